@@ -13,7 +13,7 @@ from kappawatch import clock
 from kappawatch.alerting.channels.base import Outcome
 from kappawatch.alerting.channels.posting import PostingSettings
 from kappawatch.store import projects, sources
-from tests.released.write import FOLDER, KEYED, REVIEWS, open_service
+from tests.released.write import FOLDER, IMPORTED, KEYED, REVIEWS, open_service
 from tests.support.captures import argilla_requests, row_counts
 from tests.support.service import Client
 from tests.support.tools import ArgillaStandIn, signed
@@ -81,6 +81,15 @@ def test_every_row_is_there_and_reads_and_scores_as_it_did(upgraded, then, monke
     assert kappa == pytest.approx((25 / 45 - chance) / (1 - chance))
     alerts = [(alert["id"], alert["state"]) for alert in upgraded.all(f"{REVIEWS}/alerts")]
     assert alerts == [(alert["id"], alert["state"]) for alert in then["replies"][f"{REVIEWS}/alerts"]["results"]]
+
+
+def test_the_same_file_and_the_same_batch_undo_no_later_correction(upgraded):
+    assert upgraded.post_labels(REVIEWS, [("i0", "judge", "b"), ("i1", "judge", "a")]) == 2
+    replayed = upgraded.post(f"{REVIEWS}/labels", json=KEYED, headers={"Idempotency-Key": "first"})
+    assert (replayed.status_code, replayed.json()["stored"]) == (200, 0)
+    assert upgraded.post(f"{REVIEWS}/imports", files=IMPORTED).json()["repeat"]
+    labels = upgraded.all(f"{REVIEWS}/labels", rater="judge")
+    assert {label["item"]: label["value"] for label in labels} == {"i0": "b", "i1": "a"}
 
 
 def test_tokens_and_secrets_still_work(upgraded, then, monkeypatch):

@@ -30,6 +30,7 @@ SECRET_KEY = "the secret key of the released databases"
 REVIEWS = "/projects/reviews"
 _TABLE = [[12, 10], [10, 12]]  # of ana and ben, once ana has changed her mind on i0
 KEYED = {"labels": [{"item": "i0", "rater": "judge", "value": "a"}]}  # sent with the Idempotency-Key "first"
+IMPORTED = {"file": ("a.csv", "item,rater,value\ni1,judge,b\n")}
 _READS = {
     "/projects": "",
     REVIEWS: "questions labels labels/versions?item=i0 scores pairs categories raters flags history "
@@ -56,7 +57,7 @@ def _reviews(service, receiver):
     service.post_labels(REVIEWS, [("i0", "cy", None)])
     service.ok("DELETE", f"{REVIEWS}/raters/erased")
     service.post(f"{REVIEWS}/labels", json=KEYED, headers={"Idempotency-Key": "first"}).raise_for_status()
-    service.post(f"{REVIEWS}/imports", files={"file": ("a.csv", "item,rater,value\ni1,judge,b\n")}).raise_for_status()
+    service.post(f"{REVIEWS}/imports", files=IMPORTED).raise_for_status()
     service.ok("POST", f"{REVIEWS}/markers", {"note": "guideline v2"})
     service.score(REVIEWS, from_table(_TABLE))
     service.tick("deliver")

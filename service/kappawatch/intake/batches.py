@@ -1,12 +1,12 @@
 """Takes a batch of labels from the REST API: all of it or none."""
 
-import hashlib
 from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection
 
 from kappawatch.errors import BadRowsError, RowProblem
+from kappawatch.intake import digests
 from kappawatch.sources.events import LabelEvent
 from kappawatch.store import labels, projects, questions, receipts
 
@@ -20,7 +20,7 @@ def receive(
     """Says how many of the events were no repeat."""
     projects.lock(connection, project_id)
     if idempotency_key is not None:
-        digest = hashlib.sha256(repr(events).encode()).hexdigest()
+        digest = digests.of_batch(events)
         if not receipts.is_first_use(connection, project_id, idempotency_key, digest, now):
             return 0
     known = questions.of_project(connection, project_id)

@@ -1,7 +1,6 @@
 """Imports files: checks them whole, then writes them in short transactions that can be taken up again."""
 
 import gc
-import hashlib
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from sqlalchemy import Connection
 
 from kappawatch import clock
 from kappawatch.errors import ConflictError
+from kappawatch.intake import digests
 from kappawatch.sources.annotations import storable_name
 from kappawatch.sources.events import LabelEvent
 from kappawatch.sources.files.codebook import Codebook, Context
@@ -178,14 +178,11 @@ def _check_rows_are_new(connection: Connection, project_id: int, upload: Upload,
 
 
 def _digest(events: list[LabelEvent], reading: Reading) -> str:
-    """Of the labels rather than the bytes, so that a file that was only saved again is known too."""
-    # Items without ids are named for their file, and a copy under another name must not double them.
-    nameless = _lacks_ids(reading)
-    records = ((event.item.rpartition(" ")[2], *event[1:]) if nameless else (*event,) for event in events)
-    digest = hashlib.sha256()
-    for record in chain(records, *(export.tasks for export in reading.annotations)):
-        digest.update(ascii(record).encode())
-    return digest.hexdigest()
+    tasks = (task for export in reading.annotations for task in export.tasks)
+    if _lacks_ids(reading):
+        # Such items are named for their file, and a copy under another name must not double them.
+        return digests.of_import((event._replace(item=event.item.rpartition(" ")[2]) for event in events), tasks)
+    return digests.of_import(events, tasks)
 
 
 def _declare(connection: Connection, project_id: int, reading: Reading) -> None:
