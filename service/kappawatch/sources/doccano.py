@@ -1,6 +1,8 @@
 """doccano's export: a zip with one file for each member, named for them."""
 
 import json
+import re
+from collections.abc import Sequence
 
 from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
@@ -10,34 +12,89 @@ from kappawatch.sources.files.tables import Column, Table
 from kappawatch.values import Scalar
 
 _CONTENT = {"text", "data", "filename"}
+_COMMENTS = "Comments"
+# CSV joins categories with "#", which may also end a name (C#) or start one (#spam).
+_JOIN = re.compile(r"#(?=[^#])")
+_JOIN_OF_HASHTAGS = re.compile(r"(?<=[^#])#(?=.)")
 
 
-def is_export(table: Table, context: Context) -> bool:
+def exports_among(tables: Sequence[Table], context: Context) -> set[Table]:
+    """Return the tables that doccano wrote."""
+    if context.options.layout or context.options.rater or context.codebook.has_blanks:
+        return set()
+    candidates = [table for table in tables if _has_the_columns(table)]
+    exports = {table for table in candidates if _is_export_by_itself(table)}
+    members = [table for table in candidates if _may_be_a_members_csv(table, context)]
+    if _are_one_export(members):
+        exports.update(members)
+    return exports
+
+
+def _has_the_columns(table: Table) -> bool:
     names = {column.name for column in table.columns}
-    labels = _label_column(table)
-    if (
-        context.options.layout
-        or context.options.rater
-        or context.codebook.has_blanks
-        or "id" not in names
-        or not names & _CONTENT
-    ):
+    return "id" in names and bool(names & _CONTENT) and _label_column(table) is not None
+
+
+def _is_export_by_itself(table: Table) -> bool:
+    if _has_raters(table):
         return False
-    if any(column.key in vocabulary.RATER for column in table.columns):
+    if not (table.source.delimiter or table.source.sheet):
+        return _holds_lists(_label_column(table))
+    # A coder's own sheet can have the same columns, but not in a zip with nothing else, or with lists of comments.
+    bare = table.source.zipped and not table.source.sheet and not _metadata(table)
+    return bare or _holds_lists(_column(table, _COMMENTS))
+
+
+def _may_be_a_members_csv(table: Table, context: Context) -> bool:
+    ids, content, *_ = table.columns
+    if table.source.delimiter != "," or ids.name != "id" or content.name not in _CONTENT:
         return False
-    comments = next((column for column in table.columns if column.name == "Comments"), None)
-    if table.source.delimiter or table.source.sheet:
-        # A coder's own sheet can have the same columns, but not in a zip with nothing else, or with lists of comments.
-        listed_comments = comments is not None and all(cell.startswith("[") for cell in comments.cells)
-        bare = table.source.zipped and not table.source.sheet and len(names - {"Comments"}) == 3
-        return labels is not None and (listed_comments or bare)
-    return labels is not None and all(cell.startswith("[") for cell in labels.cells)
+    options = context.options
+    read_otherwise = [*options.label, options.time, options.url, options.question_column, *context.codebook.questions]
+    if any(table.find(name) in _metadata(table) for name in read_otherwise if name):
+        return False
+    return table.source.zipped or _column(table, _COMMENTS) is not None
+
+
+def _are_one_export(members: list[Table]) -> bool:
+    """Tell members' files from coders' own sheets: metadata is the same for everyone, and answers are not."""
+    if not any(_metadata(table) for table in members):
+        return any(_JOIN.search(cell) for table in members for cell in _labels(table).cells)
+    seen: dict[tuple[str, str], tuple[Table, str]] = {}
+    compared = False
+    for table in members:
+        for column in _metadata(table):
+            for item, cell in zip(table.columns[0].cells, column.cells, strict=True):
+                first, first_cell = seen.setdefault((column.name, item), (table, cell))
+                if cell != first_cell:
+                    return False
+                compared = compared or first is not table
+    if compared:
+        return True
+    return all(_has_comments_after_labels(table) and not _has_raters(table) for table in members)
+
+
+def _has_comments_after_labels(table: Table) -> bool:
+    following = table.columns[table.columns.index(_labels(table)) + 1 :]
+    return bool(following) and following[0].name == _COMMENTS
+
+
+def _has_raters(table: Table) -> bool:
+    return any(column.key in vocabulary.RATER for column in table.columns)
+
+
+def _holds_lists(column: Column | None) -> bool:
+    return column is not None and all(cell.startswith("[") for cell in column.cells)
+
+
+def _metadata(table: Table) -> list[Column]:
+    own = {"id", _COMMENTS, _labels(table).name, *_CONTENT}
+    return [column for column in table.columns if column.name not in own]
 
 
 def read_export(table: Table, context: Context) -> Part:
     source, options = table.source, context.options
-    labels = _label_column(table)
-    assert labels is not None
+    labels = _labels(table)
     rater = options.rater_name or source.path.stem
     if rater == "all":
         raise source.error(
@@ -47,8 +104,10 @@ def read_export(table: Table, context: Context) -> Part:
     ids = table.require(options.item[0] if options.item else "id", "--item")
     kept = table.require(options.text, "--text") if options.text else None
     texts = kept.cells if kept else [""] * len(table.lines)
-    # Typed text in a zipped CSV file is read by the rules for any table.
-    origin = Origin(source, labels.name, exact=not source.delimiter or table.find("Comments") is not None)
+    # A CSV file that a coder could have typed is read by the rules for any table.
+    comments = _column(table, _COMMENTS)
+    untouched = not source.delimiter or _holds_lists(comments) or (source.zipped and comments is not None)
+    origin = Origin(source, labels.name, exact=untouched)
     entries = []
     for line, item, cell, text in zip(table.lines, ids.cells, labels.cells, texts, strict=True):
         # Each member's file lists every example, so an empty one may never have been seen.
@@ -62,15 +121,24 @@ def read_export(table: Table, context: Context) -> Part:
     return Part(Description(source.file, None, "doccano export", columns, rater), entries, table.notes, ids.cells)
 
 
+def _column(table: Table, name: str) -> Column | None:
+    return next((column for column in table.columns if column.name == name), None)
+
+
 def _label_column(table: Table) -> Column | None:
-    by_name = {column.name: column for column in table.columns}
-    return by_name.get("cats") or by_name.get("label") or by_name.get("entities")
+    return _column(table, "cats") or _column(table, "label") or _column(table, "entities")
+
+
+def _labels(table: Table) -> Column:
+    labels = _label_column(table)
+    assert labels is not None
+    return labels
 
 
 def _categories(table: Table, cell: str, line: int) -> list[Scalar]:
     if table.source.delimiter or table.source.sheet:
-        names: list[Scalar] = [*cell.split("#")] if cell else []
-        return names if all(names) else [cell]  # C# is one category
+        join = _JOIN_OF_HASHTAGS if cell.startswith("#") else _JOIN
+        return [*join.split(cell)] if cell else []
     try:
         chosen = json.loads(cell)
     except ValueError:

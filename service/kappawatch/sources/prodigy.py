@@ -1,7 +1,11 @@
 """Prodigy's JSON Lines export, as `prodigy db-out` writes it."""
 
+import hashlib
+import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,38 +13,95 @@ from kappawatch.fields import check_time
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
 from kappawatch.sources.files.rows import default_question, short_text
-from kappawatch.sources.files.tables import Records, cell_text
+from kappawatch.sources.files.tables import Records, cell_text, listed
 from kappawatch.values import Value
 
 Task = dict[str, Any]
+Options = frozenset[tuple[str, ...]]  # without their order, which a recipe may shuffle for each annotator
 
 # Without a named session, Prodigy records when it was started, which is nobody's name.
 _UNNAMED_SESSION = re.compile(r"(?:.*-)?\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 # Here "accept" only submits spans or text, and says nothing about the item.
-_NO_VERDICT = re.compile(r".*_manual|text_input|relations|blocks")
+_NO_VERDICT = re.compile(r".*_manual|text_input|relations")
+_MARKINGS = ("tokens", "spans", "relations", "audio_spans")
+_OPTION_CONTENT = ("id", "text", "image", "html", "audio", "video")
+_MOST_LISTS = 10  # more lists of options than this are each task's own, such as replies to compare
+_QUESTION_LENGTH = 100
+
+
+@dataclass
+class _Answer:
+    """An answered task, with the item and the question that it is counted under."""
+
+    task: Task
+    line: int
+    item: str
+    question: str
+    options: Options
 
 
 def is_export(records: Records) -> bool:
     return any("_input_hash" in task and "answer" in task for task in records.objects[:10])
 
 
-def read_export(records: Records, context: Context, *, alone: bool) -> Part:
-    """`alone` says that no other file came with it, so that its name is no coder's."""
-    options, source = context.options, records.source
-    origin = Origin(source, exact=True)
-    ids = options.item or [_id_key(records.objects)]
-    several = context.declaration(default_question(context)).scale == "multilabel" or any(
-        _is_multiple_choice(task) for task in records.objects
-    )
-    entries = []
+def read_exports(exports: Sequence[Records], context: Context, *, alone: bool) -> list[Part]:
+    """Read the exports together, so that a task has one name in all of them.
+
+    `alone` says that there is no other file, so that this one's name is no coder's.
+    """
+    blocks_judge = _blocks_ask_for_verdicts([task for records in exports for task in records.objects])
+    by_file = [_answers(records, context, blocks_judge) for records in exports]
+    answers = [answer for each, _ in by_file for answer in each]
+    choices = [answer for answer in answers if _is_choice(answer.task)]
+    notes = [] if context.options.question else _separate_questions(choices)
+    notes += _separate_items(choices)
+    multilabel = {answer.question for answer in choices if _is_multiple_choice(answer.task)}
+    questions = {answer.question for answer in choices}
+    multilabel |= {question for question in questions if context.declaration(question).scale == "multilabel"}
+    parts = [
+        _part(records, each, left_out, multilabel, context, alone=alone)
+        for records, (each, left_out) in zip(exports, by_file, strict=True)
+    ]
+    if parts:
+        parts[0].notes += notes
+    return parts
+
+
+def _answers(records: Records, context: Context, blocks_judge: bool) -> tuple[list[_Answer], Counter[str]]:
+    """Return the tasks that hold a choice or a verdict, and how many others were left out for each reason."""
+    ids = _id_keys(records, context)
+    answers = []
     left_out: Counter[str] = Counter()
     for task, line in zip(records.objects, records.lines, strict=True):
-        value, reason = _answer(task, several)
-        if value is None:
+        if reason := _why_left_out(task, blocks_judge):
             left_out[reason] += 1
             continue
         if absent := [key for key in ids if task.get(key) is None]:
-            raise source.error(f'has no "{absent[0]}" to identify the item by.', line)
+            raise records.source.error(f'has no "{absent[0]}" to identify the item by.', line)
+        item = "/".join(cell_text(task[key]) for key in ids)
+        question = context.options.question or _asked(task) or default_question(context)
+        answers.append(_Answer(task, line, item, question, _options(task)))
+    return answers, left_out
+
+
+def _part(
+    records: Records,
+    answers: list[_Answer],
+    left_out: Counter[str],
+    multilabel: set[str],
+    context: Context,
+    *,
+    alone: bool,
+) -> Part:
+    options, source = context.options, records.source
+    origin = Origin(source, exact=True)
+    entries = []
+    for answer in answers:
+        task, line = answer.task, answer.line
+        value = _value(task, answer.question in multilabel)
+        if value is None:
+            left_out["empty"] += 1
+            continue
         rater = options.rater_name or _rater(task, options.rater) or (None if alone else source.path.stem)
         if rater is None:
             raise source.error(
@@ -52,11 +113,9 @@ def read_export(records: Records, context: Context, *, alone: bool) -> Part:
             time = check_time(datetime.fromtimestamp(task["_timestamp"], UTC)) if task.get("_timestamp") else None
         except (TypeError, ValueError, OverflowError, OSError):
             raise source.error('"_timestamp" must be a past time, in seconds since 1970.', line) from None
-        item = "/".join(cell_text(task[key]) for key in ids)
-        question = options.question or _asked(task) or default_question(context)
         text = short_text(task.get(options.text)) if options.text else None
         reviewed = task.get("_view_id") == "review"  # the reviewer has seen the annotators' answers
-        entries.append(Entry(origin, line, item, rater, question, value, time, reviewed, None, text))
+        entries.append(Entry(origin, line, answer.item, rater, answer.question, value, time, reviewed, None, text))
     if not entries:
         raise source.error("holds no choices and no accept or reject decisions. Spans and free text are not scored.")
     if options.question and len({_asked(task) for task in records.objects}) > 1:
@@ -64,8 +123,81 @@ def read_export(records: Records, context: Context, *, alone: bool) -> Part:
     notes = [f"{source}: answers left out as {reason}: {count:,}." for reason, count in left_out.items()]
     if options.text and not any(entry.item_text for entry in entries):
         notes.append(f'{source}: no task has text in "{options.text}".')
-    fields = {"item": ids, "text": [options.text] if options.text else []}
+    fields = {"item": _id_keys(records, context), "text": [options.text] if options.text else []}
     return Part(Description(source.file, None, "Prodigy export", fields), entries, notes)
+
+
+def _separate_questions(choices: list[_Answer]) -> list[str]:
+    """Make a question of each label, or each list of options, where one input was asked several. Return notes."""
+    labels = [cell_text(answer.task.get("label")) for answer in choices]
+    if _differ_within_an_item(choices, labels):
+        for answer, label in zip(choices, labels, strict=True):
+            answer.question = label or answer.question
+        return []
+    lists = {answer.options for answer in choices}
+    if len(lists) > min(_MOST_LISTS, len({answer.item for answer in choices})):
+        return []
+    fullest = _fullest(lists)
+    ids = {frozenset(option[0] for option in options) for options in fullest.values()}
+    same_slots = len(ids) == 1 and len(lists) > 1  # such as A and B, filled with other replies each time
+    if same_slots or not _differ_within_an_item(choices, [fullest[answer.options] for answer in choices]):
+        return []
+    names = {options: _named(full) for options, full in fullest.items()}
+    for answer in choices:
+        answer.question = names[answer.options] or answer.question
+    return [
+        f"Prodigy put several lists of options to an input. Each is a question: {listed(sorted({*names.values()}))}."
+    ]
+
+
+def _separate_items(choices: list[_Answer]) -> list[str]:
+    """Make an item of each task that shares its input and question with another. Return notes."""
+    by_item = defaultdict(list)
+    for answer in choices:
+        by_item[answer.item, answer.question].append(answer)
+    separated = 0
+    for answers in by_item.values():
+        fullest = _fullest({answer.options for answer in answers})
+        tasks = [(tuple(sorted(fullest[answer.options])), _shown_spans(answer.task)) for answer in answers]
+        if len(set(tasks)) > 1:
+            separated += 1
+            for answer, task in zip(answers, tasks, strict=True):
+                answer.item += "/" + hashlib.sha256(json.dumps(task).encode()).hexdigest()[:10]
+    if not separated:
+        return []
+    return [f"Inputs that Prodigy showed with different options or spans: {separated:,}. Each such task is an item."]
+
+
+def _differ_within_an_item(choices: list[_Answer], values: Sequence[object]) -> bool:
+    items = [(answer.item, answer.question) for answer in choices]
+    return len(set(zip(items, values, strict=True))) > len(set(items))
+
+
+def _fullest(lists: Collection[Options]) -> dict[Options, Options]:
+    """Return the longest list that holds each one, since a task stays the same when an option is added to it."""
+    longest_first = sorted(lists, key=lambda options: (-len(options), sorted(options)))
+    return {options: next(other for other in longest_first if options <= other) for options in lists}
+
+
+def _options(task: Task) -> Options:
+    offered = task.get("options")
+    if not isinstance(offered, list):
+        return frozenset()
+    options = (option if isinstance(option, dict) else {"id": option} for option in offered)
+    return frozenset(tuple(cell_text(option.get(key)) for key in _OPTION_CONTENT) for option in options)
+
+
+def _named(options: Options) -> str:
+    names = sorted(" ".join((text or name).split()) for name, text, *_ in options)
+    return " / ".join(names)[:_QUESTION_LENGTH].strip()
+
+
+def _shown_spans(task: Task) -> str:
+    """Return the spans that a choice is about. In other interfaces they may be the annotator's own work."""
+    spans = task.get("spans")
+    if task.get("_view_id") != "choice" or not isinstance(spans, list):
+        return ""
+    return cell_text([[span.get("start"), span.get("end")] for span in spans if isinstance(span, dict)])
 
 
 def _is_choice(task: Task) -> bool:
@@ -75,36 +207,52 @@ def _is_choice(task: Task) -> bool:
 def _is_multiple_choice(task: Task) -> bool:
     config, chosen = task.get("config"), task.get("accept")
     declared = isinstance(config, dict) and config.get("choice_style") == "multiple"
-    return declared or (task.get("answer") == "accept" and isinstance(chosen, list) and len(chosen) > 1)
+    return declared or (isinstance(chosen, list) and len(chosen) > 1)
 
 
-def _answer(task: Task, several: bool) -> tuple[Value | None, str]:
-    """The label, or why there is none."""
-    answer = cell_text(task.get("answer")).strip().lower()
-    if answer not in ("accept", "reject"):
-        return None, "skipped"
+def _blocks_ask_for_verdicts(tasks: list[Task]) -> bool:
+    """Say whether `blocks` tasks were judged and not just submitted. The export does not list their blocks."""
+    blocks = [task for task in tasks if task.get("_view_id") == "blocks" and not _is_choice(task)]
+    marked = any(task.get(key) for task in blocks for key in _MARKINGS)
+    return not marked and any(_verdict(task) == "reject" for task in blocks)
+
+
+def _why_left_out(task: Task, blocks_judge: bool) -> str | None:
+    if _verdict(task) not in ("accept", "reject"):
+        return "skipped"
+    if _is_choice(task):
+        return "rejected" if _verdict(task) == "reject" else None
+    view = cell_text(task.get("_view_id"))
+    if _NO_VERDICT.fullmatch(view):
+        return "spans or free text"
+    if view == "blocks" and not (blocks_judge or _asked(task)):
+        return "spans or free text"
+    return None
+
+
+def _verdict(task: Task) -> str:
+    return cell_text(task.get("answer")).strip().lower()
+
+
+def _value(task: Task, multilabel: bool) -> Value | None:
     if not _is_choice(task):
-        if _NO_VERDICT.fullmatch(cell_text(task.get("_view_id"))):
-            return None, "spans or free text"
-        return answer, ""
-    if answer == "reject":
-        return None, "rejected"
+        return _verdict(task)
     chosen = task.get("accept") or []
     chosen = chosen if isinstance(chosen, list) else [chosen]
-    if several:
-        return chosen, ""
-    return (chosen[0], "") if chosen else (None, "empty")
+    if multilabel:
+        return chosen
+    return chosen[0] if chosen else None
 
 
 def _asked(task: Task) -> str:
-    """A yes-or-no task asks whether one label applies."""
+    """Return the label that a yes-or-no task asks about."""
     return "" if _is_choice(task) else cell_text(task.get("label"))
 
 
-def _id_key(tasks: list[Task]) -> str:
-    """Where a task asks about one span of its text, the text alone does not identify it."""
-    about_spans = any(not _is_choice(task) and (task.get("spans") or task.get("arcs")) for task in tasks)
-    return "_task_hash" if about_spans else "_input_hash"
+def _id_keys(records: Records, context: Context) -> list[str]:
+    """Return the fields that identify an item. The text alone does not, where a task asks about one span of it."""
+    about_spans = any(not _is_choice(task) and (task.get("spans") or task.get("arcs")) for task in records.objects)
+    return context.options.item or ["_task_hash" if about_spans else "_input_hash"]
 
 
 def _rater(task: Task, key: str | None) -> str | None:

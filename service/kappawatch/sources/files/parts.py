@@ -33,15 +33,18 @@ def read_parts(files: Sequence[InputFile], context: Context) -> Parts:
     if absent := [name for name in context.options.sheet if name_key(name) not in sheets]:
         raise InvalidInputError(f"No file has a sheet called {listed(absent)}.")
     tables = []
+    prodigy_exports = []
     for each in opened:
         if isinstance(each, Records) and prodigy.is_export(each):
-            found.parts.append(prodigy.read_export(each, context, alone=len(opened) == 1))
+            prodigy_exports.append(each)
         elif isinstance(each, Records) and label_studio.is_export(each, context):
             found.parts.append(label_studio.read_export(each, context))
         elif isinstance(each, Grid) and own_export.is_export(each):
             found.parts.append(own_export.read_export(each))
         else:
             tables.append(_table(as_grid(each) if isinstance(each, Records) else each, context))
+    found.parts += prodigy.read_exports(prodigy_exports, context, alone=len(opened) == 1)
+    doccano_exports = doccano.exports_among(tables, context)
     plain = []
     for table in _without_notes(tables, found.notes):
         if not table.lines:
@@ -52,7 +55,7 @@ def read_parts(files: Sequence[InputFile], context: Context) -> Parts:
             found.parts.append(label_studio.read_export(table, context))
         elif mturk.is_export(table):
             found.parts.append(mturk.read_export(table, context))
-        elif doccano.is_export(table, context):
+        elif table in doccano_exports:
             found.parts.append(doccano.read_export(table, context))
         else:
             plain.append(without_other_rows(table, context.options))
