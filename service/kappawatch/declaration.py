@@ -1,13 +1,13 @@
 """What has been declared about a question, and which categories a value then stands for."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from kappawatch import limits
 from kappawatch.errors import InvalidInputError
+from kappawatch.stats.caching import cached_property
 from kappawatch.values import CheckedScalar, Scalar, Value, as_number, category_name, folded
 
 ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
@@ -20,7 +20,7 @@ _CATEGORIES_SHOWN = 10
 class Declaration(BaseModel):
     """A question's scale. With nothing declared it is nominal, or multi-label if its values are lists."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", ignored_types=(cached_property,))
 
     scale: ScaleName | None = None
     categories: Categories | None = None

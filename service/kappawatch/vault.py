@@ -5,13 +5,13 @@ import hashlib
 import hmac
 import os
 import secrets
-from functools import cached_property
 
 from cryptography.fernet import Fernet, InvalidToken
 from filelock import FileLock
 
 from kappawatch.errors import SetupError
 from kappawatch.settings import Settings
+from kappawatch.stats.caching import cached_property
 
 
 class Vault:

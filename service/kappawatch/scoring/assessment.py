@@ -1,7 +1,6 @@
 """Everything that is judged about one question in one window."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, RaterScor
 from kappawatch.scoring.selection import Selection
 from kappawatch.scoring.subjects import Basis, Subjects, coefficient
 from kappawatch.stats.arrays import Floats
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
 from kappawatch.store.results import Window
 

@@ -1,7 +1,5 @@
 """Categories as subjects, each against all the others together."""
 
-from functools import cached_property
-
 import numpy as np
 
 from kappawatch import limits, stats
@@ -11,6 +9,7 @@ from kappawatch.scoring.results import Category, Coefficient, Verdict
 from kappawatch.scoring.subjects import Subjects, coefficients
 from kappawatch.scoring.wording import quoted
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
 
 LABELS_NEEDED = 10

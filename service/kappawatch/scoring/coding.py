@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ from kappawatch import stats
 from kappawatch.declaration import Declaration, ScaleName
 from kappawatch.errors import InvalidInputError
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.caching import cached_property
 from kappawatch.store.questions import Question
 from kappawatch.values import as_number, check_value, folded
 

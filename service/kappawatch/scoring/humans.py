@@ -1,7 +1,6 @@
 """Human raters as subjects, each against the other humans."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from kappawatch.scoring.raters import RaterSubjects
 from kappawatch.scoring.subjects import Basis
 from kappawatch.scoring.wording import figure
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.caching import cached_property
 
 
 class HumanSubjects(RaterSubjects):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from kappawatch.scoring.results import COEFFICIENTS, Flag
 from kappawatch.scoring.subjects import Basis, Subjects
 from kappawatch.scoring.wording import counted, figure, first_few, listed, quoted
 from kappawatch.stats.arrays import Bools, Floats, Ints, ratio, sums
+from kappawatch.stats.caching import cached_property
 
 _NAMED = 5
 

@@ -1,7 +1,6 @@
 """Raters against a panel that they are no part of: models against the humans, and anyone against gold."""
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from kappawatch.scoring.results import LikeForLike
 from kappawatch.scoring.subjects import coefficient
 from kappawatch.scoring.wording import figure
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import NO_SHARED_ITEM
 
 _ENOUGH_TO_CLEAR, _ENOUGH_OTHER_GOLD = 10, 5  # items

@@ -1,7 +1,6 @@
 """The project as a subject: all of its human raters together."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.results import Confusion, Scores, Unscored
 from kappawatch.scoring.subjects import Subjects, as_estimates, coefficient
 from kappawatch.scoring.wording import counted, figure, quoted
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
 
 _CONFUSIONS = 50

@@ -1,7 +1,6 @@
 """What raters as subjects have in common, whoever they are compared with."""
 
 from abc import abstractmethod
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from kappawatch.scoring.results import Habit, Mistake
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import quoted
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.caching import cached_property
 
 _HABITS = 3
 

@@ -1,7 +1,6 @@
 """The human labels that the scores rest on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from kappawatch import stats
 from kappawatch.scoring.coding import Coding
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.stats.arrays import Bools, Ints, run_bounds
+from kappawatch.stats.caching import cached_property
 
 _SLIPS = 0.05  # the share of tie-breaks that may be out of pattern
 _STRETCHES, _STRETCH_ITEMS = 20, 200

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection
@@ -18,6 +17,7 @@ from kappawatch.scoring.coding import Coding, code_spellings
 from kappawatch.scoring.wording import counted
 from kappawatch.sources.events import DEFAULT_QUESTION, Role
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
+from kappawatch.stats.caching import cached_property
 from kappawatch.store import label_arrays, markers, questions, raters
 from kappawatch.store.label_arrays import LabelArrays
 from kappawatch.store.markers import Marker

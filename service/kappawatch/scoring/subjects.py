@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, cast
 
 import numpy as np
@@ -16,6 +15,7 @@ from kappawatch.scoring.results import Coefficient, Flag, Status, Verdict
 from kappawatch.scoring.selection import Selection
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.stats.arrays import Bools
+from kappawatch.stats.caching import cached_property
 from kappawatch.store.results import Window
 
 NO_TIMES = "Nothing is recent: labels that come in bulk without labeled_at do not say when they were made."

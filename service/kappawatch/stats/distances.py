@@ -6,7 +6,6 @@ categories × categories array, which continuous values would not fit in.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from math import comb
 
 import numpy as np
@@ -27,6 +26,7 @@ from kappawatch.stats.arrays import (
     sums,
     sums_before,
 )
+from kappawatch.stats.caching import cached_property
 
 FEW_CATEGORIES = 24  # up to here, padding is worked out category by category
 

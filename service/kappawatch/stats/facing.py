@@ -1,13 +1,13 @@
 """Each subject's labels, set against the other labels of the same items."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, blocks, bounds_of, find, owners, sort_with_order, spans, sums
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.items import Items, Margins

@@ -1,7 +1,5 @@
 """Labels grouped by item: the layout that every score starts from."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -17,6 +15,7 @@ from kappawatch.stats.arrays import (
     sort_with_order,
     sums,
 )
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.distances import Distance
 
 

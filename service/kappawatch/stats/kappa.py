@@ -6,13 +6,13 @@ is the sum of these squares. Fleiss, Cohen and Everitt's formula and Gwet's are 
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, Numbers, ratio, sums
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.estimates import Estimates, tidy
 from kappawatch.stats.items import Margins

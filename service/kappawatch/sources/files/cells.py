@@ -7,7 +7,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from math import inf
 
 from kappawatch.declaration import Declaration
@@ -15,6 +14,7 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Entry
 from kappawatch.sources.files.tables import cell_number, cell_text, quoted, value_key
+from kappawatch.stats.caching import cached_property
 from kappawatch.values import CODES_FOR_MISSING, Scalar, Value, as_number, check_value
 
 _NOT_AVAILABLE = {"na", "n/a", "nan", "#n/a", "<na>", "n.a."}

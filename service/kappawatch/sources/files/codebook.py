@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -15,6 +14,7 @@ from kappawatch.sources.events import Role
 from kappawatch.sources.files.formats import decode
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.tables import InputFile, Source, name_key
+from kappawatch.stats.caching import cached_property
 from kappawatch.values import CheckedScalar
 
 

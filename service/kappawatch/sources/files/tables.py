@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from kappawatch.errors import InvalidInputError
+from kappawatch.stats.caching import cached_property
 from kappawatch.values import as_number, category_name, folded
 
 
