@@ -15,6 +15,7 @@ from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy import Connection
 
 from kappawatch import json_size, limits
+from kappawatch.api.query import KnownParameters
 from kappawatch.errors import InvalidInputError, NotFoundError
 from kappawatch.runtime import Runtime
 from kappawatch.store import projects, tokens
@@ -102,9 +103,13 @@ class GuardedRoute(APIRoute):
         handle = super().get_route_handler()
 
         takes_json = self.body_field is not None and not isinstance(self.body_field.field_info, params.Form)
+        parameters = KnownParameters(self.dependant)
+        is_webhook = "/webhooks/" in self.path  # a tool may never send a refused event again
 
         async def guarded(request: Request) -> Response:
             await run_in_threadpool(guard.check, request)
+            if not is_webhook:
+                parameters.check(request)
             if takes_json:
                 await _check_size(await request.body())
             return await handle(request)
