@@ -16,7 +16,7 @@ app = typer.Typer()
 def sample_size(
     kappa0: Annotated[float, typer.Option(help="The kappa to rule out.")],
     kappa1: Annotated[float, typer.Option(help="The kappa that you expect.")],
-    marginals: Annotated[str | None, typer.Option(help="Each category's share, such as 0.4,0.5,0.1.")] = None,
+    marginals: Annotated[str | None, typer.Option(help="Each category's share, as 0.4,0.5,0.1 or 40,50,10.")] = None,
     project: Annotated[str | None, typer.Option(help="Take the shares from this project instead.")] = None,
     question: Annotated[str | None, typer.Option(help="The project's question, if it has several.")] = None,
     alpha: Annotated[float, typer.Option(help="The test's level.")] = 0.05,
@@ -43,10 +43,9 @@ def sample_size(
 
 def _shares(marginals: str | None, slug: str | None, question: str | None) -> list[float]:
     if marginals is not None and slug is None:
-        try:
-            return [float(share) for share in marginals.split(",")]
-        except ValueError:
-            raise InvalidInputError("--marginals takes numbers joined by commas, such as 0.4,0.5,0.1.") from None
+        if question is not None:
+            raise InvalidInputError("--question goes with --project.")
+        return planning.parse_shares(marginals)
     if slug is None or marginals is not None:
         raise InvalidInputError("Give either --marginals or --project.")
     with open_runtime().database.read() as connection:

@@ -1,5 +1,7 @@
 """The sample-size planner, as the API, the command and the dashboard offer it."""
 
+import math
+import re
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -10,6 +12,9 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Category, Scores
 from kappawatch.store.questions import Question
+
+_COMMA_IN_A_NUMBER = re.compile(r"(?<![.\d])\d+,\d+(?![.\d])")
+_SUM_TOLERANCE = 1e-6
 
 
 class Goal(BaseModel):
@@ -28,7 +33,7 @@ class GoalWithShares(Goal):
         json_schema_extra={"examples": [{"marginals": [0.4, 0.5, 0.1], "kappa0": 0.4, "kappa1": 0.6}]}
     )
 
-    marginals: Annotated[list[FiniteFloat], Field(description="Each category's share of the labels.")]
+    marginals: Annotated[list[FiniteFloat], Field(description="Each category's share, as fractions or percentages.")]
 
 
 class Plan(BaseModel):
@@ -40,18 +45,63 @@ class Plan(BaseModel):
 def plan(goal: Goal, marginals: list[float]) -> Plan:
     if len(marginals) > limits.PLANNED_CATEGORIES:
         raise InvalidInputError(f"The planner takes at most {limits.PLANNED_CATEGORIES} categories.")
+    fractions = _as_fractions(marginals)
     try:
-        found = stats.sample_size(marginals, **goal.model_dump(exclude={"marginals"}))
+        found = stats.sample_size(fractions, **goal.model_dump(exclude={"marginals"}))
     except stats.PlanError as error:
         raise InvalidInputError(f"{error}.") from None
-    return Plan(n=found.n, n_with_dropout=found.n_with_dropout, marginals=marginals)
+    return Plan(n=found.n, n_with_dropout=found.n_with_dropout, marginals=fractions)
+
+
+def parse_shares(text: str) -> list[float]:
+    """Return the numbers in a typed list of shares, such as "45%, 35%, 20%". `plan` checks their sum."""
+    spaced = len(re.findall(r"[^\s;%]+", text)) > 1
+    if spaced and (unclear := _COMMA_IN_A_NUMBER.search(text)):
+        raise InvalidInputError(
+            f"{unclear[0]} could be one number or two. Write shares with a decimal point, such as 45.5, 34.5, 20."
+        )
+    try:
+        numbers = [float(part) for part in re.findall(r"[^\s,;%]+", text)]
+    except ValueError:
+        raise InvalidInputError("Give each category's share as a number, such as 45, 35, 20.") from None
+    if "%" in text and _sums_to(numbers, 1):
+        raise InvalidInputError("Percentages must sum to 100, not 1.")
+    return numbers
+
+
+def check_covered(connection: Connection, question: Question | None) -> None:
+    """Raise `InvalidInputError` unless the question is scored by unweighted kappa, which is all the method covers."""
+    if question is None:
+        return
+    scored = [scores.scale for scores in published.rows(connection, question, Scores)]
+    scale = question.declaration.scale or next(iter(scored), "nominal")
+    if question.unsupported:
+        cause = "is not scored"
+    elif scale != "nominal":
+        cause = f"is {'multi-label' if scale == 'multilabel' else scale}"
+    elif isinstance(question.declaration.weights, list):
+        cause = "has weights"
+    else:
+        return
+    raise InvalidInputError(f"The planner covers only unweighted kappa on nominal questions, and this one {cause}.")
 
 
 def shares_of(connection: Connection, question: Question | None) -> list[float]:
-    """The shares of the categories that the question's raters have used."""
-    if any(scores.scale == "multilabel" for scores in published.rows(connection, question, Scores)):
-        raise InvalidInputError("The planner needs one category per label, and this question allows several.")
+    """Return the shares of the categories that the question's raters have used."""
+    check_covered(connection, question)
     counts = [row.count for row in published.rows(connection, question, Category) if row.count]
     if len(counts) < 2:
         raise InvalidInputError("The planner needs the shares of two or more categories, and the scores hold none yet.")
     return [count / sum(counts) for count in counts]
+
+
+def _as_fractions(marginals: list[float]) -> list[float]:
+    if _sums_to(marginals, 1):
+        return marginals
+    if _sums_to(marginals, 100):
+        return [share / 100 for share in marginals]
+    raise InvalidInputError(f"marginals must sum to 1, or as percentages to 100, not {sum(marginals):.7g}.")
+
+
+def _sums_to(numbers: list[float], total: int) -> bool:
+    return math.isclose(sum(numbers), total, rel_tol=_SUM_TOLERANCE)

@@ -1,6 +1,5 @@
 """The sample-size planner."""
 
-import math
 import re
 from contextlib import suppress
 
@@ -12,7 +11,7 @@ from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import AnyVisit, OnQuestion, Visit
 from kappawatch.errors import InvalidInputError
 from kappawatch.scoring import planning
-from kappawatch.scoring.planning import Goal, GoalWithShares
+from kappawatch.scoring.planning import Goal
 
 router = page_router()
 
@@ -27,8 +26,13 @@ def planner_page(visit: AnyVisit) -> Response:
 @router.get(f"{PROJECT}/planner")
 def project_planner_page(visit: OnQuestion) -> Response:
     shares = None
-    with visit.runtime.database.read() as connection, suppress(InvalidInputError):  # the visitor types them instead
-        shares = planning.shares_of(connection, visit.question)
+    with visit.runtime.database.read() as connection:
+        try:
+            planning.check_covered(connection, visit.question)
+        except InvalidInputError as error:
+            return visit.page("planner.html", not_covered=str(error))
+        with suppress(InvalidInputError):  # the visitor types them instead
+            shares = planning.shares_of(connection, visit.question)
     return _planner(visit, min(overview.policy_of(visit.project, visit.question).threshold, 0.9), shares)
 
 
@@ -44,25 +48,12 @@ def _planner(visit: Visit, threshold: float, own_shares: list[float] | None) -> 
     }
     given = {name: visit.request.query_params.get(name) or default for name, default in defaults.items()}
     try:
-        fields: dict[str, object] = {name: value for name, value in given.items() if name != "shares"}
-        goal = forms.parse(GoalWithShares, fields | {"marginals": _shares(given["shares"]) or own_shares or []})
-        plan = planning.plan(goal, goal.marginals)
+        goal = forms.parse(Goal, {name: value for name, value in given.items() if name != "shares"})
+        plan = planning.plan(goal, planning.parse_shares(given["shares"]) or own_shares or [])
     except InvalidInputError as error:
         return visit.page("planner.html", given=given, own_shares=own_shares, refusal=_in_plain_words(str(error)))
-    result = {"goal": goal, "plan": plan, "curve": _curve(goal, goal.marginals)}
+    result = {"goal": goal, "plan": plan, "curve": _curve(goal, plan.marginals)}
     return visit.page("planner.html", given=given, own_shares=own_shares, refusal=None, **result)
-
-
-def _shares(text: str) -> list[float]:
-    """Percentages, fractions and counts all do."""
-    refusal = InvalidInputError("Give each category's share as a number above 0, such as 45, 35, 20.")
-    try:
-        numbers = [float(part) for part in re.findall(r"[^\s,;%]+", text)]
-    except ValueError:
-        raise refusal from None
-    if not (all(number > 0 for number in numbers) and math.isfinite(sum(numbers))):
-        raise refusal
-    return [number / sum(numbers) for number in numbers]
 
 
 def _curve(goal: Goal, shares: list[float]) -> list[tuple[float, int]]:
