@@ -1,11 +1,13 @@
 """Connecting and reconciling, against stand-ins for the tools."""
 
+from copy import deepcopy
 from datetime import timedelta
 
 import pytest
 
 from kappawatch import clock, jobs
-from kappawatch.store import faults, projects, raters, service_facts
+from kappawatch.sources import tool_api
+from kappawatch.store import faults, projects, questions, raters, service_facts
 from tests.support.captures import answers, everything_stored, label_studio_bodies
 from tests.support.service import Client
 from tests.support.tools import ArgillaStandIn, LabelStudioStandIn
@@ -18,6 +20,14 @@ STUDIO = f"{PROJECT}/sources/label-studio"
 def served_here(service):
     with service.runtime.database.write() as connection:
         service_facts.put(connection, "served_on", service.address)
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that calls would have waited before trying again."""
+    waits = []
+    monkeypatch.setattr(tool_api, "sleep", waits.append)
+    return waits
 
 
 @pytest.fixture
@@ -194,6 +204,87 @@ def test_a_failed_or_partial_listing_deletes_nothing(service, studio, backfilled
     studio.intercept = on_page(page, lambda: reply)
     assert reconcile(service)["last_error"]
     assert answers(service, PROJECT) == backfilled
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("status", [429, 500, 502, 503, 504, None])
+def test_a_page_that_fails_for_a_moment_is_asked_for_again(service, studio, waits, status):
+    connect(service, studio)
+    failures = iter([(status, {})] * 2)
+    studio.intercept = on_page(2, lambda: next(failures, None))
+    assert reconcile(service)["last_error"] is None
+    assert len(answers(service, PROJECT)) == 16
+    assert [url.params["page"] for url in studio.calls if "page" in url.params] == ["1", "2", "2", "2", "3"]
+    assert waits == [1, 2]
+
+
+@pytest.mark.parametrize("path", ["/api/token/refresh/", "/api/projects/1/", "/api/users/"])
+def test_the_calls_around_a_listing_are_tried_again_too(service, studio, path):
+    connect(service, studio, token=studio.PERSONAL_TOKEN)
+    failures = iter([(502, {})])
+    studio.intercept = lambda _, url: next(failures, None) if url.path == path else None
+    assert reconcile(service)["last_error"] is None
+
+
+def test_argillas_page_is_asked_for_again_as_late_as_it_asks(service, argilla, waits):
+    source = f"{PROJECT}/sources/argilla"
+    service.ok("PUT", source, {"url": f"{argilla.url}/dataset/{argilla.dataset['id']}", "token": argilla.TOKEN})
+    failures = iter([(429, {}, {"Retry-After": "7"})])
+    argilla.intercept = lambda _, url: next(failures, None) if url.params.get("offset") == "1" else None
+    assert reconcile(service, source)["last_error"] is None
+    assert (len(answers(service, PROJECT)), waits) == (4, [7])
+
+
+@pytest.mark.parametrize(("status", "waited"), [(502, [1, 2, 4, 8]), (400, []), (401, [])])
+def test_a_lasting_failure_ends_the_listing(service, studio, backfilled, waits, status, waited):
+    studio.intercept = on_page(2, lambda: (status, {}))
+    assert str(status) in reconcile(service)["last_error"]
+    assert waits == waited
+
+
+def test_a_long_retry_after_puts_off_the_next_reconcile(service, studio, backfilled, waits, advance):
+    studio.intercept = on_page(2, lambda: (429, {}, {"Retry-After": "1800"}))
+    assert "429" in reconcile(service)["last_error"]
+    assert waits == []
+    advance(minutes=29)
+    assert "reconcile" not in dict(jobs.due(service.runtime))
+    advance(minutes=2)
+    assert "reconcile" in dict(jobs.due(service.runtime))
+
+
+def test_connecting_reports_a_failure_at_once(service, studio, waits):
+    studio.intercept = lambda *_: (502, {})
+    assert "502" in connect(service, studio).json()["detail"]
+    assert waits == []
+
+
+@pytest.mark.both_databases
+def test_a_project_that_gains_tasks_during_a_listing_is_listed_whole(service, studio, backfilled):
+    def add_task(_, url):
+        if "page" in url.params:
+            studio.tasks.append(studio.tasks[0] | {"id": 100 + len(studio.calls), "annotations": []})
+
+    studio.tasks = [task for task in studio.tasks if task["id"] != 4]
+    studio.intercept = add_task
+    for _ in range(3):
+        assert reconcile(service)["last_error"] is None
+    assert stored(service, faults.of_project, clock.now()) == []
+    assert set(answers(service, PROJECT)) == set(backfilled) - {"4/4"}
+
+
+@pytest.mark.both_databases
+def test_reconciling_updates_the_config_after_a_webhook_and_its_replay_does_not_undo_that(service, studio, backfilled):
+    webhook = label_studio_bodies()[31]
+    service.ok("POST", f"{PROJECT}/webhooks/label-studio", webhook)
+    studio.project["label_config"] = studio.project["label_config"].replace("Neutral", "Mixed")
+    reconcile(service)
+    service.ok("POST", f"{PROJECT}/webhooks/label-studio", webhook)
+    assert stored(service, questions.of_project)["sentiment"].declaration.categories[1] == "Mixed"
+
+    newer = deepcopy(webhook)
+    newer["project"]["updated_at"] = clock.now().isoformat()
+    service.ok("POST", f"{PROJECT}/webhooks/label-studio", newer)
+    assert stored(service, questions.of_project)["sentiment"].declaration.categories[1] == "Neutral"
 
 
 def test_a_shifting_listing_deletes_nothing(service, studio, backfilled):

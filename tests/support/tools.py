@@ -26,7 +26,10 @@ def signed(raw_body, secret=ARGILLA_SECRET):
 
 
 class StandIn:
-    """`intercept(method, url)` may change the state, and may return a (status, body) to send in place of the reply."""
+    """`intercept(method, url)` may change the state, and may return a reply to send in place of the usual one.
+
+    That is (status, body) or (status, body, headers). With the status None, the connection is closed unanswered.
+    """
 
     def __init__(self):
         self.hooks = {}
@@ -40,12 +43,16 @@ class StandIn:
                 body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
                 tool.calls.append(url)
                 route = f"{self.command} {url.path}"
-                status, document = tool.intercept(self.command, url) or tool.answer(
+                status, document, *headers = tool.intercept(self.command, url) or tool.answer(
                     route, url.params, self.headers, body
                 )
+                if status is None:
+                    return
                 content = document if isinstance(document, bytes) else json.dumps(document).encode()
                 self.send_response(status)
                 self.send_header("Content-Length", str(len(content)))
+                for header in dict(*headers).items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(content)
 
@@ -76,6 +83,7 @@ class LabelStudioStandIn(StandIn):
     def __init__(self):
         super().__init__()
         self.project = label_studio_bodies()[1]["project"]
+        self.configured_at = self.project.pop("updated_at")  # only webhooks tell it
         self.tasks = captured("label_studio/export.json")
         for task in self.tasks:
             task["predictions"] = []
@@ -89,7 +97,7 @@ class LabelStudioStandIn(StandIn):
             return 404, {}
         if route == "PATCH /api/projects/1/":
             for hook in self.hooks.values():
-                event = {"action": "PROJECT_UPDATED", "project": self.project}
+                event = {"action": "PROJECT_UPDATED", "project": self.project | {"updated_at": self.configured_at}}
                 httpx.post(hook["url"], json=event, headers=hook["headers"], trust_env=False)
         if route.endswith(" /api/projects/1/"):
             return 200, self.project

@@ -18,7 +18,7 @@ Progress = Callable[[int, int], object]  # tasks read, and in all
 
 
 def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None, progress: Progress) -> bool:
-    """Lists the tasks changed `since`, or all of them. Says whether the listing was whole and steady.
+    """Lists the tasks changed `since`, or all of them. Says whether the listing was whole.
 
     Only such a listing of all tasks deletes any, and only those that the tool, asked again, says are gone.
     """
@@ -26,12 +26,12 @@ def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | Non
     project = _remote_project(source, api)
     display_names = _display_names(api)
     seen: set[str] = set()
-    totals = set()
+    totals = []
     read = 0
     backfill, backfill_id = f"{api.NAME} {api.PROJECT_WORD} {project.id}", None
     for page in api.pages(project, since, source.text_field):
         seen.update(task.name for task in page.changes.tasks)
-        totals.add(page.total)
+        totals.append(page.total)
         if since is None:
             backfill_id = _note_progress(runtime, source, backfill, read, page.total)
         _store(runtime, source, replace(page.changes, display_names=display_names), started)
@@ -44,11 +44,20 @@ def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | Non
             if backfill_id is not None:
                 imports.advance(connection, backfill_id, read, clock.now())
                 imports.finish(connection, source.project_id, backfill_id, backfill, clock.now())
-    if totals != {len(seen)}:
+    if not _is_whole(totals, len(seen)):
         return False
     if since is None:
         _delete_missing(runtime, source, api, project, seen, started)
     return True
+
+
+def _is_whole(totals: list[int], tasks_seen: int) -> bool:
+    """Tell from each page's count whether the listing held every task that there was when it began.
+
+    New tasks join its end and shift nothing. A deletion shifts the pages, so that a task may be passed over.
+    """
+    never_shrank = totals == sorted(totals)
+    return bool(totals) and never_shrank and tasks_seen >= totals[0]
 
 
 def _note_progress(runtime: Runtime, source: Source, backfill: str, read: int, total: int) -> int | None:

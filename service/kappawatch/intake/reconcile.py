@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
+from kappawatch import clock, retries
 from kappawatch.errors import ConflictError, KappawatchError
 from kappawatch.intake import listings
 from kappawatch.intake.listings import Progress
@@ -38,9 +38,9 @@ def request(connection: Connection, source: Source, now: datetime) -> None:
     sources.change(connection, source.id, reconcile_due_at=now, full_due_at=None)
 
 
-def open_api(runtime: Runtime, source: Source) -> ToolApi:
+def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolApi:
     assert source.url and source.token
-    return TOOLS[source.tool](source.url, runtime.vault.decrypt(source.token))
+    return TOOLS[source.tool](source.url, runtime.vault.decrypt(source.token), retry=retry)
 
 
 def fault_name(tool: Tool) -> str:
@@ -58,7 +58,7 @@ def run(runtime: Runtime, source: Source, progress: Progress = lambda *_: None) 
         return
     since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - _OVERLAP
     try:
-        with open_api(runtime, source) as api:
+        with open_api(runtime, source, retry=True) as api:
             whole = listings.follow(runtime, source, api, since, progress)
         # Changes shift whenever someone labels, and the overlap of the next listing makes up for that.
         if full and not whole:
@@ -67,8 +67,7 @@ def run(runtime: Runtime, source: Source, progress: Progress = lambda *_: None) 
                 "deleted tasks will be looked for next time."
             )
     except Exception as error:
-        known = isinstance(error, KappawatchError)
-        _record_failure(runtime, source, str(error) if known else "Something went wrong. The log has the details.")
+        _record_failure(runtime, source, error)
         raise
     _record_success(runtime, source, started, claim, full=full)
 
@@ -84,10 +83,13 @@ def _record_success(runtime: Runtime, source: Source, started: datetime, claim: 
             sources.change(connection, source.id, reconcile_due_at=now + INTERVAL, full_due_at=full_due_at)
 
 
-def _record_failure(runtime: Runtime, source: Source, message: str) -> None:
+def _record_failure(runtime: Runtime, source: Source, cause: Exception) -> None:
     now = clock.now()
+    message = str(cause) if isinstance(cause, KappawatchError) else "Something went wrong. The log has the details."
     failures = source.failures + 1
     due_at = now + min(INTERVAL * failures, _LONGEST_WAIT)
+    if isinstance(cause, ToolError) and cause.retry_after:
+        due_at = max(due_at, now + min(cause.retry_after, retries.LONGEST_RETRY_AFTER))
     with runtime.database.write() as connection:
         projects.lock(connection, source.project_id)
         if sources.find_by_id(connection, source.id) is None:

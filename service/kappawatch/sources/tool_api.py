@@ -2,26 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
+from time import sleep
 from typing import Any, ClassVar, NamedTuple, Self
 
 import httpx
 
-from kappawatch import outbound
+from kappawatch import clock, outbound, retries
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources import payloads
 from kappawatch.sources.annotations import Changes, ToolQuestion
 from kappawatch.sources.payloads import Model
 
 _SECONDS = 120
+_WAITS = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8))  # before each further try of one call
+_LONGEST_WAIT = timedelta(minutes=2)  # for one call in all; a tool that asks for more ties up no thread
 
 
 class ToolError(InvalidInputError):
     """The tool did not do what was asked. The message never repeats its reply, which may hold a secret."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, retry_after: timedelta | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.retry_after = retry_after
 
 
 class RemoteProject(NamedTuple):
@@ -43,7 +47,10 @@ class Hook(NamedTuple):
 
 
 class ToolApi(ABC):
-    """Every call raises `ToolError` if it fails."""
+    """Every call raises `ToolError` if it fails.
+
+    With `retry`, a call that fails for a passing reason is tried again. That is for reading, when no person waits.
+    """
 
     NAME: ClassVar[str]
     PROJECT_WORD: ClassVar[str]
@@ -52,8 +59,9 @@ class ToolApi(ABC):
     SIGNS: ClassVar[bool]  # its webhook proves itself by a signature, and otherwise by our token
     LISTS_CHANGES: ClassVar[bool]  # `pages` heeds `since`
 
-    def __init__(self, url: str, token: str) -> None:
+    def __init__(self, url: str, token: str, *, retry: bool = False) -> None:
         self.url = url
+        self._waits = _WAITS if retry else ()
         self._token = token
         self._client = outbound.client(base_url=url, seconds=_SECONDS)
 
@@ -105,7 +113,7 @@ class ToolApi(ABC):
 
     def _send(self, method: str, path: str, headers: Mapping[str, str], **request: Any) -> httpx.Response:
         try:
-            return self._client.request(method, path, headers=headers, **request)
+            return self._request(method, path, headers=headers, **request)
         except httpx.TimeoutException:
             raise ToolError(f"{self.NAME} at {self.url} did not answer in time.") from None
         except httpx.HTTPError as error:
@@ -113,6 +121,22 @@ class ToolApi(ABC):
                 error if isinstance(error, httpx.ConnectError | outbound.ReplyTooLargeError) else "the call broke off"
             )
             raise ToolError(f"Cannot reach {self.NAME} at {self.url}: {str(cause).rstrip('.')}.") from None
+
+    def _request(self, method: str, path: str, **request: Any) -> httpx.Response:
+        """Return the first reply that is no passing failure, or else the last one."""
+        waited = timedelta()
+        for wait in self._waits:
+            try:
+                reply = self._client.request(method, path, **request)
+            except (httpx.NetworkError, httpx.RemoteProtocolError):
+                sleep(wait.total_seconds())
+                continue
+            pause = max(wait, _retry_after(reply) or wait)
+            waited += pause
+            if not retries.is_temporary(reply.status_code) or waited > _LONGEST_WAIT:
+                return reply
+            sleep(pause.total_seconds())
+        return self._client.request(method, path, **request)
 
     def _checked(self, reply: httpx.Response) -> httpx.Response:
         if reply.is_success:
@@ -122,7 +146,7 @@ class ToolApi(ABC):
             message += f" {self.TOKEN_ADVICE}"
         elif reply.is_redirect:
             message += " kappawatch follows no redirect: give the final address, which may start with https://."
-        raise ToolError(message, reply.status_code)
+        raise ToolError(message, reply.status_code, _retry_after(reply))
 
     def _read(self, model: type[Model], reply: httpx.Response) -> Model:
         what = f"{self.NAME}'s answer to {reply.request.method} {reply.request.url.path}"
@@ -134,3 +158,7 @@ class ToolApi(ABC):
             return payloads.parse(model, document, what)
         except InvalidInputError as error:
             raise ToolError(str(error)) from None
+
+
+def _retry_after(reply: httpx.Response) -> timedelta | None:
+    return retries.retry_after(reply.headers.get("Retry-After", ""), clock.now())

@@ -1,10 +1,6 @@
 """What the channels that post over HTTP share."""
 
-import re
 from collections.abc import Mapping
-from contextlib import suppress
-from datetime import datetime, timedelta
-from email.utils import parsedate_to_datetime
 
 import httpx
 from pydantic import Field, field_validator
@@ -12,10 +8,8 @@ from pydantic import Field, field_validator
 from kappawatch import clock, outbound
 from kappawatch.alerting.channels import base
 from kappawatch.alerting.channels.base import ChannelSettings, Outcome
-from kappawatch.fields import as_utc
+from kappawatch.retries import is_temporary, retry_after
 from kappawatch.store.deliveries import Result
-
-_TEMPORARY = (408, 409, 423, 425, 429)
 
 
 class PostingSettings(ChannelSettings):
@@ -58,15 +52,6 @@ class PostingSettings(ChannelSettings):
             result = "delivered"
         elif reply.is_redirect:
             detail += " Redirects are not followed: set the channel up with the final address."
-        elif status >= 500 or status in _TEMPORARY:
+        elif is_temporary(status):
             result = "temporary"
         return Outcome(result, detail, status, retry_after(reply.headers.get("Retry-After", ""), clock.now()))
-
-
-def retry_after(header: str, now: datetime) -> timedelta | None:
-    """The wait that the header asks for, in seconds or as a date. None if it is neither."""
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):
-        return timedelta(seconds=min(float(header), 1e9))
-    with suppress(ValueError, OverflowError):
-        return as_utc(parsedate_to_datetime(header)) - now
-    return None

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field, RootModel
 
+from kappawatch import clock
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import Name
 from kappawatch.sources.annotations import storable_name
@@ -62,9 +63,11 @@ class LabelStudio(ToolApi):
     def project(self, reference: str) -> RemoteProject | None:
         if not (reference.isascii() and reference.isdigit()):
             raise InvalidInputError("A Label Studio project's id is the number in its address, as in /projects/3.")
+        asked_at = clock.now()
         raw = self._find(RawProject, f"/api/projects/{reference}/")
         if raw is None:
             return None
+        raw.updated_at = asked_at  # the API gives none, and its config is newer than any earlier webhook's
         title = raw.title and storable_name(raw.title)
         return RemoteProject(raw.id, title, raw.created_at, origin_of(raw.id), raw.questions)
 
