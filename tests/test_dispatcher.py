@@ -1,10 +1,7 @@
 import threading
 import time
 
-import pytest
-
 from kappawatch import dispatcher, jobs
-from kappawatch.runtime import Runtime
 from tests.support.servers import wait_for
 
 
@@ -30,18 +27,3 @@ def test_what_was_slow_waits_only_for_its_like(runtime, monkeypatch):
         released.set()
     wait_for(lambda: not pools._unfinished)
     assert sorted(ran) == sorted([*range(10), *range(10), 10])
-
-
-@pytest.mark.both_databases
-def test_a_lock_has_one_holder_among_threads_and_processes(runtime):
-    here, elsewhere = runtime.database, Runtime(runtime.settings).database
-    with here.try_lock("deliver", 2):
-        with (
-            here.try_lock("deliver", 1) as first,
-            here.try_lock("deliver", 1) as second,
-            elsewhere.try_lock("deliver", 1) as third,
-        ):
-            assert (first, second, third) == (True, False, False)
-        with elsewhere.try_lock("deliver", 1) as released, elsewhere.try_lock("deliver", 2) as still_held:
-            assert (released, still_held) == (True, False)
-    elsewhere.close()

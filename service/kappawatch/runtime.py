@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from sqlalchemy import Connection
 
 from kappawatch import limits
 from kappawatch.errors import BusyError
 from kappawatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
-from kappawatch.store import service_facts
+from kappawatch.store import locks, service_facts
 from kappawatch.store.database import Database
 from kappawatch.vault import Vault
 
@@ -24,6 +24,7 @@ class Runtime:
         self.database = Database(
             url.get_secret_value() if url else f"sqlite:///{settings.make_data_folder() / 'kappawatch.sqlite3'}",
             self.vault,
+            settings.database_pool_size,
         )
         self._costly = threading.BoundedSemaphore(limits.COSTLY_QUERIES)
 
@@ -41,10 +42,20 @@ class Runtime:
     @contextmanager
     def serving(self, address: str) -> Iterator[None]:
         """Records the address for links, unless another `serve` is running: a second one may be gone in a minute."""
-        with self.database.try_lock("serve", 0) as first:
-            if first:
-                with self.database.write() as connection:
-                    service_facts.put(connection, "served_on", address)
+        with ExitStack() as stack:
+
+            def record_if_first() -> bool:
+                first = stack.enter_context(self.database.try_lock("serve", 0))
+                if first:
+                    with self.database.write() as connection:
+                        service_facts.put(connection, "served_on", address)
+                return first
+
+            if not record_if_first() and not self.database.is_sqlite:
+                # The holder may be a `serve` that was killed a moment ago, and whose lease has yet to expire.
+                second_try = threading.Timer(locks.LEASE_SECONDS, record_if_first)
+                second_try.start()
+                stack.callback(second_try.cancel)
             yield
 
     def public_url(self) -> str:

@@ -12,6 +12,7 @@ from kappawatch.fields import Link, cause_of
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
+DEFAULT_POOL_SIZE = 40
 
 
 class Settings(BaseSettings):
@@ -19,6 +20,7 @@ class Settings(BaseSettings):
 
     data_folder: Path = Field(default_factory=lambda: user_data_path("kappawatch", appauthor=False))
     database_url: SecretStr | None = None
+    database_pool_size: int = Field(default=DEFAULT_POOL_SIZE, ge=2)  # one of them renews the locks
     broker_url: SecretStr | None = None
     admin_token: SecretStr | None = None
     secret_key: SecretStr | None = None

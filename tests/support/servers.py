@@ -1,4 +1,4 @@
-"""Throwaway PostgreSQL and Redis servers on free loopback ports."""
+"""Throwaway PostgreSQL, PgBouncer and Redis servers on free loopback ports."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -44,6 +45,14 @@ def wait_for(condition, seconds=120, *, ignoring=(), pause=0.05):
         time.sleep(pause)
 
 
+def _as_ordinary_user(folder):
+    """The options that run a program in this folder. PostgreSQL and PgBouncer refuse to run as root."""
+    if os.geteuid() != 0:
+        return {"cwd": folder}
+    shutil.chown(folder, "nobody")
+    return {"cwd": folder, "user": "nobody"}
+
+
 class Postgres:
     def __init__(self):
         # Debian keeps the server's programs off the PATH.
@@ -54,10 +63,7 @@ class Postgres:
         self.programs = Path(initdb).resolve().parent
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="kappawatch-postgres-"))
-        self._as_user = {"cwd": self._folder}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            shutil.chown(self._folder, "nobody")
-            self._as_user["user"] = "nobody"
+        self._as_user = _as_ordinary_user(self._folder)
         options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
         subprocess.run([initdb, *options, "data"], check=True, capture_output=True, **self._as_user)
 
@@ -89,18 +95,64 @@ class Postgres:
         return name
 
 
+class PgBouncer:
+    """Pools by transaction, and otherwise has its default settings."""
+
+    def __init__(self, postgres):
+        program = shutil.which("pgbouncer", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+        if not program:
+            missing("PgBouncer is not installed: apt-get install pgbouncer, or brew install pgbouncer")
+        self._program, self._postgres = program, postgres
+        self.port = free_port()
+
+    def start(self, database_url, **settings):
+        """Returns the database's address by way of the pooler."""
+        self._folder = Path(tempfile.mkdtemp(prefix="kappawatch-pgbouncer-"))
+        (self._folder / "users.txt").write_text('"postgres" ""\n')
+        address = {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": ""}
+        settings = {"pool_mode": "transaction", "auth_type": "trust", "auth_file": "users.txt", **address, **settings}
+        lines = ["[databases]", f"* = host=127.0.0.1 port={self._postgres.port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in settings.items()]
+        (self._folder / "pgbouncer.ini").write_text("\n".join(lines))
+        command = [self._program, "pgbouncer.ini"]
+        self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **_as_ordinary_user(self._folder))
+        url = database_url.replace(f":{self._postgres.port}/", f":{self.port}/")
+        wait_for(lambda: psycopg.connect(url), ignoring=psycopg.OperationalError).close()
+        return url
+
+    def remove(self):
+        self._process.kill()
+        self._process.wait()
+        shutil.rmtree(self._folder)
+
+
 class Redis:
+    """Given a certificate and its key, it also speaks TLS on `tls_port`."""
+
     def __init__(self):
         if not shutil.which("redis-server"):
             missing("Redis is not installed: apt-get install redis-server, or brew install redis")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
-    def start(self):
+    def start(self, certificate=None, key=None):
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        if certificate:
+            self.tls_port = free_port()
+            command += ["--tls-port", str(self.tls_port), "--tls-auth-clients", "no"]
+            command += ["--tls-cert-file", certificate, "--tls-key-file", key]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
         with redis.Redis.from_url(self.url) as client:
             wait_for(client.ping, ignoring=redis.ConnectionError)
+
+    @contextmanager
+    def frozen(self):
+        """Connections stay open and new ones are accepted, but nothing is answered."""
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
 
     def stop(self):
         self._process.terminate()

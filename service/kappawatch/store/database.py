@@ -11,12 +11,15 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kappawatch.errors import SetupError
-from kappawatch.store.locks import AdvisoryLocks, FileLocks
+from kappawatch.settings import DEFAULT_POOL_SIZE
+from kappawatch.store.locks import FileLocks, Leases
 from kappawatch.vault import Vault
 
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, psycopg.OperationalError)
-_POOL: dict[str, Any] = {"pool_size": 10, "max_overflow": 30, "pool_timeout": 10}
+_CONNECTIONS_KEPT_OPEN = 10
+_POOL_WAIT_SECONDS = 10
 _LOCK_WAIT_SECONDS = 30
+_SNAPSHOT_IDLE_SECONDS = 3600  # a recompute calculates between the queries of its snapshot
 # By the system's defaults, a request would wait a quarter of an hour or more for a host that has vanished.
 _TIMEOUTS = {
     "connect_timeout": "5",
@@ -30,13 +33,18 @@ _TIMEOUTS = {
 class Database:
     """`sqlite://` without a path is a private database in memory, for one thread."""
 
-    def __init__(self, url: str, vault: Vault | None = None) -> None:
+    def __init__(self, url: str, vault: Vault | None = None, pool_size: int = DEFAULT_POOL_SIZE) -> None:
         parsed = _parse(url)
         self.is_sqlite = parsed.drivername == "sqlite"
         self.path = Path(parsed.database).expanduser().absolute() if self.is_sqlite and parsed.database else None
-        self.engine = _sqlite_engine(self.path) if self.is_sqlite else _postgresql_engine(parsed)
+        self._locks: FileLocks | Leases
+        if self.is_sqlite:
+            self.engine = _sqlite_engine(self.path, pool_size)
+            self._locks = FileLocks(f"{self.path}-locks")
+        else:
+            self.engine = _postgresql_engine(parsed, pool_size - 1)
+            self._locks = Leases(self.engine, renewal_engine=_postgresql_engine(parsed, 1))
         self.engine.update_execution_options(vault=vault)
-        self._locks = FileLocks(f"{self.path}-locks") if self.is_sqlite else AdvisoryLocks(self.engine)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -45,7 +53,10 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
-                connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+                connection.execution_options(
+                    isolation_level="REPEATABLE READ", postgresql_readonly=True, idle_seconds=_SNAPSHOT_IDLE_SECONDS
+                )
+                connection.begin()  # now, since a query by way of the driver would not configure the transaction
             yield connection
 
     @contextmanager
@@ -58,11 +69,13 @@ class Database:
             yield connection.execution_options(locked=set())
 
     def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
-        """Says whether this caller got the named lock. A process that dies loses its locks at once."""
+        """Says whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
         return self._locks.attempt(name, number)
 
     def close(self) -> None:
         self.engine.dispose()
+        if isinstance(self._locks, Leases):
+            self._locks.close()
 
 
 def vault_of(connection: Connection) -> Vault:
@@ -110,14 +123,38 @@ def _parse(url: str) -> URL:
     return parsed
 
 
-def _postgresql_engine(url: URL) -> Engine:
+def _pool_options(size: int) -> dict[str, Any]:
+    kept_open = min(size, _CONNECTIONS_KEPT_OPEN)
+    return {"pool_size": kept_open, "max_overflow": size - kept_open, "pool_timeout": _POOL_WAIT_SECONDS}
+
+
+def _postgresql_engine(url: URL, pool_size: int) -> Engine:
     url = url.set(drivername="postgresql+psycopg", query={**_TIMEOUTS, **url.query})
     # A prepared plan that was made while a table was small would scan all of it for each label of a large batch.
+    # Behind a pooler, the next transaction's session would not even know the statement.
     unprepared = {"prepare_threshold": None}
-    return create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=unprepared, **_POOL)
+    engine = create_engine(
+        url, pool_pre_ping=True, hide_parameters=True, connect_args=unprepared, **_pool_options(pool_size)
+    )
+    event.listen(engine, "begin", _configure_transaction)
+    return engine
 
 
-def _sqlite_engine(path: Path | None) -> Engine:
+def _configure_transaction(connection: Connection) -> None:
+    """Set what a PostgreSQL transaction relies on, for it alone: a pooler lends its session to other clients too.
+
+    The execution option `idle_seconds` replaces the server's limit on the pauses within the transaction.
+    """
+    options = connection.get_execution_options()
+    if options.get("isolation_level") == "AUTOCOMMIT":
+        return
+    statements = ["SET LOCAL search_path TO DEFAULT"]  # pg_dump and pg_restore leave an empty one behind
+    if "idle_seconds" in options:
+        statements.append(f"SET LOCAL idle_in_transaction_session_timeout = '{options['idle_seconds']}s'")
+    connection.exec_driver_sql("; ".join(statements))
+
+
+def _sqlite_engine(path: Path | None, pool_size: int) -> Engine:
     if path and not path.exists():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,7 +166,7 @@ def _sqlite_engine(path: Path | None) -> Engine:
         # The driver opens no transaction by itself, so that `read` and `write` can.
         connect_args={"isolation_level": None, "timeout": _LOCK_WAIT_SECONDS, "check_same_thread": False},
         hide_parameters=True,
-        **(_POOL if path else {"poolclass": StaticPool}),
+        **(_pool_options(pool_size) if path else {"poolclass": StaticPool}),
     )
 
     @event.listens_for(engine, "connect")
