@@ -103,9 +103,12 @@ class Deadline:
         self.passed = False
         self._watched: list[socket.socket] = []
         self._lock = threading.Lock()
-        self._timer = threading.Timer(seconds, self._cut)
-        self._timer.daemon = True
-        self._timer.start()
+        self._timer = self._start_timer(seconds)
+
+    def restart(self, seconds: float) -> None:
+        """Allow this long from now, in place of the time that is left."""
+        self._timer.cancel()
+        self._timer = self._start_timer(seconds)
 
     def watch(self, connection: socket.socket) -> None:
         with self._lock:
@@ -118,6 +121,12 @@ class Deadline:
         with self._lock:
             while self._watched:
                 self._watched.pop().close()
+
+    def _start_timer(self, seconds: float) -> threading.Timer:
+        timer = threading.Timer(seconds, self._cut)
+        timer.daemon = True
+        timer.start()
+        return timer
 
     def _cut(self) -> None:
         with self._lock:

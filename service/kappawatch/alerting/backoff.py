@@ -10,6 +10,7 @@ _LONGEST_WAIT = timedelta(hours=1)  # so a channel that is back hears of new ale
 _LONGEST_RETRY_AFTER = timedelta(hours=6)
 _PATIENCE = timedelta(days=3)  # outlasts a weekend
 _FEWEST_TRIES = 10
+_MOST_UNKNOWN = 2  # each may have put a copy in someone's inbox
 
 
 def wait_after(tries: int, retry_after: timedelta | None = None) -> timedelta:
@@ -18,6 +19,12 @@ def wait_after(tries: int, retry_after: timedelta | None = None) -> timedelta:
     return max(wait, min(retry_after, _LONGEST_RETRY_AFTER)) if retry_after else wait
 
 
-def gives_up(result: Result, tries: int, age: timedelta) -> bool:
-    """A refusal may concern this message alone, so it holds up the queue for less long than an outage does."""
-    return result == "permanent" or (tries >= _FEWEST_TRIES and (result == "refused" or age >= _PATIENCE))
+def gives_up(result: Result, tries: int, age: timedelta, n_unknown: int = 0) -> bool:
+    """Return whether to stop after an attempt with this result. `n_unknown` of all attempts have had no outcome."""
+    if result == "permanent":
+        return True
+    if result == "unknown":
+        return n_unknown >= _MOST_UNKNOWN
+    if result == "refused":  # that may concern this message alone, so it holds up the queue for less than an outage
+        return tries >= _FEWEST_TRIES
+    return tries >= _FEWEST_TRIES and age >= _PATIENCE

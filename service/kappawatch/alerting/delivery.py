@@ -71,10 +71,12 @@ def _record(connection: Connection, started: _Started, outcome: Outcome, now: da
     deliveries.replace_attempt(connection, started.attempt_id, outcome.as_attempt(started.at, now))
     if outcome.reached:
         deliveries.change(connection, delivery.id, reached=[*delivery.reached, *outcome.reached])
+    attempts = deliveries.attempts_of(connection, [delivery.id])[delivery.id]
+    n_unknown = sum(attempt.result == "unknown" for attempt in attempts)
     retry_at = None
     if outcome.result == "delivered":
         deliveries.change(connection, delivery.id, state="delivered", finished_at=now)
-    elif backoff.gives_up(outcome.result, delivery.tries, now - delivery.queued_at):
+    elif backoff.gives_up(outcome.result, delivery.tries, now - delivery.queued_at, n_unknown):
         deliveries.change(connection, delivery.id, state="failed", finished_at=now)
         if outcome.retry_after:  # it holds for the next message too
             retry_at = now + backoff.wait_after(1, outcome.retry_after)

@@ -167,3 +167,51 @@ def test_bad_settings_are_refused_with_their_cause(given, cause):
     with pytest.raises(ValidationError, match=cause) as refusal:
         settings(**given)
     assert "s3cr" not in str(refusal.value)
+
+
+class SlowToAcknowledge(MailServer):
+    """Takes each mail at once, and answers only after `pause` seconds, or hangs up if that is None."""
+
+    pause = None
+
+    async def handle_DATA(self, server, session, envelope):
+        answer = await super().handle_DATA(server, session, envelope)
+        if self.pause is None:
+            server.transport.abort()
+        await asyncio.sleep(self.pause or 0)
+        return answer
+
+
+def deliver_for_a_week(service, advance):
+    for _ in range(14):
+        service.tick("deliver")
+        advance(hours=12)
+
+
+@pytest.mark.both_databases
+def test_a_server_that_acknowledges_late_gets_the_mail_once(service, runtime, add_channel, monkeypatch, advance):
+    monkeypatch.setattr(base, "SEND_SECONDS", 1)
+    with SlowToAcknowledge() as server:
+        server.pause = 1.3
+        channel = add_channel(**server.settings())
+        enqueue(runtime)
+        deliver_for_a_week(service, advance)
+    assert (len(server.mails), service.all(f"{channel}/deliveries")[0]["state"]) == (1, "delivered")
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("pause", [None, 60], ids=["hangs up", "stays silent"])
+def test_a_server_that_never_acknowledges_gets_it_twice(service, runtime, add_channel, monkeypatch, advance, pause):
+    monkeypatch.setattr(base, "SEND_SECONDS", 1)
+    monkeypatch.setattr(base, "ACKNOWLEDGEMENT_PATIENCE", 0.5)
+    with SlowToAcknowledge() as server:
+        server.pause, server.refused = pause, {"lead@example.org": "451 Try later"}
+        channel = add_channel(**server.settings())
+        enqueue(runtime)
+        service.tick("deliver")
+        server.refused = {}
+        deliver_for_a_week(service, advance)
+    (delivery,) = service.all(f"{channel}/deliveries")
+    assert (len(server.mails), delivery["state"]) == (2, "failed")
+    assert [attempt["result"] for attempt in delivery["attempts"]] == ["temporary", "unknown", "unknown"]
+    assert "may have arrived" in delivery["attempts"][-1]["detail"]

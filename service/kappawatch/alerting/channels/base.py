@@ -12,6 +12,7 @@ from kappawatch.fields import Text
 from kappawatch.store.deliveries import Attempt, Result
 
 SEND_SECONDS = 15.0  # for one attempt, from connecting to the last byte
+ACKNOWLEDGEMENT_PATIENCE = 8  # how many times as long a server may take to acknowledge a mail that it has in full
 REPLY_BYTES = 64 * 2**10
 
 

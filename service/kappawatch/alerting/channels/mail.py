@@ -21,6 +21,7 @@ from kappawatch.scoring.wording import shortened
 BODY_LENGTH = 100_000  # webmail folds longer mails away
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _HOST = r"[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*"
+_GO_AHEAD = 354  # the reply after which the mail itself is sent
 _WORD = r"[A-Za-z0-9#$&'*+/=^_~-]+"
 
 
@@ -86,6 +87,8 @@ class MailSettings(ChannelSettings):
         with closing(outbound.Deadline(base.SEND_SECONDS)) as deadline:
             try:
                 return self._outcome_for(recipients, self._hand_over(self._mail(message), recipients, deadline))
+            except _UnacknowledgedError:
+                return Outcome("unknown", "The mail server did not acknowledge the mail, which may have arrived.")
             except OSError as error:  # smtplib's errors are among them
                 return base.timed_out() if deadline.passed else self._outcome_of(error)
 
@@ -157,11 +160,16 @@ class MailSettings(ChannelSettings):
         return shortened(text.one_line(said.replace(self.password, "…") if self.password else said), 300)
 
 
+class _UnacknowledgedError(Exception):
+    """The server was sent the whole mail, and said nothing."""
+
+
 class _Session(smtplib.SMTP):
     """Connects by the rules of `outbound`, and reads only so much."""
 
     def __init__(self, settings: MailSettings, deadline: outbound.Deadline, own_name: str) -> None:
         self._deadline = deadline
+        self._last_status = 0
         self._tls = settings.security == "tls"
         super().__init__(settings.host, settings.port or 0, own_name)
 
@@ -172,7 +180,23 @@ class _Session(smtplib.SMTP):
     def getreply(self) -> tuple[int, bytes]:
         if self.file is None and self.sock:
             self.file: Any = _BoundedLines(self.sock)
-        return super().getreply()
+        reply = self._acknowledgement() if self._last_status == _GO_AHEAD else super().getreply()
+        self._last_status = reply[0]
+        return reply
+
+    def _acknowledgement(self) -> tuple[int, bytes]:
+        """Wait longer for the reply to the mail itself: a server may scan it first, and sends it on if we leave."""
+        lines = self.file
+        n_read = lines.n_read
+        self._deadline.restart(base.ACKNOWLEDGEMENT_PATIENCE * base.SEND_SECONDS)
+        try:
+            reply = super().getreply()
+        except OSError as error:
+            if lines.n_read == n_read:
+                raise _UnacknowledgedError from error
+            raise
+        self._deadline.restart(base.SEND_SECONDS)
+        return reply
 
 
 class _BoundedLines:
@@ -180,12 +204,12 @@ class _BoundedLines:
 
     def __init__(self, connection: socket.socket) -> None:
         self._file = connection.makefile("rb")
-        self._left = base.REPLY_BYTES
+        self.n_read = 0
 
     def readline(self, size: int) -> bytes:
         line = self._file.readline(size)
-        self._left -= len(line)
-        return line if self._left >= 0 else b""  # which reads as a closed connection
+        self.n_read += len(line)
+        return line if self.n_read <= base.REPLY_BYTES else b""  # which reads as a closed connection
 
     def close(self) -> None:
         self._file.close()
