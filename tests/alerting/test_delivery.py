@@ -11,6 +11,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.settings import Settings
 from kappawatch.store import projects, sweeping
 from kappawatch.store.deliveries import prune
+from tests.support.data import Team
 from tests.support.notifications import alert, enqueue, notification
 from tests.support.receivers import Receiver, Reply
 from tests.support.servers import free_port, wait_for
@@ -248,3 +249,41 @@ def test_a_hang_delays_no_other_channel_and_a_kill_loses_nothing(processes, runt
     assert results(newest(client, channel)) == [("unknown", None), ("delivered", 200)]
     assert len(receiver.notifications()) == 2
     assert receiver.calls[0].headers["webhook-id"] == receiver.calls[1].headers["webhook-id"]
+
+
+@pytest.mark.both_databases
+class TestSendingAgain:
+    @pytest.fixture
+    def team(self, service, project, receiver, channel):
+        """r0 has an alert, of which the channel refused to hear."""
+        receiver.default = Reply(410)
+        team = Team(3)
+        service.post_labels(project, team.label(1500, 0.9) + team.label(100, 0.9, r0=0.05))
+        service.tick()
+        return team
+
+    def test_a_recovered_alert_is_not_announced_as_firing(self, service, project, receiver, channel, team):
+        service.post_labels(project, team.label(100, 0.9))
+        service.tick()
+        resolved, firing = service.all(f"{channel}/deliveries", state="failed")
+        refusal = service.post(f"{channel}/deliveries/{firing['id']}/retry")
+        assert (refusal.status_code, "out of date" in refusal.text) == (409, True)
+        assert service.ok("POST", f"{channel}/deliveries/{resolved['id']}/retry")["state"] == "pending"
+
+    def test_an_alert_that_is_back_is_not_announced_as_resolved(self, service, project, receiver, channel, team):
+        for own_kappa in (0.9, 0.05):
+            service.post_labels(project, team.label(100, 0.9, r0=own_kappa))
+            service.tick()
+        again, resolved, first = service.all(f"{channel}/deliveries", state="failed")
+        replies = [service.post(f"{channel}/deliveries/{each['id']}/retry") for each in (first, resolved, again)]
+        assert [reply.status_code for reply in replies] == [409, 409, 202]
+
+    def test_a_raters_alert_is_not_their_alert_against_gold(self, service, runtime, receiver, channel):
+        receiver.replies = [Reply(410)]
+        enqueue(runtime, alert("ann"))
+        enqueue(runtime, alert("ann", id=2, against_gold=True))
+        service.tick("deliver")
+        (failed,) = service.all(f"{channel}/deliveries", state="failed")
+        service.ok("POST", f"{channel}/deliveries/{failed['id']}/retry")
+        service.tick("deliver")
+        assert [body["data"]["alerts"][0]["against_gold"] for body in receiver.notifications()] == [False, True, False]

@@ -186,3 +186,71 @@ def test_a_category_that_nobody_picks_any_more_has_not_recovered(service, projec
         "no_data",
         True,
     )
+
+
+class TestWhyATeamAlertCloses:
+    @pytest.fixture
+    def team(self, service, project):
+        """Two of five raters are poor, and the project's alert names them."""
+        team = Team(5, per_item=5)
+        service.score(project, team.label(300, 0.86, r0=0.05, r1=0.05, timed=False))
+        assert sorted(only_alert(service, project)["worst_raters"]) == ["r0", "r1"]
+        return team
+
+    @pytest.mark.parametrize(
+        ("change", "why"),
+        [
+            ({"excluded": True}, "r0 and r1 have been excluded from the scores."),
+            ({"role": "model"}, "r0 now has the role model. r1 now has the role model."),
+            (None, "The labels of 2 raters have been removed."),
+        ],
+    )
+    def test_the_raters_that_it_names_no_longer_count(self, service, project, team, change, why):
+        for name in ("r0", "r1"):
+            service.ok("PUT" if change else "DELETE", f"{project}/raters/{name}", change)
+        alpha = service.score(project)["krippendorff_alpha"]["value"]
+        alert = service.all(f"{project}/alerts")[-1]
+        assert (alert["resolution"], alert["score"]) == ("excluded", pytest.approx(alpha))
+        assert f"{why} The raters agree at alpha {alpha:.2f}" in alert["message"]
+
+    def test_a_rater_who_is_erased_later_is_no_longer_named(self, service, project, team):
+        service.ok("PUT", f"{project}/raters/r2", {"display_name": "Zelda"})
+        for name in ("r0", "r1", "r2"):
+            service.ok("PUT", f"{project}/raters/{name}", {"excluded": True})
+        service.score(project)
+        assert "Zelda" in only_alert(service, project)["message"]
+        service.ok("DELETE", f"{project}/raters/r2")
+        assert "Zelda" not in repr(service.all(f"{project}/alerts"))
+
+    def test_a_setting_leaves_the_poor_labels_out(self, service, project):
+        team = Team(4, per_item=4)
+        labels = team.label(300, 0.9, r2=0.05, r3=0.05)
+        service.score(project, [x | {"labeled_at": x["labeled_at"][:19] + f".{x['rater'][1]}Z"} for x in labels])
+        service.ok("PUT", project, {"score_first": 2})
+        assert service.score(project)["status"] == "ok"
+        assert [x["resolution"] for x in service.all(f"{project}/alerts") if x["kind"] == "project"] == ["rescored"]
+
+    def test_the_marker_that_it_advises_is_added(self, service, project, receiver, told):
+        receiver.subscribe(service, project)
+        team = Team(3)
+        told(team.label(1000, 0.3))
+        told(team.label(200, 0.86))
+        assert "add a marker that starts scoring" in only_alert(service, project)["message"]
+        service.ok("POST", f"{project}/markers", {"note": "v2", "starts_scoring": True, "at": team.time_of(1000)})
+        assert told() == ["firing", "resolved"]
+        (alert,) = receiver.notifications()[-1]["data"]["alerts"]
+        assert (alert["resolution"], alert["n_items"], alert["score"] > 0.8) == ("rescored", 200, True)
+        assert alert["message"].startswith(
+            'The alert on the project is closed. Scoring now starts at the marker "v2". The raters agree at alpha 0.8'
+        )
+
+    def test_an_older_marker_or_exclusion_is_not_given_as_the_reason(self, service, project):
+        team = Team(4, per_item=4)
+        service.ok("PUT", f"{project}/raters/r3", {"excluded": True})
+        service.ok("POST", f"{project}/markers", {"note": "v1", "starts_scoring": True, "at": team.time_of(0)})
+        service.score(project, team.label(300, 0.3))
+        service.ok("PUT", project, {"threshold": 0.1})
+        service.score(project)
+        alert = only_alert(service, project)
+        assert alert["resolution"] == "rescored"
+        assert "not a recovery. The settings have changed. The raters agree" in alert["message"]

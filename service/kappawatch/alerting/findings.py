@@ -1,17 +1,15 @@
 """Words an alert from a flag: what is wrong, the likely cause, a next step, and where the items are."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
 
+from kappawatch.alerting.circumstances import scope_of, settings_digest
 from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring import wording
 from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.results import Flag
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import counted, figure, named, quoted
 from kappawatch.store.results import Window
@@ -19,22 +17,6 @@ from kappawatch.store.results import Window
 Assessments = Mapping[Window, Assessment]
 
 _RANKED = 5
-
-
-def key_of(finding: Finding | Flag) -> str:
-    """One alert stands for a subject in both windows."""
-    identity = json.dumps([finding.question, finding.kind, finding.subject, finding.against_gold])
-    return hashlib.sha256(identity.encode()).hexdigest()
-
-
-def settings_of(section: Subjects) -> str:
-    """Changes with anything but labels that can move a score or its status."""
-    sheet = section.basis.sheet
-    roles = sorted(
-        (each.id, each.role, each.excluded) for each in sheet.raters if each.role != "human" or each.excluded
-    )
-    settings = sheet.policy, sheet.question.declaration, sheet.coding.scale_name, roles, sheet.start and sheet.start.at
-    return hashlib.sha256(ascii(settings).encode()).hexdigest()[:16]
 
 
 def project_path(slug: str, question: str | None = None) -> str:
@@ -59,7 +41,8 @@ def finding(slug: str, assessments: Assessments, section: Subjects, index: int) 
         **vars(flag),
         **details,
         n_labels=section.n_labels(index),
-        settings=settings_of(section),
+        settings=settings_digest(section.basis.sheet),
+        scope=scope_of(section.basis.sheet),
         path=f"/projects/{slug}/items?{urlencode(query)}",
     )
 

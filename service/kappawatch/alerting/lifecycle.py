@@ -27,13 +27,13 @@ def apply(connection: Connection, project: Project, outcome: Outcome, public_url
         if key in outcome.relapsed:
             quiet = views.state_of(alert, now) == "silenced"
             anew = {"acknowledged_at": None} | ({} if quiet else {"notified_at": now, "silenced_until": None})
-            changed = _change(connection, project, alert, finding=outcome.open[key].model_dump(), **anew)
+            changed = _change(connection, project, alert, finding=outcome.open[key].model_dump(mode="json"), **anew)
             started += [] if quiet else [changed]
         elif key in outcome.open:
-            _change(connection, project, alert, finding=outcome.open[key].model_dump())
+            _change(connection, project, alert, finding=outcome.open[key].model_dump(mode="json"))
         else:
             resolution, last = outcome.ending(Finding(**alert.finding))
-            ending = {"finding": last.model_dump(), "resolved_at": now, "resolution": resolution}
+            ending = {"finding": last.model_dump(mode="json"), "resolved_at": now, "resolution": resolution}
             changed = _change(connection, project, alert, **ending)
             resolved += [changed] if alert.notified_at else []
 
@@ -41,7 +41,7 @@ def apply(connection: Connection, project: Project, outcome: Outcome, public_url
     silences = alerts.silences(connection, project.id, now) if new else {}
     for key, finding in new.items():
         told_at = None if key in silences else now
-        fields = {"key": key, "finding": finding.model_dump(), "started_at": now, "notified_at": told_at}
+        fields = {"key": key, "finding": finding.model_dump(mode="json"), "started_at": now, "notified_at": told_at}
         alert = _change(
             connection, project, alerts.add(connection, project.id, fields), silenced_until=silences.get(key)
         )

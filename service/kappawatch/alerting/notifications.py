@@ -4,12 +4,20 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from kappawatch.policy import Kind
 from kappawatch.scoring.results import Confusion
 
 State = Literal["firing", "acknowledged", "silenced", "resolved"]
 Resolution = Literal["recovered", "excluded", "no_data", "rescored", "cleared"]
+
+
+class Scope(BaseModel):
+    """Whose labels count in a question's scores, and from when."""
+
+    rater_ids: list[int]
+    start: datetime | None
 
 
 class Finding(BaseModel):
@@ -28,15 +36,18 @@ class Finding(BaseModel):
     n_items: int | None = None
     n_labels: int | None = Field(default=None, description="All that the subject has had to be judged by.")
     settings: str | None = Field(default=None, description="A digest of the settings that it was judged under.")
+    scope: Scope | None = None  # that it was judged under
     mended: bool = Field(default=False, description="Its recent window has been `ok` since it was last announced.")
     message: str
     worst_raters: list[str] = Field(default=[], description="For the project: its confirmed raters, worst first.")
     group: list[str] = Field(default=[], description="For a pair that stands for a group: all of its raters.")
+    left_out: list[str] = Field(default=[], description="For `excluded`: the other raters who ceased to count.")
     confusions: list[Confusion] = Field(default=[], description="For the project: the most frequent first.")
     path: str = Field(description="The page with the disagreeing items, within the service.")
 
 
 class Alert(Finding):
+    scope: SkipJsonSchema[Scope | None] = Field(default=None, exclude=True)  # it holds the database's own ids
     id: int
     url: str
     state: State

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.alerting.notifications import Notification
+from kappawatch.alerting.identity import key_of
+from kappawatch.alerting.notifications import Alert, Notification
 from kappawatch.errors import ConflictError
 from kappawatch.runtime import Runtime
-from kappawatch.store import channels, deliveries
+from kappawatch.store import alerts, channels, deliveries
 from kappawatch.store.channels import StoredChannel
 from kappawatch.store.deliveries import Attempt, DeliveryState, StoredDelivery
 from kappawatch.store.projects import Project
@@ -63,7 +64,8 @@ def send_again(runtime: Runtime, project: Project, channel_id: int, delivery_id:
             raise ConflictError("A test message is not sent again. Send a new one.")
         if delivery.state == "failed":
             fresh = {"state": "pending", "queued_at": clock.now(), "tries": 0, "finished_at": None}
-            deliveries.change(connection, delivery.id, notification=_still_news(connection, delivery), **fresh)
+            news = _still_news(connection, project, delivery)
+            deliveries.change(connection, delivery.id, notification=news, **fresh)
         channels.wait_until(connection, channel.id, None)
         return view(connection, project.id, channel.id, delivery.id)
 
@@ -78,17 +80,27 @@ def view(connection: Connection, project_id: int, channel_id: int, delivery_id: 
     return _views(connection, channel, [deliveries.get(connection, channel_id, delivery_id)])[0]
 
 
-def _still_news(connection: Connection, delivery: StoredDelivery) -> dict[str, Any]:
-    """The notification without the alerts that a later one has told of, so that firing never follows resolved."""
-
-    def about(alert: dict[str, Any]) -> tuple[str, ...]:
-        return (alert["question"], alert["kind"], *alert["subject"])
-
-    told = {about(alert) for later in deliveries.sent_after(connection, delivery) for alert in later["data"]["alerts"]}
+def _still_news(connection: Connection, project: Project, delivery: StoredDelivery) -> dict[str, Any]:
+    """Return the notification without the alerts of which it is out of date. Raises `ConflictError` if that is all."""
+    later = deliveries.sent_after(connection, delivery)
+    told = {key_of(Alert(**alert)) for notification in later for alert in notification["data"]["alerts"]}
     data = delivery.notification["data"]
-    news = [alert for alert in data["alerts"] if about(alert) not in told]
+    resolved_ids = alerts.resolved_among(connection, project.id, [alert["id"] for alert in data["alerts"]])
+    open_keys = {alert.key for alert in alerts.open_ones(connection, project.id)}
+
+    def is_out_of_date(alert: Alert) -> bool:
+        if key_of(alert) in told:
+            return True
+        if delivery.notification["type"] == "alert.firing":
+            return alert.id in resolved_ids
+        return key_of(alert) in open_keys
+
+    news = [alert for alert in data["alerts"] if not is_out_of_date(Alert(**alert))]
     if not news:
-        raise ConflictError("A later message about the same alerts has gone out, so this one is out of date.")
+        raise ConflictError(
+            "This message is out of date: its alerts have since resolved or fired again, or a later message has told "
+            "of them."
+        )
     return delivery.notification | {"data": data | {"alerts": news}}
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.alerting.findings import key_of, project_path
+from kappawatch.alerting.findings import project_path
+from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
 from kappawatch.store import alerts, deliveries, imports
 from kappawatch.store.raters import Rater
@@ -39,7 +40,7 @@ class Redaction:
     def _redacted(self, before: dict[str, Any]) -> dict[str, Any]:
         after = before | {
             key: [name for name in before[key] if name != self._name]
-            for key in before.keys() & {"worst_raters", "group"}
+            for key in before.keys() & {"worst_raters", "group", "left_out"}
         }
         about_them = before["kind"] in ("rater", "pair", "model") and self._name in before["subject"]
         names_their_file = (

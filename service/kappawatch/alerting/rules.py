@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from kappawatch.alerting import blind_spots
+from kappawatch.alerting import blind_spots, circumstances
 from kappawatch.alerting.causes import causes, is_active
-from kappawatch.alerting.findings import Assessments, finding, key_of, settings_of
-from kappawatch.alerting.notifications import Finding, Resolution
+from kappawatch.alerting.findings import Assessments, finding
+from kappawatch.alerting.identity import key_of
+from kappawatch.alerting.notifications import Finding, Resolution, Scope
 from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.scoring.subjects import Subjects
-from kappawatch.scoring.wording import named, quoted
+from kappawatch.scoring.wording import counted, listed, named, quoted
+from kappawatch.store.raters import Rater
 from kappawatch.store.results import Window
 
 # Where `low` alerts, nothing else lies between firing and resolving, so a score must clear its threshold by this much.
@@ -87,7 +89,9 @@ def _review(slug: str, assessments: Assessments, alert: Finding) -> Finding | tu
     section, index = places[0]
     if index is None or section.status(index) == "insufficient":
         reason = "Too few of its labels are left." if index is None else section.verdict(index).reason
-        return _closed(sheet, alert, "no_data", f"It can no longer be judged. {_start_of_scoring(sheet)}{reason}")
+        by_raters = _closed_by_raters(sheet, alert, f"It can no longer be judged. {reason}")
+        why = f"It can no longer be judged. {_new_start(sheet, alert)}{reason}"
+        return by_raters or _closed(sheet, alert, "no_data", why)
     if isinstance(section, HumanSubjects) and section.backed_by_gold[index]:
         return _closed(sheet, alert, "rescored", section.describe(index))
     return (
@@ -101,10 +105,15 @@ def _now_ok(alert: Finding, section: Subjects, index: int) -> Finding | tuple[Re
     value, now = float(section.judged.score.value[index]), section.describe(index)
     figures = {"score": value, "low": score.low, "high": score.high, "n_items": score.n, "threshold": threshold}
     latest = alert.model_copy(update={**figures, "n_labels": section.n_labels(index), "message": now})
-    if section.n_labels(index) < (alert.n_labels or 0):
-        return _closed(sheet, latest, "no_data", f"Labels behind it no longer count. {_start_of_scoring(sheet)}{now}")
-    if settings_of(section) != alert.settings:
+    if by_raters := _closed_by_raters(sheet, latest, now):
+        return by_raters
+    if marker := _new_start(sheet, alert):  # the raters may well have recovered, as the alert itself supposes
+        message = f"The alert on {_about(sheet, alert)} is closed. {marker}{now}"
+        return "rescored", latest.model_copy(update={"message": message})
+    if circumstances.settings_digest(sheet) != alert.settings:
         return _closed(sheet, latest, "rescored", f"The settings have changed. {now}")
+    if section.n_labels(index) < (alert.n_labels or 0):
+        return _closed(sheet, latest, "no_data", f"Labels behind it no longer count. {now}")
     if untested := section.untested(index):
         return _closed(
             sheet, latest, "no_data", f"{untested} That lifts the score without putting it to the test. {now}"
@@ -114,8 +123,41 @@ def _now_ok(alert: Finding, section: Subjects, index: int) -> Finding | tuple[Re
     return "recovered", latest
 
 
-def _start_of_scoring(sheet: Sheet) -> str:
-    return f"Scoring now starts at the marker {quoted(sheet.start.note)}. " if sheet.start else ""
+def _earlier_scope(sheet: Sheet, alert: Finding) -> Scope:
+    """Return the scope that the alert was last judged under. One stored by 0.1.0 has only its digest to go by."""
+    if alert.scope:
+        return alert.scope
+    unchanged = circumstances.settings_digest(sheet) == alert.settings
+    return circumstances.scope_of(sheet) if unchanged else circumstances.widest_scope(sheet)
+
+
+def _new_start(sheet: Sheet, alert: Finding) -> str:
+    """Return a sentence on the marker that has come to start scoring since the alert was last judged, if any."""
+    if sheet.start is None or sheet.start.at == _earlier_scope(sheet, alert).start:
+        return ""
+    return f"Scoring now starts at the marker {quoted(sheet.start.note)}. "
+
+
+def _closed_by_raters(sheet: Sheet, alert: Finding, now: str) -> tuple[Resolution, Finding] | None:
+    """Close the alert as `excluded` if raters whose labels lay behind it have ceased to count."""
+    if alert.against_gold or alert.kind == "pair":  # those scores rest on no other human
+        return None
+    earlier = _earlier_scope(sheet, alert)
+    left_out = circumstances.left_out_since(earlier, sheet)
+    reasons = _why_left_out(left_out)
+    if n_removed := circumstances.count_removed_since(earlier, sheet):
+        reasons.append(f"The labels of {counted(n_removed, 'rater')} have been removed.")
+    if not reasons:
+        return None
+    naming_them = alert.model_copy(update={"left_out": [rater.name for rater in left_out]})
+    return _closed(sheet, naming_them, "excluded", " ".join([*reasons, now]))
+
+
+def _why_left_out(raters: Sequence[Rater]) -> list[str]:
+    reasons = [f"{named(rater.shown)} now has the role {rater.role}." for rater in raters if not rater.excluded]
+    if excluded := [named(rater.shown) for rater in raters if rater.excluded]:
+        reasons.append(f"{listed(excluded)} {'has' if len(excluded) == 1 else 'have'} been excluded from the scores.")
+    return reasons
 
 
 def _no_longer_counts(sheet: Sheet, alert: Finding) -> str | None:
@@ -123,17 +165,18 @@ def _no_longer_counts(sheet: Sheet, alert: Finding) -> str | None:
         if name not in sheet.rater_codes:
             return "The rater has been erased."
         rater = sheet.raters[sheet.rater_codes[name]]
-        if rater.excluded:
-            return f"{named(rater.shown)} has been excluded from the scores."
-        if rater.role != ("model" if alert.kind == "model" else "human"):
-            return f"{named(rater.shown)} now has the role {rater.role}."
+        if rater.excluded or rater.role != ("model" if alert.kind == "model" else "human"):
+            return _why_left_out([rater])[0]
     return None
 
 
 def _closed(sheet: Sheet | None, alert: Finding, resolution: Resolution, why: str) -> tuple[Resolution, Finding]:
-    shown = {rater.name: rater.shown for rater in sheet.raters} if sheet else {}
-    about = " and ".join(named(shown.get(name, name)) for name in alert.subject) or "the project"
-    if alert.kind == "category":
-        about = f"the category {quoted(alert.subject[0])}"
-    message = f"The alert on {about} is closed, which is not a recovery. {why}"
+    message = f"The alert on {_about(sheet, alert)} is closed, which is not a recovery. {why}"
     return resolution, alert.model_copy(update={"message": message})
+
+
+def _about(sheet: Sheet | None, alert: Finding) -> str:
+    if alert.kind == "category":
+        return f"the category {quoted(alert.subject[0])}"
+    shown = {rater.name: rater.shown for rater in sheet.raters} if sheet else {}
+    return " and ".join(named(shown.get(name, name)) for name in alert.subject) or "the project"

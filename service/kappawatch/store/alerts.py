@@ -1,6 +1,6 @@
 """Alerts as stored. `alerting` decides what happens to them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -31,6 +31,11 @@ class StoredAlert:
 def open_ones(connection: Connection, project_id: int) -> list[StoredAlert]:
     query = select(alerts).where(alerts.c.project_id == project_id, IS_OPEN).order_by(alerts.c.id)
     return [StoredAlert(*row) for row in connection.execute(query)]
+
+
+def resolved_among(connection: Connection, project_id: int, alert_ids: Iterable[int]) -> set[int]:
+    resolved = select(alerts.c.id).where(alerts.c.project_id == project_id, ~IS_OPEN, alerts.c.id.in_(alert_ids))
+    return set(connection.scalars(resolved))
 
 
 def silences(connection: Connection, project_id: int, now: datetime) -> dict[str, datetime]:

@@ -1,0 +1,31 @@
+"""What tells one alert from another."""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from kappawatch.alerting.notifications import Finding
+from kappawatch.scoring.results import Flag
+
+
+class Identity(NamedTuple):
+    """What an alert is about. It holds no window, since one alert stands for its subject in both."""
+
+    question: str | None
+    kind: str
+    subject: tuple[str, ...]
+    against_gold: bool = False
+
+    @classmethod
+    def of(cls, about: Finding | Flag) -> "Identity":
+        return cls(about.question, about.kind, tuple(about.subject), about.against_gold)
+
+    @property
+    def key(self) -> str:
+        """The digest that an alert is stored under. Were it to change, every open alert would be announced again."""
+        fields = [self.question, self.kind, self.subject, self.against_gold]
+        return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+
+
+def key_of(about: Finding | Flag) -> str:
+    return Identity.of(about).key
