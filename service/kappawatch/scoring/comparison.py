@@ -101,11 +101,24 @@ def _verdict(labels: Selection, codes: list[int], score: stats.Estimate) -> Verd
     pairs = Assessment(basis).pairs
     if labels.sheet.has_role("human")[codes].all() and (index := pairs.find_codes(*sorted(codes))) is not None:
         return pairs.verdict(index)
-    threshold, enough = policy.threshold_of("pair"), np.array([score.n >= policy.min_overlap])
+    unfair = _why_unfair(labels.sheet, codes)
+    threshold, enough = policy.threshold_of("pair"), np.array([score.n >= policy.min_overlap and not unfair])
     judged = basis.judge(as_estimates(score), threshold, enough, basis.looks(score.n, 0))
-    reason = labels.withheld or too_few_items(score, policy.min_overlap)
+    reason = labels.withheld or unfair or too_few_items(score, policy.min_overlap)
     status = judged.status.item(0)
     return Verdict(status=status, threshold=threshold, reason=reason if status == "insufficient" else None)
+
+
+def _why_unfair(sheet: Sheet, codes: list[int]) -> str | None:
+    """Return why the items that two raters of different roles share are no fair sample, if so."""
+    by_role = {sheet.raters[code].role: code for code in codes}
+    if len(by_role) == 1:
+        return None
+    project = Assessment(Basis(select(sheet)))
+    if by_role.pop("gold", None) is None:
+        return project.models.why_unfair(by_role["model"])
+    (code,) = by_role.values()
+    return project.against_gold_of(code).why_unfair(code)
 
 
 def _confusion(labels: Selection, found: stats.Comparison) -> ConfusionMatrix | None:

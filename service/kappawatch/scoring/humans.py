@@ -72,6 +72,13 @@ class HumanSubjects(RaterSubjects):
         lacking: Bools = (self.agreement.kappa.n >= needed) & (~difference.defined | (difference.n < needed))
         return lacking
 
+    def missing(self, index: int) -> str:
+        sheet = self.basis.sheet
+        if n_rulings := np.count_nonzero(sheet.ratings.rater[sheet.rulings] == index):
+            left_out = wording.counted(int(n_rulings), "label")
+            return f"{super().missing(index)} Left out: {left_out} that they added as ground truth."
+        return super().missing(index)
+
     def describe(self, index: int) -> str:
         score, threshold, among = self.judged.score[index], self.threshold(index), self.agreement.others[index].value
         start = f"{self._shown(index)} agrees with the others at kappa {wording.with_interval(score, threshold)}"

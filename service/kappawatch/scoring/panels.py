@@ -1,6 +1,7 @@
 """Raters against a panel that they are no part of: models against the humans, and anyone against gold."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -22,8 +23,12 @@ _ENOUGH_TO_CLEAR, _ENOUGH_OTHER_GOLD = 10, 5  # items
 _CLEAR_LEAD = 1.645  # standard errors; it only ever spares a rater, so it needs less evidence than blaming one
 
 _GOLD_ON_DISPUTES = (
-    "Gold is evidently given only where the raters disagree, and there even good raters look poor. Give gold to items "
-    "that are picked at random."
+    "Gold is evidently given mostly where the raters disagree, and there even good raters look poor. Give gold to "
+    "items that are picked at random."
+)
+_OWN_GOLD = (
+    "Many of this rater's right answers were made into gold, and are not scored against it. The rest are no fair "
+    "sample. Give gold as an annotation of its own."
 )
 _MODEL_ON_DISPUTES = (
     "The model evidently labels only items where the raters disagree, and there nobody can agree with them all. Let "
@@ -97,7 +102,11 @@ class ModelSubjects(_AgainstPanel):
         )
 
     def missing(self, index: int) -> str:
-        return _MODEL_ON_DISPUTES if self.basis.labels.models_on_disputes[index] else super().missing(index)
+        return self.why_unfair(index) or super().missing(index)
+
+    def why_unfair(self, index: int) -> str | None:
+        """Return why a plain comparison of this model with a human allows no verdict, if so."""
+        return _MODEL_ON_DISPUTES if self.basis.labels.models_on_disputes[index] else None
 
     @cached_property
     def _like_for_like(self) -> stats.LikeForLike:
@@ -144,8 +153,36 @@ class HumansAgainstGold(_AgainstPanel):
 
     @property
     def _subject_mask(self) -> Bools:
+        return self._sample & ~self.basis.sheet.authored_gold
+
+    @cached_property
+    def _answers(self) -> Bools:
+        """A mask of the subjects' own answers, those that were made into gold included."""
         sheet = self.basis.sheet
-        return self._eligible[sheet.ratings.rater] & ~sheet.authored_gold & sheet.has_role("gold").any()
+        return self._eligible[sheet.ratings.rater] & ~sheet.rulings & sheet.has_role("gold").any()
+
+    @cached_property
+    def _representative(self) -> Bools:
+        """A mask of those answers, less the excess of disputed items where gold favours them."""
+        labels, kept = self.basis.labels, self._answers.copy()
+        if labels.gold_on_disputes and kept.any():
+            kept[self._answers] = labels.disputes.representative(labels.sheet.ratings.where(kept), self.panel)
+        return kept
+
+    @cached_property
+    def _only_disputes(self) -> Bools:
+        """Who has too few representative answers to be judged, because gold favours disputes."""
+        ratings = self.basis.sheet.ratings
+        if not self.basis.labels.gold_on_disputes:
+            return np.zeros(ratings.n_raters, dtype=bool)
+        return (
+            np.bincount(ratings.rater[self._representative], minlength=ratings.n_raters) < self.basis.policy.min_overlap
+        )
+
+    @cached_property
+    def _sample(self) -> Bools:
+        """A mask of the answers that are scored. Who cannot be judged gets the plain score of all of theirs."""
+        return self._representative | (self._answers & self._only_disputes[self.basis.sheet.ratings.rater])
 
     @property
     def time(self) -> Ints:
@@ -153,8 +190,30 @@ class HumansAgainstGold(_AgainstPanel):
 
     @cached_property
     def judged(self) -> Judged:
-        fit = ~self._low_by_golds_mix & (not self.basis.labels.gold_on_disputes)
-        return self._judge(self.agreement.kappa, self._eligible & fit)
+        fit = ~(self._low_by_golds_mix | self._only_disputes | self._low_by_own_gold)
+        judged = self._judge(self.agreement.kappa, self._eligible & fit)
+        _, bound = self._with_own_gold.interval(judged.z)
+        return replace(judged, status=np.where(judged.confirmed & (bound >= judged.threshold), "low", judged.status))
+
+    @cached_property
+    def _with_own_gold(self) -> stats.Estimates:
+        """Kappa with the answers that were made into gold counted as right. It can only spare a rater."""
+        sheet = self.basis.sheet
+        wanted = self._sample & sheet.authored_gold
+        if not wanted.any():
+            return self.agreement.kappa
+        if self.focus is not None:
+            window_start = np.full(sheet.ratings.n_raters, np.iinfo(np.int64).max)
+            np.minimum.at(window_start, self.ratings.rater[self.focus], self.time[self.focus])
+            wanted &= sheet.time >= window_start[sheet.ratings.rater]
+        wanted[self.mask] = self.ratings.mask(self.focus)
+        return stats.panel_agreement(sheet.ratings.where(wanted), self.panel, self.coding.scale).kappa
+
+    @cached_property
+    def _low_by_own_gold(self) -> Bools:
+        """Whose kappa is low only because their starred answers, which are right, are left out of it."""
+        threshold = self.basis.policy.threshold_of(self.kind)
+        return (self.agreement.kappa.value < threshold) & (self._with_own_gold.value >= threshold)
 
     @cached_property
     def _low_by_golds_mix(self) -> Bools:
@@ -182,8 +241,10 @@ class HumansAgainstGold(_AgainstPanel):
         return (found.kappa.n >= _ENOUGH_OTHER_GOLD) & (found.accuracy < 0.5)
 
     def missing(self, index: int) -> str:
-        if self.basis.labels.gold_on_disputes:
+        if self._only_disputes[index]:
             return _GOLD_ON_DISPUTES
+        if self._low_by_own_gold[index]:
+            return _OWN_GOLD
         if self._low_by_golds_mix[index]:
             return (
                 f"{self._shown(index)} matches gold on {self.agreement.accuracy[index]:.0%} of the items. But gold is "
@@ -191,6 +252,12 @@ class HumansAgainstGold(_AgainstPanel):
                 "at random."
             )
         return super().missing(index)
+
+    def why_unfair(self, index: int) -> str | None:
+        """Return why a plain comparison of this rater with all of gold allows no verdict, if so."""
+        if self.basis.labels.gold_on_disputes:
+            return _GOLD_ON_DISPUTES
+        return _OWN_GOLD if self._low_by_own_gold[index] else None
 
     def leads_on(self, labels: Bools) -> Bools:
         """Who does well against gold, and clearly better than the other raters, with these labels of the sheet."""

@@ -105,7 +105,7 @@ class ProjectSubject(Subjects):
             n_raters=int(np.count_nonzero(np.bincount(counted_raters))),
             n_unscored=sheet.unscored.total(),
             unscored=[Unscored(reason=reason, count=count) for reason, count in sheet.unscored.most_common(_REASONS)],
-            n_adjudications=sheet.n_adjudications,
+            n_adjudications=sheet.n_adjudications + int(sheet.rulings.sum()),
             n_corrections=sheet.n_corrections,
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
@@ -163,6 +163,11 @@ class ProjectSubject(Subjects):
                 )
         if sheet.n_edited:
             notes.append(self._why_edits_are_left_out())
+        if n_rulings := int(sheet.rulings.sum()):
+            notes.append(
+                f"Left out: {counted(n_rulings, 'label')} that a reviewer added as ground truth after the raters had "
+                "answered. A ruling is no independent opinion."
+            )
         if sheet.n_corrections:
             notes.append(
                 f"Someone other than their rater changed {counted(sheet.n_corrections, 'label')}. The rater's own "

@@ -65,29 +65,31 @@ class Selection:
         return bool(counts[-2] > 0 and counts[:-2].sum() < min(self.sheet.policy.min_overlap, counts[-2] / 5))
 
     @cached_property
+    def disputes(self) -> stats.Disputes:
+        """Coded like the whole sheet."""
+        return stats.Disputes.of(self.sheet.ratings.where(self.pairable), self.sheet.coding.scale)
+
+    @cached_property
     def gold_on_disputes(self) -> bool:
-        return self._only_on_disputes(self.sheet.by_role("gold"))
+        """Whether gold falls on disputed items more often than chance explains."""
+        items = self.sheet.ratings.item[self.sheet.by_role("gold")]
+        return bool(len(items)) and self.disputes.overrepresented_in(items)
 
     @cached_property
     def models_on_disputes(self) -> Bools:
-        """By rater code."""
-        found = self.sheet.has_role("model")
+        """By rater code: the models that label only where the humans disagree, so that they cannot score well."""
+        found, ratings = self.sheet.has_role("model"), self.sheet.ratings
         for code in np.flatnonzero(found):
-            found[code] = self._only_on_disputes(self.sheet.ratings.rater == code)
+            found[code] = self.disputes.alone_in(ratings.item[ratings.rater == code])
         return found
-
-    def _only_on_disputes(self, mask: Bools) -> bool:
-        """Whether these of the sheet's labels stand only where the humans disagree, so that nobody can score well."""
-        items = self.sheet.ratings.item[mask]
-        return bool(len(items)) and stats.only_on_disagreements(self.ratings, items)
 
     def without(self, raters: list[int]) -> "Selection":
         return Selection.of(self.sheet, self.mask & ~np.isin(self.sheet.ratings.rater, raters), self.note, self.unfit)
 
 
 def select(sheet: Sheet, chosen: Bools | None = None) -> Selection:
-    """The chosen labels, by default those of the humans who are not excluded, less any tie-breaks."""
-    mask = sheet.by_role("human") if chosen is None else chosen
+    """The chosen labels, by default those of the humans who are not excluded, less rulings and tie-breaks."""
+    mask = (sheet.by_role("human") if chosen is None else chosen) & ~sheet.rulings
     first = sheet.policy.score_first
     if isinstance(first, int):
         time = np.abs(sheet.time[mask])

@@ -12,7 +12,7 @@ from kappawatch import stats
 from kappawatch.declaration import Declaration
 from kappawatch.errors import NotFoundError
 from kappawatch.policy import Overrides, Policy
-from kappawatch.scoring import rounds
+from kappawatch.scoring import reviews, rounds
 from kappawatch.scoring.coding import Coding, code_spellings
 from kappawatch.scoring.wording import counted
 from kappawatch.sources.events import DEFAULT_QUESTION, Role
@@ -57,6 +57,11 @@ class Sheet:
     def has_role(self, role: Role) -> Bools:
         """The same by rater code."""
         return np.array([rater.role == role and not rater.excluded for rater in self.raters], dtype=bool)
+
+    @cached_property
+    def rulings(self) -> Bools:
+        """A mask of the labels that a reviewer added as ground truth. They are gold, and nobody's opinion."""
+        return reviews.rulings(self.ratings, self.time, self.by_role("human"), self.authored_gold)
 
     @property
     def why_unscored(self) -> str:

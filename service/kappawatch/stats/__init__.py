@@ -9,6 +9,7 @@ from kappawatch.stats.categories import CategoryAgreement, category_agreement
 from kappawatch.stats.comparison import Comparison, SignificanceTest, compare
 from kappawatch.stats.confusions import Confusions, confusions
 from kappawatch.stats.disagreement import ItemDisagreement, item_disagreement
+from kappawatch.stats.disputes import Disputes, only_on_disagreements
 from kappawatch.stats.errors import PlanError, RatingsError, ScaleError, StatsError
 from kappawatch.stats.estimates import Z95, Estimate, Estimates, band, take
 from kappawatch.stats.habits import CategoryUse, RaterConfusions, RaterHabits, rater_habits
@@ -33,7 +34,7 @@ from kappawatch.stats.raters import RaterAgreement, rater_agreement
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale
 from kappawatch.stats.tables import PairAgreement
-from kappawatch.stats.tiebreaks import first_labels, only_on_disagreements, tie_breaks_by_order, tie_breaks_by_pattern
+from kappawatch.stats.tiebreaks import first_labels, tie_breaks_by_order, tie_breaks_by_pattern
 from kappawatch.stats.without import alpha_without
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "CategoryUse",
     "Comparison",
     "Confusions",
+    "Disputes",
     "Estimate",
     "Estimates",
     "GroupAgreement",

@@ -51,21 +51,6 @@ def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
     return _follows_disagreement(agree[rest], extra[rest])
 
 
-def only_on_disagreements(ratings: Ratings, items: ArrayLike) -> bool:
-    """Whether these items, such as those with gold, were evidently picked because their labels differ.
-
-    They are compared with items that have equally many labels, since more labels are seldom unanimous.
-
-    >>> ratings = Ratings.from_matrix([[0, 0], [1, 1], [0, 1]] * 10)
-    >>> only_on_disagreements(ratings, range(2, 30, 3)), only_on_disagreements(ratings, range(10))
-    (True, False)
-    """
-    found = ratings.by_item()
-    picked = np.isin(found.code, items)
-    alike = found.size == np.bincount(found.size[picked], minlength=1).argmax()
-    return _follows_disagreement(found.n_cells[alike] == 1, picked[alike])
-
-
 def _follows_disagreement(agree: Bools, extra: Bools) -> bool:
     n, n_agree, n_extra, n_both = len(agree), int(agree.sum()), int(extra.sum()), int(np.sum(agree & extra))
     if not n_extra or n_both * (n - n_agree) > _EXTRAS_ON_AGREEMENT * (n_extra - n_both) * n_agree:

@@ -50,15 +50,28 @@ def settle(
 
 def _answers(histories: list[_History], gold_rater_id: int | None) -> Iterator[tuple[AnnotationLife, int, Answer]]:
     """One task's answers, each with its annotation and the rater whose label it is."""
+    gold = _ground_truth(histories)
+    second_thought = gold[0] if gold and _follows_own_answer(gold[0], histories) else None
     for annotation, history in histories:
-        if annotation.rater_id is not None:
+        if annotation.rater_id is not None and annotation is not second_thought:
             for answer in snapshots.answers(history, annotation.rater_id):
                 yield annotation, annotation.rater_id, answer
-    if gold_rater_id is not None and (gold := _ground_truth(histories)):
+    if gold_rater_id is not None and gold:
         annotation, last = gold
         for question_id, spelling_id in last.answers.items():
             if spelling_id is not None:
                 yield annotation, gold_rater_id, Answer(question_id, spelling_id, last.time, annotation.rater_id, True)
+
+
+def _follows_own_answer(ground_truth: AnnotationLife, histories: list[_History]) -> bool:
+    """Return whether its author had answered the task before. That answer is their opinion, and this their ruling."""
+    return any(
+        annotation.rater_id == ground_truth.rater_id
+        and annotation.created_at < ground_truth.created_at
+        and annotation.deleted_at is None
+        and any(spelling_id is not None for spelling_id in history[-1].answers.values())
+        for annotation, history in histories
+    )
 
 
 def _ground_truth(histories: list[_History]) -> tuple[AnnotationLife, Snapshot] | None:
