@@ -33,6 +33,10 @@ class TooLargeError(KappawatchError):
     """Input past a stated limit."""
 
 
+class ForbiddenError(KappawatchError):
+    """The caller's token may not do what the request asks for."""
+
+
 class NotFoundError(KappawatchError):
     """The thing asked for does not exist."""
 

@@ -1,5 +1,6 @@
 """File imports."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Form, HTTPException, Request, UploadFile
@@ -15,6 +16,7 @@ from kappawatch.api.access import (
     project_router,
 )
 from kappawatch.api.paging import Page, Pages, RowId, by_position
+from kappawatch.errors import ForbiddenError
 from kappawatch.intake import uploads
 from kappawatch.intake.imports import Imported, Upload
 from kappawatch.sources.files.codebook import Codebook, read_codebook
@@ -52,12 +54,10 @@ def import_files(
 
     Messages name each option as the command's flag: `--by-position` is the field `by_position`.
     """
-    if (form.codebook and form.codebook.filename) or form.scale or form.categories:
-        try:
-            Guard("admin").check(request)
-        except HTTPException:
-            raise HTTPException(403, "Only the admin token may send a codebook, a scale or categories.") from None
-    return uploads.receive(runtime, project.id, form.upload())
+    is_admin = _is_admin(request)
+    if not is_admin and ((form.codebook and form.codebook.filename) or form.scale or form.categories):
+        raise ForbiddenError("Only the admin token may send a codebook, a scale or categories.")
+    return uploads.receive(runtime, project.id, replace(form.upload(), may_declare=is_admin))
 
 
 @router.get("/imports", response_model=Page[Import])
@@ -72,6 +72,14 @@ def forget_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: 
     """Its labels stay. An interrupted import is then no longer a fault, and the same files can be written again."""
     with runtime.database.write() as connection:
         imports.remove(connection, project.id, import_id, clock.now())
+
+
+def _is_admin(request: Request) -> bool:
+    try:
+        Guard("admin").check(request)
+    except HTTPException:
+        return False
+    return True
 
 
 def _read(file: UploadFile) -> InputFile:

@@ -10,10 +10,11 @@ from sqlalchemy import Connection
 from kappawatch import clock, limits
 from kappawatch.api.access import CurrentRuntime, ProjectToIngest, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, by_position
+from kappawatch.api.spreadsheet import csv_reply
 from kappawatch.fields import Link, Name, PastTime, Text
 from kappawatch.intake import batches
-from kappawatch.sources.events import DEFAULT_QUESTION, EXPORT_COLUMNS, LabelEvent
-from kappawatch.store import current_labels, questions, raters
+from kappawatch.sources.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
+from kappawatch.store import current_labels, exports, questions, raters
 from kappawatch.store.current_labels import Label, LabelFilter
 from kappawatch.values import CheckedValue
 
@@ -91,8 +92,11 @@ def list_labels(
     """The current labels. Their CSV form can be imported again unchanged."""
     with runtime.database.read() as connection:
         asked = _asked(connection, project.id, question)
-        fetch = partial(current_labels.page, connection, project.id, asked, LabelFilter(item, rater, corrections))
-        return pages.reply(fetch, EXPORT_COLUMNS)
+        only = LabelFilter(item, rater, corrections)
+        if pages.format == "csv" and not corrections:
+            return csv_reply("labels", EXPORT_COLUMNS, exports.rows(connection, project.id, asked, only))
+        fetch = partial(current_labels.page, connection, project.id, asked, only)
+        return pages.reply(fetch, (*EXPORT_SIGNATURE, "entered_by", "current"))
 
 
 @router.get("/labels/versions", response_model=Page[Label])

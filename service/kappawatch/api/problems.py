@@ -26,6 +26,7 @@ _ERRORS_SHOWN = 50
 _STATUS = {
     errors.InvalidInputError: 422,
     errors.TooLargeError: 413,
+    errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
     errors.ConflictError: 409,
     errors.BusyError: 429,

@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
+from typing import get_args, get_origin
 
 from fastapi import Request
 from fastapi.dependencies.models import Dependant
-from fastapi.dependencies.utils import field_annotation_is_sequence, get_flat_params
+from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
 from fastapi.params import Query
+
+
+def _is_list(annotation: object) -> bool:
+    return get_origin(annotation) is list or any(map(_is_list, get_args(annotation)))
 
 
 class KnownParameters:
@@ -17,7 +22,7 @@ class KnownParameters:
     def __init__(self, route: Dependant) -> None:
         fields = [field for field in get_flat_params(route) if isinstance(field.field_info, Query)]
         self._names = sorted({field.alias for field in fields})
-        self._lists = {field.alias for field in fields if field_annotation_is_sequence(field.field_info.annotation)}
+        self._lists = {field.alias for field in fields if _is_list(field.field_info.annotation)}
 
     def check(self, request: Request) -> None:
         problems = [{"type": "query", "loc": ("query", name), "msg": cause} for name, cause in self._causes(request)]

@@ -3,7 +3,7 @@
 import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -12,16 +12,16 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.errors import ConflictError
+from kappawatch.errors import ConflictError, ForbiddenError
 from kappawatch.intake import digests
-from kappawatch.sources.annotations import storable_name
+from kappawatch.sources.annotations import GOLD_RATER, storable_name
 from kappawatch.sources.events import LabelEvent
 from kappawatch.sources.files.codebook import Codebook, Context
 from kappawatch.sources.files.entries import Description
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.reader import Reading, read_files
 from kappawatch.sources.files.tables import InputFile, Source, listed
-from kappawatch.store import annotations, imports, installations, labels, names, questions, raters
+from kappawatch.store import annotations, imports, installations, labels, names, projects, questions, raters
 from kappawatch.store.database import UNAVAILABLE, Database
 from kappawatch.store.turns import turn
 
@@ -43,6 +43,7 @@ class Upload:
     options: ReadOptions = field(default_factory=ReadOptions)
     codebook: Codebook = field(default_factory=Codebook)
     again: bool = False  # write labels that were imported before, which undoes any edit made since
+    may_declare: bool = True  # false for an ingest token, whose files may change no role and no declaration
 
     @property
     def name(self) -> str:
@@ -79,9 +80,15 @@ def tune_process() -> None:
 def check(database: Database, project_id: int, upload: Upload) -> Reading:
     """Reads the files for this project, and stores nothing."""
     with database.read() as connection:
-        declared = {name: each.declaration for name, each in questions.of_project(connection, project_id).items()}
+        known = questions.of_project(connection, project_id)
+        declared = {name: question.declaration for name, question in known.items()}
         team = [rater.name for rater in raters.of_project(connection, project_id)]
     reading = read_files(upload.files, Context(upload.options, upload.codebook, declared, team))
+    if not upload.may_declare and (change := next(_declared_changes(reading, known, team), None)):
+        raise ForbiddenError(
+            f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
+            "them, or set that first."
+        )
     with database.read() as connection:
         for export in reading.annotations:
             installations.check_export(connection, project_id, export.tasks)
@@ -165,6 +172,23 @@ def write_in_steps(
         raise
 
 
+def _declared_changes(reading: Reading, known: Mapping[str, questions.Question], team: list[str]) -> Iterator[str]:
+    """Yield each role or declaration that the files would set, in words that follow "would"."""
+    for name, role in reading.roles.items():
+        yield f'mark the rater "{name}" as {role}'
+    for name, details in reading.rater_details.items():
+        if "role" in details:
+            yield f'mark the rater "{name}" as {details["role"]}'
+    tasks = (task for export in reading.annotations for task in export.tasks)
+    if GOLD_RATER not in team and any(annotation.gold for task in tasks for annotation in task.annotations):
+        yield f'mark the rater "{GOLD_RATER}" as gold'
+    for name in reading.declarations:
+        yield f'declare the scale of the question "{name}"'
+    for name in reading.unsupported:
+        if name not in known or not known[name].unsupported:
+            yield f'mark the question "{name}" as not scored'
+
+
 def _lacks_ids(reading: Reading) -> bool:
     return all(table.layout == "wide" and "item" not in table.columns for table in reading.tables)
 
@@ -186,9 +210,17 @@ def _digest(events: list[LabelEvent], reading: Reading) -> str:
 
 
 def _declare(connection: Connection, project_id: int, reading: Reading) -> None:
+    projects.lock(connection, project_id)
     for name, declaration in reading.declarations.items():
         scored = {"unsupported": None} if declaration.scale else {}
         questions.change(connection, project_id, name, declaration.model_dump() | scored)
+    # Unlike a webhook, a file brings back a question that was deleted.
+    questions.ensure(connection, project_id, (name for export in reading.annotations for name in export.questions))
+    for name, reason in reading.unsupported.items():
+        questions.change(connection, project_id, name, {"unsupported": reason})
+    for name, details in reading.rater_details.items():
+        with suppress(ConflictError):  # they have been erased
+            raters.change(connection, project_id, name, details)
     for name, role in reading.roles.items():
         with suppress(ConflictError):  # they have been erased
             raters.change(connection, project_id, name, {"excluded": True} if role == "excluded" else {"role": role})

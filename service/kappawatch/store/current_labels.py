@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, JsonValue
-from sqlalchemy import BigInteger, ColumnElement, Connection, Row, func, literal, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
 
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.events import Standing
@@ -46,7 +46,7 @@ _LABELS = (
         items.c.url,
         items.c.text,
         raters.c.name.label("rater"),
-        *raters.c["role", "excluded"],
+        *raters.c["role", "excluded", "display_name"],
         _editors.c.name.label("editor"),
         spellings.c.value,
     )
@@ -77,7 +77,7 @@ def page(
     order = (labels.c.id,) if only.corrections else labels.c["item_id", "rater_id", "adjudication"]
     if after and len(after) != 1 + len(order):
         raise InvalidInputError("The cursor belongs to another list.")
-    query = _LABELS.where(*_conditions(project_id, only)).order_by(*order)
+    query = matching(project_id, only).order_by(*order)
     for question in asked:
         if len(found) == limit or (after and question.id < after[0]):
             continue
@@ -89,7 +89,7 @@ def page(
             ]
             rest = rest.where(tuple_(*order) > tuple_(*place))
         for row in connection.execute(rest):
-            found.append(((question.id, *(int(row._mapping[column]) for column in order)), _label(row, question)))
+            found.append(((question.id, *(int(row._mapping[column]) for column in order)), label_of(row, question)))
     return found
 
 
@@ -97,7 +97,12 @@ def history(connection: Connection, project_id: int, asked: Iterable[Question], 
     """Every version of every label on one item, in the order of arrival."""
     by_id = {question.id: question for question in asked}
     query = _LABELS.where(items.c.project_id == project_id, items.c.name == item).order_by(labels.c.id)
-    return [_label(row, by_id[row.question_id]) for row in connection.execute(query) if row.question_id in by_id]
+    return [label_of(row, by_id[row.question_id]) for row in connection.execute(query) if row.question_id in by_id]
+
+
+def matching(project_id: int, only: LabelFilter) -> Select[Any]:
+    """Return a query for rows that `label_of` takes. The caller limits it to the project's questions."""
+    return _LABELS.where(*_conditions(project_id, only))
 
 
 def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bool]]:
@@ -108,7 +113,7 @@ def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bo
         yield raters.c.name == only.rater
 
 
-def _label(row: Row[Any], question: Question) -> Label:
+def label_of(row: Row[Any], question: Question) -> Label:
     value = json.loads(row.value or "null")
     return Label(
         item=row.item,

@@ -14,6 +14,8 @@ from kappawatch.store.ledger import Ledger
 from kappawatch.store.tables.base import to_micros
 from kappawatch.store.versions import Version
 
+ERASED_EDITOR = 0  # nobody's id, so that their edit still counts as a correction
+
 
 def misfits(declarations: Mapping[str, Declaration], events: Iterable[LabelEvent]) -> Iterator[tuple[int, str]]:
     """The index of each event whose value does not fit its question's declaration, with the cause."""
@@ -53,13 +55,20 @@ def add(
     spelling_ids = _spelling_ids(connection, known, events)
     names.describe_items(connection, _item_details(events, item_ids))
 
-    received_at = to_micros(now)
+    editor_ids = names.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
+    arrival = to_micros(now)
     incoming = []
     for event, spelling_id in zip(events, spelling_ids, strict=True):
         labeled_at = to_micros(event.labeled_at) if event.labeled_at else None
-        made_at = received_at if live and labeled_at is None else labeled_at
+        if event.received_at:  # it comes from an export, and keeps its times
+            received_at = to_micros(event.received_at)
+            made_at = to_micros(event.made_at) if event.made_at else None
+        else:
+            received_at = arrival
+            made_at = arrival if live and labeled_at is None else labeled_at
+        entered_by = editor_ids.get(event.entered_by, ERASED_EDITOR) if event.entered_by else None
         key = known[event.question].id, item_ids[event.item], rater_ids[event.rater], event.adjudication
-        incoming.append(Version(*key, spelling_id, labeled_at, received_at, made_at))
+        incoming.append(Version(*key, spelling_id, labeled_at, received_at, made_at, entered_by))
 
     ledger = Ledger(connection, item_ids.values(), rater_id=incoming[0].rater_id if len(rater_ids) == 1 else None)
     added = ledger.add(incoming)

@@ -103,6 +103,9 @@ EVENTS = st.builds(
     adjudication=st.booleans(),
     item_url=st.none() | st.just("https://example.org/?a=1,2"),
     item_text=st.none() | TEXT,
+    entered_by=st.none() | TEXT,
+    made_at=st.none(),
+    received_at=st.none(),
 )
 
 

@@ -29,7 +29,7 @@ def read_delimited(source: Source, text: str) -> Grid:
             lines[edge] = ""
     delimiter = told[1] if told and told[1] in _DELIMITERS else _find_delimiter(lines)
     source = replace(source, delimiter=delimiter)
-    exact = lines[0].rstrip("\r\n").split(delimiter) == own_export.HEADER
+    exact = own_export.is_header(lines[0].rstrip("\r\n").split(delimiter))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not exact)
     rows, starts = [], []
     start = width = 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from kappawatch.declaration import Declaration
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.annotations import Changes, storable_name
 from kappawatch.sources.events import Standing
@@ -16,6 +17,8 @@ class Origin:
     source: Source
     column: str | None = None
     exact: bool = False  # written by a program: names keep their case, and `NA` and `|` are plain text
+    own: bool = False  # from our own export: a project has held these labels before
+    unscored: bool = False  # values are stored as they are, such as spans and free text
 
 
 class Entry(NamedTuple):
@@ -29,6 +32,9 @@ class Entry(NamedTuple):
     adjudication: bool = False
     item_url: str | None = None
     item_text: str | None = None
+    entered_by: str | None = None
+    made_at: datetime | None = None
+    received_at: datetime | None = None
 
     def error(self, cause: str) -> InvalidInputError:
         return self.origin.source.error(cause, self.line, self.origin.column)
@@ -60,4 +66,7 @@ class Part:
     notes: list[str] = field(default_factory=list)
     items: list[str] | None = None  # of a coder's table, labelled or not
     roles: dict[str, Standing] = field(default_factory=dict)  # that the file itself gives
+    rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # `display_name`; an excluded one's `role`
+    declarations: dict[str, Declaration] = field(default_factory=dict)  # that the file itself gives
+    unsupported: dict[str, str] = field(default_factory=dict)  # why a question cannot be scored
     annotations: Changes | None = None  # in place of entries, where a webhook may send the same labels

@@ -15,7 +15,8 @@ def check_names(entries: list[Entry]) -> None:
         index = Entry._fields.index(field)
         for name, entry in {entry[index]: entry for entry in reversed(entries)}.items():
             try:
-                if SPREADSHEET_ERROR.fullmatch(check_name(name).lower()) or name == "#N/A":
+                is_error = SPREADSHEET_ERROR.fullmatch(check_name(name).lower()) or name == "#N/A"
+                if is_error and not entry.origin.own:
                     raise InvalidInputError(f"{name} is a spreadsheet error")
             except InvalidInputError as error:
                 raise entry.origin.source.error(f"the {field} {error}.", entry.line) from None

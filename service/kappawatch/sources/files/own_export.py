@@ -1,53 +1,169 @@
 """kappawatch's own CSV export of labels, which is read back exactly."""
 
 import json
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import Any, TypeVar
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.fields import check_link, check_text, check_time
-from kappawatch.sources.events import EXPORT_COLUMNS, STANDINGS
+from pydantic import BaseModel, JsonValue, TypeAdapter
+
+from kappawatch import json_size, limits
+from kappawatch.declaration import Declaration
+from kappawatch.errors import InvalidInputError, TooLargeError
+from kappawatch.fields import Name, PastTime, check_link, check_name, check_text, check_time
+from kappawatch.sources.events import EXPORT_SIGNATURE, STANDINGS, Standing
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.tables import Grid
+from kappawatch.sources.files.tables import Grid, Source
 
-HEADER = list(EXPORT_COLUMNS)
-_MARKS = {"": False, "false": False, "0": False, "true": True, "1": True}
+Parsed = TypeVar("Parsed")
+
+_MARKS = {"false": False, "0": False, "true": True, "1": True}
+_REGIONS = "Spans, boxes and other structured answers are not scored."
+
+
+class _Correction(BaseModel):
+    value: JsonValue
+    entered_by: Name
+    labeled_at: PastTime | None
+    received_at: PastTime
+
+
+_CORRECTIONS = TypeAdapter(list[_Correction])
+
+
+class _Row:
+    """One row's cells by column. Columns that its release did not write are empty."""
+
+    def __init__(self, source: Source, line: int, cells: dict[str, str]) -> None:
+        self.source, self.line, self.cells = source, line, cells
+
+    def text(self, column: str) -> str:
+        # The export puts a ' before text that a spreadsheet would run as a formula, or that would read as a list.
+        return self.cells.get(column, "").removeprefix("'")
+
+    def parsed(self, column: str, parse: Callable[[str], Parsed]) -> Parsed | None:
+        """Return None for an empty cell."""
+        if not self.cells.get(column):
+            return None
+        try:
+            return parse(self.text(column))
+        except (ValueError, KeyError, RecursionError, TooLargeError) as error:
+            cause = str(error) if isinstance(error, InvalidInputError) else "is not as kappawatch's export writes it"
+            raise self.source.error(f"{cause.removesuffix('.')}.", self.line, column) from None
+
+
+def is_header(names: Sequence[str]) -> bool:
+    return tuple(names[: len(EXPORT_SIGNATURE)]) == EXPORT_SIGNATURE
 
 
 def is_export(grid: Grid) -> bool:
-    return grid.names is None and grid.rows[:1] == [HEADER]
+    return grid.names is None and bool(grid.rows) and is_header(grid.rows[0])
 
 
 def read_export(grid: Grid) -> Part:
-    origin = Origin(grid.source, exact=True)
-    part = Part(Description(grid.source.file, grid.source.sheet, "kappawatch export"), [])
-    for row, line in zip(grid.rows[1:], grid.lines[1:], strict=True):
-        if "".join(row[len(HEADER) :]):
-            raise grid.source.error(f"has {len(row)} cells, but the header has {len(HEADER)}.", line)
-        if len(row) > 3 and row[3].strip() and row != HEADER:
-            *cells, role = (row + [""] * len(HEADER))[: len(HEADER)]
-            part.entries.append(entry := _entry(origin, line, cells))
-            if role and role not in STANDINGS:
-                raise grid.source.error("must be human, model, gold or excluded.", line, "role")
-            if role:
-                part.roles[entry.rater] = STANDINGS[role]
+    source, header = grid.source, grid.rows[0]
+    if "current" in header:
+        raise source.error(
+            "lists reviewers' corrections, which are not the raters' own answers. Import the export of the labels, "
+            "which holds the corrections too."
+        )
+    scored, unscored = Origin(source, exact=True, own=True), Origin(source, exact=True, own=True, unscored=True)
+    part = Part(Description(source.file, source.sheet, "kappawatch export"), [])
+    for cells, line in zip(grid.rows[1:], grid.lines[1:], strict=True):
+        if "".join(cells[len(header) :]):
+            raise source.error(f"has {len(cells)} cells, but the header has {len(header)}.", line)
+        row = _Row(source, line, dict(zip(header, cells, strict=False)))
+        if cells == header or not (row.text("value").strip() or _is_unscored_text(row)):
+            continue
+        value = _value(row)
+        entry = _entry(unscored if row.text("unscored") or _is_structured(value) else scored, row, value)
+        part.entries.append(entry)
+        for correction in row.parsed("corrections", _corrections) or ():
+            fields = dict(correction)
+            part.entries.append(entry._replace(origin=unscored, cell=fields.pop("value"), **fields))
+        _describe_question(part, entry, row)
+        _describe_rater(part, entry.rater, row)
     return part
 
 
-def _entry(origin: Origin, line: int, row: list[str]) -> Entry:
-    # The export puts a ' before text that a spreadsheet would run as a formula, or that would read as a list.
-    item, rater, question, text, time, mark, url, item_text = (cell.removeprefix("'") for cell in row)
-    column = "value"
+def _entry(origin: Origin, row: _Row, value: Any) -> Entry:
+    return Entry(
+        origin,
+        row.line,
+        row.text("item"),
+        row.text("rater"),
+        row.text("question"),
+        value,
+        labeled_at=row.parsed("labeled_at", _time),
+        adjudication=bool(row.parsed("adjudication", lambda mark: _MARKS[mark.lower()])),
+        item_url=row.parsed("item_url", check_link),
+        item_text=row.parsed("item_text", check_text),
+        entered_by=row.parsed("entered_by", check_name),
+        made_at=row.parsed("made_at", _time),
+        received_at=row.parsed("received_at", _time),
+    )
+
+
+def _describe_question(part: Part, entry: Entry, row: _Row) -> None:
+    if declaration := row.parsed("declaration", Declaration.model_validate_json):
+        part.declarations[entry.question] = declaration
+    if reason := row.parsed("unsupported", check_text):
+        part.unsupported[entry.question] = reason
+    elif "unsupported" not in row.cells and _is_structured(entry.cell):  # as 0.1.0 wrote spans
+        part.unsupported[entry.question] = _REGIONS
+
+
+def _describe_rater(part: Part, rater: str, row: _Row) -> None:
+    if standing := row.parsed("role", _standing):
+        part.roles[rater] = standing
+    if (role := row.parsed("role_if_included", _standing)) in ("model", "gold"):
+        part.rater_details.setdefault(rater, {})["role"] = role
+    if shown := row.parsed("display_name", check_name):
+        part.rater_details.setdefault(rater, {})["display_name"] = shown
+
+
+def _value(row: _Row) -> Any:
+    if row.cells["value"].startswith("["):
+        return row.parsed("value", _json)
+    if row.text("value_type") == "json":
+        return row.parsed("value", _json_or_text)
+    return row.text("value")
+
+
+def _json_or_text(text: str) -> Any:
+    """Return the text itself where someone has typed over a number."""
     try:
-        value = json.loads(text) if row[3].startswith("[") else text
-        column = "labeled_at"
-        labeled_at = check_time(datetime.fromisoformat(time)) if time else None
-        column = "item_url"
-        link = check_link(url) if url else None
-        column = "item_text"
-        check_text(item_text)
-        column = "adjudication"
-        adjudication = _MARKS[mark.lower()]
-    except (ValueError, KeyError, RecursionError) as error:
-        cause = str(error) if isinstance(error, InvalidInputError) else "is not as kappawatch's export writes it"
-        raise origin.source.error(f"{cause}.", line, column) from None
-    return Entry(origin, line, item, rater, question, value, labeled_at, adjudication, link, item_text or None)
+        return _json(text.lower() if text in ("TRUE", "FALSE") else text)  # as a spreadsheet saves them
+    except json.JSONDecodeError:
+        return text
+
+
+def _json(text: str) -> Any:
+    most = limits.WEBHOOK_VALUES
+    json_size.check(text.encode(), values=most, containers=most, nesting=limits.JSON_NESTING)
+    value = json.loads(text)
+    json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # raises for what cannot be stored
+    return value
+
+
+def _corrections(text: str) -> list[_Correction]:
+    return _CORRECTIONS.validate_python(_json(text))
+
+
+def _is_unscored_text(row: _Row) -> bool:
+    """Say whether the value is free text, which may be blank."""
+    return row.text("value_type") == "text" and bool(row.text("unscored"))
+
+
+def _is_structured(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(member, list | dict) for member in value)
+
+
+def _time(text: str) -> datetime:
+    return check_time(datetime.fromisoformat(text))
+
+
+def _standing(text: str) -> Standing:
+    if text not in STANDINGS:
+        raise InvalidInputError("must be human, model, gold or excluded")
+    return STANDINGS[text]

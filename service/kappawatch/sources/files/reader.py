@@ -1,8 +1,9 @@
 """Files in, label events out. Everything is checked before anything is returned."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from kappawatch import limits as project_limits
 from kappawatch.declaration import Declaration
@@ -28,6 +29,8 @@ class Reading:
     tables: list[Description]
     unmatched: dict[str, list[str]]  # by file or sheet, the ids that no other coder has
     notes: list[str]
+    unsupported: dict[str, str] = field(default_factory=dict)  # why an undeclared question cannot be scored
+    rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # of raters who are new to the project
 
 
 def read_files(files: Sequence[InputFile], context: Context | None = None) -> Reading:
@@ -35,6 +38,8 @@ def read_files(files: Sequence[InputFile], context: Context | None = None) -> Re
     context = context or Context()
     check_size([len(file.content) for file in files])
     found = read_parts(files, context)
+    declared_before = context.questions
+    context = _with_declarations(found, context)
     entries = [entry for part in found.parts for entry in part.entries]
     names.check_names(entries)
     raters = _rater_names(entries, context)
@@ -49,15 +54,16 @@ def read_files(files: Sequence[InputFile], context: Context | None = None) -> Re
             *entry[6:],
         )
         for entry, value in zip(entries, values, strict=True)
-        if value is not None
+        if _is_label(entry, value)
     ]
     if not events and not any(part.annotations and part.annotations.questions for part in found.parts):
         raise InvalidInputError(f"{listed(file.name for file in files)}: no labels were found.")
-    answered = (entry for entry, value in zip(entries, values, strict=True) if value is not None)
-    check_same_codes(answered, events, context)
+    answered = (entry for entry, value in zip(entries, values, strict=True) if _is_label(entry, value))
+    checked = [not entry.origin.own for entry, value in zip(entries, values, strict=True) if _is_label(entry, value)]
+    check_same_codes(compress(answered, checked), list(compress(events, checked)), context)
     given = {raters.get(name, name): role for part in found.parts for name, role in part.roles.items()}
     given |= _roles_by_name([name for name in dict.fromkeys(raters.values()) if name not in given], found, context)
-    return _complete(events, found, given, context)
+    return _complete(events, found, given, context, declared_before)
 
 
 def check_size(sizes: Sequence[int]) -> None:
@@ -67,6 +73,20 @@ def check_size(sizes: Sequence[int]) -> None:
         raise TooLargeError(f"One import takes at most {limits.FILES:,} files.")
     if sum(sizes) > limits.BYTES:
         raise TooLargeError(f"The files are larger than the limit of {limits.BYTES // 2**20} MiB. Split them.")
+
+
+def _is_label(entry: Entry, value: Value | None) -> bool:
+    return value is not None or entry.entered_by is not None  # a reviewer may have corrected a label to none
+
+
+def _with_declarations(found: Parts, context: Context) -> Context:
+    """Add what the files declare of the questions that the project has not declared."""
+    declared = dict(context.questions)
+    for part in found.parts:
+        for name, declaration in part.declarations.items():
+            if declared.get(name, Declaration()) == Declaration():
+                declared[name] = declaration
+    return replace(context, questions=declared)
 
 
 def _rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
@@ -107,26 +127,42 @@ def _values(entries: list[Entry], questions: dict[str, str], context: Context) -
             f"{project_limits.QUESTIONS}. If these are items, name their column with --item."
         )
     values: list[Value | None] = [None] * len(entries)
+    for row, entry in enumerate(entries):
+        if entry.origin.unscored:
+            values[row] = entry.cell
     for question, own in rows.items():
-        for row, value in zip(own, read_values([entries[row] for row in own], question, context), strict=True):
+        scored = [row for row in own if not entries[row].origin.unscored]
+        for row, value in zip(scored, read_values([entries[row] for row in scored], question, context), strict=True):
             values[row] = value
     return values
 
 
-def _complete(events: list[LabelEvent], found: Parts, given: dict[str, Standing], context: Context) -> Reading:
+def _complete(
+    events: list[LabelEvent],
+    found: Parts,
+    given: dict[str, Standing],
+    context: Context,
+    declared_before: Mapping[str, Declaration],
+) -> Reading:
     notes = [*found.notes, *(note for part in found.parts for note in part.notes)]
     exports = [part.annotations for part in found.parts if part.annotations]
-    questions = dict.fromkeys(event.question for event in events)
+    unsupported = {
+        name: reason
+        for part in found.parts
+        for name, reason in part.unsupported.items()
+        if not (context.rules(name).scale or declared_before.get(name, Declaration()).scale)
+    }
+    questions = dict.fromkeys(event.question for event in events if event.question not in unsupported)
     for name, asked in (each for export in exports for each in export.questions.items()):
         # --scale is for the questions that take one answer.
         if context.rules(name).scale or not (asked.unsupported or asked.scale == "multilabel"):
             questions[name] = None
     declared = {name: context.declaration(name) for name in questions}
-    declarations = {name: new for name, new in declared.items() if new != context.questions.get(name, Declaration())}
-    keys = set(map(name_key, questions))
+    declarations = {name: new for name, new in declared.items() if new != declared_before.get(name, Declaration())}
+    keys = set(map(name_key, (*questions, *unsupported)))
     if absent := [name for name in context.codebook.questions if name_key(name) not in keys]:
         notes.append(f"The codebook describes {listed(absent)}, for which the files hold no labels.")
-    if repeats := len(events) - len({(e.item, e.rater, e.question, e.adjudication) for e in events}):
+    if repeats := len(events) - len({(e.item, e.rater, e.question, e.adjudication, e.entered_by) for e in events}):
         advice = " If each row is one of several tags, say --scale multilabel."
         advice *= not (context.options.last_row or any(isinstance(event.value, list) for event in events))
         notes.append(f"Repeated labels by one rater on one item: {repeats:,}. The newest of each counts.{advice}")
@@ -137,9 +173,11 @@ def _complete(events: list[LabelEvent], found: Parts, given: dict[str, Standing]
     tables = [part.description for part in found.parts]
     # Only the admin may change the role of a rater whom the project knows.
     given = {name: role for name, role in given.items() if role != "human" and name not in context.raters}
-    return Reading(
-        events, exports, declarations, given | _roles(raters, context), tables, _unmatched(found.parts), notes
-    )
+    roles = given | _roles(raters, context)
+    details = {
+        name: each for part in found.parts for name, each in part.rater_details.items() if name not in context.raters
+    }
+    return Reading(events, exports, declarations, roles, tables, _unmatched(found.parts), notes, unsupported, details)
 
 
 def _roles_by_name(raters: list[str], found: Parts, context: Context) -> dict[str, Standing]:

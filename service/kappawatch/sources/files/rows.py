@@ -48,7 +48,7 @@ def read_rows(plan: Plan, context: Context, *, one_question: bool) -> Part:
                 f'{table.source}: "{column.name}" holds only {listed(column.counts)} and blanks, which count as '
                 "missing. If a blank means no, say so with `blank` in a --codebook."
             )
-        own = [Entry._make(row) for row in rows if row[5] or (blanks_count and row[2])]
+        own = [Entry(*row) for row in rows if row[5] or (blanks_count and row[2])]
         entries += repeats.settled(plan, own, context) if repeated else own
     standings = zip(roles.rater.cells, roles.standing.cells, strict=True) if roles.rater and roles.standing else ()
     given = {rater: STANDINGS[value_key(cell)] for rater, cell in standings if rater and cell}
