@@ -335,3 +335,62 @@ def test_healthy_raters_whose_few_judged_pairs_are_unlucky_make_no_group(service
         (f"x{n}", rater, Team.CATEGORIES[n % 2]) for n in range(1200) for rater in (f"r{n // 2 % 3}", f"p{n // 12}")
     ]
     assert alerted(service, project, unlucky + elsewhere + partners) == []
+
+
+@pytest.mark.both_databases
+class TestOneConfusion:
+    """The raters toss a coin between "b" and "c", and are otherwise good."""
+
+    @pytest.fixture
+    def team(self, monkeypatch):
+        monkeypatch.setattr(Team, "CATEGORIES", "abcde")
+        return Team(5, shares=(0.3, 0.25, 0.25, 0.1, 0.1))
+
+    def confused(self, labels, between="bc"):
+        tosses = np.random.default_rng(len(labels)).choice(list(between), len(labels))
+        return [x | {"value": toss} if x["value"] in between else x for x, toss in zip(labels, tosses, strict=True)]
+
+    def kinds_ever(self, service, project):
+        return [alert["kind"] for alert in service.all(f"{project}/alerts")]
+
+    @pytest.mark.parametrize("form", ["five raters", "two raters", "gold", "multi-label"])
+    def test_is_one_alert_when_a_category_is_confirmed_before_the_project(self, service, project, team, form):
+        if form == "two raters":
+            team.size = team.per_item = 2
+        team.shares = (0.5, 0.1, 0.1, 0.15, 0.15)
+        for n_items in (200, 400, 1500):
+            labels = self.confused(team.label(n_items, 0.85))
+            if form == "multi-label":
+                labels = [x | {"value": [x["value"]]} for x in labels]
+            gold = gold_for(service, project, team, list(team.truth)) if form == "gold" and n_items > 400 else []
+            service.score(project, labels + gold)
+            if n_items == 400:
+                team.shares = (0.1, 0.4, 0.4, 0.05, 0.05)
+        confirmed = {(flag["kind"], *flag["subject"]) for flag in service.all(f"{project}/flags", status="confirmed")}
+        assert {("project",), ("category", "b"), ("category", "c")} <= confirmed
+        assert self.kinds_ever(service, project) == ["category"]
+
+    def test_is_one_alert_as_labels_come_in(self, service, project, team):
+        for n_items in (20, 20, 20, 40, 100, 200, 400, 1600):
+            service.score(project, self.confused(team.label(n_items, 0.8)))
+        assert service.ok("GET", f"{project}/scores")["status"] == "confirmed"
+        assert len(self.kinds_ever(service, project)) == 1
+
+    def test_is_one_alert_when_all_are_confirmed_at_once(self, service, project, team):
+        assert alerted(service, project, self.confused(team.label(2000, 0.8))) == [("project",)]
+
+    def test_hides_no_second_confusion(self, service, project, team):
+        team.shares = (0.6, 0.1, 0.1, 0.1, 0.1)
+        alerts = alerted(service, project, self.confused(self.confused(team.label(1000, 0.98)), "de"))
+        assert [name in "bc" for _, name in alerts] == [True, False]
+
+    def test_hides_no_later_fall_of_the_whole_team(self, service, project, team):
+        team.shares = (0.5, 0.1, 0.1, 0.15, 0.15)
+        service.score(project, self.confused(team.label(600, 0.85)))
+        service.score(project, self.confused(team.label(150, 0.2)))
+        assert self.kinds_ever(service, project) == ["project", "category"]
+
+    def test_two_tags_that_fail_separately_are_not_taken_for_one(self, service, project, team):
+        rng = np.random.default_rng(1)
+        labels = [x | {"value": [x["value"], *(tag for tag in "xy" if rng.random() < 0.1)]} for x in team.label(600, 1)]
+        assert alerted(service, project, labels) == [("category", "x"), ("category", "y")]

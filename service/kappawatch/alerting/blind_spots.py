@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 
-from kappawatch.alerting.causes import RECENT
+from kappawatch.alerting.candidates import RECENT
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring import strays, windows

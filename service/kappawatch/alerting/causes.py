@@ -1,124 +1,242 @@
-"""Which flags deserve an alert of their own: the causes, not their symptoms. Plain logic, with no SQL."""
+"""Alert triage: which candidates are causes, and which are symptoms. Plain logic, with no SQL and no labels.
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+A candidate raises an alert unless a rule suppresses it. `_RULES` lists the rules for each kind of subject, as the
+table in `docs/alerts.md` does.
+"""
 
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from kappawatch.alerting.findings import Assessments
-from kappawatch.alerting.notifications import Finding
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.subjects import Subjects
-from kappawatch.store.tables.base import to_micros
+from kappawatch.alerting.identity import Identity
+from kappawatch.store.results import Window
 
-# A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.
-RECENT = timedelta(days=7)
+RuleName = Literal[
+    "old_window", "team_of_two", "low_project", "poor_rater", "same_confusion", "same_group", "low_with_others",
+    "like_the_rest",
+]  # fmt: skip
 
-Cause = tuple[Subjects, int]
+# These name nobody, so that erasing a rater leaves nothing of them in another subject's flag.
+EXPLANATIONS: dict[RuleName, str] = {
+    "old_window": "The last label in this window is over seven days old, so it shows the past and not a drift.",
+    "team_of_two": "A team of two is judged as a pair, since the scores cannot say which of them is right.",
+    "low_project": "The whole team is low, and one alert stands for all that follows from that.",
+    "poor_rater": "A rater who is clearly worse than the others explains it.",
+    "same_confusion": "It follows from a confusion of two categories that has an alert already.",
+    "same_group": "These two are part of a group that has an alert already.",
+    "low_with_others": "At least one of the two is low with other partners too, so the pair is not the cause.",
+    "like_the_rest": "It is not clearly worse than the team as a whole, which is below its threshold too.",
+}
 
 
-def causes(assessments: Assessments, standing: Sequence[Finding], now: datetime) -> list[Cause]:
-    """The subjects to alert on, given this question's alerts that are already open. A subject may come twice."""
-    return list(_Triage(assessments, standing, now).causes())
+@dataclass(frozen=True)
+class Candidate:
+    """A flag with enough evidence for an alert, and the facts about it that the rules go by."""
+
+    identity: Identity
+    window: Window = "all"
+    score: float = 0
+    confirmed: bool = True  # with `alert_on: low` it need not be
+    is_old: bool = False  # its recent window has had no label lately
+    due_to_poor_raters: bool = False  # it would be no candidate without their labels
+    due_to_confusion_of: str | None = None  # nor without the confusions that have alerts, above all this category's
+    project_is_flagged: bool = False  # in the same window
+    worse_than_the_rest: bool = False  # a category than the project, or a model than a human
+    is_news: bool = False  # a rater has just got worse, or is poor while the rest are now fine
+    confused_with: str | None = None  # a category and this other one fail only by being confused with each other
+    low_with_others: bool = False  # one of a pair is low with their other partners too
+    group: frozenset[str] = frozenset()  # the raters who are linked to both of a pair by low pairs
+    stands_for_group: bool = False  # both of a pair are low with the others in their group
 
 
-def is_active(section: Subjects, index: int, now: datetime) -> bool:
-    return section.last_time(index) >= to_micros(now - RECENT)
+class Suppression(NamedTuple):
+    rule: RuleName
+    covered_by: Identity | None = None  # the alert that tells of its cause, if there is one
 
 
-class _Triage:
-    def __init__(self, assessments: Assessments, standing: Sequence[Finding], now: datetime) -> None:
-        self._windows = assessments["recent"], assessments["all"]  # what has changed lately says more
-        self._all = assessments["all"]
-        self._now = now
-        codes = self._all.basis.sheet.rater_codes
-        blamed = {codes[each.subject[0]] for each in standing if each.kind == "rater" and not each.against_gold}
-        for window in self._windows:
-            blamed.update(code for code in self._alerting(window.humans) if window.humans.judged.confirmed[code])
-        self._blamed = sorted(blamed)
-        self._in_open_pairs = [codes[name] for each in standing if each.kind == "pair" for name in each.subject]
-        self._rest = {window: window.without(self._blamed) for window in self._windows}
-        self._team_of_two = self._all.basis.labels.is_team_of_two
-        self._project_is_open = any(
-            each.kind == "project" or (each.kind == "pair" and self._team_of_two) for each in standing
-        )
+def triage(
+    candidates: Sequence[Candidate], open_alerts: Sequence[Identity], *, is_team_of_two: bool = False
+) -> list[tuple[Candidate, Suppression | None]]:
+    """Return one question's candidates in the order of their alerts, each with what suppresses it, if anything."""
+    situation = _Situation(is_team_of_two, poor_raters(candidates, open_alerts), list(open_alerts))
+    decisions = []
+    for candidate in sorted(candidates, key=situation.place_of):
+        identity = candidate.identity
+        rules = _RULES[identity.kind, identity.against_gold]
+        suppression = next(filter(None, (rule(candidate, situation) for rule in rules)), None)
+        situation.record(identity, suppression)
+        decisions.append((candidate, suppression))
+    return decisions
 
-    def causes(self) -> Iterator[Cause]:
-        low = [window for window in self._windows if self._alerting(window.project)]
-        if self._team_of_two:
-            pair: list[Cause] = [
-                (window.pairs, index) for window in self._windows for index in self._alerting(window.pairs)
-            ]
-            yield from pair or [(window.project, 0) for window in low]
-            team_is_low = bool(pair or low)
-        else:
-            unexplained = [
-                window for window in low if len(self._blamed) != 1 or self._remains(window, window.project, 0)
-            ]
-            yield from ((window.project, 0) for window in unexplained)
-            team_is_low = bool(unexplained)
-            yield from self._raters(team_is_low)
-            if not (team_is_low or self._project_is_open):
-                yield from self._pairs()
-        if not (team_is_low or self._project_is_open):
-            yield from self._categories()
-        yield from self._outside_views(team_is_low)
 
-    def _alerting(self, section: Subjects) -> list[int]:
-        # A healthy recent window is `low` now and then, so it must be confirmed whatever the project chooses.
-        on_low = section.basis.policy.alert_on == "low" and not section.basis.recent
-        wanted = section.judged.flagged if on_low else section.judged.confirmed
-        found: list[int] = np.flatnonzero(wanted).tolist()
-        return [index for index in found if not section.basis.recent or is_active(section, index, self._now)]
+def poor_raters(candidates: Iterable[Candidate], open_alerts: Iterable[Identity]) -> dict[str, Identity]:
+    """Return by name the humans who are clearly worse than the others, or have an open alert for that."""
+    confirmed = [each.identity for each in candidates if each.confirmed and not each.is_old]
+    return {each.subject[0]: each for each in (*open_alerts, *confirmed) if _is_rater(each)}
 
-    def _remains(self, window: Assessment, section: Subjects, index: int) -> bool:
-        """Whether the subject would still raise an alert without the raters who are to blame."""
-        rest = self._rest[window].section(section.kind)
-        return rest.find(section.subject(index)) in self._alerting(rest)
 
-    def _raters(self, team_is_low: bool) -> Iterator[Cause]:
-        for window in self._windows:
-            for code in self._alerting(window.humans):
-                blamed = bool(window.humans.judged.confirmed[code])
-                # The project's alert ranks its poor raters. It is news when one falls, or when the rest have mended.
-                is_news = window.basis.recent and (
-                    window.humans.has_fallen(code) or self._rest[window].project.status(0) == "ok"
-                )
-                if is_news or (not team_is_low and (blamed or self._remains(window, window.humans, code))):
-                    yield window.humans, code
+def _is_rater(identity: Identity) -> bool:
+    return identity.kind == "rater" and not identity.against_gold
 
-    def _pairs(self) -> Iterator[Cause]:
-        """A pair is a symptom if one of the two is low with everyone. If both are, one pair stands for their group."""
-        told = {*self._in_open_pairs, *self._blamed}
-        for pairs in (window.pairs for window in self._windows):
-            for index in sorted(self._alerting(pairs), key=lambda index: pairs.judged.score.value[index]):
-                members, groups = pairs.members(index), self._all.pairs.groups
-                same_group = groups[members[0]] == groups[members[1]]
-                if set(members) & set(self._blamed) or (same_group and groups[members[0]] in groups[list(told)]):
-                    continue
-                if pairs.group_of(index) or not pairs.low_with_others(index).any():
-                    told.update(members)
-                    yield pairs, index
 
-    def _categories(self) -> Iterator[Cause]:
-        for window in self._windows:
-            categories, project = window.categories, window.project.judged
-            for index in self._alerting(categories):
-                # A category that is not clearly worse than a low project is only the first sign of that.
-                _, bound = categories.judged.score.interval(categories.judged.z)
-                like_the_rest = project.flagged[0] and bound[index] >= project.score.value[0]
-                if not like_the_rest and self._remains(window, categories, index):
-                    yield categories, index
+@dataclass
+class _Situation:
+    """What has been decided so far, which the rules for later candidates go by."""
 
-    def _outside_views(self, team_is_low: bool) -> Iterator[Cause]:
-        """Models, and anyone against gold."""
-        for window in self._windows:
-            for code in self._alerting(window.models):
-                # No model can agree well with humans who do not agree with each other.
-                if not (team_is_low or window.project.judged.flagged[0]) or window.models.is_worse_than_a_rater(code):
-                    yield window.models, code
-            yield from ((window.models_against_gold, code) for code in self._alerting(window.models_against_gold))
-            if team_is_low and not self._team_of_two:
-                continue
-            failing = [code for code in self._alerting(window.humans_against_gold) if code not in self._blamed]
-            yield from ((window.humans_against_gold, code) for code in failing)
+    is_team_of_two: bool
+    poor_raters: dict[str, Identity]
+    open_alerts: list[Identity]
+    raised: list[Identity] = field(default_factory=list)
+    low_team: Identity | None = None  # the team's alert, if the team is a cause just now
+    team_is_confused: bool = False  # it is low, but only by a confusion that has an alert
+
+    def place_of(self, candidate: Candidate) -> tuple[int, bool, float]:
+        """Return a sort key: possible causes before their symptoms, and the recent window first, as it says more."""
+        identity, later = candidate.identity, candidate.window == "all"
+        if identity.kind == "pair":
+            return (0 if self.is_team_of_two else 3), later, candidate.score
+        if identity.kind == "project":
+            return 1, later, 0
+        if _is_rater(identity):
+            return 2, later, 0
+        if identity.kind == "category":
+            return 4, later, candidate.score
+        return 5, later, 0
+
+    def record(self, identity: Identity, suppression: Suppression | None) -> None:
+        if suppression is None:
+            self.raised.append(identity)
+        if not self.is_team(identity):
+            return
+        if suppression is None:
+            self.low_team = self.low_team or identity
+        elif suppression.rule == "same_confusion":
+            self.team_is_confused = True
+
+    def is_team(self, identity: Identity) -> bool:
+        return identity.kind == "project" or (identity.kind == "pair" and self.is_team_of_two)
+
+    @property
+    def team_alert(self) -> Identity | None:
+        """The team's alert, also where it is only still open."""
+        return self.low_team or next(filter(self.is_team, self.open_alerts), None)
+
+    def alerts_on(self, kind: str) -> list[Identity]:
+        return [each for each in (*self.open_alerts, *self.raised) if each.kind == kind]
+
+
+def _old_window(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    return Suppression("old_window") if candidate.is_old else None
+
+
+def _project_is_the_pair(project: Candidate, situation: _Situation) -> Suppression | None:
+    team = situation.low_team
+    return Suppression("team_of_two", team) if team and team.kind == "pair" else None
+
+
+def _one_of_a_team_of_two(rater: Candidate, situation: _Situation) -> Suppression | None:
+    return Suppression("team_of_two", situation.team_alert) if situation.is_team_of_two else None
+
+
+def _project_has_an_alert(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    if situation.is_team(candidate.identity) or situation.team_alert is None:
+        return None
+    return Suppression("low_project", situation.team_alert)
+
+
+def _project_is_low(rater: Candidate, situation: _Situation) -> Suppression | None:
+    """The project's alert ranks its poor raters. In a team of two, only gold can tell which is at fault."""
+    if situation.low_team is None or rater.is_news or situation.is_team_of_two:
+        return None
+    return Suppression("low_project", situation.low_team)
+
+
+def _one_rater_explains_the_project(project: Candidate, situation: _Situation) -> Suppression | None:
+    if situation.is_team_of_two or len(situation.poor_raters) != 1:
+        return None
+    return _poor_raters_explain_it(project, situation)
+
+
+def _poor_raters_explain_it(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    if not candidate.due_to_poor_raters:
+        return None
+    return Suppression("poor_rater", next(iter(situation.poor_raters.values())))
+
+
+def _partner_of_a_poor_rater(rater: Candidate, situation: _Situation) -> Suppression | None:
+    return None if rater.confirmed else _poor_raters_explain_it(rater, situation)
+
+
+def _names_a_poor_rater(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    poor = [name for name in candidate.identity.subject if name in situation.poor_raters]
+    if not poor or situation.is_team(candidate.identity):
+        return None
+    return Suppression("poor_rater", situation.poor_raters[poor[0]])
+
+
+def _confusion_explains_it(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    """A category's alert that came first stands in for the team's, and covers what that would have covered."""
+    if candidate.due_to_confusion_of is None or situation.team_alert:
+        return None
+    if not (situation.is_team(candidate.identity) or situation.team_is_confused):
+        return None
+    if _is_rater(candidate.identity) and candidate.confirmed:  # unlike the project's alert, a category's names no rater
+        return None
+    return Suppression("same_confusion", _category(candidate, candidate.due_to_confusion_of))
+
+
+def _other_half_of_a_confusion(category: Candidate, situation: _Situation) -> Suppression | None:
+    if category.confused_with is None:
+        return None
+    other = _category(category, category.confused_with)
+    return Suppression("same_confusion", other) if other in situation.alerts_on("category") else None
+
+
+def _category(beside: Candidate, name: str) -> Identity:
+    return Identity(beside.identity.question, "category", (name,))
+
+
+def _group_has_an_alert(pair: Candidate, situation: _Situation) -> Suppression | None:
+    if situation.is_team_of_two:
+        return None
+    for alert in (*situation.alerts_on("pair"), *situation.poor_raters.values()):
+        if not pair.group.isdisjoint(alert.subject):
+            return Suppression("same_group", alert)
+    return None
+
+
+def _low_with_others(pair: Candidate, situation: _Situation) -> Suppression | None:
+    if situation.is_team_of_two or pair.stands_for_group:
+        return None
+    return Suppression("low_with_others") if pair.low_with_others else None
+
+
+def _first_sign_of_a_low_project(category: Candidate, situation: _Situation) -> Suppression | None:
+    return Suppression("like_the_rest") if category.project_is_flagged and not category.worse_than_the_rest else None
+
+
+def _as_good_as_low_humans(model: Candidate, situation: _Situation) -> Suppression | None:
+    """No model can agree well with humans who do not agree with each other."""
+    if model.worse_than_the_rest or not (situation.low_team or model.project_is_flagged):
+        return None
+    return Suppression("like_the_rest", situation.team_alert)
+
+
+# By kind of subject, and whether it is judged against gold. The first rule that applies is given as the reason.
+_RULES: dict[tuple[str, bool], list[Callable[[Candidate, _Situation], Suppression | None]]] = {
+    ("project", False): [_old_window, _project_is_the_pair, _one_rater_explains_the_project, _confusion_explains_it],
+    ("rater", False): [
+        _old_window, _one_of_a_team_of_two, _project_is_low, _partner_of_a_poor_rater, _confusion_explains_it,
+    ],
+    ("pair", False): [
+        _old_window, _project_has_an_alert, _names_a_poor_rater, _confusion_explains_it, _group_has_an_alert,
+        _low_with_others,
+    ],
+    ("category", False): [
+        _old_window, _project_has_an_alert, _poor_raters_explain_it, _other_half_of_a_confusion,
+        _first_sign_of_a_low_project,
+    ],
+    ("model", False): [_old_window, _as_good_as_low_humans],
+    ("rater", True): [_old_window, _project_is_low, _names_a_poor_rater, _confusion_explains_it],
+    ("model", True): [_old_window],
+}  # fmt: skip

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kappawatch.alerting.notifications import Finding
+from kappawatch.policy import Kind
 from kappawatch.scoring.results import Flag
 
 
@@ -12,7 +13,7 @@ class Identity(NamedTuple):
     """What an alert is about. It holds no window, since one alert stands for its subject in both."""
 
     question: str | None
-    kind: str
+    kind: Kind | Literal["fault"]
     subject: tuple[str, ...]
     against_gold: bool = False
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from kappawatch.alerting import blind_spots, circumstances
-from kappawatch.alerting.causes import causes, is_active
+from kappawatch.alerting import blind_spots, candidates, causes, circumstances
+from kappawatch.alerting.candidates import is_active
+from kappawatch.alerting.causes import Suppression
 from kappawatch.alerting.findings import Assessments, finding
-from kappawatch.alerting.identity import key_of
+from kappawatch.alerting.identity import Identity, key_of
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
 from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.sheet import Sheet
@@ -27,6 +28,7 @@ class Outcome:
     open: dict[str, Finding] = field(default_factory=dict)
     ended: dict[str, tuple[Resolution, Finding]] = field(default_factory=dict)
     relapsed: set[str] = field(default_factory=set)  # open ones that must be announced again
+    suppressed: dict[tuple[Identity, Window], Suppression] = field(default_factory=dict)  # why flags raised none
 
     def add(self, findings: Iterable[Finding]) -> None:
         self.open |= {key_of(each): each for each in findings}
@@ -64,16 +66,22 @@ def decide(outcome: Outcome, slug: str, assessments: Assessments, before: Sequen
             standing.append(reviewed.model_copy(update={"mended": alert.mended or status == "ok"}))
     outcome.add(standing)
 
-    for section, index in causes(assessments, standing, now):
-        key = key_of(section.flag(index))
-        if key not in outcome.open:
-            outcome.open[key] = finding(slug, assessments, section, index)
+    identities = [Identity.of(alert) for alert in standing]
+    found = candidates.find(assessments, identities, now)
+    for candidate, suppression in causes.triage(found, identities, is_team_of_two=labels.is_team_of_two):
+        identity = candidate.identity
+        if suppression:
+            outcome.suppressed[identity, candidate.window] = suppression
+        elif identity.key not in outcome.open:
+            section, index = _place(assessments, candidate.window, identity)
+            assert index is not None
+            outcome.open[identity.key] = finding(slug, assessments, section, index)
 
 
-def _place(assessments: Assessments, window: Window, alert: Finding) -> tuple[Subjects, int | None]:
-    assert alert.kind != "fault"
-    section = assessments[window].section(alert.kind, against_gold=alert.against_gold)
-    return section, section.find(alert.subject)
+def _place(assessments: Assessments, window: Window, about: Finding | Identity) -> tuple[Subjects, int | None]:
+    assert about.kind != "fault"
+    section = assessments[window].section(about.kind, against_gold=about.against_gold)
+    return section, section.find(list(about.subject))
 
 
 def _review(slug: str, assessments: Assessments, alert: Finding) -> Finding | tuple[Resolution, Finding]:

@@ -121,6 +121,25 @@ class CategorySubjects(Subjects):
         other = {"confused_with": self.names[self._confused[index][0]]} if index in self._confused else {}
         return {"category": self.names[index], **other}
 
+    def confused_with(self, index: int) -> tuple[int, int] | None:
+        """Return the category that is chosen in this one's place on most items of its window, and on how many."""
+        labels = self.basis.labels
+        members = labels.coding.scale.members
+        if members is None:
+            return self._confused.get(index)
+        # One label holds this category and not the other, and another label holds the other and not this one.
+        items = labels.ratings.by_item()
+        in_window = items.code[items.cell_item] >= self.first_item[index]
+        holds_it = labels.coding.choosing(index)[items.cell_category]
+        holding = np.where(holds_it, items.cell_count, 0.0)
+        n_holding, beside = items.per_item(holding), items.matrix(holding) @ members
+        instead = (items.matrix((in_window & ~holds_it).astype(float)) @ members).tocoo()
+        if not instead.nnz:
+            return None
+        swapped = (instead.data > 0) & (beside[instead.row, instead.col] < n_holding[instead.row])
+        counts = np.bincount(instead.col[swapped], minlength=1)
+        return (int(counts.argmax()), int(counts.max())) if counts.any() else None
+
     @cached_property
     def _confused(self) -> dict[int, tuple[int, int]]:
         """For each category, the one that shares most items of its window with it, and how many."""

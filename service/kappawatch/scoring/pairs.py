@@ -108,7 +108,7 @@ class PairSubjects(Subjects):
         if group := self.group_of(index):
             step = "Check whether their items or their training differ from the other raters'."
             return f"{self._about_group(group)} {pattern}{step}"
-        means = dict(zip((a, b), self._with_others(index), strict=True))
+        means = dict(zip((a, b), self._with_others[index], strict=True))
         alone = [rater for rater, mean in means.items() if np.isnan(mean)]
         elsewhere = [
             f"With other partners {self._shown(rater)} agrees at about {figure(mean)}. "
@@ -122,10 +122,14 @@ class PairSubjects(Subjects):
 
     def group_of(self, index: int) -> list[int]:
         """The raters whom the pair stands for, if both of the two are low with their other partners too."""
-        a, b = self.members(index)
-        if not (self.low_with_others(index).all() and self.groups[a] == self.groups[b]):
+        if not self.stands_for_group(index):
             return []
+        a, _ = self.members(index)
         return [int(code) for code in np.flatnonzero(self.groups == self.groups[a])]
+
+    def stands_for_group(self, index: int) -> bool:
+        a, b = self.members(index)
+        return bool(self.groups[a] == self.groups[b] and self.low_with_others(index).all())
 
     def _about_group(self, group: list[int]) -> str:
         names, found = first_few(list(map(self._shown, group)), _NAMED), self.agreement
@@ -140,7 +144,8 @@ class PairSubjects(Subjects):
 
     def low_with_others(self, index: int) -> Bools:
         """For each of the two."""
-        return self._with_others(index) < self.threshold(index)
+        low: Bools = self._with_others[index] < self.threshold(index)
+        return low
 
     @cached_property
     def groups(self) -> Ints:
@@ -151,13 +156,15 @@ class PairSubjects(Subjects):
         groups: Ints = connected_components(graph, directed=False)[1]
         return groups
 
-    def _with_others(self, index: int) -> Floats:
-        """Each of the two's mean score in their other pairs; NaN if they have none."""
+    @cached_property
+    def _with_others(self) -> Floats:
+        """Pairs × 2: each of the two's mean score in their other pairs; NaN if they have none."""
         found, score = self.agreement, self.judged.score
-        weight = np.where(score.defined & (np.arange(len(score)) != index), found.overlap, 0)
         raters, size = np.concatenate([found.a, found.b]), len(self.basis.sheet.raters)
-        total = sums(raters, np.tile(weight * np.nan_to_num(score.value), 2), size)
-        return ratio(total, sums(raters, np.tile(weight, 2), size))[list(self.members(index))]
+        weight = np.tile(np.where(score.defined, found.overlap, 0), 2)
+        weighted = weight * np.tile(np.nan_to_num(score.value), 2)
+        total, total_weight = sums(raters, weighted, size)[raters], sums(raters, weight, size)[raters]
+        return ratio(total - weighted, total_weight - weight).reshape(2, -1).T
 
     def last_time(self, index: int) -> int:
         return min(map(self._humans.last_time, self.members(index)))
