@@ -16,7 +16,7 @@ from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.codes import check_same_codes
 from kappawatch.sources.files.entries import Description, Entry, Part
 from kappawatch.sources.files.parts import Parts, read_parts
-from kappawatch.sources.files.tables import InputFile, listed, name_key, words
+from kappawatch.sources.files.tables import InputFile, Source, listed, name_key, words
 from kappawatch.values import Value
 
 
@@ -31,6 +31,8 @@ class Reading:
     notes: list[str]
     unsupported: dict[str, str] = field(default_factory=dict)  # why an undeclared question cannot be scored
     rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # of raters who are new to the project
+    sources: list[Source] = field(default_factory=list)  # the file and sheet of each event
+    export_sources: list[Source] = field(default_factory=list)  # and of each of `annotations`
 
 
 def read_files(files: Sequence[InputFile], context: Context | None = None) -> Reading:
@@ -63,7 +65,11 @@ def read_files(files: Sequence[InputFile], context: Context | None = None) -> Re
     check_same_codes(compress(answered, checked), list(compress(events, checked)), context)
     given = {raters.get(name, name): role for part in found.parts for name, role in part.roles.items()}
     given |= _roles_by_name([name for name in dict.fromkeys(raters.values()) if name not in given], found, context)
-    return _complete(events, found, given, context, declared_before)
+    return replace(
+        _complete(events, found, given, context, declared_before),
+        sources=[entry.origin.source for entry, value in zip(entries, values, strict=True) if _is_label(entry, value)],
+        export_sources=[Source(p.description.file, p.description.sheet) for p in found.parts if p.annotations],
+    )
 
 
 def check_size(sizes: Sequence[int]) -> None:
