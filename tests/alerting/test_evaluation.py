@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import event
 
 from kappawatch import jobs
-from kappawatch.alerting import evaluation, lifecycle
+from kappawatch.alerting import evaluation
+from kappawatch.store import history
 from tests.support.data import Team
 from tests.support.load import POOR
 
@@ -40,7 +41,7 @@ def test_a_failure_publishes_nothing_and_only_postpones_its_own_project(service,
     service.post_labels(project, POOR)
     (failing,) = due(service)
     with monkeypatch.context() as patch:
-        patch.setattr(lifecycle, "apply", lambda *_: 1 / 0)  # after the scores have been written
+        patch.setattr(history, "record", lambda *_: 1 / 0)  # after the alerts and the scores have been written
         jobs.run(service.runtime, "recompute", failing)
     assert service.score(service.create_project("other"), POOR)["n_items"] == 120
     assert service.ok("GET", f"{project}/scores")["computed_at"] is None

@@ -2,6 +2,7 @@
 
 from kappawatch import clock
 from kappawatch.alerting import blind_spots, lifecycle, rules
+from kappawatch.alerting.coverage import Coverage
 from kappawatch.alerting.notifications import Finding
 from kappawatch.runtime import Runtime
 from kappawatch.scoring.recompute import by_question
@@ -26,9 +27,11 @@ def recompute(runtime: Runtime, project_id: int) -> None:
             publications.append(publication)
         outcome.add(blind_spots.of_fault(project.slug, fault) for fault in faults.of_project(snapshot, project_id, now))
 
+    coverage = Coverage((flag for each in publications for flags in each.flags.values() for flag in flags), outcome)
     public_url = runtime.public_url()
     with runtime.database.write() as connection:
         if recomputes.finish(connection, project_id, project.revision, seen.revision, now):
+            lifecycle.apply(connection, project, outcome, public_url, now)
+            coverage.link(alerts.open_ones(connection, project_id))
             for publication in publications:
                 publication.store(connection, now)
-            lifecycle.apply(connection, project, outcome, public_url, now)

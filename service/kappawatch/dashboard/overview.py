@@ -10,11 +10,11 @@ from kappawatch.dashboard.heat_map import HeatMap
 from kappawatch.dashboard.trends import Trend
 from kappawatch.policy import Policy
 from kappawatch.scoring import published
-from kappawatch.scoring.results import Category, Confusion, MarkerScores, Pair, RaterScores, Scores
+from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, Pair, RaterScores, Scores
 from kappawatch.store import questions
 from kappawatch.store.projects import Project
 from kappawatch.store.questions import Question
-from kappawatch.store.results import Window
+from kappawatch.store.results import ResultFilter, Window
 
 WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40
@@ -24,6 +24,7 @@ _CONFUSIONS = 5
 @dataclass(frozen=True)
 class Overview:
     scores: Scores
+    flags: list[Flag]  # the project's own
     policy: Policy
     raters: list[RaterScores]
     categories: list[Category]  # the flagged ones first
@@ -41,6 +42,7 @@ def load(connection: Connection, project: Project, question: Question | None, wi
     categories = published.rows(connection, question, Category, window)
     return Overview(
         scores=scores,
+        flags=published.rows(connection, question, Flag, window, ResultFilter("project")),
         policy=policy_of(project, question),
         raters=raters,
         categories=sorted(categories, key=lambda row: (row.status != "confirmed", row.status != "low")),

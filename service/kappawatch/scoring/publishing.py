@@ -25,10 +25,12 @@ class Publication:
 
     question_id: int
     rows: list[ResultRow] = field(default_factory=list)
+    flags: dict[Window, list[Flag]] = field(default_factory=dict)  # not yet rows, since each will name its alert
     points: list[Point] = field(default_factory=list)
 
     def store(self, connection: Connection, now: datetime) -> None:
-        results.replace(connection, self.question_id, self.rows)
+        flags = [row for window, flags in self.flags.items() for row in _rows(window, "flags", flags)]
+        results.replace(connection, self.question_id, self.rows + flags)
         history.record(connection, self.question_id, self.points, now)
 
 
@@ -46,16 +48,20 @@ def prepare(
         for window, assessment in assessments.items():
             raters, categories, scores = assessment.raters(), assessment.categories.rows(), assessment.scores()
             lists[window, "scores"], lists[window, "categories"], lists[window, "raters"] = [scores], categories, raters
-            lists[window, "flags"], lists[window, "confusions"] = assessment.flags(), assessment.project.confusions
+            lists[window, "confusions"] = assessment.project.confusions
+            publication.flags[window] = assessment.flags()
             publication.points += _points(window, scores, categories, raters, now)
     lists["all", "trend"] = trend.result()
     lists["all", "markers"] = periods.around_markers(connection, project, everything.basis.sheet.question)
-    publication.rows = pairs.result() + [
-        Result(window, name, position, *_filed_under(row), getattr(row, "status", None), row.model_dump_json())
-        for (window, name), rows in lists.items()
-        for position, row in enumerate(rows, 1)
-    ]
+    publication.rows = pairs.result()
+    for (window, name), models in lists.items():
+        publication.rows += _rows(window, name, models)
     return publication
+
+
+def _rows(window: Window, name: ListName, models: Iterable[BaseModel]) -> Iterator[Result]:
+    for position, row in enumerate(models, 1):
+        yield Result(window, name, position, *_filed_under(row), getattr(row, "status", None), row.model_dump_json())
 
 
 def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:

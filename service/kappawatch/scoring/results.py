@@ -162,6 +162,11 @@ class Flag(BaseModel):
     threshold: float
     n_items: int
     message: str
+    alert_id: int | None = Field(default=None, description="Its own open alert, or else the one that covers it.")
+    suppressed_by: str | None = Field(
+        default=None, description="The rule by which it raised no alert of its own.", examples=["poor_rater"]
+    )
+    why_no_alert: str | None = Field(default=None, description="That rule in a sentence.")
 
 
 class Stretch(BaseModel):

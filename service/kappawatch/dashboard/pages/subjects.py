@@ -71,9 +71,11 @@ def pair_page(visit: OnQuestion, a: Name, b: Name) -> Response:
         found = comparison.compare(labels, a, b)
         raters = [row for name in (a, b) for row in _rater_rows(connection, visit, name, "all")]
         preview = _preview(connection, labels, "all", ItemFilter(a=a, b=b))
+        flags_of_a = published.rows(connection, visit.question, Flag, only=ResultFilter("pair", a))
+    flags = [flag for flag in flags_of_a if b in flag.subject]
     links = replace(visit.links, window="all")
     matrix = matrices.of_pair(found, labels.coding)
-    return visit.page("pair.html", pair=found, matrix=matrix, raters=raters, links=links, **preview)
+    return visit.page("pair.html", pair=found, matrix=matrix, raters=raters, flags=flags, links=links, **preview)
 
 
 @router.get("/rater")
