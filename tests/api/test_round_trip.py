@@ -151,6 +151,14 @@ def test_an_export_with_a_column_of_a_later_release_is_still_one(service, projec
     assert reply.json()["tables"][0]["layout"] == "kappawatch export"
 
 
+def test_an_export_that_was_rearranged_in_a_spreadsheet_is_still_one(service, project):
+    service.post_labels(project, [("1", "ana", 2)])
+    header, row = (line.split(",")[::-1] for line in exported(service, project).decode("utf-8-sig").splitlines())
+    other = service.create_project("other")
+    assert upload(service, other, f"Labels of May\n\n{';'.join(header).upper()}\n{';'.join(row)}\n").is_success
+    assert exported(service, other) == exported(service, project)
+
+
 def test_the_list_of_corrections_is_not_taken_for_the_raters_own_answers(service, from_label_studio):
     reply = upload(service, from_label_studio, exported(service, from_label_studio, corrections=True))
     assert (reply.status_code, "corrections" in reply.json()["detail"]) == (422, True)

@@ -70,6 +70,7 @@ def as_sets(found):
         ("id,text,source,label,Comments", "{n},Late {n},web,{label},unsure#asked Cy"),
         ("id,text,annotator,date,label,Comments", "{n},Late {n},u{n},2020-01-0{n},{label},"),
         ("id,text,label,Comments,source", "{n},Late {n},{label},,web"),
+        ("id;text;source;label;Comments", "{n};Late {n};web;{label};"),
         ("id,text,label,Comments", "{n},Late {n},{label},"),
     ],
 )

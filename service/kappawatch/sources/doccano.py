@@ -47,7 +47,7 @@ def _is_export_by_itself(table: Table) -> bool:
 
 def _may_be_a_members_csv(table: Table, context: Context) -> bool:
     ids, content, *_ = table.columns
-    if table.source.delimiter != "," or ids.name != "id" or content.name not in _CONTENT:
+    if not table.source.delimiter or ids.name != "id" or content.name not in _CONTENT:
         return False
     options = context.options
     read_otherwise = [*options.label, options.time, options.url, options.question_column, *context.codebook.questions]

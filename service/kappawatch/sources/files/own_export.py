@@ -17,6 +17,7 @@ from kappawatch.sources.files.tables import Grid, Source
 
 Parsed = TypeVar("Parsed")
 
+_TOP_ROWS = 10  # someone may have put a title above the header
 _MARKS = {"false": False, "0": False, "true": True, "1": True}
 _REGIONS = "Spans, boxes and other structured answers are not scored."
 
@@ -53,15 +54,19 @@ class _Row:
 
 
 def is_header(names: Sequence[str]) -> bool:
-    return tuple(names[: len(EXPORT_SIGNATURE)]) == EXPORT_SIGNATURE
+    """Say whether these columns are the export's. In another order, only a column that is ours alone tells so."""
+    columns = _columns(names)
+    as_written = tuple(names[: len(EXPORT_SIGNATURE)]) == EXPORT_SIGNATURE
+    return as_written or {*EXPORT_SIGNATURE, "value_type"}.issubset(columns)
 
 
 def is_export(grid: Grid) -> bool:
-    return grid.names is None and bool(grid.rows) and is_header(grid.rows[0])
+    return grid.names is None and any(map(is_header, grid.rows[:_TOP_ROWS]))
 
 
 def read_export(grid: Grid) -> Part:
-    source, header = grid.source, grid.rows[0]
+    top = next(index for index, cells in enumerate(grid.rows) if is_header(cells))
+    source, header = grid.source, _columns(grid.rows[top])
     if "current" in header:
         raise source.error(
             "lists reviewers' corrections, which are not the raters' own answers. Import the export of the labels, "
@@ -69,11 +74,11 @@ def read_export(grid: Grid) -> Part:
         )
     scored, unscored = Origin(source, exact=True, own=True), Origin(source, exact=True, own=True, unscored=True)
     part = Part(Description(source.file, source.sheet, "kappawatch export"), [])
-    for cells, line in zip(grid.rows[1:], grid.lines[1:], strict=True):
+    for cells, line in zip(grid.rows[top + 1 :], grid.lines[top + 1 :], strict=True):
         if "".join(cells[len(header) :]):
             raise source.error(f"has {len(cells)} cells, but the header has {len(header)}.", line)
         row = _Row(source, line, dict(zip(header, cells, strict=False)))
-        if cells == header or not (row.text("value").strip() or _is_unscored_text(row)):
+        if cells == grid.rows[top] or not (row.text("value").strip() or _is_unscored_text(row)):
             continue
         value = _value(row)
         entry = _entry(unscored if row.text("unscored") or _is_structured(value) else scored, row, value)
@@ -84,6 +89,10 @@ def read_export(grid: Grid) -> Part:
         _describe_question(part, entry, row)
         _describe_rater(part, entry.rater, row)
     return part
+
+
+def _columns(names: Sequence[str]) -> list[str]:
+    return ["_".join(name.lower().split()) for name in names]
 
 
 def _entry(origin: Origin, row: _Row, value: Any) -> Entry:
