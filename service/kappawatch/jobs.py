@@ -13,9 +13,9 @@ from sqlalchemy import Select, literal, union_all
 from kappawatch import clock, housekeeping, removal
 from kappawatch.alerting import delivery, evaluation, lifecycle
 from kappawatch.errors import NotFoundError
-from kappawatch.intake import reconcile, webhooks
+from kappawatch.intake import reconcile, resettling, webhooks
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, deletion, deliveries, erasure, recomputes, schedule, sources
+from kappawatch.store import alerts, config_history, deletion, deliveries, erasure, recomputes, schedule, sources
 from kappawatch.store.database import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ class Job(NamedTuple):
 JOBS = {
     "backlog": Job(sources.with_backlog, webhooks.catch_up, threads=2, slow_threads=2),
     "erase": Job(erasure.due, removal.finish_erasing, threads=1, slow_threads=1),
+    "resettle": Job(config_history.to_resettle, resettling.run, threads=1, slow_threads=1),
     "recompute": Job(recomputes.due, evaluation.recompute, threads=3, slow_threads=1),
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),

@@ -82,7 +82,7 @@ def current(service, project):
 def test_the_captured_requests_leave_the_recorded_labels(service, project, send):
     send(*range(1, 33))
     assert answers(service, project) == AFTER_32 | GOLD
-    assert answers(service, project, "topics", rater="4") == {"1/4": ["quality"]}
+    assert answers(service, project, "topics", rater="4") == {"1/4": ["quality"], "3/4": [], "4/4": []}
     assert "1/2" not in answers(service, project, "stars")  # the last edit left only the sentiment
 
 
@@ -173,7 +173,7 @@ def test_a_correction_counts_only_until_the_original_is_seen(service, project, s
 def test_what_a_reviewer_fills_in_is_not_the_authors_answer(service, project, send, blank):
     send(blank, edited(blank, 1, by=1, choices={"sentiment": "Neutral"}, was_cancelled=False))
     assert answers(service, project) == {}
-    assert len(corrections(service, project)) == 1
+    assert [value for question, *_, value in corrections(service, project) if question == "sentiment"] == ["Neutral"]
 
 
 def test_a_reviewer_cannot_take_an_answer_away_but_its_author_can(service, project, send):

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from kappawatch import clock
 from kappawatch.errors import ConflictError, ForbiddenError
-from kappawatch.intake import digests
+from kappawatch.intake import digests, resettling
 from kappawatch.sources.annotations import GOLD_RATER, storable_name
 from kappawatch.sources.events import LabelEvent
 from kappawatch.sources.files.codebook import Codebook, Context
@@ -119,6 +119,7 @@ def store(
 
     total = len(events) + len(tasks)
     wrote = write_in_steps(database, project_id, upload.name, digest, total, write, progress, prepare=prepare)
+    resettling.finish(database, project_id)
     counts = _count_by_rater(reading)
     with database.read() as connection:
         dropped = sum(counts[name] for name in raters.erased_among(connection, project_id, counts))

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from kappawatch import clock
 from kappawatch.errors import ConflictError
+from kappawatch.intake import resettling
 from kappawatch.runtime import Runtime
 from kappawatch.sources.annotations import Changes, Deletion
 from kappawatch.sources.tool_api import RemoteProject, ToolApi, ToolError
@@ -37,6 +38,7 @@ def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | Non
         _store(runtime, source, replace(page.changes, display_names=display_names), started)
         read = len(seen)
         progress(read, page.total)
+    resettling.finish(runtime.database, source.project_id)
     if since is None and totals:
         with runtime.database.write() as connection:
             projects.lock(connection, source.project_id)

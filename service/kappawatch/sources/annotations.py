@@ -31,6 +31,8 @@ class Annotation:
     gold: bool = False
     copied: bool = False  # made from a prediction, with no person looking at it
     partial: bool = False  # it tells only of the questions that it names, with None for a blank, and of no flag
+    submitted: bool = False  # a person handed it in, even if empty: it is no skip, draft or prediction
+    has_parent: bool = False  # it began as a copy of another annotation, so it is no independent opinion
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,7 @@ class ToolQuestion:
     categories: list[Scalar] | None = None
     unsupported: str | None = None  # why it cannot be scored
     configured_at: datetime | None = None  # the time of the tool's config; None if inferred from answers
+    blank_is_answer: bool | None = None  # if it is multi-label, ticking nothing says "none of them"; None if unknown
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ class Changes:
     deletions: Sequence[Deletion] = ()
     questions: Mapping[str, ToolQuestion] = field(default_factory=dict)
     display_names: Mapping[str, str] = field(default_factory=dict)  # by rater
+    origin: str | None = None  # the tool's project whose whole config `questions` holds, if it does
+    exported: bool = False  # read from a file, which may be older or newer than what is stored
 
     def slices(self, size: int = SLICE) -> Iterator["Changes"]:
         """Parts to store one by one, in any order. There is at least one, and no task is split."""

@@ -17,18 +17,18 @@ _ONE_IMPORT = 50_000  # microseconds between the annotations of one imported tas
 
 def settle(
     connection: Connection,
-    annotations: Iterable[AnnotationLife],
+    annotations: Iterable[_History],
     deleted_tasks: Collection[int | None],
     gold_rater_id: int | None,
     now: int,
 ) -> bool:
-    """Takes every annotation of the items concerned, and says whether any label changed."""
+    """Takes every annotation of the items concerned with its snapshots, and says whether any label changed."""
     by_task: defaultdict[int | None, list[_History]] = defaultdict(list)
     item_ids = set()
-    for annotation in annotations:
+    for annotation, history in annotations:
         if annotation.item_id is not None:
             item_ids.add(annotation.item_id)
-            by_task[annotation.task_id].append((annotation, snapshots.completed(snapshots.load(annotation.snapshots))))
+            by_task[annotation.task_id].append((annotation, history))
     wanted = {}
     for task_id, histories in by_task.items():
         for annotation, rater_id, answer in _answers(histories, gold_rater_id):

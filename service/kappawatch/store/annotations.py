@@ -10,7 +10,18 @@ from sqlalchemy import Connection, select
 
 from kappawatch.errors import ConflictError
 from kappawatch.sources.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task
-from kappawatch.store import annotation_labels, lives, names, projects, raters, snapshots, tool_questions
+from kappawatch.store import (
+    annotation_labels,
+    config_history,
+    lives,
+    names,
+    projects,
+    questions,
+    raters,
+    snapshots,
+    tool_questions,
+)
+from kappawatch.store.annotation_values import AnnotationValues
 from kappawatch.store.lives import AnnotationLife, L, TaskLife
 from kappawatch.store.questions import Question
 from kappawatch.store.register import Register
@@ -19,6 +30,9 @@ from kappawatch.store.tables.base import to_micros
 from kappawatch.store.tables.sources import annotations, tasks
 
 _ERASED_EDITOR = 0  # nobody's id, so that their edit still counts as a correction
+# Items whose labels are derived again in one transaction. A small project need not wait for the job.
+_RESETTLED_AT_ONCE = 25
+_RESETTLED_BY_JOB = 100
 
 
 def apply(
@@ -30,11 +44,22 @@ def apply(
     by then and that its task no longer holds has been deleted.
     """
     projects.lock(connection, project_id)
-    writer = _Writer(connection, project_id, to_micros(now), to_micros(listed_at) if listed_at else None)
+    known = tool_questions.declare(connection, project_id, changes.questions)
+    writer = _Writer(connection, project_id, known, to_micros(now), to_micros(listed_at) if listed_at else None)
     changed = writer.write(changes)
     if changed:
         projects.raise_revision(connection, project_id, label_received_at=now if changes.tasks else None)
     return changed
+
+
+def resettle(connection: Connection, project_id: int, now: datetime) -> None:
+    """Derive again the labels of the next items that wait for it. The caller holds the lock."""
+    up_to = config_history.resettled_up_to(connection, project_id)
+    if up_to is None:
+        return
+    writer = _Writer(connection, project_id, questions.of_project(connection, project_id), to_micros(now), None)
+    if writer.settle(config_history.take_items(connection, project_id, up_to, _RESETTLED_BY_JOB)):
+        projects.raise_revision(connection, project_id)
 
 
 def show_raters_as(connection: Connection, project_id: int, display_names: Mapping[str, str]) -> None:
@@ -59,27 +84,40 @@ def labeled_tasks(connection: Connection, project_id: int, origin: str, before: 
 
 
 class _Writer:
-    def __init__(self, connection: Connection, project_id: int, now: int, listed_at: int | None) -> None:
+    def __init__(
+        self, connection: Connection, project_id: int, known: Mapping[str, Question], now: int, listed_at: int | None
+    ) -> None:
         self._connection = connection
         self._project_id = project_id
+        self._known = known
         self._now = now
         self._listed_at = listed_at
         self._tasks = Register(connection, project_id, tasks, TaskLife)
         self._annotations = Register(connection, project_id, annotations, AnnotationLife)
+        self._history = config_history.load(connection, project_id)
+        self._values = AnnotationValues(connection, known, self._history)
 
     def write(self, changes: Changes) -> bool:
-        known = tool_questions.declare(self._connection, self._project_id, changes.questions)
+        history_before = self._history.model_dump()
         self._tasks.load("name", (task.name for task in changes.tasks))
         met = [(task, self._meet_task(task)) for task in changes.tasks]
         self._delete(self._tasks, TaskLife, [each for each in changes.deletions if each.kind == "task"])
         changed_items = self._item_ids([life.name for life in self._tasks.save()])
 
-        self._add_annotations([(task, life) for task, life in met if task.annotations], known)
+        self._add_annotations([(task, life) for task, life in met if task.annotations], exported=changes.exported)
         self._delete(self._annotations, AnnotationLife, [d for d in changes.deletions if d.kind == "annotation"])
         self._delete_unlisted(met)
         changed_items |= {life.item_id for life in self._annotations.save() if life.item_id is not None}
         show_raters_as(self._connection, self._project_id, changes.display_names)
-        return bool(changed_items) and self._settle(changed_items)
+
+        self._history.learn(changes, {life.origin for _, life in met}, listed=self._listed_at is not None)
+        rules_changed = self._history.update_rules(self._known)
+        if self._history.model_dump() != history_before:
+            config_history.save(self._connection, self._project_id, self._history)
+        if rules_changed:
+            count = len(changed_items) + _RESETTLED_AT_ONCE
+            changed_items |= config_history.take_items(self._connection, self._project_id, "", count)
+        return bool(changed_items) and self.settle(changed_items)
 
     def _meet_task(self, task: Task) -> TaskLife:
         if task.created_at:
@@ -103,13 +141,13 @@ class _Writer:
             deleted = kind(deletion.name, created_at, deletion.created_at is not None, self._now)
             lives.delete(register[deletion.name], deleted)
 
-    def _add_annotations(self, met: Sequence[tuple[Task, TaskLife]], known: Mapping[str, Question]) -> None:
+    def _add_annotations(self, met: Sequence[tuple[Task, TaskLife]], *, exported: bool) -> None:
         rater_ids = self._rater_ids([annotation for task, _ in met for annotation in task.annotations])
         met = [(kept, life) for task, life in met if (kept := _only_by(rater_ids, task)).annotations]
         incoming = [annotation for task, _ in met for annotation in task.annotations]
         self._annotations.load("name", (annotation.id for annotation in incoming))
         item_ids = names.item_ids(self._connection, self._project_id, (task.name for task, _ in met))
-        answers = iter(_coded_answers(self._connection, known, incoming))
+        answers = iter(_coded_answers(self._connection, self._known, incoming))
         details = {}
         for task, task_life in met:
             if task_life.deleted_at is None and (task.url or task.text):
@@ -119,18 +157,27 @@ class _Writer:
                     self._annotations, AnnotationLife(each.id, to_micros(each.created_at), True, self._now)
                 )
                 editor_id = rater_ids.get(each.editor, _ERASED_EDITOR) if each.editor else None
-                new = Snapshot(
-                    to_micros(each.updated_at), next(answers), editor_id, each.gold, each.copied, each.partial
-                )
-                # A tool may change a prediction and leave its time as it was.
-                overwrite = each.role == "model" and self._listed_at is not None
-                history = snapshots.merged(snapshots.load(life.snapshots), new, overwrite=overwrite)
+                flags = each.gold, each.copied, each.partial, each.submitted, each.has_parent
+                listed = self._listed_at is not None
+                new = Snapshot(to_micros(each.updated_at), next(answers), editor_id, *flags, listed)
+                if each.role == "model" and listed:  # a tool may change a prediction and leave its time as it was
+                    history = snapshots.replaced(snapshots.load(life.snapshots), new)
+                else:
+                    history = self._merged(snapshots.load(life.snapshots), new, exported=exported)
                 life.snapshots = snapshots.dump(history)
                 if life.task_id is None:
                     life.task_id, life.item_id = task_life.id, item_ids[task.name]
                 if each.rater and (life.rater_id is None or (history[-1].time == new.time and not each.partial)):
                     life.rater_id = rater_ids[each.rater]
         self._describe(details)
+
+    def _merged(self, stored: list[Snapshot], new: Snapshot, *, exported: bool) -> list[Snapshot]:
+        history = snapshots.merged(stored, new, self._values.fits, exported=exported)
+        before = {snapshot.time: len(snapshot.rewrites) for snapshot in stored}
+        for snapshot in history:
+            for rewrite in snapshot.rewrites[before.get(snapshot.time, 0) :]:
+                self._values.learn_rename(rewrite)
+        return history
 
     def _describe(self, details: Mapping[int, tuple[str | None, str | None]]) -> None:
         """Only where they are new, so that a reconcile without news writes nothing."""
@@ -163,14 +210,16 @@ class _Writer:
             if gone and life.deleted_at is None and life.received_at < self._listed_at:
                 life.deleted_at = self._now
 
-    def _settle(self, item_ids: set[int]) -> bool:
+    def settle(self, item_ids: set[int]) -> bool:
         self._annotations.load("item_id", item_ids)
         concerned = [life for life in self._annotations if life.item_id in item_ids]
         self._tasks.load("id", {life.task_id for life in concerned} - {life.id for life in self._tasks})
         deleted_tasks = {life.id for life in self._tasks if life.deleted_at is not None}
         gold = raters.find(self._connection, self._project_id, GOLD_RATER)
+        origins = {life.id: life.origin for life in self._tasks}
+        histories = [(life, self._values.snapshots_of(life, origins.get(life.task_id))) for life in concerned]
         return annotation_labels.settle(
-            self._connection, concerned, deleted_tasks, gold.id if gold else None, self._now
+            self._connection, histories, deleted_tasks, gold.id if gold else None, self._now
         )
 
     def _item_ids(self, item_names: Sequence[str]) -> set[int]:

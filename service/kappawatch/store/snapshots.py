@@ -5,9 +5,20 @@ who changed what. All snapshots are kept, so the outcome does not depend on the 
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
+
+# Takes the ids of a question and a spelling. Says whether the declaration allows that value; None if it is not scored.
+Fits = Callable[[int, int], bool | None]
+
+
+class Rewrite(NamedTuple):
+    """A value that changed while its snapshot's time stayed, as in a bulk rename of a label."""
+
+    question_id: int
+    old: int
+    new: int
 
 
 class Snapshot(NamedTuple):
@@ -19,6 +30,10 @@ class Snapshot(NamedTuple):
     gold: bool = False
     copied: bool = False
     partial: bool = False
+    submitted: bool | None = None  # None where 0.1.0 stored it, which did not tell a skip from an empty annotation
+    has_parent: bool = False
+    listed: bool = False  # the tool's API has confirmed its values
+    rewrites: tuple[Rewrite, ...] = ()
 
 
 class Answer(NamedTuple):
@@ -30,7 +45,8 @@ class Answer(NamedTuple):
 
 
 def load(text: str) -> list[Snapshot]:
-    return [Snapshot(time, dict(answers), *rest) for time, answers, *rest in json.loads(text)]
+    loaded = (Snapshot(time, dict(answers), *rest) for time, answers, *rest in json.loads(text))
+    return [each._replace(rewrites=tuple(Rewrite(*rewrite) for rewrite in each.rewrites)) for each in loaded]
 
 
 def dump(snapshots: Sequence[Snapshot]) -> str:
@@ -38,15 +54,97 @@ def dump(snapshots: Sequence[Snapshot]) -> str:
     return json.dumps(rows, separators=(",", ":"))
 
 
-def merged(stored: list[Snapshot], new: Snapshot, *, overwrite: bool) -> list[Snapshot]:
-    """The snapshots in order of time. One with a known time is a repeat, unless it says more or must `overwrite`."""
+def merged(stored: list[Snapshot], new: Snapshot, fits: Fits, *, exported: bool = False) -> list[Snapshot]:
+    """Return the snapshots in order of time. One whose time is known is joined with its twin."""
     twin = next((snapshot for snapshot in stored if snapshot.time == new.time), None)
-    if twin and new.partial:
-        new = twin._replace(answers=new.answers | twin.answers) if twin.partial else twin
-    elif twin and not twin.partial and not overwrite:
+    if twin is None:
+        return sorted([*stored, new], key=attrgetter("time"))
+    joined = _joined(twin, new)
+    answers, rewrites = dict(joined.answers), []
+    for question_id, old in twin.answers.items():
+        value = new.answers.get(question_id)
+        if old is None or value is None or old == value:
+            continue
+        if twin.partial != new.partial and fits(question_id, old) is None:
+            continue  # a row export spells regions and texts in its own way
+        rewrite = Rewrite(question_id, old, value)
+        # A webhook is sent on saving, so it is older than any rewrite.
+        if new.listed or (exported and not _is_outdated(rewrite, twin, fits)):
+            answers[question_id] = value
+            rewrites.append(rewrite)
+        else:
+            answers[question_id] = old
+    earlier = [_rewritten(snapshot, rewrites) for snapshot in stored if snapshot.time < new.time]
+    later = [snapshot for snapshot in stored if snapshot.time > new.time]
+    return [*earlier, joined._replace(answers=answers, rewrites=(*twin.rewrites, *rewrites)), *later]
+
+
+def replaced(stored: list[Snapshot], new: Snapshot) -> list[Snapshot]:
+    """Return the snapshots in order of time, with `new` in the place of its twin."""
+    return sorted([*(snapshot for snapshot in stored if snapshot.time != new.time), new], key=attrgetter("time"))
+
+
+def _joined(twin: Snapshot, new: Snapshot) -> Snapshot:
+    """Return what two snapshots of one time say between them, apart from the values in which they differ."""
+    if new.partial:
+        joined = twin._replace(answers=new.answers | twin.answers) if twin.partial else twin
+    elif twin.partial:
+        joined = new
+    else:
         # Marking another annotation as ground truth takes the flag from this one, and leaves its time as it was.
-        new = twin._replace(gold=twin.gold and new.gold)
-    return sorted([*(snapshot for snapshot in stored if snapshot is not twin), new], key=attrgetter("time"))
+        joined = twin._replace(gold=twin.gold and new.gold, answers=new.answers if new.listed else twin.answers)
+    return joined._replace(
+        submitted=new.submitted if joined.submitted is None else joined.submitted,
+        has_parent=twin.has_parent or new.has_parent,  # deleting the parent clears the field
+        listed=twin.listed or new.listed,
+    )
+
+
+def _is_outdated(rewrite: Rewrite, twin: Snapshot, fits: Fits) -> bool:
+    """Return whether the value that an export would write is the older one. An export does not tell its age."""
+    question_id, stored, exported = rewrite
+    if any(earlier.old == exported for earlier in twin.rewrites):
+        return True
+    if fits(question_id, stored) is False:
+        return False
+    return twin.listed or fits(question_id, exported) is False
+
+
+def _rewritten(snapshot: Snapshot, rewrites: Sequence[Rewrite]) -> Snapshot:
+    """Return an earlier snapshot with the same rewrites, so that they do not pass for someone's edit."""
+    own = [each for each in rewrites if snapshot.answers.get(each.question_id) == each.old]
+    answers = snapshot.answers | {each.question_id: each.new for each in own}
+    return snapshot._replace(answers=answers, rewrites=(*snapshot.rewrites, *own))
+
+
+def with_submissions(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """Mark as submitted the snapshots from 0.1.0 that hold an answer, once the annotation has been seen again."""
+    if all(snapshot.submitted is None for snapshot in snapshots):
+        return list(snapshots)
+    return [each._replace(submitted=True) if each.submitted is None and each.answers else each for each in snapshots]
+
+
+def with_blanks(snapshot: Snapshot, empty_answers: Mapping[int, int]) -> Snapshot:
+    """Return a submitted snapshot with the empty answer for each of these questions that it leaves blank."""
+    if not snapshot.submitted:
+        return snapshot
+    told = [each for each in empty_answers if each in snapshot.answers or not snapshot.partial]
+    filled = {each: empty_answers[each] for each in told if snapshot.answers.get(each) is None}
+    return snapshot._replace(answers=snapshot.answers | filled) if filled else snapshot
+
+
+def with_renames(snapshots: Sequence[Snapshot], renamed: Callable[[int, int], int]) -> list[Snapshot]:
+    """Rename the values that an edit has replaced, which the tool no longer has and so cannot rename."""
+
+    def rename(snapshot: Snapshot) -> Snapshot:
+        gone = {
+            question_id: renamed(question_id, value)
+            for question_id, value in snapshot.answers.items()
+            if value is not None and value != snapshots[-1].answers.get(question_id)
+        }
+        return snapshot._replace(answers=snapshot.answers | gone)
+
+    return [*map(rename, snapshots[:-1]), *snapshots[-1:]]
 
 
 def completed(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
@@ -60,7 +158,9 @@ def completed(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
 
 
 def answers(snapshots: Sequence[Snapshot], author_id: int) -> Iterator[Answer]:
-    """Every value that the author gave, and every correction by someone else."""
+    """Every value that the author gave, and every correction by someone else. A copy of an annotation has none."""
+    if any(snapshot.has_parent for snapshot in snapshots):
+        return
     for question_id in dict.fromkeys(question for snapshot in snapshots for question in snapshot.answers):
         yield from _answers_to(question_id, snapshots, author_id)
 

@@ -34,6 +34,28 @@ def test_other_controls_are_unscored(control):
     assert read_config(f'<View><{control} name="q" toName="t"/></View>', AT)["q"].unsupported
 
 
+@pytest.mark.parametrize(
+    ("around", "control", "is_answer"),
+    [
+        ("View", 'Choices choice="multiple"', True),
+        ('View className="wide"', 'Choices choice="multiple" value="$options" required="false"', True),
+        ("View", 'Choices choice="single"', False),
+        ("View", "Taxonomy", False),
+        ("View", 'Choices choice="multiple" required="true"', False),
+        ("View", 'Choices choice="multiple" visibleWhen="region-selected"', False),
+        ("View", 'Choices choice="multiple" whenChoiceValue="a"', False),
+        ("View", 'Choices choice="multiple" perRegion="true"', False),
+        ("View", 'Choices choice="multiple" perItem="true"', False),
+        ('View visiblewhen="choice-unselected"', 'Choices choice="multiple"', False),
+        ('Repeater on="$parts"', 'Choices choice="multiple"', False),
+    ],
+)
+def test_a_blank_is_an_answer_where_several_choices_are_always_on_offer(around, control, is_answer):
+    nested = f'<{around}><View><{control} name="q" toName="t"/></View></{around.split()[0]}>'
+    config = read_config(f'<View>{nested}<Choices name="next" toName="t" choice="multiple"/></View>', AT)
+    assert (bool(config["q"].blank_is_answer), config["next"].blank_is_answer) == (is_answer, True)
+
+
 @pytest.mark.parametrize("xml", ["", "<View", '<!DOCTYPE v [<!ENTITY e "q">]><Rating name="&e;" toName="t"/>'])
 def test_a_config_that_cannot_be_read_declares_nothing(xml):
     assert read_config(xml, AT) == {}

@@ -97,9 +97,10 @@ def _question(settings: _Settings, raw: RawQuestion) -> ToolQuestion:
 
 def read_response(raw: RawResponse, user_id: str | None, questions: Mapping[str, ToolQuestion]) -> Annotation:
     """A draft or a discarded response is an annotation without answers, so that it ends the submitted one."""
-    given = raw.values or {} if raw.status == "submitted" else {}
+    submitted = raw.status == "submitted"
+    given = raw.values or {} if submitted else {}
     answers = {name: _answer(each.value, questions.get(name)) for name, each in given.items() if each.value is not None}
-    return Annotation(raw.id, user_id, raw.inserted_at, raw.updated_at, answers)
+    return Annotation(raw.id, user_id, raw.inserted_at, raw.updated_at, answers, submitted=submitted)
 
 
 def read_suggestion(raw: RawSuggestion, name: str, question: ToolQuestion) -> Annotation:

@@ -1,10 +1,11 @@
 """Hands Label Studio's exports to their own reader, which keeps each annotation's id."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from kappawatch.errors import InvalidInputError
-from kappawatch.sources.annotations import creation_times
+from kappawatch.sources.annotations import Changes, creation_times
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Part
 from kappawatch.sources.files.tables import Records, Table, listed, name_key
@@ -61,7 +62,7 @@ def read_export(opened: Records | Table, context: Context) -> Part:
         "text": [options.text] if options.text else [],
         "not read": [name for name in fields if name not in (*changes.questions, *_OWN, options.text) and not whole],
     }
-    notes = []
+    notes = [f"{source}: {note}" for note in _notes_on_blanks(changes)]
     if data := [name for name in columns["not read"] if name not in options.ignore]:
         notes.append(
             f"{source}: taken for the tasks' data: {listed(data)}. If one is a question, name it with --label."
@@ -70,6 +71,19 @@ def read_export(opened: Records | Table, context: Context) -> Part:
     if idle := [f"--{name.replace('_', '-')}" for name in flags if getattr(options, name)]:
         notes.append(f"{source}: this Label Studio export was read without {', '.join(idle)}, which it does not take.")
     return Part(Description(source.file, source.sheet, "Label Studio export", columns), [], notes, annotations=changes)
+
+
+def _notes_on_blanks(changes: Changes) -> Iterator[str]:
+    """Say what is made of blanks where several choices are allowed, since that is inferred without the config."""
+    submitted = [each.answers for task in changes.tasks for each in task.annotations if each.submitted]
+    for name, question in changes.questions.items():
+        inferred = question.scale == "multilabel" and question.blank_is_answer is not None
+        if not inferred or all(answers.get(name) for answers in submitted):
+            continue
+        if question.blank_is_answer:
+            yield f'a blank in {listed([name])} is taken for "none of them", unless a connected config says otherwise.'
+        else:
+            yield f"{listed([name])} seems to be shown only after certain choices, so a blank in it is no label."
 
 
 def _data(task: dict[str, Any]) -> dict[str, Any]:

@@ -89,7 +89,7 @@ class LabelStudio(ToolApi):
             if page is None:  # past the last page, which comes early if tasks are being deleted
                 return
             changes = read_tasks(page.tasks, url=self.url, text_field=text_field)
-            yield Page(with_config(changes, project.questions), page.total)
+            yield Page(with_config(changes, project.questions, project.origin), page.total)
             listed += len(page.tasks)
             if not page.tasks or listed >= page.total:
                 return

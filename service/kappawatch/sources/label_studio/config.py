@@ -16,6 +16,7 @@ from kappawatch.sources.payloads import ToolTime
 
 NOT_IN_CONFIG = "the control is not in the labeling config"
 _SHAPES = ("rectangle", "polygon", "ellipse", "keypoint", "brush", "videorectangle")
+_CONDITIONS = ("visiblewhen", "whenchoicevalue")  # the editor heeds the second even without the first
 
 
 class RawProject(BaseModel):
@@ -30,7 +31,7 @@ class RawProject(BaseModel):
         return read_config(self.label_config or "", self.updated_at or self.created_at)
 
 
-def with_config(changes: Changes, config: Mapping[str, ToolQuestion]) -> Changes:
+def with_config(changes: Changes, config: Mapping[str, ToolQuestion], origin: str) -> Changes:
     """Puts the config's word in place of what was inferred. Without a config that can be read, the inference stands."""
     if not config:
         return changes
@@ -39,16 +40,15 @@ def with_config(changes: Changes, config: Mapping[str, ToolQuestion]) -> Changes
         for name, question in changes.questions.items()
         if name not in config
     }
-    return replace(changes, questions={**config, **unknown})
+    return replace(changes, questions={**config, **unknown}, origin=origin)
 
 
 @lru_cache(maxsize=32)  # every webhook repeats it
 def read_config(xml: str, configured_at: datetime) -> Mapping[str, ToolQuestion]:
     try:
-        elements = ((element, _attributes(element)) for element in ElementTree.fromstring(xml).iter())
         return {
-            name: _question(element, attributes, configured_at)
-            for element, attributes in elements
+            name: _question(element, attributes, configured_at, conditional=conditional)
+            for element, attributes, conditional in _elements(ElementTree.fromstring(xml))
             # A name with {{idx}} is the template of a Repeater's controls.
             if "toname" in attributes
             and (name := storable_name(attributes.get("name", "")).strip())
@@ -58,11 +58,20 @@ def read_config(xml: str, configured_at: datetime) -> Mapping[str, ToolQuestion]
         return {}
 
 
+def _elements(element: Element, *, conditional: bool = False) -> Iterator[tuple[Element, dict[str, str], bool]]:
+    """Yield an element and all within it, each with its attributes and whether it is shown only conditionally."""
+    attributes = _attributes(element)
+    conditional = conditional or element.tag.lower() == "repeater" or any(map(attributes.get, _CONDITIONS))
+    yield element, attributes, conditional
+    for child in element:
+        yield from _elements(child, conditional=conditional)
+
+
 def _attributes(element: Element) -> dict[str, str]:
     return {name.lower(): value for name, value in element.attrib.items()}  # as the editor reads them
 
 
-def _question(control: Element, attributes: Mapping[str, str], at: datetime) -> ToolQuestion:
+def _question(control: Element, attributes: Mapping[str, str], at: datetime, *, conditional: bool) -> ToolQuestion:
     kind = control.tag.lower()
     switched_on = {name for name, value in attributes.items() if value.lower() == "true"}
     if kind not in ("choices", "taxonomy", "rating", "number"):
@@ -79,7 +88,10 @@ def _question(control: Element, attributes: Mapping[str, str], at: datetime) -> 
     several = attributes.get("maxusages") != "1" if kind == "taxonomy" else attributes.get("choice") == "multiple"
     from_elsewhere = attributes.get("value") or attributes.get("apiurl")  # each task may bring its own choices
     paths = None if from_elsewhere else list(_paths(control, "", leaves_only="leafsonly" in switched_on))
-    return configured("multilabel" if several else "nominal", paths, at)
+    question = configured("multilabel" if several else "nominal", paths, at)
+    # The editor submits no required control blank, so a blank in one means that it was not shown.
+    optional = kind == "choices" and several and "required" not in switched_on
+    return replace(question, blank_is_answer=optional and not conditional)
 
 
 def _paths(parent: Element, prefix: str, *, leaves_only: bool) -> Iterator[str]:

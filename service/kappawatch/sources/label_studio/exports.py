@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.annotations import Annotation, Changes, Task, ToolQuestion, item_text, storable_name
 from kappawatch.sources.label_studio.results import FREE_TEXT, PER_REGION, Answers
+from kappawatch.sources.label_studio.shown_controls import as_export
 from kappawatch.sources.label_studio.tasks import RawTask, read_tasks
 from kappawatch.sources.payloads import ToolId, ToolTime, parse
 
@@ -41,7 +42,8 @@ def is_row_export(columns: Iterable[str]) -> bool:
 
 def read_json(document: Sequence[object], *, text_field: str | None = None) -> Changes:
     tasks = (parse(RawTask, task, f"Task {number:,} of the export") for number, task in enumerate(document, 1))
-    return read_tasks(tasks, text_field=text_field)
+    answers = Answers()
+    return as_export(read_tasks(tasks, answers, text_field=text_field), answers.choice_controls)
 
 
 def read_rows(rows: Sequence[Row], *, questions: Collection[str] = (), text_field: str | None = None) -> Changes:
@@ -71,7 +73,7 @@ def read_rows(rows: Sequence[Row], *, questions: Collection[str] = (), text_fiel
             answers.questions[name] = ToolQuestion(unsupported=PER_REGION)
         elif answers.questions.get(name) == ToolQuestion() and column not in questions and _is_prose(cells):
             answers.questions[name] = ToolQuestion(unsupported=FREE_TEXT)
-    return Changes(tasks, questions=answers.questions)
+    return as_export(Changes(tasks, questions=answers.questions), answers.choice_controls)
 
 
 def _annotation(head: _RowHead, row: Row, columns: Mapping[str, str], answers: Answers) -> Annotation:
@@ -80,7 +82,10 @@ def _annotation(head: _RowHead, row: Row, columns: Mapping[str, str], answers: A
         for column, name in columns.items()
     }
     updated_at = head.updated_at or head.created_at
-    return Annotation(head.annotation_id, head.annotator, head.created_at, updated_at, given, partial=True)
+    # These formats have no row for a skip.
+    return Annotation(
+        head.annotation_id, head.annotator, head.created_at, updated_at, given, partial=True, submitted=True
+    )
 
 
 def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> dict[str, str]:

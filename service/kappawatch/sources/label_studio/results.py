@@ -23,6 +23,7 @@ class Answers:
 
     def __init__(self) -> None:
         self.questions: dict[str, ToolQuestion] = {}
+        self.choice_controls: set[str] = set()  # those whose tag is Choices
 
     def of_result(self, result: object) -> dict[str, Any]:
         values = defaultdict(list)
@@ -42,6 +43,8 @@ class Answers:
         answer, question = _read(storable(values))
         if answer is not None:
             self.questions[name] = max(self.questions.get(name, question), question, key=_generality)
+            if not question.unsupported and "choices" in values[0]:
+                self.choice_controls.add(name)
         return answer
 
 

@@ -38,6 +38,7 @@ class RawAnnotation(BaseModel):
     was_cancelled: bool | None = False
     ground_truth: bool | None = False
     parent_prediction: Any = None
+    parent_annotation: Any = None
     lead_time: Any = None
 
 
@@ -67,9 +68,15 @@ def origin_of(project_id: str) -> str:
     return f"label-studio:{project_id}"
 
 
-def read_tasks(raw_tasks: Iterable[RawTask], *, url: str | None = None, text_field: str | None = None) -> Changes:
+def read_tasks(
+    raw_tasks: Iterable[RawTask],
+    answers: Answers | None = None,
+    *,
+    url: str | None = None,
+    text_field: str | None = None,
+) -> Changes:
     """The questions are those inferred from the answers. `url` is Label Studio's address."""
-    answers = Answers()
+    answers = answers or Answers()
     tasks = []
     display_names = {}
     for raw in raw_tasks:
@@ -100,6 +107,8 @@ def _annotation(raw: RawAnnotation, answers: Answers) -> Annotation:
         editor=raw.updated_by.id if raw.updated_by and edited else None,
         gold=bool(raw.ground_truth) and not raw.was_cancelled,
         copied=copied,
+        submitted=not raw.was_cancelled,
+        has_parent=raw.parent_annotation is not None,
     )
 
 

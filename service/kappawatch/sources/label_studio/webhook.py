@@ -8,7 +8,7 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.fields import Name
 from kappawatch.sources.annotations import Changes, Deletion
 from kappawatch.sources.label_studio.config import RawProject, with_config
-from kappawatch.sources.label_studio.tasks import RawAnnotation, RawTask, read_tasks
+from kappawatch.sources.label_studio.tasks import RawAnnotation, RawTask, origin_of, read_tasks
 from kappawatch.sources.payloads import parse
 
 _WHAT = "Label Studio's webhook"
@@ -62,7 +62,9 @@ def read(body: object, *, url: str | None = None, text_field: str | None = None)
         changes = Changes(deletions=[Deletion("task", each.id) for each in payload.tasks])
     else:
         changes = read_tasks(payload.tasks or _annotated_tasks(payload), url=url, text_field=text_field)
-    return Event(with_config(changes, payload.project.questions if payload.project else {}), payload.project)
+    if payload.project:
+        changes = with_config(changes, payload.project.questions, origin_of(payload.project.id))
+    return Event(changes, payload.project)
 
 
 def _annotated_tasks(payload: _Payload) -> list[RawTask]:

@@ -54,6 +54,15 @@ tool_questions = Table(
     Column("configured_at", Timestamp),
 )
 
+# `store.config_history` explains the columns.
+config_histories = Table(
+    "config_histories",
+    metadata,
+    belongs_to("projects", primary_key=True),
+    Column("history", Text, nullable=False),  # JSON
+    Column("resettled_up_to", Text),
+)
+
 
 def _life() -> list[Any]:
     """`store.lives` explains these columns. Times are plain microseconds."""
