@@ -1,6 +1,7 @@
 """The Celery app: a tick that asks the database what is due, and a task that starts one job."""
 
 import os
+import ssl
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.settings import load_settings
 
 QUEUE = "kappawatch"
+_REDIS_TIMEOUT_SECONDS = 5  # well above the second for which Redis holds a waiting worker's call
 _settings = load_settings()
 
 app = Celery("kappawatch", broker=_settings.broker_url and _settings.broker_url.get_secret_value())
@@ -21,10 +23,18 @@ app.conf.update(
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_transport_options={
+        "socket_timeout": _REDIS_TIMEOUT_SECONDS,
+        "socket_connect_timeout": _REDIS_TIMEOUT_SECONDS,
+        "health_check_interval": _REDIS_TIMEOUT_SECONDS,  # by which a waiting worker notices the silence
+    },
     worker_cancel_long_running_tasks_on_connection_loss=False,
     beat_scheduler=f"{__name__}:PatientScheduler",
     beat_schedule={"tick": {"task": "kappawatch.tick", "schedule": _settings.recompute_seconds}},
 )
+if (app.conf.broker_url or "").startswith("rediss://"):
+    # Kombu would accept any certificate. `ssl_` options in the address replace these, and verify by default.
+    app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 
 class PatientScheduler(Scheduler):  # type: ignore[misc]
@@ -67,7 +77,14 @@ signals.setup_logging.connect(lambda **_: None, weak=False)
 
 def run_worker() -> None:
     """One process, whose jobs run in the dispatcher's threads."""
-    worker = app.Worker(pool_cls="solo", quiet=True, without_mingle=True, without_gossip=True, redirect_stdouts=False)
+    worker = app.Worker(
+        pool_cls="solo",
+        quiet=True,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,  # it would retry for ever on a silent Redis, deaf to SIGTERM
+        redirect_stdouts=False,
+    )
     worker.start()
     _started()[1].stop()
     os._exit(worker.exitcode or 0)  # every job may be cut off at any point, and is then due again
