@@ -15,6 +15,8 @@ RUN useradd --create-home --uid 10001 kappawatch
 USER 10001
 WORKDIR /home/kappawatch
 ENV PATH=/opt/kappawatch/bin:$PATH PYTHONUNBUFFERED=1
+# The SQLite file and the secret key are kept under it, unless the settings say otherwise.
+VOLUME /home/kappawatch
 EXPOSE 8000
 ENTRYPOINT ["kappawatch"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -2,8 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # setuptools prints a warning for every editable install of this layout.
 INSTALL := PYTHONWARNINGS="ignore:Editable installation" $(BIN)/python -m pip install --quiet -e .
+# Fails with the cause and the advice that follows it. Any Python can run it, even 2.
+CHECK_VERSION := -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
+	"kappawatch needs Python 3.11 or newer, and this is %d.%d. " % sys.version_info[:2] + sys.argv[1])'
+CHECK_VENV := $(BIN)/python $(CHECK_VERSION) "Delete .venv, which was made with it, and try again."
 
-.PHONY: run demo test lint bench pins
+.PHONY: run demo test lint bench pins check-pins check-lowest
 
 run: .venv/run.stamp
 	@$(BIN)/kappawatch serve $(ARGS)
@@ -30,16 +34,38 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 pins: .venv/dev.stamp
 	$(COMPILE) -o requirements.txt
 	$(COMPILE) --extra dev -c requirements.txt -o requirements-dev.txt
+	@$(MAKE) --no-print-directory check-pins
+
+# Packages drop their wheels for Intel Macs first. Cap one that has, as pyproject.toml does for cryptography.
+check-pins: .venv/dev.stamp
+	@for python in 3.11 3.12 3.13 3.14; do \
+		$(BIN)/uv pip compile requirements.txt requirements-dev.txt --quiet --no-deps --only-binary :all: \
+			--python-platform x86_64-apple-darwin --python-version $$python >/dev/null \
+			|| { echo "A pinned package has no wheel for Python $$python on Intel Macs." >&2; exit 1; }; \
+	done
+	@echo "Every pinned package has a wheel for Intel Macs."
+
+# Runs the product with the oldest version of each dependency that pyproject.toml allows.
+LOWEST := .venv/lowest
+check-lowest: .venv/dev.stamp
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable .
+	$(LOWEST)/bin/python tests/import_all.py
+	$(LOWEST)/bin/kappawatch --help >/dev/null
+	KAPPAWATCH_DATABASE_URL=sqlite:// $(LOWEST)/bin/kappawatch migrate
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) $(CHECK_VERSION) "Name a newer one, as in: make run PYTHON=python3.13"
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/run.stamp: pyproject.toml requirements.txt | $(BIN)/python
+	@$(CHECK_VENV)
 	@echo "Installing kappawatch into .venv"
 	@$(INSTALL) -r requirements.txt
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml requirements-dev.txt | $(BIN)/python
+	@$(CHECK_VENV)
 	@echo "Installing kappawatch and its test tools into .venv"
 	@$(INSTALL) -r requirements-dev.txt
 	@touch $@

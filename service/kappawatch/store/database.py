@@ -155,6 +155,11 @@ def _configure_transaction(connection: Connection) -> None:
 
 
 def _sqlite_engine(path: Path | None, pool_size: int) -> Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # the first with RETURNING
+        raise SetupError(
+            f"kappawatch needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Install a Python with a newer SQLite, or give the service PostgreSQL in KAPPAWATCH_DATABASE_URL."
+        )
     if path and not path.exists():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
