@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import product
 from typing import get_args
 
 from fastapi import Request, Response
@@ -14,8 +15,10 @@ from sqlalchemy import Connection
 
 from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, Reader, guarded_router
+from kappawatch.scoring.coverage import unjudged_questions
 from kappawatch.scoring.results import COEFFICIENTS, Scores, Status
 from kappawatch.store import gauges, projects, recomputes, schedule
+from kappawatch.store.results import Window
 
 router = guarded_router("health")
 
@@ -93,9 +96,12 @@ class _Stored(Collector):
         threshold = family("threshold", "The lowest acceptable score.")
         labels = family("labels", "The labels that were scored.")
         unscored = family("unscored_labels", "The labels that are kept but cannot be scored.")
+        unjudged = {number: unjudged_questions(self._connection, number) for number in self._projects}
+        unpublished = {(number, each.question) for number, found in unjudged.items() for each in found}
         for project_id, question, body in gauges.scores(self._connection, self._only):
             if project_id not in self._projects:  # it has been deleted
                 continue
+            unpublished.discard((project_id, question))
             scores = Scores.model_validate_json(body)
             about = [self._projects[project_id].slug, question, scores.window]
             for name in COEFFICIENTS:
@@ -106,7 +112,11 @@ class _Stored(Collector):
             threshold.add_metric(about, scores.threshold)
             labels.add_metric(about, scores.n_labels)
             unscored.add_metric(about, scores.n_unscored)
+        for (project_id, question), window, name in product(sorted(unpublished), get_args(Window), get_args(Status)):
+            status.add_metric([self._projects[project_id].slug, question, window, name], name == "insufficient")
         yield from (score, status, threshold, labels, unscored)
+        counts = {number: len(found) for number, found in unjudged.items()}
+        yield self._gauge("unjudged_questions", "Questions that have no verdict.", counts)
 
     def _gauge(self, name: str, about: str, by_project: Mapping[int, float | None]) -> Metric:
         gauge = GaugeMetricFamily(f"kappawatch_{name}", about, labels=["project"])

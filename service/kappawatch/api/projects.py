@@ -24,6 +24,7 @@ from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.declaration import Categories, ScaleName, Weights
 from kappawatch.fields import Name, Text
 from kappawatch.policy import Kind, Overrides, Policy
+from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.sources.events import Role
 from kappawatch.store import current_labels, erased_names, faults, projects, questions, raters, recomputes
 from kappawatch.store.faults import Fault
@@ -62,6 +63,7 @@ class ProjectDetails(ProjectSummary):
     alert_on: Literal["confirmed", "low"]
     remind_hours: int | None
     questions: list[str]
+    unjudged_questions: list[UnjudgedQuestion] = Field(description="Those that have no verdict, and why.")
     n_labels: int = Field(description="Current labels, counted now.")
     computed_at: datetime | None
     stale: bool = Field(description="Labels or settings are newer than the published results.")
@@ -189,6 +191,7 @@ def project_details(connection: Connection, project: projects.Project) -> Projec
         **asdict(Policy.of(project.overrides)),
         remind_hours=project.remind_hours,
         questions=list(questions.of_project(connection, project.id)),
+        unjudged_questions=unjudged_questions(connection, project.id),
         n_labels=current_labels.count(connection, project.id),
         computed_at=freshness.computed_at,
         stale=freshness.stale,

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import Depends, Query
+from pydantic import Field
 
 from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
@@ -13,6 +14,7 @@ from kappawatch.fields import AnyTime, Name
 from kappawatch.policy import Kind
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import one_off, published
+from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.results import (
     Category,
     Confusion,
@@ -35,6 +37,12 @@ router = project_router("scores")
 OneQuestion = Annotated[Name | None, Query(description="Needed only where the project has several.")]
 
 
+class ProjectScores(Scores):
+    unjudged_questions: list[UnjudgedQuestion] = Field(
+        description="The project's questions that have no verdict. The status covers only `question`."
+    )
+
+
 @router.get("/scores")
 def get_scores(
     runtime: CurrentRuntime,
@@ -44,15 +52,17 @@ def get_scores(
     raters: Annotated[list[Name] | None, Query(description="Score only these raters, now.")] = None,
     since: Annotated[AnyTime | None, Query(description="Score only labels made from this time on, now.")] = None,
     until: Annotated[AnyTime | None, Query(description="Score only labels made before this time, now.")] = None,
-) -> Scores:
+) -> ProjectScores:
     """The project's published scores or, with a filter, a one-off score."""
     filtered = raters or since or until
     with runtime.costly_read() if filtered else runtime.database.read() as connection:
         chosen = questions.choose(connection, project.id, question)
-        if not filtered:
-            return published.scores(connection, project, chosen, window, clock.now())
-        scores = one_off.scores(connection, project, chosen, window, raters or [], (since, until))
-    return scores.model_copy(update={"computed_at": clock.now()})
+        if filtered:
+            scores = one_off.scores(connection, project, chosen, window, raters or [], (since, until))
+            scores.computed_at = clock.now()
+        else:
+            scores = published.scores(connection, project, chosen, window, clock.now())
+        return ProjectScores(**vars(scores), unjudged_questions=unjudged_questions(connection, project.id))
 
 
 class _Lists:

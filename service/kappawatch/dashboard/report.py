@@ -12,6 +12,7 @@ from kappawatch.dashboard import health, overview
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.rendering import STATIC, STYLESHEETS, templates
 from kappawatch.dashboard.visits import shown_names
+from kappawatch.scoring.coverage import unjudged_questions
 from kappawatch.store import questions
 from kappawatch.store.projects import Project
 
@@ -26,6 +27,7 @@ def render(connection: Connection, project: Project, account: Iterable[str]) -> 
         project=project,
         overviews=[overview.load(connection, project, question, "all") for question in asked],
         alerts=health.of_project(connection, project).alerts,
+        unjudged=unjudged_questions(connection, project.id),
         shown=shown_names(connection, project),
         links=Links(None),
         admin=False,

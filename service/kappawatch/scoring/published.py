@@ -119,10 +119,14 @@ def history_page(
     return points
 
 
+def why_unsupported(question: Question) -> str:
+    return f"These labels are kept, but cannot be scored: {question.unsupported}."
+
+
 def _of_no_labels(connection: Connection, project: Project, question: Question | None, window: Window) -> Scores:
     nothing = assess(select(sheet.empty(project, question)))[window].project.scores()
     if question and question.unsupported:
         count = label_arrays.count(connection, question.id)
         nothing.n_unscored, nothing.unscored = count, [Unscored(reason=question.unsupported, count=count)]
-        nothing.reason = nothing.message = f"These labels are kept, but cannot be scored: {question.unsupported}."
+        nothing.reason = nothing.message = why_unsupported(question)
     return nothing

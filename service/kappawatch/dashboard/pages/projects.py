@@ -18,6 +18,7 @@ from kappawatch.dashboard.overview import WORST_FIRST
 from kappawatch.dashboard.trends import Trend
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
 from kappawatch.errors import ConflictError
+from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.results import Scores
 from kappawatch.store import projects
 from kappawatch.store.projects import Project
@@ -35,6 +36,7 @@ class Summary:
     n_questions: int
     scores: Scores | None
     trend: Trend | None
+    unjudged: list[UnjudgedQuestion]  # other than the question that is shown
 
     def rank(self) -> tuple[bool, bool, bool, tuple[int, float]]:
         """The worst first. One that is not being watched may be the worst of all."""
@@ -78,7 +80,8 @@ def project_page(visit: OnQuestion) -> Response:
     with visit.runtime.database.read() as connection:
         found = overview.load(connection, visit.project, visit.question, visit.window)
         by_question = overview.scores_by_question(connection, visit.project, visit.window)
-    return visit.page("project.html", overview=found, by_question=by_question)
+        unjudged = unjudged_questions(connection, visit.project.id)
+    return visit.page("project.html", overview=found, by_question=by_question, unjudged=unjudged)
 
 
 @router.get(f"{PROJECT}/pulse")
@@ -89,11 +92,13 @@ def pulse_of_project(visit: InProject) -> Response:
 def _summary(connection: Connection, project: Project) -> Summary:
     state, known = health.of_project(connection, project), overview.scores_by_question(connection, project, "all")
     labelled = [(question, scores) for question, scores in known if scores.n_labels]
+    unjudged = unjudged_questions(connection, project.id)
     if not labelled:
-        return Summary(project, state, Links(project.slug), len(known), None, None)
+        return Summary(project, state, Links(project.slug), len(known), None, None, unjudged)
     question, scores = min(labelled, key=lambda each: _rank(each[1]))
     links = Links(project.slug, question.name if len(known) > 1 else None)
-    return Summary(project, state, links, len(known), scores, trends.of_project(connection, question, "all"))
+    others = [each for each in unjudged if each.question != question.name]
+    return Summary(project, state, links, len(known), scores, trends.of_project(connection, question, "all"), others)
 
 
 def _rank(scores: Scores) -> tuple[int, float]:

@@ -1,0 +1,34 @@
+"""What a project's statuses leave out: the questions that have no verdict."""
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+
+from kappawatch.declaration import Declaration
+from kappawatch.scoring import published
+from kappawatch.scoring.results import Scores
+from kappawatch.store import label_arrays, questions
+from kappawatch.store.questions import Question
+
+
+class UnjudgedQuestion(BaseModel):
+    question: str = Field(examples=["comment"])
+    reason: str = Field(examples=["These labels are kept, but cannot be scored: the answers are free text."])
+
+
+def unjudged_questions(connection: Connection, project_id: int) -> list[UnjudgedQuestion]:
+    """List the questions that have no published verdict over all labels, oldest first."""
+    known = questions.of_project(connection, project_id).values()
+    reasons = {question.name: _why_unjudged(connection, question) for question in known}
+    return [UnjudgedQuestion(question=name, reason=reason) for name, reason in reasons.items() if reason]
+
+
+def _why_unjudged(connection: Connection, question: Question) -> str | None:
+    if question.unsupported:
+        return published.why_unsupported(question)
+    scores = next(iter(published.rows(connection, question, Scores)), None)
+    if scores and (scores.n_labels or scores.n_unscored):
+        return scores.reason
+    if not label_arrays.count(connection, question.id):
+        is_slip = question.declaration == Declaration()  # a mistyped name, whose labels have been retracted
+        return None if is_slip else "It has no labels yet."
+    return scores.reason if scores else "It has not been scored yet."
