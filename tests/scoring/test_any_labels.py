@@ -68,7 +68,8 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
         assert "nan" not in scores.message.split()
         loaded = sheet.load(connection, project, question)
         assert comparison.compare(loaded, "p", "q").overlap == comparison.compare(loaded, "q", "p").overlap
-        assert sum(item.n_labels for _, item in items.majority(loaded).page(connection, (), 99)) == scores.n_labels
+        listed = items.majority(connection, project, question).page(connection, (), 99)
+        assert sum(label.scored for _, item in listed for label in item.labels) == scores.n_labels
         filters = [{}, {"rater": "p", "others_pick": "a"}, {"rater": "q", "against_gold": True}, {"a": "p", "b": "r"}]
         for only in filters + [{"category": name} for name in loaded.coding.categories[:1]]:
             for window in ("all", "recent"):

@@ -10,7 +10,7 @@ from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring import strays, windows
 from kappawatch.scoring.selection import Selection
-from kappawatch.scoring.wording import quoted
+from kappawatch.scoring.wording import first_few, listed, named, quoted
 from kappawatch.store.faults import Fault
 from kappawatch.store.tables.base import to_micros
 
@@ -18,6 +18,7 @@ _UNSCORED_LABELS, _UNSCORED_SHARE = 10, 0.01
 _UNPAIRED_RUN, _FIRST_UNPAIRED_RUN = 200, 1_000
 _PAIRABLE_EXPECTED = 20  # at the earlier rate, in a run that holds none
 _SAME_RUN, _SLIPS = 100, 4
+_RATERS_NAMED = 5
 
 
 def blind_spots(slug: str, labels: Selection, standing: Container[str], now: datetime) -> Iterator[Finding]:
@@ -30,7 +31,12 @@ def blind_spots(slug: str, labels: Selection, standing: Container[str], now: dat
             kind="fault", subject=[name], question=question, status="insufficient", message=message, path=path
         )
 
-    if labels.withheld and labels.ratings.by_item().n >= sheet.policy.min_overlap:
+    if foreign := labels.foreign_codes or next(iter(labels.foreign_outsiders.values()), None):
+        who = listed(first_few([named(rater.shown) for rater in foreign.raters], _RATERS_NAMED))
+        finding = fault("codes", f"The labels of {who} cannot be compared. {foreign.message}")
+        yield finding.model_copy(update={"group": [rater.name for rater in foreign.raters]})
+
+    if labels.withheld and not labels.foreign_codes and labels.ratings.by_item().n >= sheet.policy.min_overlap:
         name = "scale" if labels.coding.may_be_a_rating_scale else "tie-breaks"
         yield fault(name, f"Agreement cannot be judged. {labels.withheld}")
 

@@ -40,7 +40,7 @@ class Finding(BaseModel):
     mended: bool = Field(default=False, description="Its recent window has been `ok` since it was last announced.")
     message: str
     worst_raters: list[str] = Field(default=[], description="For the project: its confirmed raters, worst first.")
-    group: list[str] = Field(default=[], description="For a pair that stands for a group: all of its raters.")
+    group: list[str] = Field(default=[], description="All raters of a pair’s group, or those with other codes.")
     left_out: list[str] = Field(default=[], description="For `excluded`: the other raters who ceased to count.")
     confusions: list[Confusion] = Field(default=[], description="For the project: the most frequent first.")
     path: str = Field(description="The page with the disagreeing items, within the service.")

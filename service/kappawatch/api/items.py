@@ -49,5 +49,5 @@ def list_majority(
 ) -> object:
     """Every item's majority label with its support. A tie is shown as a tie."""
     with runtime.costly_read() as connection:
-        labels = sheet.load(connection, project, questions.choose(connection, project.id, question))
-        return pages.reply(partial(items.majority(labels).page, connection))
+        listing = items.majority(connection, project, questions.choose(connection, project.id, question))
+        return pages.reply(partial(listing.page, connection))

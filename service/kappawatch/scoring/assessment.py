@@ -7,9 +7,10 @@ import numpy as np
 from kappawatch import stats
 from kappawatch.policy import Kind
 from kappawatch.scoring.categories import CategorySubjects
+from kappawatch.scoring.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.humans import HumanSubjects
+from kappawatch.scoring.models import Bystanders, ModelSubjects
 from kappawatch.scoring.pairs import PairSubjects
-from kappawatch.scoring.panels import HumansAgainstGold, ModelsAgainstGold, ModelSubjects
 from kappawatch.scoring.project import ProjectSubject
 from kappawatch.scoring.raters import RaterSubjects
 from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, RaterScores, Scores
@@ -29,6 +30,7 @@ class Assessment:
         self.project = ProjectSubject(basis)
         self.categories = CategorySubjects(basis)
         self.models = ModelSubjects(basis)
+        self._bystanders = Bystanders(basis)
         self.humans_against_gold = HumansAgainstGold(basis)
         self.models_against_gold = ModelsAgainstGold(basis)
         self.humans = HumanSubjects(basis, self.humans_against_gold)
@@ -47,7 +49,11 @@ class Assessment:
 
     def against_humans_of(self, rater: int) -> RaterSubjects:
         known = self.basis.sheet.raters[rater]
-        return self.humans if known.role == "human" and not known.excluded else self.models
+        return self.humans if known.role == "human" and not known.excluded else self._outsiders_of(rater)
+
+    def _outsiders_of(self, rater: int) -> ModelSubjects:
+        known = self.basis.sheet.raters[rater]
+        return self.models if known.role == "model" and not known.excluded else self._bystanders
 
     def against_gold_of(self, rater: int) -> HumansAgainstGold:
         return self.models_against_gold if self.basis.sheet.raters[rater].role == "model" else self.humans_against_gold
@@ -105,7 +111,7 @@ class Assessment:
             underuses=section.underuses.get(code, []),
             most_often=section.mistakes.get(code),
             gold=_against_gold(self.against_gold_of(code), code),
-            like_for_like=self.models.like_for_like(code) if rater.role == "model" else None,
+            like_for_like=self._outsiders_of(code).like_for_like(code) if rater.role == "model" else None,
         )
 
 

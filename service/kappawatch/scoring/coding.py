@@ -1,6 +1,6 @@
 """Maps a question's stored spellings to categories, and those to a scale that the statistics understand."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -111,16 +111,28 @@ class Coding:
             return self
         return Coding(self.declaration, self.scale_name, [self.answers[code] for code in np.flatnonzero(used)])
 
+    def recoded(self, ratings: stats.Ratings, used: Bools) -> stats.Ratings:
+        """Return these labels in the codes of `narrowed(used)`."""
+        n_answers = len(self.narrowed(used).answers)
+        if n_answers == len(self.answers):
+            return ratings
+        category = (np.cumsum(used, dtype=np.int32) - 1)[ratings.category]
+        return stats.Ratings(ratings.item, ratings.rater, category, ratings.n_raters, n_answers)
+
 
 def code_spellings(
-    question: Question, values: Mapping[int, Any], in_use: Container[int]
+    question: Question, values: Mapping[int, Any], in_use: Container[int], deciding: Collection[int]
 ) -> tuple[Coding, dict[int, int], dict[int, str]]:
-    """The coding, the code of each spelling in use that fits it, and for the others in use why they do not."""
+    """Return the coding, the code of each spelling in use that fits it, and for the others in use why they do not.
+
+    Only the `deciding` spellings, those of the labels that count, choose the scale and the categories' names.
+    """
     declared = question.declaration
     answers: dict[int, Answer] = {}
     misfits: dict[int, str] = {}
     first_spelling: dict[str, str] = {}  # among all that were ever used, so that an edit renames no category
-    for spelling, value in values.items():
+    only_of_others = {spelling for spelling in values if spelling in in_use and spelling not in deciding}
+    for spelling, value in sorted(values.items(), key=lambda each: each[0] in only_of_others):
         try:
             names = declared.read(check_value(value))
         except InvalidInputError as error:
@@ -132,8 +144,12 @@ def code_spellings(
         if spelling in in_use:
             answers[spelling] = tuple(sorted(set(names)))
 
-    has_lists = any(isinstance(values[spelling], list) for spelling in answers)
+    has_lists = any(isinstance(values[spelling], list) for spelling in answers if spelling in deciding)
     scale_name = declared.scale or ("multilabel" if has_lists else "nominal")
+    if scale_name != "multilabel":
+        for spelling in [spelling for spelling, answer in answers.items() if len(answer) != 1]:
+            misfits[spelling] = "the value is a list, but the raters who count give one value each"
+            del answers[spelling]
     if declared.names and scale_name != "multilabel":
         ordered: list[Answer] = [(name,) for name in declared.names]
     else:

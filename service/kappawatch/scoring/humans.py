@@ -8,7 +8,7 @@ from kappawatch import stats
 from kappawatch.scoring import wording
 from kappawatch.scoring.coding import Coding
 from kappawatch.scoring.evidence import Judged
-from kappawatch.scoring.panels import HumansAgainstGold
+from kappawatch.scoring.gold import HumansAgainstGold
 from kappawatch.scoring.raters import RaterSubjects
 from kappawatch.scoring.subjects import Basis
 from kappawatch.scoring.wording import figure

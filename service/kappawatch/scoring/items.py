@@ -13,12 +13,15 @@ from kappawatch.scoring import windows
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.comparison import shared_labels
 from kappawatch.scoring.selection import Selection, select
-from kappawatch.scoring.sheet import Sheet
+from kappawatch.scoring.sheet import Sheet, load
 from kappawatch.scoring.subjects import Basis
 from kappawatch.sources.events import Role
-from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
+from kappawatch.stats.arrays import Bools, Floats, Ints, compact, keys_of
+from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
 from kappawatch.store import names
+from kappawatch.store.projects import Project
+from kappawatch.store.questions import Question
 from kappawatch.store.results import Window
 
 
@@ -44,7 +47,8 @@ class ItemLabel(BaseModel):
     display_name: str | None
     role: Role
     value: str | list[str] = Field(examples=["neutral"])
-    scored: bool = Field(description="Whether it counts in the project's scores and in the majority.")
+    scored: bool = Field(description="Whether it counts in the project's scores.")
+    votes: bool = Field(description="Whether it counts in the majority, as a tie-break does too.")
 
 
 class Item(BaseModel):
@@ -52,9 +56,9 @@ class Item(BaseModel):
     url: str | None
     text: str | None
     disagreement: float | None = Field(description="The mean distance between two of its scored labels, from 0 to 1.")
-    majority: str | list[str] | None = Field(description="The most common scored answer. Null for a tie.")
+    majority: str | list[str] | None = Field(description="The most common vote. Null for a tie.")
     support: int = Field(description="How many chose the most common answer.")
-    n_labels: int = Field(description="How many labels are scored.")
+    n_labels: int = Field(description="How many labels vote.")
     tied: bool
     labels: list[ItemLabel]
 
@@ -63,26 +67,28 @@ class Item(BaseModel):
 class Listing:
     """Item codes in the order in which they are listed."""
 
-    labels: Selection
-    summary: stats.ItemDisagreement
+    sheet: Sheet
+    scored: Bools  # over the sheet's labels
+    disagreement: Floats  # by item code; NaN with fewer than two scored labels
     codes: Ints
+
+    @cached_property
+    def _tally(self) -> stats.ItemDisagreement:
+        return stats.item_disagreement(self.sheet.ratings.where(self.sheet.votes))
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def page(self, connection: Connection, after: tuple[int, ...], limit: int) -> list[tuple[tuple[int, ...], Item]]:
-        sheet, start = self.labels.sheet, after[0] if after else 0
+        sheet, votes, start = self.sheet, self.sheet.votes, after[0] if after else 0
         codes = self.codes[start : start + limit]
         by_item: dict[int, list[ItemLabel]] = {code: [] for code in codes.tolist()}
         shown = np.flatnonzero(np.isin(sheet.ratings.item, codes))
         for label in shown[np.argsort(sheet.ratings.rater[shown], kind="stable")].tolist():
             rater, value = sheet.raters[sheet.ratings.rater[label]], sheet.coding.value(sheet.ratings.category[label])
-            scored = bool(self.labels.mask[label])
-            by_item[int(sheet.ratings.item[label])].append(
-                ItemLabel(
-                    rater=rater.name, display_name=rater.display_name, role=rater.role, value=value, scored=scored
-                )
-            )
+            about = {"rater": rater.name, "display_name": rater.display_name, "role": rater.role, "value": value}
+            counts = {"scored": bool(self.scored[label]), "votes": bool(votes[label])}
+            by_item[int(sheet.ratings.item[label])].append(ItemLabel.model_validate(about | counts))
         details = names.items_by_id(connection, sheet.item_ids[codes].tolist())
         return [
             ((position,), self._item(code, details[int(sheet.item_ids[code])], given))
@@ -91,13 +97,13 @@ class Listing:
 
     def _item(self, code: int, details: tuple[str, str | None, str | None], given: list[ItemLabel]) -> Item:
         about = dict(zip(("item", "url", "text"), details, strict=True))
-        if not any(label.scored for label in given):
+        if not any(label.votes for label in given):
             nothing = {"disagreement": None, "majority": None, "support": 0, "n_labels": 0, "tied": False}
             return Item.model_validate(about | nothing | {"labels": given})
-        summary, row = self.summary, int(np.searchsorted(self.summary.item, code))
+        summary, row = self._tally, int(np.searchsorted(self._tally.item, code))
         figures = {
-            "disagreement": number(summary.disagreement[row]),
-            "majority": None if summary.tied[row] else self.labels.sheet.coding.value(summary.majority[row]),
+            "disagreement": number(self.disagreement[code]),
+            "majority": None if summary.tied[row] else self.sheet.coding.value(summary.majority[row]),
             "support": int(summary.support[row]),
             "n_labels": int(summary.n_labels[row]),
             "tied": bool(summary.tied[row]),
@@ -105,19 +111,29 @@ class Listing:
         return Item.model_validate(about | figures | {"labels": given})
 
 
-def majority(sheet: Sheet) -> Listing:
-    """Every item that has a scored label, in the order in which the items were first seen."""
-    labels, summary = _summarise(sheet)
-    return Listing(labels, summary, summary.item[np.argsort(sheet.item_ids[summary.item])])
+def majority(connection: Connection, project: Project, question: Question | None) -> Listing:
+    """List every item that has a vote, in the order in which the items were first seen, whatever starts scoring."""
+    sheet = load(connection, project, question)
+    whole = load(connection, project, question, whole=True) if sheet.start else sheet
+    scored = select(sheet).mask
+    if whole is not sheet:
+        scored = np.isin(_label_keys(whole), _label_keys(sheet)[scored])
+    codes = np.unique(whole.ratings.item[whole.votes])
+    return Listing(whole, scored, _disagreement(whole, scored), codes[np.argsort(whole.item_ids[codes])])
+
+
+def _label_keys(sheet: Sheet) -> Ints:
+    """Return a key for each label that is the same in any sheet of the question."""
+    return keys_of(sheet.item_ids[sheet.ratings.item], sheet.ratings.rater, len(sheet.raters))
 
 
 def disagreements(sheet: Sheet, window: Window, only: ItemFilter) -> Listing:
     """The most disputed first, and among equals the latest."""
     _check(only)
-    labels, summary = _summarise(sheet)
+    labels = select(sheet)
     assessment = Assessment(Basis(labels, window))
-    disagreement = np.zeros(len(sheet.item_ids))
-    disagreement[summary.item] = np.nan_to_num(summary.disagreement)
+    by_item = _disagreement(sheet, labels.mask)
+    disagreement = np.nan_to_num(by_item)
     if only.rater is not None:
         codes = _of_rater(assessment, only.rater, only)
     elif only.category is not None:
@@ -126,12 +142,15 @@ def disagreements(sheet: Sheet, window: Window, only: ItemFilter) -> Listing:
         codes = _of_pair(sheet, only.a, only.b, only) if only.a and only.b else np.flatnonzero(disagreement > 0)
         if window == "recent":
             codes = codes[codes >= windows.first_recent_item(labels, assessment.basis.size)]
-    return Listing(labels, summary, codes[np.lexsort((-codes, -disagreement[codes]))])
+    return Listing(sheet, labels.mask, by_item, codes[np.lexsort((-codes, -disagreement[codes]))])
 
 
-def _summarise(sheet: Sheet) -> tuple[Selection, stats.ItemDisagreement]:
-    labels = select(sheet)
-    return labels, stats.item_disagreement(sheet.ratings.where(labels.mask), sheet.coding.scale)
+def _disagreement(sheet: Sheet, scored: Bools) -> Floats:
+    labels = Selection.of(sheet, scored)
+    found = stats.item_disagreement(labels.ratings, labels.coding.scale)
+    by_item = np.full(len(sheet.item_ids), np.nan)
+    by_item[found.item] = found.disagreement
+    return by_item
 
 
 def _check(only: ItemFilter) -> None:

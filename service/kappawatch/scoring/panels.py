@@ -1,59 +1,51 @@
 """Raters against a panel that they are no part of: models against the humans, and anyone against gold."""
 
 from abc import abstractmethod
-from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.policy import Kind
-from kappawatch.scoring import wording
 from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.raters import RaterSubjects
-from kappawatch.scoring.results import LikeForLike
-from kappawatch.scoring.subjects import coefficient
-from kappawatch.scoring.wording import figure
-from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import NO_SHARED_ITEM
 
-_ENOUGH_TO_CLEAR, _ENOUGH_OTHER_GOLD = 10, 5  # items
-_CLEAR_LEAD = 1.645  # standard errors; it only ever spares a rater, so it needs less evidence than blaming one
 
-_GOLD_ON_DISPUTES = (
-    "Gold is evidently given mostly where the raters disagree, and there even good raters look poor. Give gold to "
-    "items that are picked at random."
-)
-_OWN_GOLD = (
-    "Many of this rater's right answers were made into gold, and are not scored against it. The rest are no fair "
-    "sample. Give gold as an annotation of its own."
-)
-_MODEL_ON_DISPUTES = (
-    "The model evidently labels only items where the raters disagree, and there nobody can agree with them all. Let "
-    "it label items that are picked at random."
-)
+class AgainstPanel(RaterSubjects):
+    """Coded by the categories that the humans, the panel and these subjects use, and by nobody else's."""
 
-
-class _AgainstPanel(RaterSubjects):
-    """Coded like the whole sheet, since these raters may use categories that no two humans did."""
+    @property
+    @abstractmethod
+    def _eligible(self) -> Bools:
+        """By rater code: who is a subject here."""
 
     @property
     @abstractmethod
     def _panel_mask(self) -> Bools: ...
 
     @property
-    @abstractmethod
-    def _subject_mask(self) -> Bools: ...
+    def _subject_mask(self) -> Bools:
+        return self._eligible[self.basis.sheet.ratings.rater]
 
-    @property
+    @cached_property
+    def _used(self) -> Bools:
+        ratings = self.basis.sheet.ratings
+        in_play = self.basis.labels.mask | self._panel_mask | self._eligible[ratings.rater]
+        return np.bincount(ratings.category[in_play], minlength=ratings.n_categories) > 0
+
+    @cached_property
     def coding(self) -> Coding:
-        return self.basis.sheet.coding
+        return self.basis.sheet.coding.narrowed(self._used)
+
+    def _labels(self, mask: Bools) -> stats.Ratings:
+        """Return these of the sheet's labels in the codes of `coding`."""
+        sheet = self.basis.sheet
+        return sheet.coding.recoded(sheet.ratings.where(mask), self._used)
 
     @cached_property
     def panel(self) -> stats.Ratings:
-        return self.basis.sheet.ratings.where(self._panel_mask)
+        return self._labels(self._panel_mask)
 
     @cached_property
     def mask(self) -> Bools:
@@ -65,7 +57,7 @@ class _AgainstPanel(RaterSubjects):
 
     @cached_property
     def ratings(self) -> stats.Ratings:
-        return self.basis.sheet.ratings.where(self.mask)
+        return self._labels(self.mask)
 
     @cached_property
     def agreement(self) -> stats.PanelAgreement:
@@ -73,214 +65,3 @@ class _AgainstPanel(RaterSubjects):
             nobody = stats.Estimates.undefined(np.zeros(len(self.basis.sheet.raters), dtype=np.int64), NO_SHARED_ITEM)
             return stats.PanelAgreement(nobody, nobody.value, nobody.value)
         return stats.panel_agreement(self.ratings, self.panel, self.coding.scale, focus=self.focus)
-
-
-class ModelSubjects(_AgainstPanel):
-    """Gold and excluded raters get a score against the humans here too, but no verdict."""
-
-    kind = "model"
-    others, others_pick = "the human raters", "they pick"
-
-    @property
-    def _panel_mask(self) -> Bools:
-        return self.basis.labels.mask
-
-    @property
-    def _subject_mask(self) -> Bools:
-        return ~self.basis.sheet.by_role("human")
-
-    @property
-    def time(self) -> Ints:
-        """A model often labels everything at once, and is put to the test only when the humans reach an item."""
-        sheet = self.basis.sheet
-        return np.maximum(sheet.time[self.mask], sheet.item_time[self.ratings.item])
-
-    @cached_property
-    def judged(self) -> Judged:
-        return self._judge(
-            self.agreement.kappa, self.basis.sheet.has_role("model") & ~self.basis.labels.models_on_disputes
-        )
-
-    def missing(self, index: int) -> str:
-        return self.why_unfair(index) or super().missing(index)
-
-    def why_unfair(self, index: int) -> str | None:
-        """Return why a plain comparison of this model with a human allows no verdict, if so."""
-        return _MODEL_ON_DISPUTES if self.basis.labels.models_on_disputes[index] else None
-
-    @cached_property
-    def _like_for_like(self) -> stats.LikeForLike:
-        return stats.like_for_like(self.ratings, self.panel, self.coding.scale, focus=self.focus)
-
-    def is_worse_than_a_rater(self, index: int) -> bool:
-        return bool(self._like_for_like.difference.high[index] < 0)
-
-    def like_for_like(self, index: int) -> LikeForLike:
-        found = self._like_for_like
-        model, human, difference = found.model[index], found.human[index], found.difference[index]
-        low, high = difference.interval()
-        if self.basis.labels.models_on_disputes[index]:
-            message = _MODEL_ON_DISPUTES
-        elif model.value is None or human.value is None or low is None or high is None:
-            message = "Whether it is as good as a rater cannot be told: that takes items that two humans have labelled."
-        else:
-            answer = "worse than" if high < 0 else "better than" if low > 0 else "not measurably different from"
-            message = (
-                f"Like for like it is {answer} a rater: against the same remaining humans it scores "
-                f"{figure(model.value)} and a human {figure(human.value)}, a difference of "
-                f"{wording.with_interval(difference)}."
-            )
-        scores = {"model": coefficient(model), "human": coefficient(human)}
-        gap = coefficient(difference).model_copy(update={"band": None})
-        return LikeForLike(n_items=model.n, **scores, difference=gap, message=message)
-
-    def advise(self, index: int) -> str:
-        return f"{self.like_for_like(index).message} {super().advise(index)}"
-
-
-class HumansAgainstGold(_AgainstPanel):
-    kind: ClassVar[Kind] = "rater"
-    against_gold = True
-    others, others_pick = "gold", "gold is"
-
-    @property
-    def _panel_mask(self) -> Bools:
-        return self.basis.sheet.by_role("gold")
-
-    @property
-    def _eligible(self) -> Bools:
-        return self.basis.sheet.has_role("human")
-
-    @property
-    def _subject_mask(self) -> Bools:
-        return self._sample & ~self.basis.sheet.authored_gold
-
-    @cached_property
-    def _answers(self) -> Bools:
-        """A mask of the subjects' own answers, those that were made into gold included."""
-        sheet = self.basis.sheet
-        return self._eligible[sheet.ratings.rater] & ~sheet.rulings & sheet.has_role("gold").any()
-
-    @cached_property
-    def _representative(self) -> Bools:
-        """A mask of those answers, less the excess of disputed items where gold favours them."""
-        labels, kept = self.basis.labels, self._answers.copy()
-        if labels.gold_on_disputes and kept.any():
-            kept[self._answers] = labels.disputes.representative(labels.sheet.ratings.where(kept), self.panel)
-        return kept
-
-    @cached_property
-    def _only_disputes(self) -> Bools:
-        """Who has too few representative answers to be judged, because gold favours disputes."""
-        ratings = self.basis.sheet.ratings
-        if not self.basis.labels.gold_on_disputes:
-            return np.zeros(ratings.n_raters, dtype=bool)
-        return (
-            np.bincount(ratings.rater[self._representative], minlength=ratings.n_raters) < self.basis.policy.min_overlap
-        )
-
-    @cached_property
-    def _sample(self) -> Bools:
-        """A mask of the answers that are scored. Who cannot be judged gets the plain score of all of theirs."""
-        return self._representative | (self._answers & self._only_disputes[self.basis.sheet.ratings.rater])
-
-    @property
-    def time(self) -> Ints:
-        return self.basis.sheet.time[self.mask]
-
-    @cached_property
-    def judged(self) -> Judged:
-        fit = ~(self._low_by_golds_mix | self._only_disputes | self._low_by_own_gold)
-        judged = self._judge(self.agreement.kappa, self._eligible & fit)
-        _, bound = self._with_own_gold.interval(judged.z)
-        return replace(judged, status=np.where(judged.confirmed & (bound >= judged.threshold), "low", judged.status))
-
-    @cached_property
-    def _with_own_gold(self) -> stats.Estimates:
-        """Kappa with the answers that were made into gold counted as right. It can only spare a rater."""
-        sheet = self.basis.sheet
-        wanted = self._sample & sheet.authored_gold
-        if not wanted.any():
-            return self.agreement.kappa
-        if self.focus is not None:
-            window_start = np.full(sheet.ratings.n_raters, np.iinfo(np.int64).max)
-            np.minimum.at(window_start, self.ratings.rater[self.focus], self.time[self.focus])
-            wanted &= sheet.time >= window_start[sheet.ratings.rater]
-        wanted[self.mask] = self.ratings.mask(self.focus)
-        return stats.panel_agreement(sheet.ratings.where(wanted), self.panel, self.coding.scale).kappa
-
-    @cached_property
-    def _low_by_own_gold(self) -> Bools:
-        """Whose kappa is low only because their starred answers, which are right, are left out of it."""
-        threshold = self.basis.policy.threshold_of(self.kind)
-        return (self.agreement.kappa.value < threshold) & (self._with_own_gold.value >= threshold)
-
-    @cached_property
-    def _low_by_golds_mix(self) -> Bools:
-        """Whose kappa is low only because gold is nearly all one answer, as check items often are."""
-        sheet, found, threshold = self.basis.sheet, self.agreement, self.basis.policy.threshold_of(self.kind)
-        low: Bools = found.kappa.value < threshold
-        if not low.any():
-            return low
-        elsewhere = sheet.ratings.where(self.basis.labels.mask & ~np.isin(sheet.ratings.item, self.panel.item))
-        of_gold = stats.chance_disagreement(self.panel, self.coding.scale)
-        if len(elsewhere) < self.basis.policy.min_overlap:
-            return low & (of_gold == 0)  # against gold that never varies, kappa is always 0
-        usual = stats.chance_disagreement(elsewhere, self.coding.scale)
-        # The misses that the threshold allows at the usual mix, and as many more as chance explains.
-        allowed, n = min((1 - threshold) * usual, 1), np.maximum(found.kappa.n, 1)
-        z = self._judge(found.kappa, self._eligible).z
-        passes = 1 - found.observed_agreement <= allowed + z * np.sqrt(allowed * (1 - allowed) / n)
-        return low & (of_gold < usual / 2) & passes & ~self._misses_the_other_gold
-
-    @property
-    def _misses_the_other_gold(self) -> Bools:
-        """Who gets most of gold's rarer answers wrong, as one does by always giving the commonest."""
-        rarer = self.panel.where(self.panel.category != np.bincount(self.panel.category).argmax())
-        found = stats.panel_agreement(self.ratings, rarer, self.coding.scale, focus=self.focus)
-        return (found.kappa.n >= _ENOUGH_OTHER_GOLD) & (found.accuracy < 0.5)
-
-    def missing(self, index: int) -> str:
-        if self._only_disputes[index]:
-            return _GOLD_ON_DISPUTES
-        if self._low_by_own_gold[index]:
-            return _OWN_GOLD
-        if self._low_by_golds_mix[index]:
-            return (
-                f"{self._shown(index)} matches gold on {self.agreement.accuracy[index]:.0%} of the items. But gold is "
-                "nearly all one answer, which keeps kappa low even for good raters. Give gold to items that are picked "
-                "at random."
-            )
-        return super().missing(index)
-
-    def why_unfair(self, index: int) -> str | None:
-        """Return why a plain comparison of this rater with all of gold allows no verdict, if so."""
-        if self.basis.labels.gold_on_disputes:
-            return _GOLD_ON_DISPUTES
-        return _OWN_GOLD if self._low_by_own_gold[index] else None
-
-    def leads_on(self, labels: Bools) -> Bools:
-        """Who does well against gold, and clearly better than the other raters, with these labels of the sheet."""
-        sides, focus = (self.ratings, self.panel, self.coding.scale), labels[self.mask]
-        kappa = stats.panel_agreement(*sides, focus=focus).kappa
-        good = (kappa.n >= _ENOUGH_TO_CLEAR) & (kappa.value >= self.basis.policy.threshold_of(self.kind))
-        return good & (stats.lead_over_peers(*sides, focus=focus) > _CLEAR_LEAD)
-
-    @cached_property
-    def most_fall_short(self) -> str | None:
-        """Says so, if they do."""
-        failing, judged = int(self.judged.flagged.sum()), int(np.sum(self.judged.status != "insufficient"))
-        if self.kind == "model" or failing < 2 or 2 * failing <= judged:
-            return None
-        return f"{failing} of {judged} raters fall short of gold, so check the guideline, and the gold itself, first."
-
-    def advise(self, index: int) -> str:
-        return " ".join(filter(None, [self.most_fall_short, super().advise(index)]))
-
-
-class ModelsAgainstGold(HumansAgainstGold):
-    kind = "model"
-
-    @property
-    def _eligible(self) -> Bools:
-        return self.basis.sheet.has_role("model")

@@ -47,7 +47,8 @@ def _rulings(ratings: stats.Ratings, time: Ints, gold: Bools) -> Bools:
     usually_last = ratio(count(~gold & last) + 1, n_own + 2)
     last_only_with_gold = (n_last >= _NEARLY_ALL * n_gold) & (bdtrc(n_last - 1, n_gold, usually_last) < _BY_CHANCE)
     also_reviews = often_extra | last_only_with_gold
-    return extra | (after_two & labels_little_else[rater]) | (could_be_extra & also_reviews[rater])
+    found: Bools = extra | (after_two & labels_little_else[rater]) | (could_be_extra & also_reviews[rater])
+    return found
 
 
 def _unusual_sizes(size: Ints, has_gold: Bools) -> Bools:

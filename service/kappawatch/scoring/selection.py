@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kappawatch import stats
+from kappawatch.scoring import codes
 from kappawatch.scoring.coding import Coding
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.stats.arrays import Bools, Ints, run_bounds
@@ -42,11 +43,7 @@ class Selection:
         pairable = mask & (np.bincount(everything.item[mask], minlength=len(sheet.item_ids)) > 1)[everything.item]
         ratings = everything.where(pairable)
         used = np.bincount(ratings.category, minlength=ratings.n_categories) > 0
-        coding = sheet.coding.narrowed(used)
-        if coding is not sheet.coding:
-            category = (np.cumsum(used, dtype=np.int32) - 1)[ratings.category]
-            ratings = stats.Ratings(ratings.item, ratings.rater, category, ratings.n_raters, len(coding.answers))
-        return cls(sheet, mask, pairable, coding, ratings, note, unfit)
+        return cls(sheet, mask, pairable, sheet.coding.narrowed(used), sheet.coding.recoded(ratings, used), note, unfit)
 
     @cached_property
     def time(self) -> Ints:
@@ -56,7 +53,18 @@ class Selection:
     @cached_property
     def withheld(self) -> str | None:
         """Why no subject gets a verdict, if so."""
+        if self.foreign_codes:
+            return self.foreign_codes.message
         return _UNDECLARED if self.coding.may_be_a_rating_scale else self.unfit
+
+    @cached_property
+    def foreign_codes(self) -> codes.ForeignCodes | None:
+        return codes.among_humans(self.sheet, self.ratings, self.coding)
+
+    @cached_property
+    def foreign_outsiders(self) -> dict[int, codes.ForeignCodes]:
+        """By rater code: the models and gold raters whose codes are not the humans'."""
+        return codes.of_outsiders(self.sheet, self.mask)
 
     @cached_property
     def is_team_of_two(self) -> bool:
@@ -89,7 +97,7 @@ class Selection:
 
 def select(sheet: Sheet, chosen: Bools | None = None) -> Selection:
     """The chosen labels, by default those of the humans who are not excluded, less rulings and tie-breaks."""
-    mask = (sheet.by_role("human") if chosen is None else chosen) & ~sheet.rulings
+    mask = sheet.votes if chosen is None else chosen & ~sheet.rulings
     first = sheet.policy.score_first
     if isinstance(first, int):
         time = np.abs(sheet.time[mask])
@@ -110,9 +118,9 @@ def select(sheet: Sheet, chosen: Bools | None = None) -> Selection:
 
 def _tie_breaks_by_order(labels: Selection) -> bool:
     """Over all items, or in any stretch of them: a calibration round that everyone labels must not hide the rest."""
-    codes, item, order = labels.ratings.by_item().code, labels.ratings.item, np.abs(labels.time)
-    n_stretches = min(len(codes) // _STRETCH_ITEMS, _STRETCHES)
-    stretches = [codes, *(np.array_split(codes, n_stretches) if n_stretches > 1 else [])]
+    items, item, order = labels.ratings.by_item().code, labels.ratings.item, np.abs(labels.time)
+    n_stretches = min(len(items) // _STRETCH_ITEMS, _STRETCHES)
+    stretches = [items, *(np.array_split(items, n_stretches) if n_stretches > 1 else [])]
     masks = ((item >= stretch[0]) & (item <= stretch[-1]) for stretch in stretches)
     return any(stats.tie_breaks_by_order(labels.ratings.where(mask), order[mask]) for mask in masks)
 

@@ -64,6 +64,11 @@ class Sheet:
         return reviews.rulings(self.ratings, self.time, self.by_role("human"), self.authored_gold)
 
     @property
+    def votes(self) -> Bools:
+        """A mask of the independent answers of the humans who are not excluded, tie-breaks included."""
+        return self.by_role("human") & ~self.rulings
+
+    @property
     def why_unscored(self) -> str:
         """A sentence, for a sheet that has unscored labels."""
         ((reason, _),) = self.unscored.most_common(1)
@@ -80,12 +85,13 @@ class Sheet:
         return {rater.name: code for code, rater in enumerate(self.raters)}
 
 
-def load(connection: Connection, project: Project, question: Question | None) -> Sheet:
-    """Leaves out the human labels from before a marker that starts scoring."""
+def load(connection: Connection, project: Project, question: Question | None, *, whole: bool = False) -> Sheet:
+    """Load a question's labels. Those of humans from before a marker that starts scoring come only in the `whole`."""
     if question is None or question.unsupported:
         return empty(project, question)
     policy, team = Policy.of(project.overrides, question.overrides), raters.of_project(connection, project.id)
-    start = next((each for each in markers.of_project(connection, project.id)[::-1] if each.starts_scoring), None)
+    starts = [marker for marker in markers.of_project(connection, project.id) if marker.starts_scoring]
+    start = starts[-1] if starts and not whole else None
     labels = label_arrays.load(connection, question.id, in_full=bool(start) or isinstance(policy.score_first, int))
     n_edited = 0
     if start:
@@ -118,18 +124,20 @@ def empty(project: Project, question: Question | None) -> Sheet:
 
 
 def build(question: Question, policy: Policy, team: list[Rater], labels: LabelArrays) -> Sheet:
-    spellings, counts = np.unique(labels.spelling, return_counts=True)
-    in_use = dict(zip(spellings.tolist(), counts.tolist(), strict=True))
-    coding, codes, misfits = code_spellings(question, labels.values, in_use)
-    category = _codes(labels.spelling, codes)
-    unscored: Counter[str] = Counter()
-    for spelling, reason in misfits.items():
-        unscored[reason] += in_use[spelling]
-    if misfits:
-        labels, category = labels.where(category >= 0), category[category >= 0]
-
     rater = _codes(labels.rater, {member.id: code for code, member in enumerate(team)})
     counted_humans = np.array([member.role == "human" and not member.excluded for member in team], dtype=bool)
+    included = np.array([not member.excluded for member in team], dtype=bool)[rater]
+    in_use, of_humans = _tally(labels.spelling), _tally(labels.spelling[counted_humans[rater]])
+    deciding = of_humans or _tally(labels.spelling[included]) or in_use
+    coding, codes, misfits = code_spellings(question, labels.values, in_use, deciding)
+    category = _codes(labels.spelling, codes)
+    unscored: Counter[str] = Counter()
+    if misfits:
+        fits = category >= 0
+        for spelling, count in _tally(labels.spelling[included & ~fits]).items():
+            unscored[misfits[spelling]] += count
+        labels, category, rater = labels.where(fits), category[fits], rater[fits]
+
     item_ids, item_time, item = _number_by_time(labels.item, labels.time, counted_humans[rater])
     authored = np.zeros(len(item), dtype=bool)
     if len(labels.gold_items):
@@ -151,6 +159,12 @@ def build(question: Question, policy: Policy, team: list[Rater], labels: LabelAr
         n_adjudications=labels.n_adjudications,
         n_corrections=labels.n_corrections,
     )
+
+
+def _tally(ids: Ints) -> dict[int, int]:
+    lowest = int(ids.min()) if len(ids) else 0
+    distinct, position = compact(ids - lowest)
+    return dict(zip((distinct + lowest).tolist(), np.bincount(position).tolist(), strict=True))
 
 
 def _codes(ids: Ints, code_of: dict[int, int]) -> Ints:
