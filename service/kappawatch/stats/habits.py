@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, places, sums
 from kappawatch.stats.estimates import joined
-from kappawatch.stats.facing import Facing, facing_panel, facing_rest
 from kappawatch.stats.items import Margins
 from kappawatch.stats.kappa import one_hot
+from kappawatch.stats.rater_vs_others import Facing, facing_panel, facing_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, ratio, sums
 from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, joined, tidy
-from kappawatch.stats.facing import facing_panel
 from kappawatch.stats.kappa import Kappa
+from kappawatch.stats.rater_vs_others import facing_panel
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 

@@ -24,8 +24,8 @@ from kappawatch.stats.arrays import (
 )
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.estimates import Estimates
-from kappawatch.stats.facing import Facing
 from kappawatch.stats.kappa import Fit, Kappa
+from kappawatch.stats.rater_vs_others import Facing
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.tables import Tables
 

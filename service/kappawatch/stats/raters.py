@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from kappawatch.stats.arrays import Bools, Floats
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, chosen, joined, tidy
-from kappawatch.stats.facing import Facing, facing_rest
 from kappawatch.stats.kappa import Kappa
 from kappawatch.stats.partners import NO_YARDSTICK, Partners
+from kappawatch.stats.rater_vs_others import Facing, facing_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 

@@ -5,8 +5,8 @@ import numpy as np
 from kappawatch.stats.arrays import Floats, ratio, sums
 from kappawatch.stats.distances import Distance, Quadratic
 from kappawatch.stats.estimates import tidy
-from kappawatch.stats.facing import facing_rest
 from kappawatch.stats.items import Margins
+from kappawatch.stats.rater_vs_others import facing_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
