@@ -15,17 +15,17 @@ BLOCK = 400_000  # elements in a temporary array: bounds memory, and is faster t
 
 
 def sums(group: Ints, weights: Numbers, size: int = 0) -> Floats:
-    """The total of the weights in each group."""
+    """Return the total weight of each group, for at least `size` groups."""
     return np.bincount(group, weights, size).astype(np.float64, copy=False)
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
-    """A quotient that is NaN where the divisor is 0."""
+    """Return the quotient, with NaN where the divisor is 0."""
     return np.asarray(np.divide(top, np.where(np.equal(bottom, 0), np.nan, bottom)), dtype=np.float64)
 
 
 def keys_of(major: Ints, minor: Ints, size: int) -> Ints:
-    """One sortable key for two codes, of which the second is below `size`."""
+    """Return keys that sort by `major` and then by `minor`, whose codes are below `size`."""
     keys = major.astype(np.int64)
     keys *= size
     keys += minor
@@ -33,7 +33,7 @@ def keys_of(major: Ints, minor: Ints, size: int) -> Ints:
 
 
 def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """Keys that are not negative, sorted, and the stable order that sorts them."""
+    """Return the sorted keys, and the stable order that sorts them. Keys cannot be negative."""
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
@@ -49,36 +49,36 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def run_bounds(keys: Numbers) -> Ints:
-    """Where each run of equal keys starts, followed by the number of keys."""
+    """Return the index at which each run of equal keys starts, followed by the number of keys."""
     edge = np.ones(len(keys) + 1, dtype=bool)
     np.not_equal(keys[1:], keys[:-1], out=edge[1:-1])
     return np.flatnonzero(edge)
 
 
 def bounds_of(sizes: Ints) -> Ints:
-    """Where runs of these sizes start, followed by their total."""
+    """Return the index at which each run of these sizes starts, followed by their total."""
     return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64, copy=False)
 
 
 def owners(sizes: Ints) -> Ints:
-    """The run that each element belongs to, for runs of these sizes."""
+    """Return the index of each element's run, for runs of these sizes."""
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
-    """The ranges `start .. start + size`, one after another."""
+    """Return the ranges `start .. start + size`, concatenated."""
     bounds = bounds_of(sizes)
     return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
 
 
 def places(keys: Ints) -> Ints:
-    """Each key's place in its run of equal keys, from 0."""
+    """Return each key's position within its run of equal keys, from 0."""
     bounds = run_bounds(keys)
     return np.arange(len(keys)) - np.repeat(bounds[:-1], np.diff(bounds))
 
 
 def compact(keys: Ints) -> tuple[Ints, Ints]:
-    """The distinct keys in order, and each key's position among them. Keys cannot be negative."""
+    """Return the sorted distinct keys, and each key's index among them. Keys cannot be negative."""
     size = int(keys.max(initial=0)) + 1
     if size <= 2 * len(keys):
         seen = np.zeros(size, dtype=bool)
@@ -92,7 +92,7 @@ def compact(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def find(ordered: Ints, wanted: Ints) -> tuple[Ints, Bools]:
-    """Where each wanted key is among the ordered ones, and whether it is there at all."""
+    """Return each wanted key's index among the ordered keys, and a mask of those that were found."""
     if not len(ordered):
         return np.zeros(len(wanted), dtype=np.int64), np.zeros(len(wanted), dtype=bool)
     position = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
@@ -100,7 +100,7 @@ def find(ordered: Ints, wanted: Ints) -> tuple[Ints, Bools]:
 
 
 def sums_before(group: Ints, weights: Floats) -> Floats:
-    """For elements sorted by group, the total weight of the earlier ones in the same group."""
+    """Return each element's exclusive cumulative weight within its group. Elements are sorted by group."""
     before: Floats = np.concatenate([[0.0], np.cumsum(weights)])[:-1]
     bounds = run_bounds(group)
     before -= np.repeat(before[bounds[:-1]], np.diff(bounds))
@@ -108,7 +108,7 @@ def sums_before(group: Ints, weights: Floats) -> Floats:
 
 
 def blocks(costs: Numbers) -> Iterator[slice]:
-    """Consecutive slices that each cost at most `BLOCK`, or hold one element. There is always at least one."""
+    """Yield consecutive slices that each cost at most `BLOCK`, or hold one element. There is always at least one."""
     spent = np.concatenate([[0], np.cumsum(costs)])
     start = 0
     while True:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kappawatch.stats.arrays import Floats, Ints, blocks, ratio, sums
 from kappawatch.stats.distances import Nominal
-from kappawatch.stats.estimates import joined, take, tidy
+from kappawatch.stats.estimates import concatenate, take, without_noise
 from kappawatch.stats.ratings import Ratings
 
 
@@ -29,22 +29,24 @@ class Confusions:
 
 
 def confusions(ratings: Ratings, *, top: int | None = 10, involving: int | None = None) -> Confusions:
-    """The `top` most confused pairs of categories (None for all), or only those `involving` one category.
+    """Return the `top` most confused pairs of categories (None for all), or only those `involving` one category.
 
     >>> found = confusions(Ratings.from_table([[88, 14, 18], [10, 40, 10], [2, 6, 12]]), top=1)
     >>> found.a, found.b, found.n_items
     (array([0]), array([1]), array([24]))
     """
     items = ratings.by_item()
-    totals, n_labels = items.totals, items.totals.sum()
+    totals = items.totals
+    n_labels = items.totals.sum()
     observed = np.sum(items.disagreement(Nominal(items.n_categories)) * items.size)
     expected = totals @ (n_labels - totals)
-    given, counts = items.matrix(np.ones(len(items.cell_count))), items.matrix(items.cell_count.astype(np.float64))
+    given = items.matrix(np.ones(len(items.cell_count)))
+    counts = items.matrix(items.cell_count.astype(np.float64))
     given_by_category = given.T.tocsr()
     weighted = items.matrix(items.cell_count / np.repeat(items.size - 1, items.n_cells)).T.tocsr()
     most_cells = sums(items.cell_category, np.repeat(items.n_cells, items.n_cells), items.n_categories)
 
-    def best(found: Confusions) -> Confusions:
+    def most_confused(found: Confusions) -> Confusions:
         return take(found, np.lexsort((found.b, found.a, -found.share, -found.n_items))[:top])
 
     parts = []
@@ -52,10 +54,17 @@ def confusions(ratings: Ratings, *, top: int | None = 10, involving: int | None 
         # Both products have the same non-empty cells, in the same order once sorted.
         together = (given_by_category[block] @ given).sorted_indices()
         coincidences = (weighted[block] @ counts).sorted_indices().data
-        a, b = np.repeat(np.arange(block.start, block.stop), np.diff(together.indptr)), together.indices
-        wanted = (a < b) if involving is None else (a < b) & ((a == involving) | (b == involving))
-        a, b, mixed = a[wanted], b[wanted].astype(np.int64), 2 * coincidences[wanted]
+        a = np.repeat(np.arange(block.start, block.stop), np.diff(together.indptr))
+        b = together.indices
+        wanted = a < b
+        if involving is not None:
+            wanted &= (a == involving) | (b == involving)
+        a = a[wanted]
+        b = b[wanted].astype(np.int64)
+        mixed = 2 * coincidences[wanted]
         alpha = 1 - ratio((n_labels - 1) * (observed - mixed), expected - 2 * totals[a] * totals[b])
         n_items = together.data[wanted].astype(np.int64)
-        parts.append(best(Confusions(a, b, n_items, tidy(ratio(mixed, observed)), tidy(alpha))))
-    return best(joined(parts))
+        parts.append(
+            most_confused(Confusions(a, b, n_items, without_noise(ratio(mixed, observed)), without_noise(alpha)))
+        )
+    return most_confused(concatenate(parts))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kappawatch.stats.arrays import Bools, Floats, Ints
-from kappawatch.stats.estimates import tidy
+from kappawatch.stats.estimates import without_noise
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
@@ -30,17 +30,18 @@ class ItemDisagreement:
 
 
 def item_disagreement(ratings: Ratings, scale: Scale | None = None) -> ItemDisagreement:
-    """Disagreement by the scale's weights or MASI, and the majority label, for all items.
+    """Return every item's disagreement, by the scale's weights or MASI, and its majority label.
 
     >>> found = item_disagreement(Ratings.from_matrix([[0, 0, 1], [0, 1, None]]))
     >>> found.disagreement.round(2), found.majority
     (array([0.67, 1.  ]), array([ 0, -1]))
     """
-    distance, items = scale_for(ratings, scale).distance, ratings.by_item(least=1)
+    distance = scale_for(ratings, scale).distance
+    items = ratings.by_item(min_labels=1)
     starts = items.cell_bounds[:-1]
     support = np.maximum.reduceat(items.cell_count, starts)
     leading = items.cell_count == np.repeat(support, items.n_cells)
     tied = np.add.reduceat(leading, starts, dtype=np.int64) > 1
     majority = np.maximum.reduceat(np.where(leading, items.cell_category, -1), starts).astype(np.int64)
-    disagreement = np.where(items.size > 1, tidy(items.disagreement(distance)), np.nan)
+    disagreement = np.where(items.size > 1, without_noise(items.disagreement(distance)), np.nan)
     return ItemDisagreement(items.code, items.size, disagreement, np.where(tied, -1, majority), support, tied)

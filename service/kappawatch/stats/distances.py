@@ -38,22 +38,23 @@ class Distance(ABC):
 
     @abstractmethod
     def between(self, first: Ints, second: Ints) -> Floats:
-        """d(first, second), element by element."""
+        """Return d(first, second), element by element."""
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
-        """For each entry, Σ weight · d(its category, theirs) over the entries of its group.
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        """Return for each entry Σ weight · d(its category, theirs) over the entries of its group.
 
         Entries are distinct, and sorted by group and then category.
         """
         sizes = np.bincount(group)
         pair_by_pair = 30 * float(sizes @ sizes)  # rough nanoseconds
-        if pair_by_pair < self.size * (10.0 * min(self.size, len(group)) + len(group) + len(sizes)):
-            return self._toward_by_pairs(group, category, weight, sizes)
-        return self._toward_by_columns(category, weight, sizes)
+        column_by_column = self.size * (10.0 * min(self.size, len(group)) + len(group) + len(sizes))
+        if pair_by_pair < column_by_column:
+            return self._sums_by_pairs(group, category, weight, sizes)
+        return self._sums_by_columns(category, weight, sizes)
 
-    def toward_all(self, weight: Floats) -> Floats:
-        """`toward` for one group that holds every category."""
-        return self.toward(np.zeros(self.size, dtype=np.int64), np.arange(self.size), weight)
+    def weighted_row_sums(self, weight: Floats) -> Floats:
+        """Return Σ_l d(k, l) · weight[l] for each category k: the distance matrix times the weights."""
+        return self.weighted_distance_sums(np.zeros(self.size, dtype=np.int64), np.arange(self.size), weight)
 
     @property
     def transposed(self) -> "Distance":
@@ -62,7 +63,7 @@ class Distance(ABC):
     @cached_property
     def row_mean(self) -> Floats:
         """Each category's mean distance to all categories."""
-        return self.toward_all(np.ones(self.size)) / self.size
+        return self.weighted_row_sums(np.ones(self.size)) / self.size
 
     @cached_property
     def mean(self) -> float:
@@ -74,37 +75,45 @@ class Distance(ABC):
         return self.expected_square(even, even)
 
     def expected_square(self, first: Floats, second: Floats) -> float:
-        """The mean of d² between two independent labels with these category shares."""
+        """Return the mean of d² between two independent labels with these category shares."""
         used = np.flatnonzero(first)
         return sum(float(second @ part**2 @ first[used[block]]) for block, part in self._column_blocks(used))
 
     @cached_property
-    def probe(self) -> Floats:
-        """`shares @ probe` is each category's mean distance to the shares; with many categories, their mean."""
+    def distance_columns(self) -> Floats:
+        """The distances that the pseudo-items' variance needs, with a row for each category.
+
+        Up to `FEW_CATEGORIES` this is the whole q × q matrix. With more it is one column of mean distances, to save
+        memory. So `shares @ distance_columns` is each category's mean distance to the shares, or the mean of those.
+        """
         if self.size <= FEW_CATEGORIES:
             return self._columns(np.arange(self.size))
         return self.transposed.row_mean[:, None]
 
     def _columns(self, categories: Ints) -> Floats:
-        """d(given, every category), with a column for each given category."""
+        """Return d(given, every category), with a column for each given category."""
         return self.between(categories[None, :], np.arange(self.size)[:, None])
 
     def _column_blocks(self, categories: Ints, height: int = 0) -> Iterator[tuple[slice, Floats]]:
         for block in blocks(np.full(len(categories), max(self.size, height))):
             yield block, self._columns(categories[block])
 
-    def _toward_by_pairs(self, group: Ints, category: Ints, weight: Floats, sizes: Ints) -> Floats:
-        starts, result = bounds_of(sizes), np.empty(len(group))
+    def _sums_by_pairs(self, group: Ints, category: Ints, weight: Floats, sizes: Ints) -> Floats:
+        starts = bounds_of(sizes)
+        result = np.empty(len(group))
         for block in blocks(sizes[group]):
             size = sizes[group[block]]
-            own, other = owners(size), spans(starts[group[block]], size)
+            own = owners(size)
+            other = spans(starts[group[block]], size)
             result[block] = sums(own, weight[other] * self.between(category[block][own], category[other]))
         return result
 
-    def _toward_by_columns(self, category: Ints, weight: Floats, sizes: Ints) -> Floats:
+    def _sums_by_columns(self, category: Ints, weight: Floats, sizes: Ints) -> Floats:
         weights = csr_array((weight, category, bounds_of(sizes)), shape=(len(sizes), self.size))
         ordered, order = sort_with_order(category)
-        bounds, group, result = run_bounds(ordered), owners(sizes), np.empty(len(category))
+        bounds = run_bounds(ordered)
+        group = owners(sizes)
+        result = np.empty(len(category))
         for block, columns in self._column_blocks(ordered[bounds[:-1]], len(sizes)):
             runs = bounds[block.start : block.stop + 1]
             entries = order[runs[0] : runs[-1]]
@@ -121,11 +130,11 @@ class Nominal(Distance):
     def between(self, first: Ints, second: Ints) -> Floats:
         return np.not_equal(first, second).astype(np.float64)
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         return sums(group, weight)[group] - weight
 
     def expected_square(self, first: Floats, second: Floats) -> float:
-        return float(first @ self.toward_all(second))
+        return float(first @ self.weighted_row_sums(second))
 
 
 class GwetChance(Nominal):
@@ -138,20 +147,21 @@ class GwetChance(Nominal):
     def between(self, first: Ints, second: Ints) -> Floats:
         return 1 - self.factor * super().between(first, second)
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
-        return (1 - self.factor) * super().toward(group, category, weight) + weight
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        return (1 - self.factor) * super().weighted_distance_sums(group, category, weight) + weight
 
 
 class UniformChance(Distance):
     """The chance term of Brennan and Prediger, which is the same whatever the labels: 1 − T/q²."""
 
     def __init__(self, distance: Distance) -> None:
-        self.size, self.constant = distance.size, distance.mean
+        self.size = distance.size
+        self.constant = distance.mean
 
     def between(self, first: Ints, second: Ints) -> Floats:
         return np.full(np.broadcast_shapes(first.shape, second.shape), self.constant)
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         return self.constant * sums(group, weight)[group]
 
 
@@ -159,7 +169,8 @@ class Matrix(Distance):
     """Distances given one by one. They need not be symmetric."""
 
     def __init__(self, matrix: Floats) -> None:
-        self.size, self.matrix = len(matrix), matrix
+        self.size = len(matrix)
+        self.matrix = matrix
 
     def between(self, first: Ints, second: Ints) -> Floats:
         return self.matrix[first, second]
@@ -169,29 +180,31 @@ class Matrix(Distance):
         return self if np.array_equal(self.matrix, self.matrix.T) else Matrix(self.matrix.T)
 
 
-class _OnLine(Distance):
+class _ScoreDistance(Distance):
     def __init__(self, scores: Floats) -> None:
         self.size = len(scores)
         self.scores: Floats = (scores - scores.min()) / (np.ptp(scores) or 1)
 
     def _moment(self, first: Floats, second: Floats, power: int) -> float:
-        """The mean of (x − y)^power for independent x and y, by the binomial theorem."""
+        """Return the mean of (x − y)^power for independent x and y, by the binomial theorem."""
         x = self.scores - first @ self.scores
         return sum(comb(power, k) * float(first @ x**k) * float(second @ (-x) ** (power - k)) for k in range(power + 1))
 
 
-class Linear(_OnLine):
+class Linear(_ScoreDistance):
     """|x − y| / range."""
 
     def between(self, first: Ints, second: Ints) -> Floats:
         return abs(self.scores[first] - self.scores[second])
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         rank = np.argsort(np.argsort(self.scores))
         _, order = sort_with_order(keys_of(group, rank[category], self.size))
-        x, weight = self.scores[category[order]], weight[order]
+        x = self.scores[category[order]]
+        weight = weight[order]
         x -= x[bounds_of(np.bincount(group))[group]]
-        moment, result = weight * x, np.empty(len(x))
+        moment = weight * x
+        result = np.empty(len(x))
         below_less_above = 2 * sums_before(group, weight) - sums(group, weight)[group]
         result[order] = x * below_less_above + sums(group, moment)[group] - 2 * sums_before(group, moment)
         return result
@@ -200,7 +213,8 @@ class Linear(_OnLine):
         return self._moment(first, second, 2)
 
 
-def _squares_toward(group: Ints, x: Floats, weight: Floats) -> Floats:
+def _squared_difference_sums(group: Ints, x: Floats, weight: Floats) -> Floats:
+    """Return for each entry Σ weight · (its x − theirs)² over the entries of its group."""
     total = sums(group, weight)
     # Measuring from a weighted member of the group keeps a group of equal values at exactly 0.
     origin = np.zeros(len(total))
@@ -212,14 +226,14 @@ def _squares_toward(group: Ints, x: Floats, weight: Floats) -> Floats:
     return squares
 
 
-class Quadratic(_OnLine):
+class Quadratic(_ScoreDistance):
     """(x − y)² / range²."""
 
     def between(self, first: Ints, second: Ints) -> Floats:
         return (self.scores[first] - self.scores[second]) ** 2
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
-        return _squares_toward(group, self.scores[category], weight)
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        return _squared_difference_sums(group, self.scores[category], weight)
 
     def expected_square(self, first: Floats, second: Floats) -> float:
         return self._moment(first, second, 4)
@@ -235,21 +249,23 @@ class Ratio(Distance):
         self.scores: Floats = scores / (scores.max() or 1)
 
     def between(self, first: Ints, second: Ints) -> Floats:
-        x, y = self.scores[first], self.scores[second]
+        x = self.scores[first]
+        y = self.scores[second]
         total = x + y
         return ((x - y) / np.where(total > 0, total, 1)) ** 2
 
-    def toward(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         # 1/(x + y)² = ∫ t·exp(−tx)·exp(−ty) dt turns the sum over pairs into some 150 sums of squares.
         smallest = self.scores[self.scores > 0].min(initial=1)
         nodes = np.arange(-17, 3.7 - np.log(smallest), self._STEP)
         sizes = np.bincount(group)
         if smallest < 1e-30 or float(sizes @ sizes) < len(nodes) * len(group):
-            return super().toward(group, category, weight)
-        x, result = self.scores[category], np.zeros(len(group))
+            return super().weighted_distance_sums(group, category, weight)
+        x = self.scores[category]
+        result = np.zeros(len(group))
         for t in np.exp(nodes):
             decay = np.exp(-np.minimum(t * self.scores, 200))[category]
-            result += t * t * decay * _squares_toward(group, x, weight * decay)
+            result += t * t * decay * _squared_difference_sums(group, x, weight * decay)
         return self._STEP * result
 
     @cached_property
@@ -275,6 +291,8 @@ class Masi(Distance):
         shared = np.zeros(np.broadcast_shapes(first.shape, second.shape))
         for word in self.bits:
             shared += np.bitwise_count(word[first] & word[second])
-        a, b = self.lengths[first], self.lengths[second]
-        union, thirds = a + b - shared, 1.0 + (shared == np.minimum(a, b))
+        a = self.lengths[first]
+        b = self.lengths[second]
+        union = a + b - shared
+        thirds = np.where(shared == np.minimum(a, b), 2.0, 1.0)  # monotonicity: 2/3 for a subset, 1/3 for an overlap
         return np.where(shared == union, 0.0, 1 - shared * thirds / (3 * np.maximum(union, 1)))

@@ -13,7 +13,8 @@ from kappawatch.stats.arrays import Bools, Floats, Ints
 
 Z95 = 1.959963984540054
 _DECIMALS = 12  # beyond these lies rounding noise, which would spoil an exact 0 or put an exact 0.6 below 0.6
-_BANDS, _BAND_TOPS = ("slight", "fair", "moderate", "substantial", "almost perfect"), (0.2, 0.4, 0.6, 0.8)
+_BANDS = ("slight", "fair", "moderate", "substantial", "almost perfect")
+_BAND_TOPS = (0.2, 0.4, 0.6, 0.8)
 
 NO_PAIRABLE_ITEM = "no item has labels from two raters"
 NO_SHARED_ITEM = "no item is shared with another rater"
@@ -21,23 +22,25 @@ NO_VARIATION = "the labels that can be compared do not vary, so agreement cannot
 
 
 def band(value: float | None) -> str | None:
-    """Landis and Koch's (1977) word for a coefficient.
+    """Return Landis and Koch's (1977) word for a coefficient, or None if it is undefined.
 
     >>> band(0.6), band(0.61), band(None)
     ('moderate', 'substantial', None)
     """
     if value is None or math.isnan(value):
         return None
-    return "poor" if value < 0 else _BANDS[bisect_left(_BAND_TOPS, value)]
+    if value < 0:
+        return "poor"
+    return _BANDS[bisect_left(_BAND_TOPS, value)]
 
 
 def number(value: float) -> float | None:
-    """An array's element as a Python number, or None for NaN."""
+    """Return an array's element as a Python float, or None for NaN."""
     return None if math.isnan(value) else float(value)
 
 
-def tidy(values: Floats) -> Floats:
-    """The values without rounding noise or negative zeros."""
+def without_noise(values: Floats) -> Floats:
+    """Return the values without floating-point rounding noise or negative zeros."""
     return np.round(values, _DECIMALS) + 0.0
 
 
@@ -58,12 +61,15 @@ class Estimate:
     ceiling: float = 1.0
 
     def interval(self, z: float = Z95) -> tuple[float | None, float | None]:
-        """Padded value ± z padded standard errors, widened to hold the value and clipped at the ceiling."""
+        """Return the confidence interval, or two Nones if there is none.
+
+        It is the padded value ± z padded standard errors, widened to hold the value and clipped at the ceiling.
+        """
         if self.value is None or self.padded_value is None or self.padded_se is None:
             return None, None
-        reach = z * self.padded_se
-        high = max(self.padded_value + reach, self.value)
-        return min(self.padded_value - reach, self.value), min(high, self.ceiling)
+        half_width = z * self.padded_se
+        high = max(self.padded_value + half_width, self.value)
+        return min(self.padded_value - half_width, self.value), min(high, self.ceiling)
 
     @property
     def low(self) -> float | None:
@@ -101,18 +107,19 @@ class Estimates:
     def of(
         cls, value: Floats, variance: Floats, n: Ints, padded: Floats, padded_variance: Floats, *, ceiling: float = 1.0
     ) -> Self:
-        """Estimates from variances. A value of NaN is taken to be 0/0, from labels that do not vary."""
+        """Build estimates from values and variances. NaN is taken to be 0/0, from labels that do not vary."""
         se, padded_se = (np.where(n > 1, np.sqrt(np.maximum(v, 0)), np.nan) for v in (variance, padded_variance))
-        estimates = cls(tidy(value), tidy(se), n, padded, padded_se, np.full(len(n), None), ceiling)
-        return estimates.unless(np.isnan(value), NO_VARIATION)
+        estimates = cls(without_noise(value), without_noise(se), n, padded, padded_se, np.full(len(n), None), ceiling)
+        return estimates.undefined_where(np.isnan(value), NO_VARIATION)
 
     @classmethod
     def undefined(cls, n: Ints, reason: str) -> Self:
+        """Build estimates that are all undefined for one reason."""
         nothing = np.full(len(n), np.nan)
-        return cls.of(nothing, nothing, n, nothing, nothing).unless(np.ones(len(n), dtype=bool), reason)
+        return cls.of(nothing, nothing, n, nothing, nothing).undefined_where(np.ones(len(n), dtype=bool), reason)
 
-    def unless(self, undefined: Bools, reason: str) -> Self:
-        """These estimates, with the marked ones undefined for this reason."""
+    def undefined_where(self, undefined: Bools, reason: str) -> Self:
+        """Return these estimates, with those in the mask made undefined for this reason."""
         if not undefined.any():
             return self
         reasons = self.reason.copy()
@@ -123,10 +130,13 @@ class Estimates:
         return replace(self, value=value, se=se, padded_value=padded_value, padded_se=padded_se, reason=reasons)
 
     def interval(self, z: float | Floats = Z95) -> tuple[Floats, Floats]:
-        """Every subject's `Estimate.interval`. Each end alone is a one-sided bound; `z` may differ by subject."""
-        reach = z * self.padded_se
-        high = np.maximum(self.padded_value + reach, self.value)
-        return np.minimum(self.padded_value - reach, self.value), np.minimum(high, self.ceiling)
+        """Return the lower and upper ends of every subject's `Estimate.interval`.
+
+        Each end alone is a one-sided bound. `z` may differ by subject.
+        """
+        half_width = z * self.padded_se
+        high = np.maximum(self.padded_value + half_width, self.value)
+        return np.minimum(self.padded_value - half_width, self.value), np.minimum(high, self.ceiling)
 
     @property
     def defined(self) -> Bools:
@@ -159,10 +169,11 @@ class Estimates:
         )
 
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 def _combine(parts: Sequence[Any], arrays: Any) -> Any:
+    """Return a result like the first part, in which each array is `arrays` applied to that array of all parts."""
     first = parts[0]
     if isinstance(first, np.ndarray):
         return arrays(parts)
@@ -172,19 +183,19 @@ def _combine(parts: Sequence[Any], arrays: Any) -> Any:
     return first
 
 
-def joined(parts: Sequence[Result]) -> Result:
-    """Results for consecutive blocks of subjects as one result."""
-    result: Result = _combine(parts, np.concatenate)
+def concatenate(parts: Sequence[_Result]) -> _Result:
+    """Return the results for consecutive blocks of subjects as one result."""
+    result: _Result = _combine(parts, np.concatenate)
     return result
 
 
-def chosen(condition: Bools, yes: Result, no: Result) -> Result:
-    """For each subject, its entry in one of two results."""
-    result: Result = _combine([yes, no], lambda both: np.where(condition, *both))
+def choose(condition: Bools, yes: _Result, no: _Result) -> _Result:
+    """Return a result with each subject's entry from `yes` where the condition holds, and from `no` elsewhere."""
+    result: _Result = _combine([yes, no], lambda both: np.where(condition, *both))
     return result
 
 
-def take(result: Result, index: Ints | Bools) -> Result:
-    """A result with one entry per subject, such as `Estimates` or `PairAgreement`, for the indexed subjects only."""
-    taken: Result = _combine([result], lambda one: one[0][index])
+def take(result: _Result, index: Ints | Bools) -> _Result:
+    """Return the indexed subjects' entries of a result, such as `Estimates` or `PairAgreement`."""
+    taken: _Result = _combine([result], lambda one: one[0][index])
     return taken

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, places, sums
-from kappawatch.stats.estimates import joined
+from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.items import Margins
 from kappawatch.stats.kappa import one_hot
-from kappawatch.stats.rater_vs_others import Facing, facing_panel, facing_rest
+from kappawatch.stats.rater_vs_others import RaterVsOthers, raters_vs_panel, raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
@@ -58,7 +58,7 @@ def rater_habits(
     panel: Ratings | None = None,
     top: int = 3,
 ) -> RaterHabits:
-    """Every rater's category use and `top` confusions, against the other raters or else against a `panel`.
+    """Return every rater's category use and `top` confusions, against the other raters or else against a `panel`.
 
     `focus` is as in `rater_agreement`.
 
@@ -67,35 +67,40 @@ def rater_habits(
     (array([60, 40]), array([30., 70.]))
     """
     members = scale_for(ratings, scale).members
-    blocks = facing_rest(ratings, focus) if panel is None else facing_panel(ratings, panel, focus, least=1)
-    return joined([RaterHabits(_use(facing, members), _confusions(facing, top)) for facing in blocks])
+    blocks = raters_vs_rest(ratings, focus) if panel is None else raters_vs_panel(ratings, panel, focus, min_labels=1)
+    return concatenate([RaterHabits(_use(versus, members), _confusions(versus, top)) for versus in blocks])
 
 
-def _use(facing: Facing, members: csr_array | None) -> CategoryUse:
-    own = one_hot(facing.category, facing.items.n_categories)
-    others = csr_array((facing.share, facing.other, facing.bounds), shape=own.shape)
+def _use(versus: RaterVsOthers, members: csr_array | None) -> CategoryUse:
+    """Return how often each rater of the block chose each category, beside how often the others did."""
+    own = one_hot(versus.category, versus.items.n_categories)
+    others = csr_array((versus.share, versus.other, versus.bounds), shape=own.shape)
     if members is not None:
-        own, others = own @ members, others @ members
+        own = own @ members
+        others = others @ members
     parts = own, others, (own - others).power(2)
-    lists = [(np.repeat(facing.subject, np.diff(part.indptr)), part.indices) for part in parts]
-    margins = Margins(facing.n_subjects, max(own.shape[1], 1), *lists)
+    lists = [(np.repeat(versus.subject, np.diff(part.indptr)), part.indices) for part in parts]
+    margins = Margins(versus.n_subjects, max(own.shape[1], 1), *lists)
     count, expected, squares = (
         sums(position, part.data, margins.size) for position, part in zip(margins.positions, parts, strict=True)
     )
-    n = np.bincount(facing.subject, minlength=facing.n_subjects)[margins.subject]
+    n = np.bincount(versus.subject, minlength=versus.n_subjects)[margins.subject]
     z = (count - expected) / np.sqrt(np.where(squares > 1e-18, squares, np.inf))
-    return CategoryUse(margins.subject + facing.first, margins.category, n, count.astype(np.int64), expected, z)
+    return CategoryUse(margins.subject + versus.first, margins.category, n, count.astype(np.int64), expected, z)
 
 
-def _confusions(facing: Facing, top: int) -> RaterConfusions:
-    q, unit = facing.items.n_categories, facing.unit
-    leading = facing.share == np.maximum.reduceat(facing.share, facing.bounds[:-1])[unit]
-    with_the_lead = np.zeros(len(facing.item), dtype=bool)
-    with_the_lead[unit[leading & (facing.other == facing.category[unit])]] = True
-    against = np.flatnonzero(leading & ~with_the_lead[unit])
-    chose = keys_of(facing.subject[unit[against]], facing.category[unit[against]], q)
-    distinct, position = compact(keys_of(chose, facing.other[against], q))
-    n_items, subject = np.bincount(position), distinct // (q * q)
+def _confusions(versus: RaterVsOthers, top: int) -> RaterConfusions:
+    """Return each rater's `top` most frequent departures from the others' most common label."""
+    q = versus.items.n_categories
+    unit = versus.unit
+    is_mode = versus.share == np.maximum.reduceat(versus.share, versus.bounds[:-1])[unit]
+    agrees_with_mode = np.zeros(len(versus.item), dtype=bool)
+    agrees_with_mode[unit[is_mode & (versus.other == versus.category[unit])]] = True
+    against = np.flatnonzero(is_mode & ~agrees_with_mode[unit])
+    chose = keys_of(versus.subject[unit[against]], versus.category[unit[against]], q)
+    distinct, position = compact(keys_of(chose, versus.other[against], q))
+    n_items = np.bincount(position)
+    subject = distinct // (q * q)
     order = np.lexsort((-n_items, subject))
     best = order[places(subject) < top]
-    return RaterConfusions(subject[best] + facing.first, distinct[best] // q % q, distinct[best] % q, n_items[best])
+    return RaterConfusions(subject[best] + versus.first, distinct[best] // q % q, distinct[best] % q, n_items[best])

@@ -20,27 +20,29 @@ from kappawatch.stats.distances import Distance
 
 
 def item_keys(item: Ints, minor: Ints, size: int) -> Ints:
-    """Keys that sort by item and then by a second code, however large or negative the item codes are."""
+    """Return keys that sort by item and then by a second code, however large or negative the item codes are."""
     if len(item) and (item.min() < 0 or int(item.max()) * size >= 2**62):
         item = np.unique(item, return_inverse=True)[1]
     return keys_of(item, minor, size)
 
 
 class Items:
-    """The items with at least `least` labels, in the order of their codes.
+    """The items with at least `min_labels` labels, in the order of their codes.
 
     A *cell* is a category that an item was given, with its count. Labels and cells are sorted by item and category.
     """
 
-    def __init__(self, item: Ints, category: Ints, n_categories: int, *, least: int) -> None:
+    def __init__(self, item: Ints, category: Ints, n_categories: int, *, min_labels: int) -> None:
         self.n_categories = q = max(n_categories, 1)
         keys, order = sort_with_order(item_keys(item, category, q))
         sizes = np.diff(run_bounds(keys // q))
-        kept = sizes >= least
+        kept = sizes >= min_labels
         self.n_left_out = len(sizes) - int(kept.sum())
         if self.n_left_out:
             labels = np.repeat(kept, sizes)
-            keys, order, sizes = keys[labels], order[labels], sizes[kept]
+            keys = keys[labels]
+            order = order[labels]
+            sizes = sizes[kept]
         index = np.int32 if len(item) < 2**31 else np.int64  # halves the memory that stays in use
         self.n = len(sizes)
         self.size: Ints = sizes
@@ -70,15 +72,15 @@ class Items:
         return sums(self.cell_category, self.cell_count, self.n_categories)
 
     def matrix(self, values: Floats) -> csr_array:
-        """The sparse items × categories matrix with these values in the cells."""
+        """Return the sparse items × categories matrix with these values in the cells."""
         return csr_array((values, self.cell_category, self.cell_bounds), shape=(self.n, self.n_categories))
 
     def per_item(self, values: Floats) -> Floats:
-        """The total over each item's cells."""
+        """Return the total over each item's cells."""
         return np.add.reduceat(values, self.cell_bounds[:-1])
 
     def cell_distances(self, distance: Distance) -> Floats:
-        """For each cell, the summed distance from its category to the item's labels."""
+        """Return for each cell the summed distance from its category to the item's labels."""
         known = self._cell_distances
         if known is None or known[0] is not distance:
             result = np.empty(len(self.cell_count))
@@ -86,22 +88,25 @@ class Items:
                 cells = slice(self.cell_bounds[block.start], self.cell_bounds[block.stop])
                 group = np.repeat(np.arange(block.stop - block.start), self.n_cells[block])
                 weight = self.cell_count[cells].astype(np.float64)
-                result[cells] = distance.toward(group, self.cell_category[cells], weight)
+                result[cells] = distance.weighted_distance_sums(group, self.cell_category[cells], weight)
             self._cell_distances = known = distance, result
         return known[1]
 
     def pair_distances(self, distance: Distance) -> Floats:
-        """For each item, the summed distance over ordered pairs of its labels."""
+        """Return for each item the summed distance over ordered pairs of its labels."""
         return self.per_item(self.cell_count * self.cell_distances(distance))
 
     def disagreement(self, distance: Distance) -> Floats:
-        """For each item, the mean distance between two of its labels; 0 if it has only one."""
+        """Return for each item the mean distance between two of its labels, or 0 if it has only one."""
         pairs: Ints = np.maximum(self.size * (self.size - 1), 1)
         return self.pair_distances(distance) / pairs
 
 
 class Margins:
-    """The (subject, category) combinations that occur in some lists of codes, sorted, and each code's place in them."""
+    """The non-empty cells of the subjects' marginal distributions: the (subject, category) pairs that occur, sorted.
+
+    `positions` gives, for each of the given lists of codes, the index of every entry among those cells.
+    """
 
     def __init__(self, n_subjects: int, n_categories: int, *lists: tuple[Ints, Ints]) -> None:
         self.n_subjects, self.n_categories = n_subjects, n_categories
@@ -112,15 +117,17 @@ class Margins:
         self.positions: list[Ints] = np.split(position, np.cumsum([len(part) for part in keys])[:-1])
 
     def total(self, values: Numbers) -> Floats:
+        """Return the total over each subject's cells."""
         return sums(self.subject, values, self.n_subjects)
 
-    def toward(self, distance: Distance, weight: Floats) -> Floats:
-        return distance.toward(self.subject, self.category, weight)
+    def weighted_distance_sums(self, distance: Distance, weight: Floats) -> Floats:
+        """Return for each cell the weighted sum of its distances to the cells of the same subject."""
+        return distance.weighted_distance_sums(self.subject, self.category, weight)
 
     @cached_property
     def _bounds(self) -> Ints:
         return bounds_of(np.bincount(self.subject, minlength=self.n_subjects))
 
     def matrix(self, values: Floats) -> csr_array:
-        """The sparse subjects × categories matrix with these values."""
+        """Return the sparse subjects × categories matrix with these values."""
         return csr_array((values, self.category, self._bounds), shape=(self.n_subjects, self.n_categories))

@@ -1,8 +1,9 @@
 """The arithmetic that all coefficients share.
 
-Each is 1 − Do/De: observed over expected disagreement. With c = Do/De, an item whose labels are d apart, and on average
-f and g away from the labels of the other side, moves the coefficient in proportion to d − c(f + g) + Do. The variance
-is the sum of these squares. Fleiss, Cohen and Everitt's formula and Gwet's are both this one.
+Each is 1 − Do/De: observed over expected disagreement. Its variance comes from its influence function (the delta
+method). Take an item whose labels are d apart, and on average f and g away from the labels of the other side. With
+c = Do/De, its influence is proportional to d − c(f + g) + Do, and the variance is the sum of the squared influences.
+Fleiss, Cohen and Everitt's formula and Gwet's are both this one.
 """
 
 from dataclasses import dataclass, replace
@@ -14,19 +15,19 @@ from scipy.sparse import csr_array
 from kappawatch.stats.arrays import Floats, Ints, Numbers, ratio, sums
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.distances import Distance
-from kappawatch.stats.estimates import Estimates, tidy
+from kappawatch.stats.estimates import Estimates, without_noise
 from kappawatch.stats.items import Margins
 
 PSEUDO_ITEMS = 4  # two that agree, spread over the diagonal, and two that disagree, spread over the other cells
 
 
 def pseudo_disagreement(distance: Distance) -> float:
-    """The summed distance of the four pseudo-items."""
+    """Return the summed distance of the four pseudo-items."""
     return 2 * distance.mean * distance.size / max(distance.size - 1, 1)
 
 
 def unevenness(mean: Floats | float, mean_square: Floats | float, size: int) -> Floats:
-    """mean(d²)/mean(d)² over the cells off the diagonal, from the means over all cells. It is 1 without weights.
+    """Return mean(d²)/mean(d)² off the diagonal, given the means over all cells. It is 1 without weights.
 
     Pseudo-items count this many times in the variance. Where a few far misses make up most of the disagreement, a small
     sample often has none of them and looks more precise than it is.
@@ -35,10 +36,15 @@ def unevenness(mean: Floats | float, mean_square: Floats | float, size: int) -> 
 
 
 def pseudo_squares(distance: Distance, observed: Floats, c: Floats, f: Floats, g: Floats) -> Floats:
-    """Σ (d − c(f + g) + Do)² over the pseudo-items. `f` and `g` have a row per subject, laid out as by `probe`."""
-    x, y = observed[:, None] - c[:, None] * f, -c[:, None] * g
+    """Return the pseudo-items' summed squared influence, Σ (d − c(f + g) + Do)².
+
+    `f` and `g` have a row for each subject, and the columns of `Distance.distance_columns`.
+    """
+    x = observed[:, None] - c[:, None] * f
+    y = -c[:, None] * g
     even = np.full(x.shape[1], 1 / x.shape[1])
-    rows, columns = distance.probe.mean(axis=0) * even, distance.transposed.probe.mean(axis=0) * even
+    rows = distance.distance_columns.mean(axis=0) * even
+    columns = distance.transposed.distance_columns.mean(axis=0) * even
     diagonal = (x + y) ** 2 @ even
     cells = distance.mean_square + (x**2 + y**2) @ even + 2 * ((x @ even) * (y @ even) + x @ rows + y @ columns)
     squares: Floats = 2 * diagonal + 2 * (distance.size * cells - diagonal) / max(distance.size - 1, 1)
@@ -46,7 +52,7 @@ def pseudo_squares(distance: Distance, observed: Floats, c: Floats, f: Floats, g
 
 
 def one_hot(position: Ints, size: int) -> csr_array:
-    """A side of `Units` that has one label in each unit."""
+    """Return a sparse matrix with one 1 in each row, at the given position: a side of `Units` with single labels."""
     return csr_array((np.ones(len(position)), position, np.arange(len(position) + 1)), shape=(len(position), size))
 
 
@@ -78,17 +84,21 @@ class Units:
     def counts(self) -> tuple[Floats, Floats]:
         """The weight of each margin on the left and on the right."""
         left: Floats = self.left.T @ self.weight
-        return left, left if self.right is self.left else self.right.T @ self.weight
+        if self.right is self.left:
+            return left, left
+        return left, self.right.T @ self.weight
 
     def total(self, values: Numbers) -> Floats:
-        """The sum over each subject's units."""
+        """Return the sum over each subject's units."""
         if self.margins.n_subjects == 1:
             return np.array([values.sum()], dtype=np.float64)
         return sums(self.subject, values, self.margins.n_subjects)
 
-    def squares(self, influence: Floats) -> Floats:
-        """The variance that follows from each unit's influence."""
-        return self.total(self.weight * influence**2 if self.repeated else (self.weight * influence) ** 2)
+    def variance(self, influence: Floats) -> Floats:
+        """Return each subject's variance, given each unit's influence."""
+        if self.repeated:
+            return self.total(self.weight * influence**2)
+        return self.total((self.weight * influence) ** 2)
 
 
 @dataclass(frozen=True)
@@ -115,74 +125,106 @@ class Kappa:
 
     @classmethod
     def fit(
-        cls, units: Units, apart: Floats, distance: Distance, *, chance: Distance | None = None, pooled: bool = False
+        cls,
+        units: Units,
+        disagreement: Floats,
+        distance: Distance,
+        *,
+        chance: Distance | None = None,
+        pooled: bool = False,
     ) -> Self:
-        """`apart` is each unit's disagreement. Chance uses each side's shares (Cohen), or `pooled` ones (Fleiss)."""
-        chance = chance or distance
-        margins, (a, b) = units.margins, units.counts
-        symmetric = pooled or a is b
-        if symmetric:
-            a = b = (a + b) / 2
-        f = margins.toward(chance, b)
-        g = f if symmetric else margins.toward(chance.transposed, a)
-        disagreement = units.total(units.weight * apart)
+        """Fit the coefficient of every subject, given each unit's disagreement.
 
-        def solve(total: Floats, observed: Floats, expected: Floats, f: Floats, g: Floats) -> tuple[Floats, Floats]:
+        Expected disagreement uses each side's own category shares (Cohen), or with `pooled` their mean (Fleiss).
+        `chance` replaces the distance in it, as for Gwet's AC. f, g and c are those of the module's docstring.
+        """
+        chance = chance or distance
+        margins = units.margins
+        left_counts, right_counts = units.counts
+        symmetric = pooled or left_counts is right_counts
+        if symmetric:
+            left_counts = right_counts = (left_counts + right_counts) / 2
+        f = margins.weighted_distance_sums(chance, right_counts)
+        g = f if symmetric else margins.weighted_distance_sums(chance.transposed, left_counts)
+
+        def influence_function(
+            total: Floats, observed: Floats, expected: Floats, f: Floats, g: Floats
+        ) -> tuple[Floats, Floats]:
+            """Return each unit's influence, and the factor 1/(De · total) that it has been scaled by."""
             # Everything that depends only on the subject is folded into the margins, which are far fewer than units.
-            c, scale = ratio(observed, expected), ratio(1, expected * total)
-            slope, offset = (c * scale / total)[margins.subject], (observed * scale / 2)[margins.subject]
+            c = ratio(observed, expected)
+            scale = ratio(1, expected * total)
+            slope = (c * scale / total)[margins.subject]
+            offset = (observed * scale / 2)[margins.subject]
             influence = units.left @ (slope * f - offset)
-            influence += influence if symmetric and units.left is units.right else units.right @ (slope * g - offset)
-            influence -= apart * (scale if len(scale) == 1 else scale[units.subject])
+            if symmetric and units.left is units.right:
+                influence *= 2
+            else:
+                influence += units.right @ (slope * g - offset)
+            unit_scale = scale if len(scale) == 1 else scale[units.subject]
+            influence -= disagreement * unit_scale
             return influence, scale
 
         total = np.where(units.total_weight > 0, units.total_weight, np.nan)
-        expected = margins.total(a * f)
-        moments = disagreement / total, expected / total**2
-        plain = Fit(*moments, solve(total, *moments, f, g)[0], np.zeros(len(total)))
+        observed_sum = units.total(units.weight * disagreement)
+        expected_sum = margins.total(left_counts * f)
+        observed = observed_sum / total
+        expected = expected_sum / total**2
+        influence, _ = influence_function(total, observed, expected, f, g)
+        plain = Fit(observed, expected, influence, np.zeros(len(total)))
 
+        # The same again, with the pseudo-items added.
         extra = np.broadcast_to(PSEUDO_ITEMS * units.pseudo_weight, total.shape)
         total = total + extra
-        rows, columns = chance.row_mean[margins.category], chance.transposed.row_mean[margins.category]
-        expected = (expected + extra * margins.total(a * rows + b * columns) + extra**2 * chance.mean) / total**2
-        observed = (disagreement + units.pseudo_weight * pseudo_disagreement(distance)) / total
-        f, g = f + extra[margins.subject] * rows, g + extra[margins.subject] * columns
-        influence, scale = solve(total, observed, expected, f, g)
+        row_means = chance.row_mean[margins.category]
+        column_means = chance.transposed.row_mean[margins.category]
+        real_to_pseudo = margins.total(left_counts * row_means + right_counts * column_means)
+        expected = (expected_sum + extra * real_to_pseudo + extra**2 * chance.mean) / total**2
+        observed = (observed_sum + units.pseudo_weight * pseudo_disagreement(distance)) / total
+        f = f + extra[margins.subject] * row_means
+        g = g + extra[margins.subject] * column_means
+        influence, scale = influence_function(total, observed, expected, f, g)
 
-        def probed(counts: Floats, probe: Floats) -> Floats:
-            padded: Floats = (margins.matrix(counts) @ probe + extra[:, None] * probe.mean(axis=0)) / total[:, None]
-            return padded
+        def mean_distances(counts: Floats, columns: Floats) -> Floats:
+            """Return each subject's mean distance to every column, over its real and pseudo-labels."""
+            summed = margins.matrix(counts) @ columns + extra[:, None] * columns.mean(axis=0)
+            means: Floats = summed / total[:, None]
+            return means
 
-        f = probed(b, chance.probe)
-        g = f if symmetric else probed(a, chance.transposed.probe)
-        squares = pseudo_squares(distance, observed, ratio(observed, expected), f, g)
-        return cls(units, plain, Fit(observed, expected, influence, squares * (units.pseudo_weight * scale) ** 2))
+        pseudo_f = mean_distances(right_counts, chance.distance_columns)
+        pseudo_g = pseudo_f if symmetric else mean_distances(left_counts, chance.transposed.distance_columns)
+        squares = pseudo_squares(distance, observed, ratio(observed, expected), pseudo_f, pseudo_g)
+        padded = Fit(observed, expected, influence, squares * (units.pseudo_weight * scale) ** 2)
+        return cls(units, plain, padded)
 
     def estimates(self, *, gwet: bool = False) -> Estimates:
-        """Variances divide by n², as for Cohen's kappa, or with `gwet` by n(n − 1)."""
+        """Return the coefficient with its standard errors.
+
+        Variances divide by n², as for Cohen's kappa. With `gwet` they divide by n(n − 1).
+        """
         n = self.units.n
-        variance = self.units.squares(self.plain.influence)
-        padded_variance = self.units.squares(self.padded.influence) + self.padded.pseudo_variance
+        variance = self.units.variance(self.plain.influence)
+        padded_variance = self.units.variance(self.padded.influence) + self.padded.pseudo_variance
         if gwet:
             variance *= ratio(n, n - 1)
             padded_variance *= (n + PSEUDO_ITEMS) / (n + PSEUDO_ITEMS - 1)
         return Estimates.of(self.plain.value, variance, n, self.padded.value, padded_variance)
 
     def alpha(self, n_labels: Numbers) -> Estimates:
-        """Krippendorff's alpha: pooled chance, drawn from the labels without replacement."""
+        """Return Krippendorff's alpha: a pooled fit whose chance pairs are drawn without replacement."""
         estimates = self.estimates(gwet=True)
         value = 1 - (1 - self.plain.value) * ratio(n_labels - 1, n_labels)
         padded = 1 - (1 - estimates.padded_value) * (1 - ratio(estimates.n, n_labels * (estimates.n + PSEUDO_ITEMS)))
-        return replace(estimates, value=tidy(value), padded_value=padded)
+        return replace(estimates, value=without_noise(value), padded_value=padded)
 
     def minus(self, other: Self, *, paired: bool) -> Estimates:
-        """The difference between two coefficients: on the same units if `paired`, otherwise on independent ones."""
+        """Return the difference of two coefficients: on the same units if `paired`, otherwise on independent ones."""
 
         def variance(mine: Fit, theirs: Fit) -> Floats:
             if paired:
-                real = self.units.squares(mine.influence - theirs.influence)
+                real = self.units.variance(mine.influence - theirs.influence)
             else:
-                real = self.units.squares(mine.influence) + other.units.squares(theirs.influence)
+                real = self.units.variance(mine.influence) + other.units.variance(theirs.influence)
             return real + mine.pseudo_variance + theirs.pseudo_variance
 
         return Estimates.of(

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Ints, blocks, compact, keys_of, sums
-from kappawatch.stats.estimates import joined
+from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.items import Margins
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
@@ -12,7 +12,7 @@ from kappawatch.stats.tables import PairAgreement, Tables
 
 
 def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap: int = 1) -> PairAgreement:
-    """Scores for all pairs of raters with at least `min_overlap` shared items, sorted by `a` and then `b` > `a`.
+    """Return the scores of all pairs of raters with at least `min_overlap` shared items, sorted by `a`, then `b` > `a`.
 
     With X the sparse items × (rater, category) indicator, XᵀX holds every pair's confusion table. It is worked through
     in blocks of raters.
@@ -22,7 +22,8 @@ def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap:
     [100] 0.700 (0.530 to 0.815)
     """
     scale = scale_for(ratings, scale)
-    items, n_raters = ratings.by_item(), ratings.n_raters
+    items = ratings.by_item()
+    n_raters = ratings.n_raters
     rater = ratings.rater[items.label]
     margins = Margins(n_raters, items.n_categories, (rater, ratings.category[items.label]))
     index = items.label.dtype
@@ -40,13 +41,18 @@ def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap:
         product = transposed[first : starts[block.stop]] @ indicator
         row = np.repeat(np.arange(first, starts[block.stop]), np.diff(product.indptr))
         upper = np.flatnonzero(product.indices >= starts[margins.subject + 1][row])
-        row, column, count = row[upper], product.indices[upper], product.data[upper].astype(np.float64)
+        row = row[upper]
+        column = product.indices[upper]
+        count = product.data[upper].astype(np.float64)
         pairs, table = compact(keys_of(margins.subject[row] - block.start, margins.subject[column], n_raters))
         enough = sums(table, count) >= min_overlap
         if not enough.all():
             kept = np.flatnonzero(enough[table])
-            row, column, count, table = row[kept], column[kept], count[kept], (np.cumsum(enough) - 1)[table[kept]]
+            row = row[kept]
+            column = column[kept]
+            count = count[kept]
+            table = (np.cumsum(enough) - 1)[table[kept]]
         a, b = np.divmod(pairs[enough], max(n_raters, 1))
         tables = Tables(len(a), items.n_categories, table, margins.category[row], margins.category[column], count)
         parts.append(tables.agreement(a + block.start, b, scale))
-    return joined(parts)
+    return concatenate(parts)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, ratio, sums
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, joined, tidy
+from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, concatenate, without_noise
 from kappawatch.stats.kappa import Kappa
-from kappawatch.stats.rater_vs_others import facing_panel
+from kappawatch.stats.rater_vs_others import raters_vs_panel
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
@@ -34,7 +34,9 @@ class LikeForLike:
 def panel_agreement(
     subjects: Ratings, panel: Ratings, scale: Scale | None = None, *, focus: ArrayLike | None = None
 ) -> PanelAgreement:
-    """Each subject's kappa against the panel's labels of the same items; Cohen's kappa if the panel is one rater.
+    """Return each subject's kappa against the panel's labels of the same items.
+
+    It is Cohen's kappa if the panel is one rater.
 
     Both must use the same item and category codes. `focus` is a mask over the subjects' labels.
 
@@ -42,20 +44,21 @@ def panel_agreement(
     >>> panel_agreement(ratings.where(ratings.rater == 1), ratings.where(ratings.rater == 0)).accuracy
     array([ nan, 0.85])
     """
-    distance, parts = scale_for(panel, scale).distance, []
-    for facing in facing_panel(subjects, panel, focus, least=1):
-        units = facing.units
-        fit = Kappa.fit(units, facing.apart(distance), distance)
-        matches = facing.mean(np.equal(facing.other, facing.category[facing.unit]).astype(np.float64))
-        kappa = fit.estimates().unless(units.n == 0, NO_SHARED_ITEM)
-        parts.append(PanelAgreement(kappa, tidy(1 - fit.plain.observed), ratio(units.total(matches), units.n)))
-    return joined(parts)
+    distance = scale_for(panel, scale).distance
+    parts = []
+    for versus in raters_vs_panel(subjects, panel, focus, min_labels=1):
+        units = versus.units
+        fit = Kappa.fit(units, versus.disagreement(distance), distance)
+        matches = versus.mean(np.equal(versus.other, versus.category[versus.unit]).astype(np.float64))
+        kappa = fit.estimates().undefined_where(units.n == 0, NO_SHARED_ITEM)
+        parts.append(PanelAgreement(kappa, without_noise(1 - fit.plain.observed), ratio(units.total(matches), units.n)))
+    return concatenate(parts)
 
 
 def lead_over_peers(
     subjects: Ratings, panel: Ratings, scale: Scale | None = None, *, focus: ArrayLike | None = None
 ) -> Floats:
-    """How much closer each subject is to the panel than the other subjects of the same items, in standard errors.
+    """Return each subject's z score for being closer to the panel than the other subjects of the same items.
 
     With two subjects this is McNemar's z. It is 0 where they never differ. `focus` is a mask over the subjects' labels.
 
@@ -63,34 +66,37 @@ def lead_over_peers(
     >>> lead_over_peers(ratings.where(ratings.rater > 0), ratings.where(ratings.rater == 0))
     array([ 0.,  3., -3.])
     """
-    distance, n_items, parts = scale_for(panel, scale).distance, panel.by_item(1).n, []
+    distance = scale_for(panel, scale).distance
+    n_items = panel.by_item(1).n
+    parts = []
     total, count = np.zeros((2, n_items))
-    for facing in facing_panel(subjects, panel, None, least=1):
-        total += sums(facing.item, facing.apart(distance), n_items)
-        count += np.bincount(facing.item, minlength=n_items)
-    for facing in facing_panel(subjects, panel, focus, least=1):
-        n = count[facing.item]
-        lead = tidy((total[facing.item] - n * facing.apart(distance)) / np.maximum(n - 1, 1))
-        summed, squares = (sums(facing.subject, part, facing.n_subjects) for part in (lead, lead**2))
+    for versus in raters_vs_panel(subjects, panel, None, min_labels=1):
+        total += sums(versus.item, versus.disagreement(distance), n_items)
+        count += np.bincount(versus.item, minlength=n_items)
+    for versus in raters_vs_panel(subjects, panel, focus, min_labels=1):
+        n = count[versus.item]
+        lead = without_noise((total[versus.item] - n * versus.disagreement(distance)) / np.maximum(n - 1, 1))
+        summed, squares = (sums(versus.subject, part, versus.n_subjects) for part in (lead, lead**2))
         parts.append(np.nan_to_num(ratio(summed, np.sqrt(squares))))
-    return joined(parts)
+    return concatenate(parts)
 
 
 def chance_disagreement(ratings: Ratings, scale: Scale | None = None) -> float:
-    """The mean distance between two labels drawn at random: 0 if they never vary.
+    """Return the expected disagreement: the mean distance between two random labels, and 0 if they never vary.
 
     >>> chance_disagreement(Ratings.from_matrix([[0, 1], [1, 1]]))
     0.375
     """
     used, counts = np.unique(ratings.category, return_counts=True)
     shares = counts / len(ratings)
-    return float(shares @ scale_for(ratings, scale).distance.toward(np.zeros_like(used), used, shares))
+    distance = scale_for(ratings, scale).distance
+    return float(shares @ distance.weighted_distance_sums(np.zeros_like(used), used, shares))
 
 
 def like_for_like(
     models: Ratings, humans: Ratings, scale: Scale | None = None, *, focus: ArrayLike | None = None
 ) -> LikeForLike:
-    """Is a model as good as a rater? One human is left out, and both are scored against the same remaining humans.
+    """Return each model's kappa and a left-out human's, both against the same remaining humans, and their difference.
 
     Every human of an item is left out in turn, so nothing is drawn at random. Only items with the model's label and two
     or more human ones count. `focus` is a mask over the models' labels.
@@ -99,14 +105,15 @@ def like_for_like(
     >>> like_for_like(ratings.where(ratings.rater == 2), ratings.where(ratings.rater < 2)).difference[2].value
     -1.0
     """
-    distance, parts = scale_for(humans, scale).distance, []
-    among = humans.by_item().disagreement(distance)
-    for facing in facing_panel(models, humans, focus, least=2):
+    distance = scale_for(humans, scale).distance
+    parts = []
+    human_disagreement = humans.by_item().disagreement(distance)
+    for versus in raters_vs_panel(models, humans, focus, min_labels=2):
         # Averaged over who is left out, the one left out and the remainder both have the shares of the whole item.
-        units = facing.units
-        model = Kappa.fit(units, facing.apart(distance), distance)
-        human = Kappa.fit(replace(units, left=units.right), among[facing.item], distance)
+        units = versus.units
+        model = Kappa.fit(units, versus.disagreement(distance), distance)
+        human = Kappa.fit(replace(units, left=units.right), human_disagreement[versus.item], distance)
         scores = model.estimates(), human.estimates(), model.minus(human, paired=True)
         reason = "no item has labels from the model and two human raters"
-        parts.append(LikeForLike(*(score.unless(units.n == 0, reason) for score in scores)))
-    return joined(parts)
+        parts.append(LikeForLike(*(score.undefined_where(units.n == 0, reason) for score in scores)))
+    return concatenate(parts)

@@ -25,7 +25,7 @@ from kappawatch.stats.arrays import (
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.estimates import Estimates
 from kappawatch.stats.kappa import Fit, Kappa
-from kappawatch.stats.rater_vs_others import Facing
+from kappawatch.stats.rater_vs_others import RaterVsOthers
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.tables import Tables
 
@@ -39,37 +39,45 @@ class Partners:
 
     def __init__(self, ratings: Ratings) -> None:
         items = ratings.by_item()
-        self.n_raters, self.n_categories = ratings.n_raters, ratings.n_categories
-        two = items.size == 2
+        self.n_raters = ratings.n_raters
+        self.n_categories = ratings.n_categories
+        has_two_labels = items.size == 2
         # The k-th two-label item has the labels 2k and 2k + 1 here, so that j ^ 1 is the partner of label j.
-        self.rank = (np.cumsum(two) - 1).astype(items.label.dtype)
-        label = items.label[np.repeat(two, items.size)]
+        self.rank = (np.cumsum(has_two_labels) - 1).astype(items.label.dtype)
+        label = items.label[np.repeat(has_two_labels, items.size)]
         self.rater, self.category = ratings.rater[label], ratings.category[label]
         self.bounds = bounds_of(np.bincount(self.rater, minlength=ratings.n_raters))
         self.sequence = sort_with_order(self.rater)[1].astype(label.dtype)
         self.place = np.empty_like(self.sequence)
         self.place[self.sequence] = np.arange(len(label), dtype=label.dtype)
 
-    def compare(self, facing: Facing, distance: Distance) -> tuple[Estimates, Estimates]:
-        """The partners' kappa without each rater of the block, and the rater's own kappa minus that."""
-        unit = np.flatnonzero(facing.n_others == 1)
-        theirs = 2 * self.rank[facing.item[unit]].astype(np.int64)
-        theirs += self.rater[theirs] == facing.subject[unit] + facing.first
-        keys, order = sort_with_order(keys_of(facing.subject[unit], self.rater[theirs], self.n_raters))
-        theirs, runs = theirs[order], run_bounds(keys)
+    def compare(self, versus: RaterVsOthers, distance: Distance) -> tuple[Estimates, Estimates]:
+        """Return the partners' kappa without each rater of the block, and the rater's own kappa minus that."""
+        unit = np.flatnonzero(versus.n_others == 1)
+        theirs = 2 * self.rank[versus.item[unit]].astype(np.int64)
+        first_is_own = self.rater[theirs] == versus.subject[unit] + versus.first
+        theirs[first_is_own] += 1
+        keys, order = sort_with_order(keys_of(versus.subject[unit], self.rater[theirs], self.n_raters))
+        theirs = theirs[order]
+        runs = run_bounds(keys)
         subject, partner = np.divmod(keys[runs[:-1]], self.n_raters)
         shared = np.diff(runs)
 
-        pair, control = self._controls(partner, shared, self.place[theirs[runs[:-1]]], self.place[theirs[runs[1:] - 1]])
-        without = self.rater[control ^ 1] != subject[pair] + facing.first
-        pair, control = pair[without], control[without]
+        first_shared = self.place[theirs[runs[:-1]]]
+        last_shared = self.place[theirs[runs[1:] - 1]]
+        pair, control = self._controls(partner, shared, first_shared, last_shared)
+        with_third_rater = self.rater[control ^ 1] != subject[pair] + versus.first
+        pair, control = pair[with_third_rater], control[with_third_rater]
         n_controls = np.bincount(pair, minlength=len(shared))
         # Each partner weighs as much in the yardstick as in the rater's own score. One without controls is left out.
         weight = shared[pair] / n_controls[pair]
-        theirs, shared = theirs[np.repeat(n_controls > 0, shared)], np.where(n_controls > 0, shared, 0)
+        theirs = theirs[np.repeat(n_controls > 0, shared)]
+        shared = np.where(n_controls > 0, shared, 0)
         own_pair = owners(shared)
 
-        n, q, n_items = facing.n_subjects, self.n_categories, max(len(self.rater) // 2, 1)
+        n = versus.n_subjects
+        q = self.n_categories
+        n_items = max(len(self.rater) // 2, 1)
         sides = self.category[theirs ^ 1], self.category[theirs]
         own = Tables(n, q, subject[own_pair], *sides, np.ones(len(theirs))).cohen(distance)
         distinct, merged = compact(keys_of(subject[pair], control // 2, n_items))
@@ -85,9 +93,10 @@ class Partners:
 
         def se_over_partners(mine: Fit, yardstick: Fit) -> Floats:
             # A jackknife over partners. Someone at fault is worse with every partner; one hard batch is not.
-            moved = sums(own_pair, mine.influence, len(shared))
-            moved -= sums(pair, weight * yardstick.influence[merged], len(shared))
-            return np.sqrt(ratio(n_partners - 1, n_partners) * sums(subject, ratio(moved, remaining) ** 2, n))
+            partner_influence = sums(own_pair, mine.influence, len(shared))
+            partner_influence -= sums(pair, weight * yardstick.influence[merged], len(shared))
+            squares = sums(subject, ratio(partner_influence, remaining) ** 2, n)
+            return np.sqrt(ratio(n_partners - 1, n_partners) * squares)
 
         difference = own.minus(others, paired=False)
         difference = replace(
@@ -95,15 +104,22 @@ class Partners:
             se=np.maximum(difference.se, se_over_partners(own.plain, others.plain)),
             padded_se=np.maximum(difference.padded_se, se_over_partners(own.padded, others.padded)),
         )
-        alone = n_partners < 2
-        return others.estimates().unless(alone, NO_YARDSTICK), difference.unless(alone, NO_YARDSTICK)
+        too_few_partners = n_partners < 2
+        return (
+            others.estimates().undefined_where(too_few_partners, NO_YARDSTICK),
+            difference.undefined_where(too_few_partners, NO_YARDSTICK),
+        )
 
     def _controls(self, partner: Ints, shared: Ints, first: Ints, last: Ints) -> tuple[Ints, Ints]:
-        """(pair, label): labels of each pair's partner, from between their shared items if enough lie there."""
+        """Return the control labels of each (rater, partner) pair, as arrays of the pair's index and the label's.
+
+        They are the partner's labels from between the shared items. The range is widened if too few lie there.
+        """
         between = last - first + 1 - shared
-        reach = np.maximum(shared + 1 - 2 * between, 0)
-        start = np.maximum(first - reach, self.bounds[partner])
-        length = np.minimum(last + 1 + reach, self.bounds[partner + 1]) - start
+        widening = np.maximum(shared + 1 - 2 * between, 0)
+        start = np.maximum(first - widening, self.bounds[partner])
+        length = np.minimum(last + 1 + widening, self.bounds[partner + 1]) - start
         taken = np.minimum(length, np.minimum((_CONTROLS_PER_ITEM + 1) * shared, _CONTROLS_PER_PARTNER))
-        pair, step = owners(taken), spans(np.zeros_like(taken), taken)
+        pair = owners(taken)
+        step = spans(np.zeros_like(taken), taken)
         return pair, self.sequence[start[pair] + (2 * step + 1) * length[pair] // (2 * taken[pair])]

@@ -10,7 +10,7 @@ from kappawatch.stats.arrays import Bools, Floats, Ints, compact, keys_of, ratio
 from kappawatch.stats.conger import conger_kappa
 from kappawatch.stats.distances import Distance, GwetChance, UniformChance
 from kappawatch.stats.errors import RatingsError
-from kappawatch.stats.estimates import NO_PAIRABLE_ITEM, Estimate, Estimates, chosen, number, tidy
+from kappawatch.stats.estimates import NO_PAIRABLE_ITEM, Estimate, Estimates, choose, number, without_noise
 from kappawatch.stats.items import Items, Margins
 from kappawatch.stats.kappa import Kappa, Units
 from kappawatch.stats.ranks import fit_by_ranks
@@ -57,7 +57,7 @@ class GroupAgreement:
 
 
 def project_agreement(ratings: Ratings, scale: Scale | None = None) -> ProjectAgreement:
-    """Every project-level coefficient. The scale is nominal unless given.
+    """Return every project-level coefficient. The scale is nominal unless given.
 
     >>> scores = project_agreement(Ratings.from_table([[118, 5], [2, 0]]))
     >>> round(scores.cohen_kappa.value, 3), round(scores.gwet_ac1.value, 3)
@@ -81,13 +81,16 @@ def project_agreement(ratings: Ratings, scale: Scale | None = None) -> ProjectAg
 
 
 def group_agreement(ratings: Ratings, scale: Scale | None = None, *, group: ArrayLike) -> GroupAgreement:
-    """`project_agreement` for each batch, week or other group of items. `group` has a code from 0 for each label.
+    """Return the scores of `project_agreement` for each batch, week or other group of items.
+
+    `group` has a code from 0 for each label.
 
     >>> ratings = Ratings.from_matrix([[0, 0], [1, 1], [0, 1], [1, 0]])
     >>> group_agreement(ratings, group=ratings.item // 2).fleiss_kappa.value
     array([ 1., -1.])
     """
-    items, codes = ratings.by_item(), as_codes(group, "group")
+    items = ratings.by_item()
+    codes = as_codes(group, "group")
     if len(codes) != len(ratings) or codes.min(initial=0) < 0:
         raise RatingsError(f"group needs a code from 0 up for each of the {len(ratings)} labels")
     of_item = codes[items.label[items.label_bounds[:-1]]].astype(np.int64)
@@ -97,7 +100,7 @@ def group_agreement(ratings: Ratings, scale: Scale | None = None, *, group: Arra
 
 
 def krippendorff_alpha(ratings: Ratings, scale: Scale | None = None) -> Estimate:
-    """Alpha alone: 1 − (R − 1) Σ o_kl d_kl / Σ n_k n_l d_kl (Krippendorff 2011), with Gwet's variance.
+    """Return Krippendorff's (2011) alpha, 1 − (R − 1) Σ o_kl d_kl / Σ n_k n_l d_kl, with Gwet's variance.
 
     Undefined without a pairable item, or if all pairable labels are the same.
 
@@ -107,11 +110,11 @@ def krippendorff_alpha(ratings: Ratings, scale: Scale | None = None) -> Estimate
     """
     items = ratings.by_item()
     units = _by_labels(items, _units(items, np.zeros(items.n, dtype=np.int64), 1))
-    return _alpha(items, units, scale_for(ratings, scale)).unless(units.n == 0, NO_PAIRABLE_ITEM)[0]
+    return _alpha(items, units, scale_for(ratings, scale)).undefined_where(units.n == 0, NO_PAIRABLE_ITEM)[0]
 
 
 def _units(items: Items, group: Ints, n_groups: int) -> Units:
-    """The items of each group, counting equally."""
+    """Return the items of each group as units of equal weight."""
     margins = Margins(n_groups, items.n_categories, (np.repeat(group, items.n_cells), items.cell_category))
     cells = items.cell_count / np.repeat(items.size, items.n_cells), margins.positions.pop(), items.cell_bounds
     shares = csr_array(cells, shape=(items.n, margins.size))
@@ -119,18 +122,21 @@ def _units(items: Items, group: Ints, n_groups: int) -> Units:
 
 
 def _by_labels(items: Items, units: Units) -> Units:
-    """The same items, weighted by their labels. A pseudo-item weighs as much as an average one."""
+    """Return the same units, weighted by their numbers of labels. A pseudo-item weighs as much as an average item."""
     weight = items.size.astype(np.float64)
     return replace(units, weight=weight, pseudo_weight=ratio(units.total(weight), units.n))
 
 
 def _score(ratings: Ratings, units: Units, scale: Scale) -> GroupAgreement:
-    items, distance, n = ratings.by_item(), scale.distance, units.n
-    by_labels, apart = _by_labels(items, units), items.disagreement(distance)
+    items = ratings.by_item()
+    distance = scale.distance
+    n = units.n
+    by_labels = _by_labels(items, units)
+    disagreement = items.disagreement(distance)
     raters, rater = compact(keys_of(np.repeat(units.subject, items.size), ratings.rater[items.label], ratings.n_raters))
     n_raters = np.bincount(raters // max(ratings.n_raters, 1), minlength=len(n))
 
-    pooled = Kappa.fit(units, apart, distance)
+    pooled = Kappa.fit(units, disagreement, distance)
     if reason := scale.why_no_kappa:
         cohen = fleiss = Estimates.undefined(n, reason)
     else:
@@ -140,16 +146,20 @@ def _score(ratings: Ratings, units: Units, scale: Scale) -> GroupAgreement:
         ac = uniform = Estimates.undefined(n, reason)
     else:
         ac, uniform = (
-            Kappa.fit(units, apart, distance, chance=chance(distance)).estimates(gwet=True)
+            Kappa.fit(units, disagreement, distance, chance=chance(distance)).estimates(gwet=True)
             for chance in (GwetChance, UniformChance)
         )
     return GroupAgreement(
-        n,
-        by_labels.total_weight.astype(np.int64),
-        n_raters,
-        tidy(1 - pooled.plain.observed),
-        tidy(1 - pooled.plain.expected),
-        *(s.unless(n == 0, NO_PAIRABLE_ITEM) for s in (cohen, fleiss, _alpha(items, by_labels, scale), ac, uniform)),
+        n_items=n,
+        n_labels=by_labels.total_weight.astype(np.int64),
+        n_raters=n_raters,
+        observed_agreement=without_noise(1 - pooled.plain.observed),
+        expected_agreement=without_noise(1 - pooled.plain.expected),
+        cohen_kappa=cohen.undefined_where(n == 0, NO_PAIRABLE_ITEM),
+        fleiss_kappa=fleiss.undefined_where(n == 0, NO_PAIRABLE_ITEM),
+        krippendorff_alpha=_alpha(items, by_labels, scale).undefined_where(n == 0, NO_PAIRABLE_ITEM),
+        gwet_ac1=ac.undefined_where(n == 0, NO_PAIRABLE_ITEM),
+        brennan_prediger=uniform.undefined_where(n == 0, NO_PAIRABLE_ITEM),
     )
 
 
@@ -160,15 +170,19 @@ def _alpha(items: Items, units: Units, scale: Scale) -> Estimates:
     return Kappa.fit(units, items.disagreement(distance), distance).alpha(units.total_weight)
 
 
-def _cohen(units: Units, items: Items, rater: Ints, category: Ints, two: Bools, distance: Distance) -> Estimates:
-    """Conger's kappa, but where there are `two` raters, exactly the standard error and interval of their pair."""
-    if not two.any():
+def _cohen(
+    units: Units, items: Items, rater: Ints, category: Ints, has_two_raters: Bools, distance: Distance
+) -> Estimates:
+    """Return Conger's kappa for each group. A group of two raters gets exactly their pair's standard error."""
+    if not has_two_raters.any():
         return conger_kappa(units, items, rater, category, distance)
-    item = np.flatnonzero(two[units.subject])
+    item = np.flatnonzero(has_two_raters[units.subject])
     first = items.label_bounds[item]
     swap = rater[first] > rater[first + 1]
-    sides = category[first + swap], category[first + ~swap]
-    pair = Tables(len(two), items.n_categories, units.subject[item], *sides, np.ones(len(item))).cohen(distance)
-    if two.all():
+    sides = category[np.where(swap, first + 1, first)], category[np.where(swap, first, first + 1)]
+    pair = Tables(len(has_two_raters), items.n_categories, units.subject[item], *sides, np.ones(len(item))).cohen(
+        distance
+    )
+    if has_two_raters.all():
         return pair.estimates()
-    return chosen(two, pair.estimates(), conger_kappa(units, items, rater, category, distance))
+    return choose(has_two_raters, pair.estimates(), conger_kappa(units, items, rater, category, distance))

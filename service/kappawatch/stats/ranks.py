@@ -8,7 +8,7 @@ from kappawatch.stats.kappa import PSEUDO_ITEMS, Fit, Kappa, Units, unevenness
 
 
 def fit_by_ranks(units: Units, n_labels: Floats | float) -> Kappa:
-    """A pooled fit for units with so many labels each.
+    """Return the pooled fit of ordinal alpha, for units that have `n_labels` labels each.
 
     The textbook variance holds the ranks fixed. The padded one also allows for their being estimated, without which
     the interval is too short on skewed scales.
@@ -17,11 +17,14 @@ def fit_by_ranks(units: Units, n_labels: Floats | float) -> Kappa:
 
 
 def _fit(units: Units, n_labels: Floats | float, *, padded: bool) -> Fit:
-    margins, subject = units.margins, units.margins.subject
-    q, counts = margins.n_categories, (units.counts[0] + units.counts[1]) / 2
-    pseudo = np.broadcast_to(units.pseudo_weight * padded, margins.n_subjects)
+    margins = units.margins
+    subject = units.margins.subject
+    q = margins.n_categories
+    counts = (units.counts[0] + units.counts[1]) / 2
+    pseudo = np.broadcast_to(units.pseudo_weight if padded else 0.0, margins.n_subjects)
     total = units.total_weight + PSEUDO_ITEMS * pseudo
-    step, per_total = PSEUDO_ITEMS * pseudo / q, ratio(1, total)
+    step = PSEUDO_ITEMS * pseudo / q
+    per_total = ratio(1, total)
 
     # Mid-ranks as shares of the labels, centred. With many categories, evenly spaced anchors hold the pseudo-items.
     below = sums_before(subject, counts) + counts / 2
@@ -37,21 +40,27 @@ def _fit(units: Units, n_labels: Floats | float, *, padded: bool) -> Fit:
         both: Floats = (units.left @ values + units.right @ values) / 2
         return both
 
-    centre, square, to_pairs = mean(x), mean(x * x), 2 * n_labels / (n_labels - 1)
-    apart = to_pairs * (square - centre**2)
-    observed = (units.total(units.weight * apart) + pseudo * off_diagonal * points * 2 * (m2 - m1**2)) * per_total
+    centre = mean(x)
+    square = mean(x * x)
+    to_pairs = 2 * n_labels / (n_labels - 1)
+    disagreement = to_pairs * (square - centre**2)
+    pseudo_disagreement = pseudo * off_diagonal * points * 2 * (m2 - m1**2)
+    observed = (units.total(units.weight * disagreement) + pseudo_disagreement) * per_total
     expected = 2 * (margins.total(counts * x * x) + PSEUDO_ITEMS * pseudo * m2) * per_total
-    expected[margins.total(counts > 0) < 2 - padded] = 0  # rounding must not pass for variation
-    c, scale = ratio(observed, expected), ratio(per_total, expected)
-    influence = 2 * c[units.subject] * square - apart
+    min_categories = 1 if padded else 2  # the pseudo-items vary by themselves
+    expected[margins.total(counts > 0) < min_categories] = 0  # rounding must not pass for variation
+    c = ratio(observed, expected)
+    scale = ratio(per_total, expected)
+    influence = 2 * c[units.subject] * square - disagreement
     if padded:
         # The slope of Do − c·De in each rank. A label raises the ranks of all higher categories, and half its own.
         weight = units.weight * to_pairs
         slope = x * (units.left.T @ weight + units.right.T @ weight) - 4 * c[subject] * counts * x
         slope -= units.left.T @ (weight * centre) + units.right.T @ (weight * centre)
         slope = np.nan_to_num(slope * per_total[subject])
-        pull = sums_before(subject, slope) + slope / 2
-        influence += mean(pull - ratio(margins.total(counts * pull), units.total_weight)[subject])
+        rank_influence = sums_before(subject, slope) + slope / 2
+        mean_rank_influence = ratio(margins.total(counts * rank_influence), units.total_weight)
+        influence += mean(rank_influence - mean_rank_influence[subject])
     diagonal = 4 * c**2 * m4
     cells = 2 * (1 - c) ** 2 * (m4 + m2**2) - 8 * (1 - c) * m3 * m1 + 4 * m2**2
     squares = 2 * diagonal + off_diagonal * (points * cells - diagonal)

@@ -15,23 +15,30 @@ from kappawatch.stats.kappa import Units, one_hot
 from kappawatch.stats.ratings import Ratings
 
 
-class Facing:
+class RaterVsOthers:
     """The labels of a block of subjects, sorted by subject and item. Subjects count from the block's `first`.
 
-    Label `unit[j]` faces category `other[j]`, which holds `share[j]` of the other labels of its item. If the subjects
-    are among the raters of `items`, `label` says which labels there are theirs. Those do not face themselves.
+    Entry j compares label `unit[j]` with category `other[j]`, which holds `share[j]` of the item's other labels.
+    If the subjects are among the raters of `items`, `label` gives their labels' indices there. A label is then not
+    compared with itself.
     """
 
     def __init__(self, items: Items, first: int, sizes: Ints, item: Ints, category: Ints, label: Ints | None) -> None:
-        self.items, self.first, self.n_subjects = items, first, len(sizes)
-        self.subject, self.item, self.category, self.label = owners(sizes), item, category, label
+        self.items = items
+        self.first = first
+        self.n_subjects = len(sizes)
+        self.subject = owners(sizes)
+        self.item = item
+        self.category = category
+        self.label = label
         n_cells = items.n_cells[item]
-        self.unit, cell = owners(n_cells), spans(items.cell_bounds[item], n_cells)
+        self.unit = owners(n_cells)
+        cell = spans(items.cell_bounds[item], n_cells)
         self.other, count = items.cell_category[cell], items.cell_count[cell]
         self.n_others = items.size[item]
         if label is not None:
             self.n_others -= 1
-            count -= self.other == category[self.unit]
+            count = np.where(self.other == category[self.unit], count - 1, count)
             kept = np.flatnonzero(count)
             self.unit, self.other, count = self.unit[kept], self.other[kept], count[kept]
         self.share: Floats = count / self.n_others[self.unit]
@@ -47,42 +54,48 @@ class Facing:
         return Units(margins, self.subject, one_hot(own, margins.size), right, np.ones(len(own)))
 
     def mean(self, values: Floats) -> Floats:
-        """For each label, the mean of these values over the labels that it faces."""
+        """Return for each label the mean of these values over the item's other labels."""
         return sums(self.unit, self.share * values, len(self.item))
 
-    def apart(self, distance: Distance) -> Floats:
-        """Each label's mean distance to the labels that it faces."""
+    def disagreement(self, distance: Distance) -> Floats:
+        """Return each label's mean distance to the item's other labels."""
         return self.mean(distance.between(self.category[self.unit], self.other))
 
 
-def facing_rest(ratings: Ratings, focus: ArrayLike | None = None) -> Iterator[Facing]:
-    """Every rater's pairable labels in the focus, against all other labels of those items."""
+def raters_vs_rest(ratings: Ratings, focus: ArrayLike | None = None) -> Iterator[RaterVsOthers]:
+    """Yield blocks of raters, with their pairable labels in the focus against all other labels of those items."""
     items = ratings.by_item()
     label = np.flatnonzero(ratings.mask(focus)[items.label]).astype(items.label.dtype)
     for first, sizes, index in _blocks(items, ratings.rater[items.label[label]], items.label_item[label], ratings):
         own = label[index]
-        yield Facing(items, first, sizes, items.label_item[own], ratings.category[items.label[own]], own)
+        yield RaterVsOthers(items, first, sizes, items.label_item[own], ratings.category[items.label[own]], own)
 
 
-def facing_panel(subjects: Ratings, panel: Ratings, focus: ArrayLike | None, *, least: int) -> Iterator[Facing]:
-    """Every subject's labels in the focus, against the panel's on the items where it has at least so many."""
+def raters_vs_panel(
+    subjects: Ratings, panel: Ratings, focus: ArrayLike | None, *, min_labels: int
+) -> Iterator[RaterVsOthers]:
+    """Yield blocks of subjects, with their labels in the focus against the panel's.
+
+    Only items that have at least `min_labels` labels from the panel count.
+    """
     if subjects.n_categories != panel.n_categories:
         raise RatingsError("the subjects and the panel must use the same category codes")
     for mine, theirs in ((subjects.item_names, panel.item_names), (subjects.category_names, panel.category_names)):
         if mine and theirs and mine is not theirs and list(mine) != list(theirs):
             raise RatingsError("the subjects and the panel have different codes: split one Ratings with `where`")
-    items = panel.by_item(least)
+    items = panel.by_item(min_labels)
     item, shared = find(items.code, subjects.item)
     label = np.flatnonzero(shared & subjects.mask(focus))
     for first, sizes, index in _blocks(items, subjects.rater[label], item[label], subjects):
-        yield Facing(items, first, sizes, item[label[index]], subjects.category[label[index]], None)
+        yield RaterVsOthers(items, first, sizes, item[label[index]], subjects.category[label[index]], None)
 
 
 def _blocks(items: Items, subject: Ints, item: Ints, subjects: Ratings) -> Iterator[tuple[int, Ints, Ints]]:
-    """Each block's first subject, its subjects' numbers of labels, and where these labels are."""
+    """Yield each block's first subject, its subjects' numbers of labels, and the indices of these labels."""
     sizes = np.bincount(subject, minlength=subjects.n_raters)
     costs = sums(subject, items.n_cells[item] + 1, subjects.n_raters)
-    bounds, order = bounds_of(sizes), sort_with_order(subject)[1].astype(items.label.dtype)
+    bounds = bounds_of(sizes)
+    order = sort_with_order(subject)[1].astype(items.label.dtype)
     del subject, item  # as long as all labels, and not needed while the blocks are scored
     for block in blocks(costs):
         yield block.start, sizes[block], order[bounds[block.start] : bounds[block.stop]]

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Bools, Floats
 from kappawatch.stats.distances import Distance
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, chosen, joined, tidy
+from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, choose, concatenate, without_noise
 from kappawatch.stats.kappa import Kappa
 from kappawatch.stats.partners import NO_YARDSTICK, Partners
-from kappawatch.stats.rater_vs_others import Facing, facing_rest
+from kappawatch.stats.rater_vs_others import RaterVsOthers, raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
@@ -39,7 +39,9 @@ class RaterAgreement:
 
 
 def rater_agreement(ratings: Ratings, scale: Scale | None = None, *, focus: ArrayLike | None = None) -> RaterAgreement:
-    """Scores for all raters, with the scale's weights or MASI. In a team of two, `kappa` is Cohen's kappa.
+    """Return every rater's kappa against the rest, and how it compares with the rest's among themselves.
+
+    It uses the scale's weights or MASI. In a team of two, `kappa` is Cohen's kappa.
 
     With `focus`, a mask over the labels, each rater is scored only on their labels in it, against all other labels of
     those items. Number items in order of time if you can: two-label items are compared with those of nearby codes.
@@ -50,47 +52,66 @@ def rater_agreement(ratings: Ratings, scale: Scale | None = None, *, focus: Arra
     >>> scores.kappa.value, scores.difference.high < 0
     (array([0.5, 0.5, 0. ]), array([False, False,  True]))
     """
-    distance, items = scale_for(ratings, scale).distance, ratings.by_item()
+    distance = scale_for(ratings, scale).distance
+    items = ratings.by_item()
     pair_distances = items.pair_distances(distance)
-    team = np.count_nonzero(np.bincount(ratings.rater))
-    partners = Partners(ratings) if team > 2 and np.any(items.size == 2) else None
-    return joined([_score(facing, distance, pair_distances, partners) for facing in facing_rest(ratings, focus)])
+    n_active_raters = np.count_nonzero(np.bincount(ratings.rater))
+    partners = None
+    if n_active_raters > 2 and np.any(items.size == 2):
+        partners = Partners(ratings)
+    return concatenate(
+        [_score(versus, distance, pair_distances, partners) for versus in raters_vs_rest(ratings, focus)]
+    )
 
 
-def _score(facing: Facing, distance: Distance, pair_distances: Floats, partners: Partners | None) -> RaterAgreement:
-    scores = _on_own_items(facing, distance, pair_distances)
-    if partners is None or np.all(facing.n_others > 1):
+def _score(
+    versus: RaterVsOthers, distance: Distance, pair_distances: Floats, partners: Partners | None
+) -> RaterAgreement:
+    """Return the scores of a block of raters, each by the paired or the unpaired comparison."""
+    scores = _on_own_items(versus, distance, pair_distances)
+    if partners is None or np.all(versus.n_others > 1):
         return scores
-    del facing.units  # frees the memory of a rater with millions of labels
-    others, difference = partners.compare(facing, distance)
+    del versus.units  # frees the memory of a rater with millions of labels
+    others, difference = partners.compare(versus, distance)
     paired = scores.paired & _prefer_paired(scores.difference, difference)
-    others, difference = chosen(paired, scores.others, others), chosen(paired, scores.difference, difference)
+    others = choose(paired, scores.others, others)
+    difference = choose(paired, scores.difference, difference)
     return replace(scores, others=others, difference=difference, paired=paired)
 
 
-def _on_own_items(facing: Facing, distance: Distance, pair_distances: Floats) -> RaterAgreement:
-    apart = facing.apart(distance)
-    rater = Kappa.fit(facing.units, apart, distance)
-    kappa, observed = rater.estimates().unless(facing.units.n == 0, NO_SHARED_ITEM), tidy(1 - rater.plain.observed)
+def _on_own_items(versus: RaterVsOthers, distance: Distance, pair_distances: Floats) -> RaterAgreement:
+    """Return the scores of a block of raters by the paired comparison, which uses only their own items."""
+    disagreement = versus.disagreement(distance)
+    rater = Kappa.fit(versus.units, disagreement, distance)
+    kappa = rater.estimates().undefined_where(versus.units.n == 0, NO_SHARED_ITEM)
+    observed = without_noise(1 - rater.plain.observed)
 
-    rest, crowded = facing.n_others, facing.n_others > 1
-    if crowded.any():
-        if not crowded.all():
-            rater = Kappa.fit(replace(facing.units, weight=crowded.astype(np.float64)), apart, distance)
-        among = np.maximum(pair_distances[facing.item] - 2 * apart * rest, 0) / np.maximum(rest * (rest - 1), 1)
-        fit = Kappa.fit(replace(rater.units, left=rater.units.right), among, distance)
-        others, difference = fit.estimates(), rater.minus(fit, paired=True)
+    n_others = versus.n_others
+    has_two_others = versus.n_others > 1
+    if has_two_others.any():
+        if not has_two_others.all():
+            rater = Kappa.fit(replace(versus.units, weight=has_two_others.astype(np.float64)), disagreement, distance)
+        distances_of_others = np.maximum(pair_distances[versus.item] - 2 * disagreement * n_others, 0)
+        disagreement_of_others = distances_of_others / np.maximum(n_others * (n_others - 1), 1)
+        fit = Kappa.fit(replace(rater.units, left=rater.units.right), disagreement_of_others, distance)
+        others = fit.estimates()
+        difference = rater.minus(fit, paired=True)
     else:
         others = Estimates.undefined(np.zeros_like(kappa.n), NO_YARDSTICK)
         difference = replace(others, ceiling=np.inf)
     paired = difference.n > 0
-    others, difference = others.unless(~paired, NO_YARDSTICK), difference.unless(~paired, NO_YARDSTICK)
+    others = others.undefined_where(~paired, NO_YARDSTICK)
+    difference = difference.undefined_where(~paired, NO_YARDSTICK)
     return RaterAgreement(kappa, observed, others, difference, paired)
 
 
 def _prefer_paired(paired: Estimates, unpaired: Estimates) -> Bools:
-    """Only the paired comparison allows for harder items, so it stands unless it is thin and tells the same story."""
-    kinder = paired.value - unpaired.value > np.hypot(paired.padded_se, unpaired.padded_se)
+    """Return a mask of the raters whom the paired comparison judges.
+
+    Only that one allows for harder items, so it is the rule. The unpaired one replaces it where it has few items,
+    unless those few clearly speak for the rater.
+    """
+    clearly_higher = paired.value - unpaired.value > np.hypot(paired.padded_se, unpaired.padded_se)
     enough = paired.n >= np.minimum(unpaired.n, _PLENTY_PAIRED)
-    prefer: Bools = ~unpaired.defined | enough | ((paired.n >= _SOME_PAIRED) & kinder)
+    prefer: Bools = ~unpaired.defined | enough | ((paired.n >= _SOME_PAIRED) & clearly_higher)
     return prefer

@@ -41,7 +41,8 @@ class Ratings:
         self.item = as_codes(item, "item")
         self.rater = as_codes(rater, "rater", n_raters)
         self.category = as_codes(category, "category", n_categories)
-        self.n_raters, self.n_categories = int(n_raters), int(n_categories)
+        self.n_raters = int(n_raters)
+        self.n_categories = int(n_categories)
         self.item_names, self.rater_names, self.category_names = item_names, rater_names, category_names
         self._items: dict[int, Items] = {}
         if not len(self.item) == len(self.rater) == len(self.category):
@@ -55,30 +56,35 @@ class Ratings:
         return f"<Ratings: {len(self)} labels, {self.n_raters} raters, {self.n_categories} categories>"
 
     def where(self, mask: ArrayLike) -> Self:
-        """The labels where the mask is true. Codes and names stay as they are."""
+        """Return the labels where the mask is true. Codes and names stay as they are."""
         keep = self.mask(mask)
         if keep.all():
             return self
         part = copy.copy(self)
-        part.item, part.rater, part.category, part._items = self.item[keep], self.rater[keep], self.category[keep], {}
+        part.item = self.item[keep]
+        part.rater = self.rater[keep]
+        part.category = self.category[keep]
+        part._items = {}
         return part
 
     def mask(self, mask: ArrayLike | None) -> Bools:
-        """A checked mask over the labels; all true for None."""
+        """Return the mask over the labels after checking it, or one that is all true for None."""
         array = np.ones(len(self), dtype=bool) if mask is None else np.asarray(mask)
         if array.shape != self.item.shape or (array.size and array.dtype != bool):
             raise RatingsError(f"a mask needs True or False for each of the {len(self)} labels")
         return array.astype(bool, copy=False)
 
-    def by_item(self, least: int = 2) -> Items:
-        """The labels of the items that have at least so many. Sorted once, and shared by all scores."""
-        if least not in self._items:
-            self._items[least] = Items(self.item, self.category, self.n_categories, least=least)
-        return self._items[least]
+    def by_item(self, min_labels: int = 2) -> Items:
+        """Return the items that have at least `min_labels` labels. They are sorted once, and shared by all scores."""
+        if min_labels not in self._items:
+            self._items[min_labels] = Items(self.item, self.category, self.n_categories, min_labels=min_labels)
+        return self._items[min_labels]
 
     @classmethod
     def from_rows(cls, rows: Iterable[Sequence[Any]], *, categories: Names | None = None) -> Self:
-        """From (item, rater, value) rows or such a frame. None and NaN are missing; a list is a multi-label answer.
+        """Build ratings from (item, rater, value) rows, or from a pandas frame of them.
+
+        None and NaN are missing. A list is a multi-label answer.
 
         `categories` gives every category, in the scale's order. Without it, numbers are put in ascending order and
         anything else in order of appearance: text is never sorted.
@@ -93,7 +99,9 @@ class Ratings:
     def from_matrix(
         cls, matrix: Iterable[Iterable[Any]], *, categories: Names | None = None, raters: Names | None = None
     ) -> Self:
-        """From a row per item and a column per rater, with values as in `from_rows`. Takes a pandas frame too.
+        """Build ratings from a row per item and a column per rater, or from such a pandas frame.
+
+        Values are as in `from_rows`.
 
         >>> Ratings.from_matrix([[3, 1, None], [2, 2, 2]])
         <Ratings: 5 labels, 3 raters, 3 categories>
@@ -102,7 +110,8 @@ class Ratings:
         index = None
         if hasattr(frame, "columns"):
             index = list(frame.index) if hasattr(frame, "index") else None
-            matrix, raters = frame.to_numpy(), list(frame.columns) if raters is None else raters
+            matrix = frame.to_numpy()
+            raters = list(frame.columns) if raters is None else raters
         rows = [list(row) for row in matrix]
         names = list(range(len(rows[0]) if rows else 0) if raters is None else raters)
         if any(len(row) != len(names) for row in rows) or len(set(names)) < len(names):
@@ -116,7 +125,7 @@ class Ratings:
 
     @classmethod
     def from_table(cls, table: ArrayLike, *, categories: Names | None = None, raters: Names = (0, 1)) -> Self:
-        """From two raters' table of counts, with the first rater in the rows.
+        """Build ratings from two raters' table of counts, with the first rater in the rows.
 
         >>> Ratings.from_table([[40, 9], [6, 45]])
         <Ratings: 200 labels, 2 raters, 2 categories>
@@ -132,7 +141,8 @@ class Ratings:
         if len(names) != size or len(raters) != 2:
             raise RatingsError(f"this table needs the names of {size} categories and 2 raters")
         cell = np.repeat(np.arange(size * size), counts.ravel().astype(np.int64))
-        item, rater = np.tile(np.arange(len(cell)), 2), np.repeat([0, 1], len(cell))
+        item = np.tile(np.arange(len(cell)), 2)
+        rater = np.repeat([0, 1], len(cell))
         category = np.concatenate(np.divmod(cell, size))
         return cls(item, rater, category, 2, size, rater_names=list(raters), category_names=names)
 
@@ -142,7 +152,9 @@ class Ratings:
         values = {_value(name): code for code, name in enumerate(() if categories is None else categories)}
         if categories is not None and len(values) < len(categories):
             raise RatingsError("categories lists a category twice")
-        item, rater, category = [], [], []
+        item = []
+        rater = []
+        category = []
         for row in rows:
             if len(row) != 3:
                 raise RatingsError(f"a row needs an item, a rater and a value, not {row!r}")
@@ -156,7 +168,8 @@ class Ratings:
         names: list[Any] = list(values)
         codes = np.array(category, dtype=np.int64)
         if categories is None and all(isinstance(name, Real) for name in names):
-            codes, names = np.argsort(np.argsort(names))[codes], sorted(names)
+            codes = np.argsort(np.argsort(names))[codes]
+            names = sorted(names)
         named = {"item_names": list(items), "rater_names": list(raters), "category_names": names}
         return cls(item, rater, codes, len(raters), len(names), **named)
 
@@ -166,7 +179,8 @@ class Ratings:
         repeated = ordered[1:][ordered[1:] == ordered[:-1]]
         if len(repeated):
             label = np.argmax(keys == repeated[0])
-            item, rater = int(self.item[label]), int(self.rater[label])
+            item = int(self.item[label])
+            rater = int(self.rater[label])
             raise RatingsError(
                 f"rater {self.rater_names[rater] if self.rater_names else rater!r} has more than one label "
                 f"on item {self.item_names[item] if self.item_names else item!r}"
@@ -174,7 +188,7 @@ class Ratings:
 
 
 def as_codes(values: ArrayLike, name: str, size: int | None = None) -> Ints:
-    """A checked list of integer codes, below `size` if that is given."""
+    """Return the values as an array of integer codes, checked to be below `size` if that is given."""
     codes = np.asarray(values)
     if codes.ndim != 1 or (codes.size and codes.dtype.kind not in "iu"):
         raise RatingsError(f"{name} must be a list of integer codes")
@@ -186,6 +200,7 @@ def as_codes(values: ArrayLike, name: str, size: int | None = None) -> Ints:
 
 
 def _value(value: Any) -> Hashable:
+    """Return a label as a hashable value: a frozenset for a list, and None if it is missing."""
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return frozenset(value)
     plain: Hashable = value.item() if isinstance(value, np.generic) else value

@@ -13,7 +13,7 @@ from kappawatch.stats.distances import Distance, Linear, Masi, Matrix, Nominal, 
 from kappawatch.stats.errors import RatingsError, ScaleError
 from kappawatch.stats.ratings import Ratings
 
-Kind = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
+ScaleKind = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
 Weights = Literal["none", "linear", "quadratic"] | ArrayLike | None
 _MOST_POINTS = 101  # a scale from 0 to 100 still has categories
 
@@ -34,7 +34,7 @@ class Scale:
     5
     """
 
-    kind: Kind
+    kind: ScaleKind
     n_categories: int
     distance: Distance  # 1 minus the agreement weights, both directions averaged; MASI on a multi-label scale
     directed_distance: Distance
@@ -45,7 +45,7 @@ class Scale:
 
     @classmethod
     def nominal(cls, n_categories: int, *, weights: Weights = None) -> Self:
-        """Categories without an order."""
+        """Return a scale of categories without an order."""
         if n_categories < 0:
             raise ScaleError("the number of categories cannot be negative")
         distance, directed = _weighted("none" if weights is None else weights, n_categories, None)
@@ -54,22 +54,28 @@ class Scale:
 
     @classmethod
     def ordinal(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
-        """Categories in the order of their codes. The weights use `scores`: their values, or else their positions."""
+        """Return a scale of categories in the order of their codes.
+
+        The weights use `scores`: the categories' values, or else their positions.
+        """
         return cls._ordered("ordinal", scores, weights, continuous)
 
     @classmethod
     def interval(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
-        """Numbers whose differences matter. Code k stands for `scores[k]`."""
+        """Return a scale of numbers whose differences matter. Code k stands for `scores[k]`."""
         return cls._ordered("interval", scores, weights, continuous)
 
     @classmethod
     def ratio(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
-        """Numbers from 0 up, whose ratios matter. Code k stands for `scores[k]`."""
+        """Return a scale of numbers from 0 up, whose ratios matter. Code k stands for `scores[k]`."""
         return cls._ordered("ratio", scores, weights, continuous)
 
     @classmethod
     def multilabel(cls, sets: Sequence[Iterable[int]], n_members: int | None = None) -> Self:
-        """Code k stands for `sets[k]`, a distinct and possibly empty set of member codes below `n_members`."""
+        """Return a scale on which code k stands for `sets[k]`.
+
+        Those are distinct and possibly empty sets of member codes below `n_members`.
+        """
         chosen = [tuple(sorted(set(members))) for members in sets]
         if len(set(chosen)) < len(chosen):
             raise ScaleError("two category codes stand for the same set")
@@ -87,7 +93,7 @@ class Scale:
 
     @classmethod
     def of_sets(cls, sets: Sequence[Hashable], members: Sequence[Hashable]) -> Self:
-        """A multi-label scale from names, such as the `category_names` of ratings whose values are sets."""
+        """Return a multi-label scale from names, such as the `category_names` of ratings whose values are sets."""
         codes = {member: code for code, member in enumerate(members)}
         coded = []
         for chosen in sets:
@@ -97,7 +103,7 @@ class Scale:
         return cls.multilabel(coded, len(members))
 
     @classmethod
-    def _ordered(cls, kind: Kind, values: ArrayLike, weights: Weights, continuous: bool | None) -> Self:
+    def _ordered(cls, kind: ScaleKind, values: ArrayLike, weights: Weights, continuous: bool | None) -> Self:
         scores = _numbers(values, "scores")
         if scores.ndim != 1 or len(np.unique(scores)) < len(scores):
             raise ScaleError("scores must be a list of distinct numbers, one for each category")
@@ -105,7 +111,15 @@ class Scale:
             raise ScaleError("a ratio scale has no negative values")
         line = scores if len(scores) else np.zeros(1)
         distance, directed = _weighted("quadratic" if weights is None else weights, len(scores), line)
-        squared = distance if isinstance(distance, Quadratic) else Quadratic(line)
+        alpha_distance: Distance | None
+        if kind == "ordinal":
+            alpha_distance = None
+        elif kind == "ratio":
+            alpha_distance = Ratio(line)
+        elif isinstance(distance, Quadratic):
+            alpha_distance = distance
+        else:
+            alpha_distance = Quadratic(line)
         return cls(
             kind,
             len(scores),
@@ -113,7 +127,7 @@ class Scale:
             directed,
             scores=scores,
             continuous=len(scores) > _MOST_POINTS if continuous is None else continuous,
-            alpha_distance=None if kind == "ordinal" else Ratio(line) if kind == "ratio" else squared,
+            alpha_distance=alpha_distance,
         )
 
     @property
@@ -136,11 +150,13 @@ class Scale:
             return self.why_no_kappa
         if self.continuous:
             return "it needs a fixed set of categories, and these values are continuous"
-        return "it needs at least two categories to choose from" if self.n_categories < 2 else None
+        if self.n_categories < 2:
+            return "it needs at least two categories to choose from"
+        return None
 
 
 def scale_for(ratings: Ratings, scale: Scale | None) -> Scale:
-    """The scale, checked against the ratings; nominal if none is given."""
+    """Return the scale after checking it against the ratings, or a nominal one if none is given."""
     if scale is None:
         return Scale.nominal(ratings.n_categories)
     if scale.n_categories != ratings.n_categories:
@@ -159,7 +175,7 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
 
 
 def _weighted(weights: Weights, size: int, scores: Floats | None) -> tuple[Distance, Distance]:
-    """The distance with both directions averaged, and as given."""
+    """Return the distance of these weights twice: with both directions averaged, and as given."""
     if not isinstance(weights, str):
         matrix = _disagreement_weights(_numbers(np.nan if weights is None else weights, "weights"), size)
         return Matrix((matrix + matrix.T) / 2), Matrix(matrix)
@@ -176,6 +192,7 @@ def _weighted(weights: Weights, size: int, scores: Floats | None) -> tuple[Dista
 
 
 def _disagreement_weights(matrix: Floats, size: int) -> Floats:
+    """Return a matrix of agreement or disagreement weights as distances from 0 to 1."""
     if size < 2 or matrix.shape != (size, size):
         raise ScaleError(f"a matrix of weights needs two or more categories, and {size} rows and columns")
     if matrix.min() < 0 or matrix.min() == matrix.max():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.distances import Distance, GwetChance
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, tidy
+from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, without_noise
 from kappawatch.stats.items import Margins
 from kappawatch.stats.kappa import Kappa, Units, one_hot
 from kappawatch.stats.ranks import fit_by_ranks
@@ -34,7 +34,10 @@ class PairAgreement:
 
 
 class Tables:
-    """`count` items of a `table` have category `row` from its first rater and `column` from its second."""
+    """Many two-rater confusion tables, as their non-empty cells.
+
+    `count` items of a `table` have category `row` from its first rater and `column` from its second.
+    """
 
     def __init__(self, n_tables: int, n_categories: int, table: Ints, row: Ints, column: Ints, count: Floats) -> None:
         self.row, self.column = row, column
@@ -43,15 +46,25 @@ class Tables:
         self.units = Units(margins, table, left, right, count, repeated=True)
 
     def cohen(self, distance: Distance) -> Kappa:
+        """Return the fit of Cohen's kappa for every table."""
         return Kappa.fit(self.units, distance.between(self.row, self.column), distance)
 
     def agreement(self, a: Ints, b: Ints, scale: Scale, *, directed: bool = False) -> PairAgreement:
-        """All four coefficients. Only `directed` tables tell the two directions of asymmetric weights apart."""
-        units, distance, n = self.units, scale.distance, self.units.n
-        apart = distance.between(self.row, self.column)
-        cohen = pooled = Kappa.fit(units, apart, distance, pooled=True)
-        if not scale.why_no_kappa:
-            cohen = self.cohen(scale.directed_distance) if directed else Kappa.fit(units, apart, distance)
+        """Return all four coefficients for every table.
+
+        Only `directed` tables tell the two directions of asymmetric weights apart.
+        """
+        units = self.units
+        distance = scale.distance
+        n = self.units.n
+        disagreement = distance.between(self.row, self.column)
+        pooled = Kappa.fit(units, disagreement, distance, pooled=True)
+        if scale.why_no_kappa:
+            cohen = pooled
+        elif directed:
+            cohen = self.cohen(scale.directed_distance)
+        else:
+            cohen = Kappa.fit(units, disagreement, distance)
 
         if (metric := scale.alpha_distance) is None:
             alpha = fit_by_ranks(units, 2.0)
@@ -62,11 +75,22 @@ class Tables:
         if reason := scale.why_no_kappa:
             cohen_kappa = fleiss_kappa = Estimates.undefined(n, reason)
         else:
-            cohen_kappa, fleiss_kappa = cohen.estimates(), pooled.estimates(gwet=True)
+            cohen_kappa = cohen.estimates()
+            fleiss_kappa = pooled.estimates(gwet=True)
         if reason := scale.why_no_ac:
             ac = Estimates.undefined(n, reason)
         else:
-            ac = Kappa.fit(units, apart, distance, chance=GwetChance(distance), pooled=True).estimates(gwet=True)
+            gwet = Kappa.fit(units, disagreement, distance, chance=GwetChance(distance), pooled=True)
+            ac = gwet.estimates(gwet=True)
 
-        scores = (score.unless(n == 0, NO_SHARED_ITEM) for score in (cohen_kappa, fleiss_kappa, alpha.alpha(2 * n), ac))
-        return PairAgreement(a, b, n, tidy(1 - cohen.plain.observed), tidy(1 - cohen.plain.expected), *scores)
+        return PairAgreement(
+            a=a,
+            b=b,
+            overlap=n,
+            observed_agreement=without_noise(1 - cohen.plain.observed),
+            expected_agreement=without_noise(1 - cohen.plain.expected),
+            cohen_kappa=cohen_kappa.undefined_where(n == 0, NO_SHARED_ITEM),
+            fleiss_kappa=fleiss_kappa.undefined_where(n == 0, NO_SHARED_ITEM),
+            krippendorff_alpha=alpha.alpha(2 * n).undefined_where(n == 0, NO_SHARED_ITEM),
+            gwet_ac1=ac.undefined_where(n == 0, NO_SHARED_ITEM),
+        )

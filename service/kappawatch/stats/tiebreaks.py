@@ -18,7 +18,7 @@ _ALWAYS_THREE, _ALWAYS_THREE_ITEMS = 0.8, 3  # of the items on which a rater and
 
 
 def first_labels(ratings: Ratings, order: ArrayLike, n: int = 2) -> Bools:
-    """A mask of each item's first `n` labels. `order` has a rank or time for each label; ties go by position.
+    """Return a mask of each item's first `n` labels. `order` has a rank or time for each label; ties go by position.
 
     >>> first_labels(Ratings([4, 4, 4], [0, 1, 2], [0, 1, 1], 3, 2), [30, 10, 20])
     array([False,  True,  True])
@@ -30,7 +30,7 @@ def first_labels(ratings: Ratings, order: ArrayLike, n: int = 2) -> Bools:
 
 
 def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
-    """Whether third labels come (almost) only after two that differ, beyond chance by Fisher's exact test.
+    """Return whether third labels come (almost) only after two that differ, beyond chance by Fisher's exact test.
 
     Disagreements that still wait for their third label do not hide the pattern. Raters whose items get one even when
     they agree, as newcomers' may, are left aside: their many disagreements would pass for the reason.
@@ -42,7 +42,8 @@ def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
     by_time, place = _in_order(ratings, order)
     second = np.flatnonzero(place == 1)
     agree = ratings.category[by_time[second]] == ratings.category[by_time[second - 1]]
-    extra, raters = np.append(place, 0)[second + 1] == 2, ratings.rater[by_time[[second - 1, second]]]
+    extra = np.append(place, 0)[second + 1] == 2
+    raters = ratings.rater[by_time[[second - 1, second]]]
     n_agreed, n_both = (
         np.bincount(raters[:, some].ravel(), minlength=ratings.n_raters) for some in (agree, agree & extra)
     )
@@ -52,7 +53,11 @@ def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
 
 
 def _follows_disagreement(agree: Bools, extra: Bools) -> bool:
-    n, n_agree, n_extra, n_both = len(agree), int(agree.sum()), int(extra.sum()), int(np.sum(agree & extra))
+    """Return whether extra labels are rare after agreement, and significantly so by Fisher's exact test."""
+    n = len(agree)
+    n_agree = int(agree.sum())
+    n_extra = int(extra.sum())
+    n_both = int(np.sum(agree & extra))
     if not n_extra or n_both * (n - n_agree) > _EXTRAS_ON_AGREEMENT * (n_extra - n_both) * n_agree:
         return False
     k = np.arange(max(0, n_extra - (n - n_agree)), n_both + 1)
@@ -61,7 +66,9 @@ def _follows_disagreement(agree: Bools, extra: Bools) -> bool:
 
 
 def tie_breaks_by_pattern(ratings: Ratings) -> bool:
-    """Without the order: whether two-label items mostly agree, yet items with more are (almost) never unanimous.
+    """Return whether two-label items mostly agree, yet items with more labels are (almost) never unanimous.
+
+    This needs no order of the labels.
 
     If two labels agree with probability p, then r labels of an ordinary design do with at least p^(r − 1). The pattern
     counts only if no p makes both sides of it likely.
@@ -70,13 +77,16 @@ def tie_breaks_by_pattern(ratings: Ratings) -> bool:
     True
     """
     items = ratings.by_item()
-    two, more = items.size == 2, (items.size > 2) & (items.size <= _MOST_LABELS)
-    n_two, n_agree = int(two.sum()), int(np.sum(two & (items.n_cells == 1)))
+    two = items.size == 2
+    more = (items.size > 2) & (items.size <= _MOST_LABELS)
+    n_two = int(two.sum())
+    n_agree = int(np.sum(two & (items.n_cells == 1)))
     if not more.any() or 2 * n_agree <= n_two:
         return False
     n_regulars, agree = _regulars(ratings, items)
     more &= n_regulars > 0  # a team of its own that always labels by three is no sign of anything
-    n_more, n_unanimous = int(more.sum()), int(np.sum(more & agree))
+    n_more = int(more.sum())
+    n_unanimous = int(np.sum(more & agree))
     if not n_more:
         return False
     others = items.size[more].mean() - 1
@@ -87,7 +97,7 @@ def tie_breaks_by_pattern(ratings: Ratings) -> bool:
 
 
 def _regulars(ratings: Ratings, items: Items) -> tuple[Ints, Bools]:
-    """Each item's number of labels and whether it is unanimous, leaving aside raters who are never one of only two.
+    """Return each item's number of labels and whether it is unanimous, without raters who are never one of only two.
 
     Such a rater who contradicts everyone, say by swapping two categories, is a fault to report and no tie-breaker.
     """
@@ -102,7 +112,7 @@ def _regulars(ratings: Ratings, items: Items) -> tuple[Ints, Bools]:
 
 
 def _in_order(ratings: Ratings, order: ArrayLike) -> tuple[Ints, Ints]:
-    """The labels sorted by item and time, and the place of each within its item."""
+    """Return the labels' indices sorted by item and time, and the position of each within its item."""
     times = np.asarray(order)
     if times.shape != ratings.item.shape or times.dtype.kind not in "iufM" or np.isnan(times).any():
         raise RatingsError(f"order needs a number or time for each of the {len(ratings)} labels")
