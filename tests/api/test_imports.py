@@ -3,14 +3,9 @@ import pytest
 from tests.support.captures import FOLDER, answers, label_studio_bodies
 from tests.support.files import workbook
 from tests.support.service import Client
+from tests.support.uploads import upload
 
 LABELS = "item,rater,label\n1,ann,yes\n1,bob,no\n2,ann,no\n"
-
-
-def upload(client, project, files, codebook=None, **options):
-    files = files if isinstance(files, dict) else {"labels.csv": files}
-    parts = [("file", file) for file in files.items()] + ([("codebook", ("c.toml", codebook))] if codebook else [])
-    return client.post(f"{project}/imports", files=parts, data=options)
 
 
 def test_a_file_is_stored_and_the_reply_says_how_it_was_read(service, project):

@@ -38,6 +38,18 @@ def test_the_same_labels_are_written_again_only_when_asked(run, service, project
     assert answers(service, project, "label")["1/ann"] == "yes"
 
 
+def test_a_dry_run_creates_nothing_and_an_import_says_how_to_undo_it(run, service):
+    def undo(line):
+        return CliRunner().invoke(app, ["undo", *line.split()], catch_exceptions=False).stdout
+
+    assert "Would import 4 labels: 4 new" in run("ann.csv bob.csv --project reviews --create --dry-run")
+    assert service.all("/projects") == []
+    assert "kappawatch undo 1 --project reviews" in run("ann.csv bob.csv --project reviews --create")
+    assert "ann.csv and 1 more: finished; 4 new" in undo("--project reviews")
+    assert "4 labels removed" in undo("1 --project reviews")
+    assert service.ok("GET", "/projects/reviews")["n_labels"] == 0
+
+
 def test_a_killed_import_shows_as_a_fault_and_is_completed(
     processes, database_url, service, project, advance, tmp_path
 ):

@@ -92,6 +92,17 @@ def test_the_same_file_and_the_same_batch_undo_no_later_correction(upgraded):
     assert {label["item"]: label["value"] for label in labels} == {"i0": "b", "i1": "a"}
 
 
+@pytest.mark.parametrize("dump", sorted(FOLDER.glob("0.1.0/*.sql")), ids=lambda dump: dump.stem)
+def test_an_import_by_0_1_0_says_that_it_cannot_be_undone_and_a_later_one_can_be(upgraded, dump):
+    (record,) = upgraded.all(f"{REVIEWS}/imports")
+    refused = upgraded.post(f"{REVIEWS}/imports/{record['id']}/undo")
+    assert (refused.status_code, "0.1.0" in refused.text, "0.1.0" in record["cannot_undo"]) == (409, True, True)
+    before = upgraded.all(f"{REVIEWS}/labels")
+    reply = upgraded.post(f"{REVIEWS}/imports", files={"file": ("a.csv", "item,rater,value\ni1,judge,a\n")}).json()
+    assert upgraded.ok("POST", f"{REVIEWS}/imports/{reply['id']}/undo")["restored"] == 1
+    assert upgraded.all(f"{REVIEWS}/labels") == before
+
+
 def test_tokens_and_secrets_still_work(upgraded, then, monkeypatch):
     for token, status in (("read_token", 200), ("revoked_token", 401)):
         with Client(upgraded.address, then[token]) as client:

@@ -58,6 +58,8 @@ def _reviews(service, receiver):
     service.ok("DELETE", f"{REVIEWS}/raters/erased")
     service.post(f"{REVIEWS}/labels", json=KEYED, headers={"Idempotency-Key": "first"}).raise_for_status()
     service.post(f"{REVIEWS}/imports", files=IMPORTED).raise_for_status()
+    repeating = {"file": ("b.csv", "item,rater,value,text\ni1,judge,b,It arrived on Tuesday.\n")}
+    service.post(f"{REVIEWS}/imports", files=repeating, data={"text": "text"}).raise_for_status()
     service.ok("POST", f"{REVIEWS}/markers", {"note": "guideline v2"})
     service.score(REVIEWS, from_table(_TABLE))
     service.tick("deliver")

@@ -17,13 +17,16 @@ from kappawatch.api.access import (
 )
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.errors import ForbiddenError
+from kappawatch.intake import imports as imports_intake
 from kappawatch.intake import uploads
-from kappawatch.intake.imports import Imported, Upload
+from kappawatch.intake.import_account import Imported
+from kappawatch.intake.import_contents import Upload
 from kappawatch.sources.files.codebook import Codebook, read_codebook
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.tables import InputFile
 from kappawatch.store import imports
 from kappawatch.store.imports import Import
+from kappawatch.store.undo import Undone
 
 router = project_router("imports")
 
@@ -35,12 +38,17 @@ class ImportForm(ReadOptions):
     )
     codebook: UploadFile | None = Field(default=None, description="A TOML file of scales, blanks and roles.")
     again: bool = Field(default=False, description="Write labels that were imported before once more.")
+    remove_missing: bool = Field(
+        default=False, description="Retract the labels of an earlier file of the same name that this one lacks."
+    )
+    dry_run: bool = Field(default=False, description="Say what the import would do, and store nothing.")
 
     def upload(self) -> Upload:
-        options = ReadOptions(**self.model_dump(exclude={"file", "codebook", "again"}))
+        options = ReadOptions(**self.model_dump(include=set(ReadOptions.model_fields)))
         # A browser sends a file field that was left empty as a file without a name.
         codebook = read_codebook(_read(self.codebook)) if self.codebook and self.codebook.filename else Codebook()
-        return Upload([_read(file) for file in self.file], options, codebook, self.again)
+        flags = self.model_dump(include={"again", "remove_missing", "dry_run"})
+        return Upload([_read(file) for file in self.file], options, codebook, **flags)
 
 
 @router.post("/imports", max_body_size=limits.UPLOAD_BYTES)
@@ -67,9 +75,15 @@ def list_imports(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) 
         return pages.reply(by_position(imports.of_project(connection, project.id, clock.now())))
 
 
+@router.post("/imports/{import_id}/undo")
+def undo_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: RowId) -> Undone:
+    """Restores the labels and declarations from before the import, and keeps whatever has arrived since."""
+    return imports_intake.take_back(runtime.database, project.id, import_id)
+
+
 @router.delete("/imports/{import_id}", status_code=204)
 def forget_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: RowId) -> None:
-    """Its labels stay. An interrupted import is then no longer a fault, and the same files can be written again."""
+    """Its labels stay for good. An interrupted import is then no fault, and the same files can be written again."""
     with runtime.database.write() as connection:
         imports.remove(connection, project.id, import_id, clock.now())
 

@@ -10,7 +10,8 @@ import typer
 from pydantic import ValidationError
 
 from kappawatch.errors import InvalidInputError
-from kappawatch.intake.imports import Upload, tune_process
+from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports import tune_process
 from kappawatch.sources.annotations import storable_name
 from kappawatch.sources.files.codebook import Codebook, first_problem, read_codebook
 from kappawatch.sources.files.options import ReadOptions

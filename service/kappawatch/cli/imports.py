@@ -1,4 +1,4 @@
-"""The `import` command."""
+"""The `import` and `undo` commands."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from sqlalchemy import Connection
 
 from kappawatch import clock
 from kappawatch.api.access import checked_slug
@@ -13,13 +14,14 @@ from kappawatch.cli.files import takes_files
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
 from kappawatch.errors import NotFoundError
-from kappawatch.intake import imports
-from kappawatch.intake.imports import Imported, Upload
-from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.reader import Reading, read_files
+from kappawatch.intake import import_account, imports
+from kappawatch.intake.import_contents import Upload
+from kappawatch.sources.files.reader import Reading
 from kappawatch.sources.files.tables import listed
-from kappawatch.store import projects
+from kappawatch.store import imports as records
+from kappawatch.store import projects, schema
 from kappawatch.store.database import Database
+from kappawatch.store.imports import Import
 
 app = typer.Typer()
 
@@ -31,40 +33,84 @@ def import_files(
     project: Annotated[str, typer.Option(metavar="SLUG", help="The project that gets the labels.")],
     create: Annotated[bool, typer.Option("--create", help="Create the project if there is none.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Write labels that were imported before once more.")] = False,
+    remove_missing: Annotated[
+        bool, typer.Option("--remove-missing", help="Retract the labels of an earlier file of this name that it lacks.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and store nothing.")] = False,
 ) -> None:
     """Imports label files into a project, whether or not the service is running."""
     runtime = open_runtime()
+    upload = replace(upload, again=again, remove_missing=remove_missing, dry_run=dry_run)
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Checking", total=None)
 
         def show(written: int, total: int) -> None:
-            bar.update(task, description="Writing", completed=written, total=total)
+            bar.update(task, description="Comparing" if dry_run else "Writing", completed=written, total=total)
 
-        project_id, reading = _checked(runtime.database, checked_slug(project), upload, create)
-        imported = imports.store(runtime.database, project_id, replace(upload, again=again), reading, show)
-    for line in (*imported.account(), _outcome(imported, project)):
+        database, project_id, reading = _checked(runtime.database, checked_slug(project), upload, create)
+        imported = imports.store(database, project_id, upload, reading, show)
+    for line in (*imported.account(), imported.summary(), *imported.details()):
         typer.echo(printable(line))
-    typer.echo(f"While `kappawatch serve` runs, the scores are at {runtime.public_url()}/projects/{project}")
+    if not imported.changed_nothing:
+        typer.echo(f"To take it back: kappawatch undo {imported.id} --project {project}")
+    if not dry_run:
+        typer.echo(f"While `kappawatch serve` runs, the scores are at {runtime.public_url()}/projects/{project}")
 
 
-def _checked(database: Database, slug: str, upload: Upload, create: bool) -> tuple[int, Reading]:
-    """A project is created only once its files have passed."""
+@app.command()
+def undo(
+    project: Annotated[str, typer.Option(metavar="SLUG", help="The project that got the labels.")],
+    import_id: Annotated[
+        int | None, typer.Argument(metavar="[ID]", min=1, max=2**31 - 1, help="Without it, the imports are listed.")
+    ] = None,
+) -> None:
+    """Takes an import back, and keeps whatever has arrived since."""
+    database = open_runtime().database
     with database.read() as connection:
-        known = {project.slug: project.id for project in projects.visible_to(connection, None)}
+        known = _project_ids(connection)
+        if project not in known:
+            raise _no_project(project, known)
+        its_imports = records.of_project(connection, known[project], clock.now())
+    if import_id is not None:
+        lines = import_account.of_undo(imports.take_back(database, known[project], import_id))
+    elif its_imports:
+        lines = [*map(_line, its_imports), f"Nothing was undone. Choose one: kappawatch undo ID --project {project}"]
+    else:
+        lines = [f"{project} has no imports."]
+    for line in lines:
+        typer.echo(printable(line))
+
+
+def _line(record: Import) -> str:
+    line = f"{record.id:>4}  {record.started_at:%Y-%m-%d %H:%M} UTC  {record.name}: {record.state}"
+    if record.new is None:
+        return f"{line}. Cannot be undone. {record.cannot_undo}"
+    return f"{line}; {record.new:,} new, {record.changed:,} changed, {record.unchanged:,} unchanged"
+
+
+def _checked(database: Database, slug: str, upload: Upload, create: bool) -> tuple[Database, int, Reading]:
+    """A project is created only once its files have passed, and for a dry run only in a database in memory."""
+    with database.read() as connection:
+        known = _project_ids(connection)
     if slug in known:
-        return known[slug], imports.check(database, known[slug], upload)
+        return database, known[slug], imports.check(database, known[slug], upload)
     if not create:
-        others = f" The projects are {listed(known)}." if known else ""
-        raise NotFoundError(f'There is no project "{slug}". Add --create to create it.{others}')
-    reading = read_files(upload.files, Context(upload.options, upload.codebook))
+        raise _no_project(slug, known, " Add --create to create it.")
+    reading = imports.read(upload, {}, [])
+    if upload.dry_run:
+        database = Database("sqlite://")
+        schema.migrate(database)
     with database.write() as connection:
         projects.create(connection, slug, clock.now())
-        return projects.get(connection, slug).id, reading
+        return database, projects.get(connection, slug).id, reading
 
 
-def _outcome(imported: Imported, slug: str) -> str:
-    if imported.repeat:
-        return f"These labels were imported into {slug} before, so none was written. --again writes them once more."
-    return f"Imported {imported.received:,} label{'s' * (imported.received != 1)} into {slug}."
+def _project_ids(connection: Connection) -> dict[str, int]:
+    return {project.slug: project.id for project in projects.visible_to(connection, None)}
+
+
+def _no_project(slug: str, known: dict[str, int], advice: str = "") -> NotFoundError:
+    others = f" The projects are {listed(known)}." if known else ""
+    return NotFoundError(f'There is no project "{slug}".{advice}{others}')

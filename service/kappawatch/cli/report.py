@@ -17,7 +17,8 @@ from kappawatch.cli.summary import QuestionReport, print_summary
 from kappawatch.cli.terminal import printable
 from kappawatch.errors import InvalidInputError
 from kappawatch.intake import imports
-from kappawatch.intake.imports import Imported, Upload
+from kappawatch.intake.import_account import FilesRead
+from kappawatch.intake.import_contents import Upload
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
@@ -34,12 +35,12 @@ _SLUG = "report"
 class Loaded:
     runtime: Runtime
     project: Project
-    imported: Imported
+    imported: FilesRead
 
 
 class Report(BaseModel):
     questions: dict[str, QuestionReport]
-    files: Imported
+    files: FilesRead
 
 
 @app.command()
@@ -62,7 +63,7 @@ def report(
     if as_json:
         for line in results.files.account():
             typer.echo(printable(line), err=True)
-        typer.echo(results.model_dump_json(indent=2, ensure_ascii=True, exclude={"files": {"repeat"}}))
+        typer.echo(results.model_dump_json(indent=2, ensure_ascii=True))
     else:
         print_summary(results.questions, results.files)
     if html:

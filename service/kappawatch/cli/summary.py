@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kappawatch.cli.terminal import printable
-from kappawatch.intake.imports import Imported
+from kappawatch.intake.import_account import FilesRead
 from kappawatch.scoring.methods import interval_sentence, methods_sentence, needs_a_scale
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores
 from kappawatch.scoring.wording import counted, figure
@@ -31,7 +31,7 @@ class QuestionReport(BaseModel):
     flags: list[Flag]
 
 
-def print_summary(reports: Mapping[str, QuestionReport], imported: Imported) -> None:
+def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="backslashreplace"

@@ -1,75 +1,24 @@
-"""Imports files: checks them whole, then writes them in short transactions that can be taken up again."""
+"""Imports files: checks them whole, decides what is to be written, and gives an account of it."""
 
 import gc
-import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import chain
-
-from pydantic import BaseModel, Field
-from sqlalchemy import Connection
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from kappawatch import clock
+from kappawatch.declaration import Declaration
 from kappawatch.errors import ConflictError, ForbiddenError
-from kappawatch.intake import digests, resettling
-from kappawatch.sources.annotations import GOLD_RATER, storable_name
-from kappawatch.sources.events import LabelEvent
-from kappawatch.sources.files.codebook import Codebook, Context
-from kappawatch.sources.files.entries import Description
-from kappawatch.sources.files.options import ReadOptions
+from kappawatch.intake import copies, import_account, resettling
+from kappawatch.intake.import_account import Imported
+from kappawatch.intake.import_contents import Contents, Upload
+from kappawatch.intake.import_writer import Outcome, Progress, Writer
+from kappawatch.sources.annotations import GOLD_RATER
+from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.reader import Reading, read_files
-from kappawatch.sources.files.tables import InputFile, Source, listed
-from kappawatch.store import annotations, imports, installations, labels, names, projects, questions, raters
-from kappawatch.store.database import UNAVAILABLE, Database
-from kappawatch.store.turns import turn
-
-Progress = Callable[[int, int], None]  # records written, and their total
-Write = Callable[[Connection, int, int], None]  # stores the records from a start to before an end
-
-# A webhook must answer within a second, and waits for at most one step.
-STEP_SECONDS = 0.15
-_FIRST_STEP = 100
-_LONGEST_STEP = 20_000
-_TABLES_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Files, and what the user says about them."""
-
-    files: Sequence[InputFile]
-    options: ReadOptions = field(default_factory=ReadOptions)
-    codebook: Codebook = field(default_factory=Codebook)
-    again: bool = False  # write labels that were imported before, which undoes any edit made since
-    may_declare: bool = True  # false for an ingest token, whose files may change no role and no declaration
-
-    @property
-    def name(self) -> str:
-        first = storable_name(Source(self.files[0].name).path.name)
-        return first if len(self.files) == 1 else f"{first} and {len(self.files) - 1:,} more"
-
-
-class Imported(BaseModel):
-    received: int = Field(description="The labels in the files.", examples=[1776])
-    repeat: bool = Field(description="The same labels had been imported before, so none was written.")
-    tables: list[Description] = Field(description="How each file or sheet was read.")
-    unmatched: dict[str, list[str]] = Field(description="By file or sheet, the ids that no other coder has.")
-    notes: list[str]
-
-    def account(self) -> Iterator[str]:
-        """A line for each file or sheet, and for all that was left out."""
-        for table in self.tables[:_TABLES_SHOWN]:
-            layout = table.layout if table.layout[0].isupper() or " " in table.layout else f"{table.layout} layout"
-            parts = [layout, *([f"rater {listed([table.rater])}"] if table.rater else [])]
-            parts += [f"{role} {listed(names, 6)}" for role, names in table.columns.items() if names]
-            yield f"{table}: {'; '.join(parts)}."
-        if len(self.tables) > _TABLES_SHOWN:
-            yield f"{len(self.tables) - _TABLES_SHOWN:,} more files or sheets were read."
-        for place, ids in self.unmatched.items():
-            yield f"{place}: no other coder has {len(ids):,} of its ids: {listed(ids, 20)}."
-        yield from self.notes
+from kappawatch.sources.files.tables import Source
+from kappawatch.store import imports, installations, questions, raters, undo
+from kappawatch.store.database import Database
+from kappawatch.store.imports import Import
+from kappawatch.store.undo import Undone
 
 
 def tune_process() -> None:
@@ -83,7 +32,7 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
         known = questions.of_project(connection, project_id)
         declared = {name: question.declaration for name, question in known.items()}
         team = [rater.name for rater in raters.of_project(connection, project_id)]
-    reading = read_files(upload.files, Context(upload.options, upload.codebook, declared, team))
+    reading = read(upload, declared, team)
     if not upload.may_declare and (change := next(_declared_changes(reading, known, team), None)):
         raise ForbiddenError(
             f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
@@ -95,82 +44,96 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
     return reading
 
 
+def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[str]) -> Reading:
+    """Read the files for a project with these questions and raters."""
+    if upload.options.rater_name:
+        return read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
+    team = copies.Team(rater_names)
+    # The reader takes a lone file for a coder's only if it knows the name.
+    stems = (Source(file.name).path.stem for file in upload.files)
+    aliases = [stem for stem in stems if team.is_alias(stem)]
+    reading = read_files(upload.files, Context(upload.options, upload.codebook, declared, [*rater_names, *aliases]))
+    return copies.under_known_names(reading, team)
+
+
 def store(
     database: Database, project_id: int, upload: Upload, reading: Reading, progress: Progress | None = None
 ) -> Imported:
-    events = _by_item(reading.events)
-    tasks = [(export, task) for export in reading.annotations for task in export.tasks]
-    digest = _digest(events, reading)
-
-    def prepare(connection: Connection) -> None:
-        if upload.again:
-            imports.forget_finished(connection, project_id, digest)
-        elif _lacks_ids(reading) and not imports.has(connection, project_id, digest):
-            _check_rows_are_new(connection, project_id, upload, events)
-        _declare(connection, project_id, reading)
-
-    def write(connection: Connection, start: int, end: int) -> None:
-        if some := events[start:end]:
-            labels.add(connection, project_id, some, clock.now(), live=False)
-        rest = tasks[max(start - len(events), 0) : max(end - len(events), 0)]
-        for export in reading.annotations:
-            if own := [task for source, task in rest if source is export]:
-                annotations.apply(connection, project_id, replace(export, tasks=own), clock.now())
-
-    total = len(events) + len(tasks)
-    wrote = write_in_steps(database, project_id, upload.name, digest, total, write, progress, prepare=prepare)
-    resettling.finish(database, project_id)
-    counts = _count_by_rater(reading)
+    """Write what `check` has read, or for a dry run only say what that would do."""
+    contents = Contents(upload, reading)
+    digest, by_rater = contents.digest(), contents.count_by_rater()
     with database.read() as connection:
-        dropped = sum(counts[name] for name in raters.erased_among(connection, project_id, counts))
-    notes = reading.notes + [f"Labels left out because their rater has been erased: {dropped:,}."] * bool(dropped)
+        earlier = imports.find(connection, project_id, digest, clock.now())
+        if not earlier and not upload.again and contents.lacks_ids and contents.has_known_items(connection, project_id):
+            raise ConflictError(
+                f"{upload.name} has no item ids, and differs from a file of that name which was imported before. If it "
+                "holds other items, rename it. If its rows are the same items in the same order, say --again."
+            )
+        missing = contents.find_missing(connection, project_id)
+        dropped = sum(by_rater[name] for name in raters.erased_among(connection, project_id, by_rater))
+    writer = Writer(database, project_id, contents, missing if upload.remove_missing else {}, progress)
+    if earlier and earlier.state == "finished" and not upload.again:
+        outcome = _repeat(database, project_id, writer, contents, earlier, digest)
+    elif upload.dry_run:
+        outcome = writer.rehearse()
+    else:
+        outcome = writer.write(digest)
+    resettling.finish(database, project_id)
+
+    counts, notes, advice = outcome.counts, list(reading.notes), []
+    if dropped:
+        notes.append(f"Labels left out because their rater has been erased: {dropped:,}.")
+    if counts["replaced"]:
+        advice.append(import_account.on_replaced(counts["replaced"], from_tool=not reading.events))
+    if missing and not upload.remove_missing:
+        advice.append(import_account.on_missing(len(missing)))
     return Imported(
-        received=counts.total(), repeat=not wrote, tables=reading.tables, unmatched=reading.unmatched, notes=notes
+        id=None if upload.dry_run else outcome.import_id,
+        dry_run=upload.dry_run,
+        received=by_rater.total(),
+        repeat=outcome.repeat,
+        **{name: counts[name] for name in ("new", "changed", "unchanged", "replaced", "removed")},
+        missing=len(missing),
+        declarations=outcome.declarations,
+        advice=advice,
+        tables=reading.tables,
+        unmatched=reading.unmatched,
+        notes=notes,
     )
 
 
-def write_in_steps(
-    database: Database,
-    project_id: int,
-    name: str,
-    digest: str,
-    total: int,
-    write: Write,
-    progress: Progress | None = None,
-    *,
-    prepare: Callable[[Connection], None] | None = None,
-) -> bool:
-    """Writes `total` records, going on from where an earlier run with this digest stopped. False if one finished.
+def take_back(database: Database, project_id: int, import_id: int) -> Undone:
+    """Undo an import. Raises `ConflictError`, with the reason, if it cannot be undone."""
+    undone = undo.undo(database, project_id, import_id)
+    resettling.finish(database, project_id)
+    return undone
 
-    Meanwhile the project is stale and is not scored. `prepare` runs in the first transaction, in either case.
-    """
-    with database.write() as connection:
-        if prepare:
-            prepare(connection)
-        import_id = imports.begin(connection, project_id, digest, name, total, clock.now())
-    if import_id is None:
-        return False
-    step = _FIRST_STEP
-    try:
-        while True:
-            with turn(database, project_id) as connection:
-                began = time.monotonic()
-                start = imports.written(connection, import_id)
-                end = min(start + step, total)
-                write(connection, start, end)
-                imports.advance(connection, import_id, end, clock.now())
-                if end == total:
-                    imports.finish(connection, project_id, import_id, name, clock.now())
-                seconds = time.monotonic() - began
-            if progress:
-                progress(end, total)
-            if end == total:
-                return True
-            step = max(1, min(int(step * STEP_SECONDS / max(seconds, 1e-3)), step * 4, _LONGEST_STEP))
-    except BaseException:
-        with suppress(*UNAVAILABLE), database.write() as connection:
-            imports.abandon(connection, import_id, clock.now())
-        raise
+
+def _repeat(
+    database: Database, project_id: int, writer: Writer, contents: Contents, earlier: Import, digest: str
+) -> Outcome:
+    """Leave the labels of files that were imported before as they are now, and apply only what else was asked for."""
+    upload = contents.upload
+    rehearsed = writer.rehearse()
+    if rehearsed.counts["changed"] and contents.has_dates_alone and _has_been_revised(database, project_id, earlier):
+        # An answer that is changed back on the same day makes the file what it was before.
+        return rehearsed if upload.dry_run else writer.write(digest)
+    outcome = writer.rehearse(labels=False)
+    outcome.import_id, outcome.repeat = earlier.id, True
+    if not upload.dry_run and (outcome.declarations or outcome.counts["removed"]):
+        outcome = replace(writer.write(f"beside {digest}", labels=False), repeat=True)
+    differing = rehearsed.counts["new"] + rehearsed.counts["changed"]
+    outcome.counts["unchanged"] = rehearsed.counts["unchanged"] + differing
+    outcome.counts["replaced"] = rehearsed.counts["replaced"] + differing
+    return outcome
+
+
+def _has_been_revised(database: Database, project_id: int, earlier: Import) -> bool:
+    """Return whether another version of the import's file has been imported since."""
+    with database.read() as connection:
+        later = [each for each in imports.of_project(connection, project_id, clock.now()) if each.id > earlier.id]
+    names = {copies.original(Source(each.name).path.stem) for each in later if each.total and each.state == "finished"}
+    return copies.original(Source(earlier.name).path.stem) in names
 
 
 def _declared_changes(reading: Reading, known: Mapping[str, questions.Question], team: list[str]) -> Iterator[str]:
@@ -188,55 +151,3 @@ def _declared_changes(reading: Reading, known: Mapping[str, questions.Question],
     for name in reading.unsupported:
         if name not in known or not known[name].unsupported:
             yield f'mark the question "{name}" as not scored'
-
-
-def _lacks_ids(reading: Reading) -> bool:
-    return all(table.layout == "wide" and "item" not in table.columns for table in reading.tables)
-
-
-def _check_rows_are_new(connection: Connection, project_id: int, upload: Upload, events: list[LabelEvent]) -> None:
-    if names.known_item_ids(connection, project_id, (event.item for event in events)):
-        raise ConflictError(
-            f"{upload.name} has no item ids, and differs from a file of that name which was imported before. If it "
-            "holds other items, rename it. If its rows are the same items in the same order, say --again."
-        )
-
-
-def _digest(events: list[LabelEvent], reading: Reading) -> str:
-    tasks = (task for export in reading.annotations for task in export.tasks)
-    if _lacks_ids(reading):
-        # Such items are named for their file, and a copy under another name must not double them.
-        return digests.of_import((event._replace(item=event.item.rpartition(" ")[2]) for event in events), tasks)
-    return digests.of_import(events, tasks)
-
-
-def _declare(connection: Connection, project_id: int, reading: Reading) -> None:
-    projects.lock(connection, project_id)
-    for name, declaration in reading.declarations.items():
-        scored = {"unsupported": None} if declaration.scale else {}
-        questions.change(connection, project_id, name, declaration.model_dump() | scored)
-    # Unlike a webhook, a file brings back a question that was deleted.
-    questions.ensure(connection, project_id, (name for export in reading.annotations for name in export.questions))
-    for name, reason in reading.unsupported.items():
-        questions.change(connection, project_id, name, {"unsupported": reason})
-    for name, details in reading.rater_details.items():
-        with suppress(ConflictError):  # they have been erased
-            raters.change(connection, project_id, name, details)
-    for name, role in reading.roles.items():
-        with suppress(ConflictError):  # they have been erased
-            raters.change(connection, project_id, name, {"excluded": True} if role == "excluded" else {"role": role})
-
-
-def _by_item(events: list[LabelEvent]) -> list[LabelEvent]:
-    """Each step reads the stored labels of its items, so an item's labels go together. Their order is kept."""
-    groups: dict[str, list[LabelEvent]] = {}
-    for event in events:
-        groups.setdefault(event.item, []).append(event)
-    return list(chain.from_iterable(groups.values()))
-
-
-def _count_by_rater(reading: Reading) -> Counter[str]:
-    counts = Counter(event.rater for event in reading.events)
-    for annotation in (each for export in reading.annotations for task in export.tasks for each in task.annotations):
-        counts[annotation.rater or ""] += sum(answer is not None for answer in annotation.answers.values())
-    return counts

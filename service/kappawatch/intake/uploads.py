@@ -6,7 +6,8 @@ from multiprocessing.connection import Connection
 
 from kappawatch.errors import BusyError, KappawatchError, SetupError
 from kappawatch.intake import imports
-from kappawatch.intake.imports import Imported, Upload
+from kappawatch.intake.import_account import Imported
+from kappawatch.intake.import_contents import Upload
 from kappawatch.runtime import Runtime
 from kappawatch.settings import Settings
 from kappawatch.store.database import UNAVAILABLE

@@ -19,6 +19,7 @@ from kappawatch.store import (
     questions,
     raters,
     snapshots,
+    tool_journal,
     tool_questions,
 )
 from kappawatch.store.annotation_values import AnnotationValues
@@ -44,9 +45,10 @@ def apply(
     by then and that its task no longer holds has been deleted.
     """
     projects.lock(connection, project_id)
-    known = tool_questions.declare(connection, project_id, changes.questions)
-    writer = _Writer(connection, project_id, known, to_micros(now), to_micros(listed_at) if listed_at else None)
-    changed = writer.write(changes)
+    with tool_journal.writing(connection, project_id, changes):
+        known = tool_questions.declare(connection, project_id, changes.questions)
+        writer = _Writer(connection, project_id, known, to_micros(now), to_micros(listed_at) if listed_at else None)
+        changed = writer.write(changes)
     if changed:
         projects.raise_revision(connection, project_id, label_received_at=now if changes.tasks else None)
     return changed
@@ -55,10 +57,16 @@ def apply(
 def resettle(connection: Connection, project_id: int, now: datetime) -> None:
     """Derive again the labels of the next items that wait for it. The caller holds the lock."""
     up_to = config_history.resettled_up_to(connection, project_id)
-    if up_to is None:
-        return
+    if up_to is not None:
+        settle_again(
+            connection, project_id, config_history.take_items(connection, project_id, up_to, _RESETTLED_BY_JOB), now
+        )
+
+
+def settle_again(connection: Connection, project_id: int, item_ids: set[int], now: datetime) -> None:
+    """Derive the labels of these items from their annotations. The caller holds the lock."""
     writer = _Writer(connection, project_id, questions.of_project(connection, project_id), to_micros(now), None)
-    if writer.settle(config_history.take_items(connection, project_id, up_to, _RESETTLED_BY_JOB)):
+    if writer.settle(item_ids):
         projects.raise_revision(connection, project_id)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists,
 
 from kappawatch.store import projects, recomputes, sweeping
 from kappawatch.store.database import Database
-from kappawatch.store.tables import alerting, channels, labeling, scoring, sources
+from kappawatch.store.tables import alerting, channels, journal, labeling, scoring, sources
 
 _ITEMS = 1_000  # whose labels are looked for at once
 
@@ -40,6 +40,9 @@ def finish(database: Database, project_id: int) -> None:
         with database.read() as connection:
             return list(connection.scalars(query))
 
+    sweep(journal.overwrites, journal.overwrites.c.project_id == project_id)
+    its_imports = select(labeling.imports.c.id).where(labeling.imports.c.project_id == project_id)
+    sweep(journal.import_steps, journal.import_steps.c.import_id.in_(its_imports))
     # SQLite gives a deleted item's id out again, so whatever names an item must go before it does.
     sweep(sources.annotations, sources.annotations.c.project_id == project_id)
     while item_ids := some_items():

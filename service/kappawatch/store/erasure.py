@@ -10,6 +10,7 @@ from kappawatch.store import erased_names, projects, recomputes, sweeping
 from kappawatch.store.database import Database
 from kappawatch.store.raters import Rater
 from kappawatch.store.results import Window
+from kappawatch.store.tables.journal import overwrites
 from kappawatch.store.tables.labeling import IS_ERASED, labels, questions, raters
 from kappawatch.store.tables.scoring import history, results
 from kappawatch.store.tables.sources import annotations
@@ -53,7 +54,7 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
             annotations.c.project_id == project_id, annotations.c.rater_id == rater_id
         )
         annotation_ids = list(connection.scalars(theirs))
-    for part in _in_parts(annotation_ids, _ANNOTATIONS):
+    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
         with turn(database, project_id) as connection:
             gone = delete(annotations).where(annotations.c.id.in_(part), annotations.c.rater_id == rater_id, erased)
             removed = connection.execute(gone.returning(annotations.c.id, annotations.c.item_id)).all()
@@ -65,19 +66,16 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
 
     with database.read() as connection:  # one search, since no index leads to a rater's labels
         label_ids = list(connection.scalars(select(labels.c.id).where(labels.c.rater_id == rater_id)))
-    for part in _in_parts(label_ids, sweeping.ROWS):
+    for part in sweeping.in_parts(label_ids):
         with turn(database, project_id) as connection:
             connection.execute(delete(labels).where(labels.c.id.in_(part), labels.c.rater_id == rater_id, erased))
 
+    sweeping.sweep(database, overwrites, overwrites.c.rater_id == rater_id, erased)
     with database.write() as connection:
         projects.lock(connection, project_id)
         last = delete(raters).where(raters.c.id == rater_id, IS_ERASED).returning(raters.c.name)
         if stand_in := connection.scalar(last):
             _unpublish(connection, project_id, stand_in)
-
-
-def _in_parts(ids: list[int], size: int) -> list[list[int]]:
-    return [ids[start : start + size] for start in range(0, len(ids), size)]
 
 
 def _unpublish(connection: Connection, project_id: int, name: str) -> None:

@@ -1,9 +1,10 @@
 """Faults: what keeps a project's labels from being complete. Each is shown with the project and raises an alert."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, Exists, bindparam, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Exists, Row, bindparam, delete, exists, insert, select, update
 
 from kappawatch.store import projects
 from kappawatch.store.tables.labeling import faults, imports
@@ -45,14 +46,19 @@ def of_project(connection: Connection, project_id: int, now: datetime) -> list[F
         select(imports).where(imports.c.project_id == project_id, import_was_interrupted(now))
     )
     return [Fault(name=row.name, message=row.message, since=row.since) for row in reported] + [
-        Fault(
-            name=f"import {row.id}",
-            message=f"The import of {row.name} stopped after {row.written:,} of {row.total:,} records, so the scores "
-            "cover only a part of it. Run the same import again to complete it.",
-            since=row.heartbeat_at,
-        )
-        for row in interrupted
+        Fault(name=f"import {row.id}", message=_on_interrupted(row), since=row.heartbeat_at) for row in interrupted
     ]
+
+
+def _on_interrupted(row: Row[Any]) -> str:
+    if row.ending == "undone":
+        return (
+            f"The undo of {row.name} stopped, so a part of that import is still scored. Undo it again to complete it."
+        )
+    return (
+        f"The import of {row.name} stopped after {row.written:,} of {row.total:,} records, so the scores cover only a "
+        "part of it. Run the same import again to complete it."
+    )
 
 
 def import_was_interrupted(now: datetime) -> ColumnElement[bool]:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import compress
 
 from sqlalchemy import Connection
 
 from kappawatch.declaration import Declaration
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.events import LabelEvent
-from kappawatch.store import names, projects, questions
+from kappawatch.store import names, overwrites, projects, questions
 from kappawatch.store.ledger import Ledger
 from kappawatch.store.tables.base import to_micros
 from kappawatch.store.versions import Version
@@ -40,20 +41,25 @@ def add(
     *,
     live: bool,
     known: Mapping[str, questions.Question] | None = None,
+    files: Sequence[int | None] | None = None,
 ) -> int:
     """Stores the events, and says how many were no repeat. Those of erased raters are dropped.
 
     `live` says that events without a time were made just now. Otherwise it stays unknown when they were made.
     `known` are the project's questions, if the caller has read them under the lock.
+    `files` are the codes of the events' files, if they are imported.
     """
     projects.lock(connection, project_id)
     rater_ids = names.rater_ids(connection, project_id, (event.rater for event in events))
-    events = [event for event in events if event.rater in rater_ids]
+    kept = [event.rater in rater_ids for event in events]
+    events = list(compress(events, kept))
     if known is None or any(event.question not in known for event in events):
         known = questions.ensure(connection, project_id, (event.question for event in events))
     item_ids = names.item_ids(connection, project_id, (event.item for event in events))
     spelling_ids = _spelling_ids(connection, known, events)
-    names.describe_items(connection, _item_details(events, item_ids))
+    described = ((event.item, event.item_url, event.item_text) for event in events if event.item_url or event.item_text)
+    with overwrites.writing(connection, project_id, overwrites.of_items(described)):
+        names.describe_items(connection, _item_details(events, item_ids))
 
     editor_ids = names.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
     arrival = to_micros(now)
@@ -69,6 +75,8 @@ def add(
         entered_by = editor_ids.get(event.entered_by, ERASED_EDITOR) if event.entered_by else None
         key = known[event.question].id, item_ids[event.item], rater_ids[event.rater], event.adjudication
         incoming.append(Version(*key, spelling_id, labeled_at, received_at, made_at, entered_by))
+    for version, file in zip(incoming, compress(files or (), kept), strict=False):
+        version.import_file = file
 
     ledger = Ledger(connection, item_ids.values(), rater_id=incoming[0].rater_id if len(rater_ids) == 1 else None)
     added = ledger.add(incoming)

@@ -13,7 +13,7 @@ from kappawatch.errors import InvalidInputError, NotFoundError, TooLargeError
 from kappawatch.fields import cause_of
 from kappawatch.policy import Overrides
 from kappawatch.sources.events import DEFAULT_QUESTION
-from kappawatch.store import projects
+from kappawatch.store import journal, overwrites, projects
 from kappawatch.store.tables.labeling import IS_CURRENT, labels, questions
 
 
@@ -93,6 +93,8 @@ def change(connection: Connection, project_id: int, name: str, changes: Mapping[
         Overrides(**projects.changed_overrides(before.overrides.model_dump(), changes)),
         changes.get("unsupported", None if changes.get("scale") else before.unsupported),  # a scale makes it scorable
     )
+    if not journal.step_of(connection):
+        _keep_after_any_undo(connection, project_id, before, changes)
     if after != before:
         connection.execute(
             update(questions)
@@ -105,6 +107,14 @@ def change(connection: Connection, project_id: int, name: str, changes: Mapping[
         )
         projects.raise_revision(connection, project_id)
     return after
+
+
+def _keep_after_any_undo(
+    connection: Connection, project_id: int, question: Question, changes: Mapping[str, Any]
+) -> None:
+    connection.execute(update(questions).where(questions.c.id == question.id).values(imported_by=None))
+    if changes.keys() & {*Declaration.model_fields, "unsupported"}:
+        overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
 
 
 def changed_declaration(before: Declaration, changes: Mapping[str, Any]) -> Declaration:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from kappawatch.errors import ConflictError
 from kappawatch.sources.events import Role
-from kappawatch.store import erased_names, names, projects
+from kappawatch.store import erased_names, journal, names, overwrites, projects
 from kappawatch.store.tables.labeling import raters
 
 
@@ -26,6 +26,7 @@ class Rater:
         return self.display_name or self.name
 
 
+_IMPORTED: tuple[overwrites.Kind, ...] = ("role", "display_name")
 _RATERS = select(*raters.c["id", "name", "display_name", "role", "excluded"])
 _BY_NAME = _RATERS.where(raters.c.project_id == bindparam("project"), raters.c.name == bindparam("name"))
 
@@ -57,6 +58,9 @@ def change(connection: Connection, project_id: int, name: str, changes: Mapping[
     this = raters.c.id == rater_id
     before = Rater(*connection.execute(_RATERS.where(this)).one())
     after = replace(before, **changes)
+    if not journal.step_of(connection):  # then no undo of an import takes this back
+        connection.execute(update(raters).where(this).values(imported_by=None))
+        overwrites.keep(connection, project_id, [(kind, name) for kind in _IMPORTED if kind in changes])
     if after != before:
         connection.execute(update(raters).where(this).values(asdict(after)))
         projects.raise_revision(connection, project_id)

@@ -21,3 +21,8 @@ def sweep(database: Database, table: Table, *conditions: ColumnElement[bool]) ->
                 total += connection.execute(delete(table).where(these, *conditions)).rowcount
         if len(found) < ROWS:
             return total
+
+
+def in_parts(ids: list[int], size: int = ROWS) -> list[list[int]]:
+    """Split ids into as many as one transaction takes."""
+    return [ids[start : start + size] for start in range(0, len(ids), size)]

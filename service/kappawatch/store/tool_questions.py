@@ -1,11 +1,11 @@
 """Declares questions as their tool configures them, and leaves alone what the admin has declared by hand."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select, update
 
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.annotations import ToolQuestion
@@ -13,6 +13,7 @@ from kappawatch.store import questions
 from kappawatch.store.database import upsert
 from kappawatch.store.look_up import LookUp
 from kappawatch.store.questions import Question
+from kappawatch.store.tables.base import from_micros, to_micros
 from kappawatch.store.tables.sources import tool_questions
 
 _NOTHING: dict[str, Any] = dict.fromkeys(("scale", "categories", "unsupported"))
@@ -36,6 +37,34 @@ def declare(connection: Connection, project_id: int, told: Mapping[str, ToolQues
         with suppress(InvalidInputError):
             known[name] = questions.change(connection, project_id, name, _changes(known[name], before, after))
     return known
+
+
+def said(connection: Connection, project_id: int, names: Collection[str]) -> dict[str, tuple[int, Any]]:
+    """Return the id of each of these questions with, as JSON, what a tool last said of it or None."""
+    known = questions.of_project(connection, project_id) if names else {}
+    ids = {name: known[name].id for name in names if name in known}
+    stored = {
+        row.question_id: [row.declared, to_micros(row.configured_at) if row.configured_at else None]
+        for row in _STORED(connection, ids.values())
+    }
+    return {name: (question_id, stored.get(question_id)) for name, question_id in ids.items()}
+
+
+def restore(connection: Connection, project_id: int, name: str, earlier: Any) -> None:
+    """Go back to what `said` gave, and take the tool's later word out of the declaration."""
+    question = questions.of_project(connection, project_id).get(name)
+    if question is None:
+        return
+    declared, configured_at = earlier or (_NOTHING, None)
+    for row in _STORED(connection, [question.id]):
+        with suppress(InvalidInputError):
+            questions.change(connection, project_id, name, _changes(question, row.declared, declared))
+    this = tool_questions.c.question_id == question.id
+    if earlier is None:
+        connection.execute(delete(tool_questions).where(this))
+    else:
+        time = from_micros(configured_at) if configured_at else None
+        connection.execute(update(tool_questions).where(this).values(declared=declared, configured_at=time))
 
 
 def _is_news(question: ToolQuestion, after: object, before: Mapping[str, Any], configured_at: datetime | None) -> bool:

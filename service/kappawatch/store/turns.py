@@ -12,6 +12,24 @@ from kappawatch.store.database import Database
 # A writer that waits for SQLite tries again every 0.1 s, so it cannot miss a pause of this length.
 _PAUSE_SECONDS = 0.12
 _UNNOTICED_SECONDS = 0.01
+# A webhook must answer within a second, and waits for at most one turn.
+_TURN_SECONDS = 0.15
+_FIRST_COUNT, LARGEST_COUNT = 100, 20_000
+
+
+class Pace:
+    """Finds out how many records one turn can take."""
+
+    def __init__(self) -> None:
+        self._count = _FIRST_COUNT
+
+    @contextmanager
+    def timed(self) -> Iterator[int]:
+        """Yield the number of records to take, and learn from how long the block takes."""
+        began = time.monotonic()
+        yield self._count
+        seconds = max(time.monotonic() - began, 1e-3)
+        self._count = max(1, min(int(self._count * _TURN_SECONDS / seconds), self._count * 4, LARGEST_COUNT))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 Key = tuple[int, int, int, bool]
+_DAY = 86_400 * 10**6
 
 
 @dataclass(slots=True)
@@ -22,6 +23,8 @@ class Version:
     withdrawn: bool = False  # its annotation has been deleted or changed
     current: bool = False
     id: int | None = None
+    import_step: int | None = None  # while only imports have brought it; see `store.journal`
+    import_file: int | None = None  # then also a code for the name of its file
 
     @property
     def key(self) -> Key:
@@ -45,16 +48,54 @@ def news(stored: list[Version], incoming: list[Version]) -> list[Version]:
     # Read backwards, so that a version that stands twice in the batch keeps its last place.
     timed = {_identity(version): version for version in reversed(incoming) if version.labeled_at is not None}
     fresh = [version for identity, version in reversed(timed.items()) if identity not in seen]
+    fresh += _changed_back(stored + fresh, incoming)
     untimed = [version for version in incoming if version.labeled_at is None]
     standing = newest(stored + fresh)
     # Versions without a time can only be told from a repeat by where they leave the label.
-    if not untimed or (standing and standing.spelling_id == untimed[-1].spelling_id):
+    if not untimed or (standing and standing.spelling_id == untimed[-1].spelling_id and not _from_export(standing)):
         return fresh
     # They must win even over a source whose clock runs ahead.
     latest = max(version.time for version in stored + fresh + untimed)
     for version in untimed:
         version.received_at = latest
     return fresh + untimed
+
+
+def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version]:
+    """Return the batch's last word for each date on which the label had that value before, and another since.
+
+    A date alone reads as midnight, and cannot order the edits of one day. Their arrival does.
+    """
+    last_words = {
+        version.labeled_at: version
+        for version in incoming
+        if version.labeled_at is not None and version.labeled_at % _DAY == 0 and version.annotation_id is None
+    }
+    changed_back = []
+    for date, version in last_words.items():
+        that_day = [
+            other
+            for other in known
+            if other.labeled_at == date and other.annotation_id is None and other.entered_by == version.entered_by
+        ]
+        if that_day[-1].spelling_id != version.spelling_id:
+            changed_back.append(version)
+    return changed_back
+
+
+def repeats(stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[tuple[Version, Version]]:
+    """Return each stored version that stands in for an incoming one, with that one. `fresh` is what `news` gave."""
+    by_identity = {_identity(version): version for version in stored}
+    standing = newest(stored + fresh)
+    kept = set(map(id, fresh))
+    pairs = []
+    for version in incoming:
+        if id(version) in kept:
+            continue
+        twin = standing if version.labeled_at is None else by_identity.get(_identity(version))
+        if twin and twin.id is not None:
+            pairs.append((twin, version))
+    return pairs
 
 
 def elect(versions: list[Version]) -> None:
@@ -65,6 +106,11 @@ def elect(versions: list[Version]) -> None:
     if winner:
         answers = (version for version in versions if not version.withdrawn and version.spelling_id is not None)
         winner.made_at = min(answers, key=lambda version: version.time, default=winner).made_at
+
+
+def _from_export(version: Version) -> bool:
+    """Return whether it goes with its annotation when an import is undone, so that no other label may rest on it."""
+    return version.annotation_id is not None and version.import_step is not None
 
 
 def _identity(version: Version) -> tuple[int | None, ...]:

@@ -17,8 +17,7 @@ from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
 from kappawatch.declaration import ScaleName
 from kappawatch.errors import InvalidInputError
-from kappawatch.intake import uploads
-from kappawatch.scoring.wording import counted
+from kappawatch.intake import import_account, uploads
 from kappawatch.sources.annotations import Tool
 from kappawatch.sources.files.options import DateOrder, Layout, ReadOptions
 from kappawatch.sources.tools import TOOLS
@@ -49,7 +48,7 @@ def sources_page(visit: InProject) -> Response:
     return visit.page(
         "sources.html",
         address=f"{visit.runtime.public_url()}/api/v1/projects/{visit.project.slug}",
-        options={name: field for name, field in ImportForm.model_fields.items() if name not in ("file", "codebook")},
+        options=ReadOptions.model_fields,
         choices=_CHOICES,
         upload_bytes=limits.UPLOAD_BYTES,
     )
@@ -60,9 +59,17 @@ def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], De
     lists = {name: forms.lines(fields.get(name)) for name in forms.list_fields(ReadOptions)}
     form = forms.parse(ImportForm, forms.filled(fields) | lists | files)
     imported = uploads.receive(visit.runtime, visit.project.id, form.upload())
-    labels = counted(imported.received, "label")
-    text = f"Nothing changed: the same {labels} had been imported before." if imported.repeat else f"Imported {labels}."
-    return visit.done(Notice(text=text, details=list(imported.account())), visit.links.to())
+    notice = Notice(text=imported.summary(), details=[*imported.details(), *imported.account()])
+    if imported.changed and not imported.dry_run:
+        notice.details.insert(0, "If it was the wrong file, undo the import under Sources.")
+    # Any advice is about the form, so it is shown there.
+    return visit.done(notice, visit.links.to("sources") if imported.dry_run or imported.advice else visit.links.to())
+
+
+@router.post("/imports/{import_id}/undo")
+def undo_import(visit: InProject, import_id: RowId) -> Response:
+    text, *details = import_account.of_undo(imports_api.undo_import(visit.runtime, visit.project, import_id))
+    return visit.done(Notice(text=text, details=details), visit.links.to("sources"))
 
 
 @router.post("/imports/{import_id}/forget")

@@ -115,8 +115,9 @@ function refuse(form, text) {
   problem.scrollIntoView({ block: "nearest" });
 }
 
-async function send(form) {
+async function send(form, button) {
   const fields = new FormData(form);
+  if (button?.name) fields.set(button.name, button.value);
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
   const reply = await fetch(form.action, { method: "POST", headers: HEADERS, body });
   if (!reply.ok) {
@@ -127,6 +128,8 @@ async function send(form) {
   }
   const target = new URL(reply.headers.get("Location"), location.href);
   if (target.pathname !== location.pathname) return location.assign(target);
+  // After a dry run the form stays filled in, so that it can be sent for real.
+  if (button?.hasAttribute("data-keeps-form")) return refresh({ afterForm: true });
   delete form.dataset.touched;
   await refresh({ afterForm: true });
   form.reset();
@@ -140,7 +143,7 @@ document.addEventListener("submit", async (event) => {
   form.querySelector(".problem")?.remove();
   Object.assign(form, { ariaBusy: "true" }).dataset.touched = "";
   try {
-    await send(form);
+    await send(form, event.submitter);
   } catch {
     refuse(form, "kappawatch did not answer. Check that it is running, and try again.");
   }

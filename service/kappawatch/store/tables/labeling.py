@@ -49,6 +49,7 @@ questions = Table(
     Column("declaration", JSON, nullable=False),
     Column("overrides", JSON, nullable=False),
     Column("unsupported", Text),  # why its labels cannot be scored at all, such as "text spans"
+    Column("imported_by", Integer),  # the import that brought it, until someone else sets something of it
     UniqueConstraint("project_id", "name"),
     sqlite_autoincrement=True,
 )
@@ -63,6 +64,7 @@ raters = Table(
     Column("role", Text, nullable=False, server_default="human"),
     Column("excluded", Boolean, nullable=False, server_default="0"),
     Column("erased", Boolean, nullable=False, server_default="0"),  # and waiting for their rows to be removed
+    Column("imported_by", Integer),  # as for a question
     UniqueConstraint("project_id", "name"),
     sqlite_autoincrement=True,
 )
@@ -115,6 +117,8 @@ labels = Table(
     Column("annotation_id", BigInteger),
     Column("withdrawn", Boolean, nullable=False),
     Column("current", Boolean, nullable=False),
+    Column("import_step", Integer),
+    Column("import_file", BigInteger),
     Index(None, "item_id", "rater_id"),
     Index(None, "question_id", "current", "adjudication"),  # leads a recompute through the table in its stored order
 )
@@ -152,7 +156,10 @@ imports = Table(
     Column("started_at", Timestamp, nullable=False),
     Column("heartbeat_at", Timestamp, nullable=False),
     Column("finished_at", Timestamp),
-    UniqueConstraint("project_id", "digest"),
+    Column("counts", JSON(none_as_null=True)),  # of its labels by outcome; NULL where it has no steps to undo
+    Column("ending", Text),  # "replaced", "undone" or "forgotten": its files then count as never imported
+    Index(None, "project_id", "digest"),
+    sqlite_autoincrement=True,  # an undo that is sent twice must never meet another import
 )
 
 # What keeps a project's labels from being complete, such as a source that keeps failing.
