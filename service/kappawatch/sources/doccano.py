@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Sequence
 
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.rows import default_question, short_text
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.read.rows import default_question, short_text
 from kappawatch.sources.files.tables import Column, Table
 from kappawatch.values import Scalar
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles
 from kappawatch.sources.files.entries import Part
-from kappawatch.sources.files.layouts import Plan
-from kappawatch.sources.files.rows import read_rows
+from kappawatch.sources.files.guess.columns import Roles
+from kappawatch.sources.files.guess.layouts.per_coder import Plan
+from kappawatch.sources.files.read.rows import read_rows
 from kappawatch.sources.files.tables import Column, Table, cell_text, listed
 
 _PREFIX = "Answer."

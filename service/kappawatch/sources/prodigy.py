@@ -12,7 +12,7 @@ from typing import Any
 from kappawatch.fields import check_time
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.rows import default_question, short_text
+from kappawatch.sources.files.read.rows import default_question, short_text
 from kappawatch.sources.files.tables import Records, cell_text, listed
 from kappawatch.values import Value
 

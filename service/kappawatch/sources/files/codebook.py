@@ -11,7 +11,7 @@ from kappawatch.declaration import Declaration, ScaleName, Weights
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import Name, cause_of
 from kappawatch.sources.events import Role
-from kappawatch.sources.files.formats import decode
+from kappawatch.sources.files.formats.opener import decode
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.tables import InputFile, Source, name_key
 from kappawatch.stats.caching import cached_property

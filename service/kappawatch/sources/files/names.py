@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import check_name
-from kappawatch.sources.files.cells import SPREADSHEET_ERROR
 from kappawatch.sources.files.entries import Entry
+from kappawatch.sources.files.read.cells import SPREADSHEET_ERROR
 from kappawatch.values import folded
 
 

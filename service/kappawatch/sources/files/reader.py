@@ -10,12 +10,13 @@ from kappawatch.declaration import Declaration
 from kappawatch.errors import InvalidInputError, TooLargeError
 from kappawatch.sources.annotations import Changes
 from kappawatch.sources.events import LabelEvent, Role, Standing
-from kappawatch.sources.files import limits, names, vocabulary
-from kappawatch.sources.files.cells import read_values
+from kappawatch.sources.files import limits, names
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.codes import check_same_codes
 from kappawatch.sources.files.entries import Description, Entry, Part
-from kappawatch.sources.files.parts import Parts, read_parts
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.guesser import Parts, read_parts
+from kappawatch.sources.files.read.cells import read_values
+from kappawatch.sources.files.read.codes import check_same_codes
 from kappawatch.sources.files.tables import InputFile, Source, listed, name_key, words
 from kappawatch.values import Value
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import is_aside
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import is_aside
+from kappawatch.sources.files.guess.layouts.rater_columns import all_numbers
 from kappawatch.sources.files.tables import Column, Table
-from kappawatch.sources.files.wide import all_numbers
 
 
 def transposed(table: Table, context: Context) -> Table:

@@ -8,13 +8,13 @@ from kappawatch import limits
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import check_link
 from kappawatch.sources.events import DEFAULT_QUESTION, STANDINGS
-from kappawatch.sources.files import repeats, vocabulary
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import YES_NO, Roles, landmarks
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.layouts import Plan
+from kappawatch.sources.files.guess import repeats, vocabulary
+from kappawatch.sources.files.guess.columns import YES_NO, Roles, landmarks
+from kappawatch.sources.files.guess.layouts.per_coder import Plan
+from kappawatch.sources.files.read.times import read_times
 from kappawatch.sources.files.tables import Column, Table, listed, quoted, value_key
-from kappawatch.sources.files.times import read_times
 
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 

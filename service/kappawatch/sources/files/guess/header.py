@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import pairwise, zip_longest
 
-from kappawatch.sources.files import vocabulary
+from kappawatch.sources.files.guess import vocabulary
 from kappawatch.sources.files.tables import Column, Grid, Table, listed, name_key, value_key
 
 _TITLE_ROWS = 30

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from kappawatch.errors import InvalidInputError, TooLargeError
 from kappawatch.sources.files import limits
-from kappawatch.sources.files.delimited import read_delimited
-from kappawatch.sources.files.json_text import read_json
-from kappawatch.sources.files.parquet import read_parquet
+from kappawatch.sources.files.formats.delimited import read_delimited
+from kappawatch.sources.files.formats.json_text import read_json
+from kappawatch.sources.files.formats.parquet import read_parquet
+from kappawatch.sources.files.formats.workbooks import check_extent, read_workbook
 from kappawatch.sources.files.tables import Grid, InputFile, Records, Source
-from kappawatch.sources.files.workbooks import check_extent, read_workbook
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab")

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import Roles
 from kappawatch.sources.files.tables import Column, cell_number, listed, name_key, value_key, words
 
 _CHOICE = "Say --layout wide if each is a rater, or --layout per-coder if they are one coder's variables."

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles, counts_up, landmarks
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import Roles, counts_up, landmarks
 from kappawatch.sources.files.tables import Column, quoted
 
 

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources import doccano, mturk, prodigy
-from kappawatch.sources.files import label_studio, layouts, limits, own_export, vocabulary
+from kappawatch.sources.files import label_studio, limits, own_export
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles, find_roles
 from kappawatch.sources.files.entries import Part
-from kappawatch.sources.files.formats import Opener
-from kappawatch.sources.files.header import as_table
-from kappawatch.sources.files.json_text import as_grid
-from kappawatch.sources.files.other_rows import without_other_rows
-from kappawatch.sources.files.raters_as_rows import transposed
-from kappawatch.sources.files.rows import check_same_order, read_rows
+from kappawatch.sources.files.formats.json_text import as_grid
+from kappawatch.sources.files.formats.opener import Opener
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import Roles, find_roles
+from kappawatch.sources.files.guess.header import as_table
+from kappawatch.sources.files.guess.layouts import per_coder as layouts
+from kappawatch.sources.files.guess.layouts.raters_as_rows import transposed
+from kappawatch.sources.files.guess.other_rows import without_other_rows
+from kappawatch.sources.files.read.rows import check_same_order, read_rows
 from kappawatch.sources.files.tables import Grid, InputFile, Records, Table, listed, name_key
 
 

@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from kappawatch.sources.files import coders, vocabulary, wide
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles, is_text
+from kappawatch.sources.files.guess import joins as coders
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import Roles, is_text
+from kappawatch.sources.files.guess.layouts import rater_columns as wide
 from kappawatch.sources.files.options import Layout
 from kappawatch.sources.files.tables import Column, listed, name_key, value_key
 

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from kappawatch.sources.files import vocabulary
+from kappawatch.sources.files.guess import vocabulary
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.tables import Column, Table, cell_number, name_key, quoted, value_key, words
 

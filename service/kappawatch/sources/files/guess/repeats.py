@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.columns import Roles
 from kappawatch.sources.files.entries import Entry
-from kappawatch.sources.files.layouts import Plan
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.guess.columns import Roles
+from kappawatch.sources.files.guess.layouts.per_coder import Plan
 from kappawatch.sources.files.tables import listed, name_key, quoted, value_key
 
 _MANY, _MANY_SHARE = 5, 0.25  # of the answers: more than edits explain

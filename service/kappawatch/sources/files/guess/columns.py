@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from kappawatch.sources.events import STANDINGS
-from kappawatch.sources.files import vocabulary
 from kappawatch.sources.files.codebook import Context
+from kappawatch.sources.files.guess import vocabulary
+from kappawatch.sources.files.read.times import holds_times
 from kappawatch.sources.files.tables import Column, Table, cell_number, listed, value_key
-from kappawatch.sources.files.times import holds_times
 from kappawatch.values import as_number
 
 YES_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}

@@ -1,0 +1,1 @@
+"""Bytes to tables: CSV, workbooks, Parquet, JSON, and zips of those."""

@@ -1,0 +1,1 @@
+"""The shapes that a table of labels can have. Each is a `TableLayout`, listed in `registry`."""
