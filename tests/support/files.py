@@ -1,14 +1,17 @@
 """Files made in memory, and the reader's result in a form that is easy to compare."""
 
 import io
+import json
 import zipfile
 
 import openpyxl
 
 from kappawatch.declaration import Declaration
 from kappawatch.sources.files.codebook import Codebook, Context, read_codebook
+from kappawatch.sources.files.mapping import Mapping
 from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.reader import read_files
+from kappawatch.sources.files.reader import guess, open_files, read_files
+from kappawatch.sources.files.reader import read as read_by
 from kappawatch.sources.files.tables import InputFile
 
 
@@ -16,16 +19,26 @@ def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
-def read(files, codebook=None, declared=None, raters=(), **options):
+def input_files(files):
     """`files` is a dict of names and contents, or the content of labels.csv."""
     files = files if isinstance(files, dict) else {"labels.csv": files}
+    return [InputFile(name, as_bytes(content)) for name, content in files.items()]
+
+
+def read(files, codebook=None, declared=None, raters=(), **options):
+    """Read the files, and check that their mapping, printed as JSON and taken back, reads the same."""
+    files = input_files(files)
     context = Context(
         ReadOptions(**options),
         read_codebook(InputFile("codebook.toml", codebook.encode())) if codebook else Codebook(),
         {name: Declaration(**fields) for name, fields in (declared or {}).items()},
         raters,
     )
-    return read_files([InputFile(name, as_bytes(content)) for name, content in files.items()], context)
+    reading = read_files(files, context)
+    tables = open_files(files, context.options.encoding)
+    printed = json.dumps(guess(tables, context).model_dump(exclude_defaults=True))
+    assert read_by(tables, Mapping.model_validate(json.loads(printed)), context.project) == reading
+    return reading
 
 
 def labels(files, question="label", **options):

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 
+from kappawatch.sources.events import DEFAULT_QUESTION
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
 from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.read.rows import default_question, short_text
+from kappawatch.sources.files.mapping import LabelColumn, TableMapping
+from kappawatch.sources.files.read.rows import short_text
 from kappawatch.sources.files.tables import Column, Table
-from kappawatch.values import Scalar
+from kappawatch.values import Scalar, Value
 
 _CONTENT = {"text", "data", "filename"}
 _COMMENTS = "Comments"
@@ -18,8 +20,13 @@ _JOIN = re.compile(r"#(?=[^#])")
 _JOIN_OF_HASHTAGS = re.compile(r"(?<=[^#])#(?=.)")
 
 
-def exports_among(tables: Sequence[Table], context: Context) -> set[Table]:
-    """Return the tables that doccano wrote."""
+def guess_exports(tables: dict[Table, TableMapping], context: Context) -> dict[Table, TableMapping]:
+    """Return the tables that doccano wrote, each with its mapping."""
+    exports = _exports_among(list(tables), context)
+    return {table: _guess(table, mapping, context) for table, mapping in tables.items() if table in exports}
+
+
+def _exports_among(tables: Sequence[Table], context: Context) -> set[Table]:
     if context.options.layout or context.options.rater or context.codebook.has_blanks:
         return set()
     candidates = [table for table in tables if _has_the_columns(table)]
@@ -92,9 +99,8 @@ def _metadata(table: Table) -> list[Column]:
     return [column for column in table.columns if column.name not in own]
 
 
-def read_export(table: Table, context: Context) -> Part:
+def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMapping:
     source, options = table.source, context.options
-    labels = _labels(table)
     rater = options.rater_name or source.path.stem
     if rater == "all":
         raise source.error(
@@ -102,23 +108,51 @@ def read_export(table: Table, context: Context) -> Part:
             'users" switched on. Agreement needs a project without it.'
         )
     ids = table.require(options.item[0] if options.item else "id", "--item")
-    kept = table.require(options.text, "--text") if options.text else None
-    texts = kept.cells if kept else [""] * len(table.lines)
+    text = table.require(options.text, "--text") if options.text else None
     # A CSV file that a coder could have typed is read by the rules for any table.
     comments = _column(table, _COMMENTS)
     untouched = not source.delimiter or _holds_lists(comments) or (source.zipped and comments is not None)
-    origin = Origin(source, labels.name, exact=untouched)
+    return mapping.updated(
+        item=[table.reference(ids)],
+        labels=[LabelColumn(column=table.reference(_labels(table)), question=context.default_question)],
+        text=table.reference(text) if text else None,
+        rater_name=rater,
+        exact=untouched,
+    )
+
+
+def read_exports(exports: list[tuple[Table, TableMapping]]) -> list[Part]:
+    """Return a part for each member's file."""
+    return [_read_export(table, mapping) for table, mapping in exports]
+
+
+def _read_export(table: Table, mapping: TableMapping) -> Part:
+    source, rater = table.source, mapping.rater_name
+    if len(mapping.item) != 1 or len(mapping.labels) != 1 or not rater:
+        raise source.error("the mapping of a doccano export needs one `item`, one of `labels` and a `rater_name`.")
+    [label] = mapping.labels
+    ids = table.column(mapping.item[0])
+    labels = table.column(label.column)
+    kept = None if mapping.text is None else table.column(mapping.text)
+    texts = kept.cells if kept else [""] * len(table.lines)
+    question = label.question or DEFAULT_QUESTION
+    origin = Origin(source, labels.name, exact=mapping.exact)
     entries = []
     for line, item, cell, text in zip(table.lines, ids.cells, labels.cells, texts, strict=True):
         # Each member's file lists every example, so an empty one may never have been seen.
         if chosen := _categories(table, cell, line):
-            value = chosen[0] if len(chosen) == 1 else chosen if origin.exact else json.dumps(chosen)
-            entries.append(
-                Entry(origin, line, item, rater, default_question(context), value, item_text=short_text(text))
-            )
+            value = _as_cell(chosen, exact=origin.exact)
+            entries.append(Entry(origin, line, item, rater, question, value, item_text=short_text(text)))
     columns = {"item": [ids.name], "labels": [labels.name], "text": [kept.name] if kept else []}
     columns["not read"] = [column.name for column in table.columns if column not in (ids, labels, kept)]
-    return Part(Description(source.file, None, "doccano export", columns, rater), entries, table.notes, ids.cells)
+    description = Description(source.file, None, "doccano export", columns, rater)
+    return Part(description, entries, list(mapping.notes), ids.cells)
+
+
+def _as_cell(chosen: list[Scalar], *, exact: bool) -> Value:
+    if len(chosen) == 1:
+        return chosen[0]
+    return chosen if exact else json.dumps(chosen)
 
 
 def _column(table: Table, name: str) -> Column | None:

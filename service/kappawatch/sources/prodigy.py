@@ -10,14 +10,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from kappawatch.fields import check_time
+from kappawatch.sources.events import DEFAULT_QUESTION
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.read.rows import default_question, short_text
+from kappawatch.sources.files.mapping import TableMapping
+from kappawatch.sources.files.read.rows import short_text
 from kappawatch.sources.files.tables import Records, cell_text, listed
 from kappawatch.values import Value
 
-Task = dict[str, Any]
-Options = frozenset[tuple[str, ...]]  # without their order, which a recipe may shuffle for each annotator
+_Task = dict[str, Any]
+_Options = frozenset[tuple[str, ...]]  # without their order, which a recipe may shuffle for each annotator
 
 # Without a named session, Prodigy records when it was started, which is nobody's name.
 _UNNAMED_SESSION = re.compile(r"(?:.*-)?\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
@@ -33,43 +35,70 @@ _QUESTION_LENGTH = 100
 class _Answer:
     """An answered task, with the item and the question that it is counted under."""
 
-    task: Task
+    task: _Task
     line: int
     item: str
     question: str
-    options: Options
+    options: _Options
 
 
-def is_export(records: Records) -> bool:
-    return any("_input_hash" in task and "answer" in task for task in records.objects[:10])
-
-
-def read_exports(exports: Sequence[Records], context: Context, *, alone: bool) -> list[Part]:
-    """Read the exports together, so that a task has one name in all of them.
-
-    `alone` says that there is no other file, so that this one's name is no coder's.
-    """
-    blocks_judge = _blocks_ask_for_verdicts([task for records in exports for task in records.objects])
-    by_file = [_answers(records, context, blocks_judge) for records in exports]
-    answers = [answer for each, _ in by_file for answer in each]
-    choices = [answer for answer in answers if _is_choice(answer.task)]
-    notes = [] if context.options.question else _separate_questions(choices)
-    notes += _separate_items(choices)
+def guess_exports(files: dict[Records, TableMapping], context: Context) -> dict[Records, TableMapping]:
+    """Return the files that Prodigy wrote, each with its mapping."""
+    exports = [
+        (records, _guess(records, mapping, context)) for records, mapping in files.items() if _is_export(records)
+    ]
+    by_file, _ = _all_answers(exports)
+    choices = [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
     multilabel = {answer.question for answer in choices if _is_multiple_choice(answer.task)}
     questions = {answer.question for answer in choices}
     multilabel |= {question for question in questions if context.declaration(question).scale == "multilabel"}
+    return {records: mapping.updated(multilabel=sorted(multilabel)) for records, mapping in exports}
+
+
+def _is_export(records: Records) -> bool:
+    return any("_input_hash" in task and "answer" in task for task in records.objects[:10])
+
+
+def _guess(records: Records, mapping: TableMapping, context: Context) -> TableMapping:
+    options = context.options
+    return mapping.updated(
+        item=options.item or [_id_key(records)],
+        rater=options.rater,
+        text=options.text,
+        rater_name=options.rater_name,
+        default_rater=records.source.path.stem if context.n_tables > 1 else None,  # a lone file's name is no coder's
+        question_name=options.question,
+        default_question=context.default_question,
+    )
+
+
+def read_exports(exports: list[tuple[Records, TableMapping]]) -> list[Part]:
+    """Return a part for each export. They are read together, so that a task has one name in all of them."""
+    by_file, notes = _all_answers(exports)
     parts = [
-        _part(records, each, left_out, multilabel, context, alone=alone)
-        for records, (each, left_out) in zip(exports, by_file, strict=True)
+        _part(records, mapping, answers, left_out)
+        for (records, mapping), (answers, left_out) in zip(exports, by_file, strict=True)
     ]
     if parts:
         parts[0].notes += notes
     return parts
 
 
-def _answers(records: Records, context: Context, blocks_judge: bool) -> tuple[list[_Answer], Counter[str]]:
+def _all_answers(
+    exports: list[tuple[Records, TableMapping]],
+) -> tuple[list[tuple[list[_Answer], Counter[str]]], list[str]]:
+    """Return each export's answers and counts of tasks left out, and notes on how tasks were told apart."""
+    blocks_judge = _blocks_ask_for_verdicts([task for records, _ in exports for task in records.objects])
+    by_file = [_answers(records, mapping, blocks_judge) for records, mapping in exports]
+    choices = [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
+    question_is_named = any(mapping.question_name for _, mapping in exports)
+    notes = [] if question_is_named else _separate_questions(choices)
+    return by_file, notes + _separate_items(choices)
+
+
+def _answers(records: Records, mapping: TableMapping, blocks_judge: bool) -> tuple[list[_Answer], Counter[str]]:
     """Return the tasks that hold a choice or a verdict, and how many others were left out for each reason."""
-    ids = _id_keys(records, context)
+    ids = list(map(str, mapping.item))
     answers = []
     left_out: Counter[str] = Counter()
     for task, line in zip(records.objects, records.lines, strict=True):
@@ -79,30 +108,23 @@ def _answers(records: Records, context: Context, blocks_judge: bool) -> tuple[li
         if absent := [key for key in ids if task.get(key) is None]:
             raise records.source.error(f'has no "{absent[0]}" to identify the item by.', line)
         item = "/".join(cell_text(task[key]) for key in ids)
-        question = context.options.question or _asked(task) or default_question(context)
+        question = mapping.question_name or _asked(task) or mapping.default_question or DEFAULT_QUESTION
         answers.append(_Answer(task, line, item, question, _options(task)))
     return answers, left_out
 
 
-def _part(
-    records: Records,
-    answers: list[_Answer],
-    left_out: Counter[str],
-    multilabel: set[str],
-    context: Context,
-    *,
-    alone: bool,
-) -> Part:
-    options, source = context.options, records.source
+def _part(records: Records, mapping: TableMapping, answers: list[_Answer], left_out: Counter[str]) -> Part:
+    source = records.source
+    text_key = str(mapping.text or "")
     origin = Origin(source, exact=True)
     entries = []
     for answer in answers:
         task, line = answer.task, answer.line
-        value = _value(task, answer.question in multilabel)
+        value = _value(task, answer.question in mapping.multilabel)
         if value is None:
             left_out["empty"] += 1
             continue
-        rater = options.rater_name or _rater(task, options.rater) or (None if alone else source.path.stem)
+        rater = mapping.rater_name or _rater(task, str(mapping.rater or "")) or mapping.default_rater
         if rater is None:
             raise source.error(
                 "does not say who answered, since its Prodigy session had no name. Give each annotator's export "
@@ -113,17 +135,17 @@ def _part(
             time = check_time(datetime.fromtimestamp(task["_timestamp"], UTC)) if task.get("_timestamp") else None
         except (TypeError, ValueError, OverflowError, OSError):
             raise source.error('"_timestamp" must be a past time, in seconds since 1970.', line) from None
-        text = short_text(task.get(options.text)) if options.text else None
+        text = short_text(task.get(text_key)) if text_key else None
         reviewed = task.get("_view_id") == "review"  # the reviewer has seen the annotators' answers
-        entries.append(Entry(origin, line, answer.item, rater, answer.question, value, time, reviewed, None, text))
+        entries.append(Entry(origin, line, answer.item, rater, answer.question, value, time, reviewed, item_text=text))
     if not entries:
         raise source.error("holds no choices and no accept or reject decisions. Spans and free text are not scored.")
-    if options.question and len({_asked(task) for task in records.objects}) > 1:
+    if mapping.question_name and len({_asked(task) for task in records.objects}) > 1:
         raise source.error("asks about several labels, which --question would make into one. Leave it out.")
     notes = [f"{source}: answers left out as {reason}: {count:,}." for reason, count in left_out.items()]
-    if options.text and not any(entry.item_text for entry in entries):
-        notes.append(f'{source}: no task has text in "{options.text}".')
-    fields = {"item": _id_keys(records, context), "text": [options.text] if options.text else []}
+    if text_key and not any(entry.item_text for entry in entries):
+        notes.append(f'{source}: no task has text in "{text_key}".')
+    fields = {"item": list(map(str, mapping.item)), "text": [text_key] if text_key else []}
     return Part(Description(source.file, None, "Prodigy export", fields), entries, notes)
 
 
@@ -173,13 +195,13 @@ def _differ_within_an_item(choices: list[_Answer], values: Sequence[object]) -> 
     return len(set(zip(items, values, strict=True))) > len(set(items))
 
 
-def _fullest(lists: Collection[Options]) -> dict[Options, Options]:
+def _fullest(lists: Collection[_Options]) -> dict[_Options, _Options]:
     """Return the longest list that holds each one, since a task stays the same when an option is added to it."""
     longest_first = sorted(lists, key=lambda options: (-len(options), sorted(options)))
     return {options: next(other for other in longest_first if options <= other) for options in lists}
 
 
-def _options(task: Task) -> Options:
+def _options(task: _Task) -> _Options:
     offered = task.get("options")
     if not isinstance(offered, list):
         return frozenset()
@@ -187,12 +209,12 @@ def _options(task: Task) -> Options:
     return frozenset(tuple(cell_text(option.get(key)) for key in _OPTION_CONTENT) for option in options)
 
 
-def _named(options: Options) -> str:
+def _named(options: _Options) -> str:
     names = sorted(" ".join((text or name).split()) for name, text, *_ in options)
     return " / ".join(names)[:_QUESTION_LENGTH].strip()
 
 
-def _shown_spans(task: Task) -> str:
+def _shown_spans(task: _Task) -> str:
     """Return the spans that a choice is about. In other interfaces they may be the annotator's own work."""
     spans = task.get("spans")
     if task.get("_view_id") != "choice" or not isinstance(spans, list):
@@ -200,24 +222,24 @@ def _shown_spans(task: Task) -> str:
     return cell_text([[span.get("start"), span.get("end")] for span in spans if isinstance(span, dict)])
 
 
-def _is_choice(task: Task) -> bool:
+def _is_choice(task: _Task) -> bool:
     return "options" in task or "accept" in task
 
 
-def _is_multiple_choice(task: Task) -> bool:
+def _is_multiple_choice(task: _Task) -> bool:
     config, chosen = task.get("config"), task.get("accept")
     declared = isinstance(config, dict) and config.get("choice_style") == "multiple"
     return declared or (isinstance(chosen, list) and len(chosen) > 1)
 
 
-def _blocks_ask_for_verdicts(tasks: list[Task]) -> bool:
+def _blocks_ask_for_verdicts(tasks: list[_Task]) -> bool:
     """Say whether `blocks` tasks were judged and not just submitted. The export does not list their blocks."""
     blocks = [task for task in tasks if task.get("_view_id") == "blocks" and not _is_choice(task)]
     marked = any(task.get(key) for task in blocks for key in _MARKINGS)
     return not marked and any(_verdict(task) == "reject" for task in blocks)
 
 
-def _why_left_out(task: Task, blocks_judge: bool) -> str | None:
+def _why_left_out(task: _Task, blocks_judge: bool) -> str | None:
     if _verdict(task) not in ("accept", "reject"):
         return "skipped"
     if _is_choice(task):
@@ -230,11 +252,11 @@ def _why_left_out(task: Task, blocks_judge: bool) -> str | None:
     return None
 
 
-def _verdict(task: Task) -> str:
+def _verdict(task: _Task) -> str:
     return cell_text(task.get("answer")).strip().lower()
 
 
-def _value(task: Task, multilabel: bool) -> Value | None:
+def _value(task: _Task, multilabel: bool) -> Value | None:
     if not _is_choice(task):
         return _verdict(task)
     chosen = task.get("accept") or []
@@ -244,17 +266,17 @@ def _value(task: Task, multilabel: bool) -> Value | None:
     return chosen[0] if chosen else None
 
 
-def _asked(task: Task) -> str:
+def _asked(task: _Task) -> str:
     """Return the label that a yes-or-no task asks about."""
     return "" if _is_choice(task) else cell_text(task.get("label"))
 
 
-def _id_keys(records: Records, context: Context) -> list[str]:
-    """Return the fields that identify an item. The text alone does not, where a task asks about one span of it."""
+def _id_key(records: Records) -> str:
+    """Return the field that identifies an item. The text alone does not, where a task asks about one span of it."""
     about_spans = any(not _is_choice(task) and (task.get("spans") or task.get("arcs")) for task in records.objects)
-    return context.options.item or ["_task_hash" if about_spans else "_input_hash"]
+    return "_task_hash" if about_spans else "_input_hash"
 
 
-def _rater(task: Task, key: str | None) -> str | None:
+def _rater(task: _Task, key: str) -> str | None:
     names = (cell_text(task.get(name)) for name in ([key] if key else ["_annotator_id", "_session_id"]))
     return next((name for name in names if name and not _UNNAMED_SESSION.fullmatch(name)), None)

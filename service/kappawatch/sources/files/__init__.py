@@ -1,5 +1,6 @@
-"""The one reader of label files. `reader.read_files` is the way in.
+"""The one reader of label files. `reader` is the way in.
 
-bytes -> grids of text (`formats`) -> tables with named columns (`header`) -> what each column is (`columns`,
-`layouts`) -> entries as typed (`entries`) -> label events (`cells`, `names`).
+formats/   bytes to tables
+guess/     tables, flags and a codebook to a `Mapping`; refuses a file that can be read in two ways
+read/      tables and a `Mapping` to label events; guesses nothing
 """

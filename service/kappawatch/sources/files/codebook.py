@@ -10,21 +10,25 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from kappawatch.declaration import Declaration, ScaleName, Weights
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import Name, cause_of
-from kappawatch.sources.events import Role
+from kappawatch.sources.events import DEFAULT_QUESTION, Role
 from kappawatch.sources.files.formats.opener import decode
+from kappawatch.sources.files.mapping import Blank
 from kappawatch.sources.files.options import ReadOptions
+from kappawatch.sources.files.project import KnownProject
 from kappawatch.sources.files.tables import InputFile, Source, name_key
 from kappawatch.stats.caching import cached_property
 from kappawatch.values import CheckedScalar
 
 
-class Question(BaseModel):
+class QuestionRules(BaseModel):
+    """What the codebook says of one question."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     scale: ScaleName | None = None
     categories: list[CheckedScalar] | None = None
     weights: Weights | None = None
-    blank: CheckedScalar | tuple[()] | None = None  # what an empty cell stands for; [] is "none of the categories"
+    blank: Blank | None = None
     missing: list[CheckedScalar] = []
 
 
@@ -32,7 +36,7 @@ class Codebook(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     blank: CheckedScalar | None = None  # for every question that has none of its own
-    questions: dict[Name, Question] = {}
+    questions: dict[Name, QuestionRules] = {}
     raters: dict[Name, Role] = {}
 
     @property
@@ -51,20 +55,34 @@ def read_codebook(file: InputFile) -> Codebook:
 
 
 def first_problem(error: ValidationError) -> str:
+    """Return the first of a model's validation errors, as its place and cause."""
     problem = error.errors()[0]
     where = ".".join(str(part) for part in problem["loc"][:3])
     cause = "is not a known key" if problem["type"] == "extra_forbidden" else cause_of(problem)
-    return f"{where}{': ' if where else ''}{cause}."
+    return f"{where}: {cause}." if where else f"{cause}."
 
 
 @dataclass
 class Context:
-    """Everything that is known before a file is opened."""
+    """What a guess rests on, beside the tables: the flags, the codebook and the project."""
 
     options: ReadOptions = field(default_factory=ReadOptions)
     codebook: Codebook = field(default_factory=Codebook)
     questions: Mapping[str, Declaration] = field(default_factory=dict)  # of the project that the labels are for
     raters: Collection[str] = ()
+    n_tables: int = 1  # of the import; the guess sets it once the files are open
+
+    @property
+    def project(self) -> KnownProject:
+        return KnownProject(self.questions, self.raters)
+
+    @property
+    def default_question(self) -> str:
+        """The name for labels that come without one."""
+        if self.options.question:
+            return self.options.question
+        declared = list(self.codebook.questions)
+        return declared[0] if len(declared) == 1 else DEFAULT_QUESTION
 
     @cached_property
     def question_keys(self) -> dict[str, str]:
@@ -75,13 +93,14 @@ class Context:
     def rater_keys(self) -> set[str]:
         return {name_key(name) for name in (*self.codebook.raters, *self.raters)}
 
-    def rules(self, question: str) -> Question:
+    def rules(self, question: str) -> QuestionRules:
+        """Return what the codebook says of a question, under any spelling of its name."""
         found = (rules for name, rules in self.codebook.questions.items() if name_key(name) == name_key(question))
-        rules = self.codebook.questions.get(question) or next(found, Question())
+        rules = self.codebook.questions.get(question) or next(found, QuestionRules())
         return rules if rules.blank is not None else rules.model_copy(update={"blank": self.codebook.blank})
 
     def declaration(self, question: str) -> Declaration:
-        """The codebook goes before the flags, and they go before what the project has."""
+        """Return a question's declaration: by the codebook, then by the flags, then as the project has it."""
         rules, options = self.rules(question), self.options
         before = self.questions.get(question, Declaration())
         declared: dict[str, Any] = before.model_dump()

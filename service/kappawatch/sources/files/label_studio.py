@@ -8,6 +8,7 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.sources.annotations import Changes, creation_times
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Part
+from kappawatch.sources.files.mapping import LabelColumn, TableMapping
 from kappawatch.sources.files.tables import Records, Table, listed, name_key
 from kappawatch.sources.label_studio import exports
 
@@ -15,16 +16,31 @@ _OWN = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_ti
 _TABLE_FLAGS = ("item", "rater", "rater_name", "question", "question_column", "missing", "layout")
 
 
-def is_export(opened: Records | Table, context: Context) -> bool:
-    """With a `--layout`, an export that has a row per annotation is read as any table."""
-    if isinstance(opened, Records) and exports.is_json_export(opened.objects):
+_Opened = Records | Table
+
+
+def guess_exports(tables: dict[_Opened, TableMapping], context: Context) -> dict[_Opened, TableMapping]:
+    """Return the files or tables that Label Studio wrote, each with its mapping."""
+    return {
+        opened: _guess(opened, mapping, context) for opened, mapping in tables.items() if _is_export(opened, context)
+    }
+
+
+def read_exports(tables: list[tuple[_Opened, TableMapping]]) -> list[Part]:
+    """Return a part for each export."""
+    return [_read_export(opened, mapping) for opened, mapping in tables]
+
+
+def _is_export(opened: _Opened, context: Context) -> bool:
+    """Say whether this is an export. With a `--layout`, one that has a row per annotation is read as any table."""
+    if _lists_tasks(opened):
         return True
     headers = [_names(opened)] if isinstance(opened, Table) else opened.objects
     return not context.options.layout and any(map(exports.is_row_export, headers))
 
 
 def check_one_installation(parts: list[Part]) -> None:
-    """Each installation numbers its tasks, annotations and users from 1, so one export would replace the other."""
+    """Refuse the exports of two installations. Each numbers its records from 1, so one would replace the other."""
     known: dict[tuple[str, str], tuple[datetime, Part]] = {}
     for part in parts:
         times = creation_times(part.annotations.tasks) if part.annotations else {}
@@ -39,38 +55,66 @@ def check_one_installation(parts: list[Part]) -> None:
         known |= {key: (time, part) for key, time in times.items()}
 
 
-def read_export(opened: Records | Table, context: Context) -> Part:
+def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMapping:
     options, source = context.options, opened.source
-    rows = opened.objects if isinstance(opened, Records) else _rows(opened)
-    whole = exports.is_json_export(rows)
-    fields = list(dict.fromkeys(key for row in rows for key in (_data(row) if whole else row)))
-    wanted = [options.text] if whole else [options.text, *options.label]
+    lists_tasks = _lists_tasks(opened)
+    fields = _fields(opened)
+    wanted = [options.text] if lists_tasks else [options.text, *options.label]
     if absent := [name for name in wanted if name and name not in fields]:
         raise source.error(f"has no field {listed(absent)}. The fields are {listed(fields, 30)}.")
+    notes = []
+    flags = (*_TABLE_FLAGS, "label", "ignore") if lists_tasks else _TABLE_FLAGS
+    if idle := [f"--{name.replace('_', '-')}" for name in flags if getattr(options, name)]:
+        notes.append(f"{source}: this Label Studio export was read without {', '.join(idle)}, which it does not take.")
+    mapping = mapping.updated(text=options.text, notes=notes)
+    if lists_tasks:
+        return mapping
+    named = [name for name in (*options.label, *context.question_keys.values()) if name in fields]
+    return mapping.updated(labels=[LabelColumn(column=name) for name in named], ignored=options.ignore)
+
+
+def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
+    source = opened.source
+    text = str(mapping.text) if mapping.text else None
     try:
-        if whole:
-            changes = exports.read_json(rows, text_field=options.text)
-        else:
-            kept = [{key: cell for key, cell in row.items() if key not in options.ignore} for row in rows]
-            named = [*options.label, *context.question_keys.values()]
-            changes = exports.read_rows(kept, questions=named, text_field=options.text)
+        changes = _read_changes(opened, mapping, text)
     except InvalidInputError as error:
-        raise source.error(str(error).replace("Name the questions among", "Name them with --label, among")) from None
+        raise source.error(str(error)) from None
+    fields = [] if _lists_tasks(opened) else _fields(opened)
     columns = {
         "labels": [name for name, question in changes.questions.items() if not question.unsupported],
         "not scored": [name for name, question in changes.questions.items() if question.unsupported],
-        "text": [options.text] if options.text else [],
-        "not read": [name for name in fields if name not in (*changes.questions, *_OWN, options.text) and not whole],
+        "text": [text] if text else [],
+        "not read": [name for name in fields if name not in (*changes.questions, *_OWN, text)],
     }
     notes = [f"{source}: {note}" for note in _notes_on_blanks(changes)]
-    if data := [name for name in columns["not read"] if name not in options.ignore]:
+    if data := [name for name in columns["not read"] if name not in mapping.ignored]:
         notes.append(
             f"{source}: taken for the tasks' data: {listed(data)}. If one is a question, name it with --label."
         )
-    flags = (*_TABLE_FLAGS, "label", "ignore") if whole else _TABLE_FLAGS
-    if idle := [f"--{name.replace('_', '-')}" for name in flags if getattr(options, name)]:
-        notes.append(f"{source}: this Label Studio export was read without {', '.join(idle)}, which it does not take.")
-    return Part(Description(source.file, source.sheet, "Label Studio export", columns), [], notes, annotations=changes)
+    description = Description(source.file, source.sheet, "Label Studio export", columns)
+    return Part(description, [], notes + mapping.notes, annotations=changes)
+
+
+def _read_changes(opened: _Opened, mapping: TableMapping, text_field: str | None) -> Changes:
+    rows = opened.objects if isinstance(opened, Records) else _rows(opened)
+    if _lists_tasks(opened):
+        return exports.read_json(rows, text_field=text_field)
+    kept = [{key: cell for key, cell in row.items() if key not in mapping.ignored} for row in rows]
+    return exports.read_rows(kept, questions=[str(label.column) for label in mapping.labels], text_field=text_field)
+
+
+def _lists_tasks(opened: _Opened) -> bool:
+    """Say whether this is the JSON export, and not one with a row per annotation."""
+    return isinstance(opened, Records) and exports.is_json_export(opened.objects)
+
+
+def _fields(opened: _Opened) -> list[str]:
+    """Return the names of the tasks' data or, with a row per annotation, of all the columns."""
+    if isinstance(opened, Table):
+        return list(dict.fromkeys(_names(opened)))
+    rows = map(_data, opened.objects) if _lists_tasks(opened) else opened.objects
+    return list(dict.fromkeys(key for row in rows for key in row))
 
 
 def _notes_on_blanks(changes: Changes) -> Iterator[str]:

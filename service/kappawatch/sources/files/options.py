@@ -6,9 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kappawatch.declaration import ScaleName
 from kappawatch.fields import Name
+from kappawatch.sources.files.mapping import DateOrder as DateOrder
 
 Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
-DateOrder = Literal["day-first", "month-first"]
 
 
 class ReadOptions(BaseModel):

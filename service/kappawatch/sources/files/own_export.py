@@ -13,6 +13,7 @@ from kappawatch.errors import InvalidInputError, TooLargeError
 from kappawatch.fields import Name, PastTime, check_link, check_name, check_text, check_time
 from kappawatch.sources.events import EXPORT_SIGNATURE, STANDINGS, Standing
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
+from kappawatch.sources.files.mapping import TableMapping
 from kappawatch.sources.files.tables import Grid, Source
 
 Parsed = TypeVar("Parsed")
@@ -60,12 +61,27 @@ def is_header(names: Sequence[str]) -> bool:
     return as_written or {*EXPORT_SIGNATURE, "value_type"}.issubset(columns)
 
 
-def is_export(grid: Grid) -> bool:
-    return grid.names is None and any(map(is_header, grid.rows[:_TOP_ROWS]))
+def guess_exports(grids: dict[Grid, TableMapping], context: object) -> dict[Grid, TableMapping]:
+    """Return the grids that have the export's header, each with a mapping that says where it is."""
+    tops = {grid: _find_header(grid) for grid in grids}
+    return {grid: grids[grid].updated(skip_rows=top) for grid, top in tops.items() if top is not None}
 
 
-def read_export(grid: Grid) -> Part:
-    top = next(index for index, cells in enumerate(grid.rows) if is_header(cells))
+def _find_header(grid: Grid) -> int | None:
+    """Return the index of the export's header, or None if the grid has none."""
+    if grid.names is not None:
+        return None
+    return next((index for index, cells in enumerate(grid.rows[:_TOP_ROWS]) if is_header(cells)), None)
+
+
+def read_exports(exports: list[tuple[Grid, TableMapping]]) -> list[Part]:
+    """Return a part for each export."""
+    return [_read_export(grid, top=mapping.skip_rows) for grid, mapping in exports]
+
+
+def _read_export(grid: Grid, top: int) -> Part:
+    if top >= len(grid.rows) or not is_header(grid.rows[top]):
+        raise grid.source.error("does not have the header of kappawatch's export where the mapping says.")
     source, header = grid.source, _columns(grid.rows[top])
     if "current" in header:
         raise source.error(

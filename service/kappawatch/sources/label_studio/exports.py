@@ -100,8 +100,9 @@ def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> dict[st
     ]
     if tasks and not taken:
         raise InvalidInputError(
-            "This Label Studio export does not show which columns are answers and which are the tasks' data. Name the "
-            f"questions among: {storable_name(', '.join(candidates))}. Or export as JSON, which keeps the two apart."
+            "This Label Studio export does not show which columns are answers and which are the tasks' data. Name them "
+            f"with --label, among: {storable_name(', '.join(candidates))}. Or export as JSON, which keeps the two "
+            "apart."
         )
     return {column: storable_name(column).strip() or "result" for column in taken}
 

@@ -47,7 +47,7 @@ def read_delimited(source: Source, text: str) -> Grid:
 
 
 def _find_delimiter(lines: list[str]) -> str:
-    """The one that cuts the most rows into the same number of cells."""
+    """Return the delimiter that cuts the most rows into the same number of cells."""
 
     def evenness(delimiter: str) -> float:
         rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS)
@@ -63,7 +63,7 @@ def _find_delimiter(lines: list[str]) -> str:
 
 
 def _check_quotes(source: Source, lines: list[str], line: int) -> None:
-    """A stray quote would swallow the rows below it without a word."""
+    """Refuse a stray quote, which would swallow the rows below it without a word."""
     try:
         trimmed = (text.rstrip(" \r\n") + "\n" for text in lines)
         list(csv.reader(trimmed, delimiter=source.delimiter or ",", skipinitialspace=True, strict=True))

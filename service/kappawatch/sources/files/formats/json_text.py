@@ -4,20 +4,19 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
+from kappawatch import json_size
 from kappawatch.errors import TooLargeError
 from kappawatch.sources.files import limits
 from kappawatch.sources.files.tables import Grid, Records, Source, cell_text
 
-_ALL_BUT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 
 
 def read_json(source: Source, text: str) -> Grid | Records:
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
-    if any(depth > limits.NESTING for depth in depths):
+    """Return the file's objects, or its rows if it holds lists."""
+    if json_size.is_deeper(text.encode(errors="replace"), limits.NESTING):
         raise TooLargeError(f"{source}: is nested deeper than the limit of {limits.NESTING} levels.")
     found = list(_values(source, text))
     values = [value for value, _ in found]
@@ -33,7 +32,7 @@ def read_json(source: Source, text: str) -> Grid | Records:
 
 
 def as_grid(records: Records) -> Grid:
-    """A column for each key. The keys of an object inside a record become columns named like `meta.id`."""
+    """Return the records with a column for each key. An inner object's keys become columns like `meta.id`."""
     flat = [dict(_flattened(record)) for record in records.objects]
     names = list(dict.fromkeys(name for record in flat for name in record))
     limits.check_cells(str(records.source), len(flat), len(names))
@@ -42,7 +41,7 @@ def as_grid(records: Records) -> Grid:
 
 
 def _values(source: Source, text: str) -> Iterator[tuple[Any, int]]:
-    """Each top-level value, with the line that it starts on."""
+    """Yield each top-level value, with the line that it starts on."""
     decoder = json.JSONDecoder()
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     start = end = 0
@@ -60,7 +59,7 @@ def _values(source: Source, text: str) -> Iterator[tuple[Any, int]]:
 
 
 def _rows_within(value: Any) -> list[Any] | None:
-    """The rows of a file that is one value: a list, {"labels": [...]}, a list for each column, or a data frame."""
+    """Return the rows within one value: a list, {"labels": [...]}, a list for each column, or a data frame."""
     if isinstance(value, list):
         return value
     if not isinstance(value, dict) or {"annotations", "data"} <= value.keys() or "_input_hash" in value:
@@ -75,7 +74,7 @@ def _rows_within(value: Any) -> list[Any] | None:
 
 
 def _data_frame(value: dict[str, Any]) -> list[Any] | None:
-    """As pandas writes one: the names apart from the rows, or each column's cells by their row's number."""
+    """Return the rows of a pandas frame: names apart from rows, or each column's cells by their row's number."""
     names, rows = value.get("columns"), value.get("data")
     if isinstance(names, list) and isinstance(rows, list):
         return [names, *rows]

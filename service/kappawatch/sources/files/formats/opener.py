@@ -3,9 +3,9 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kappawatch.errors import InvalidInputError, TooLargeError
 from kappawatch.sources.files import limits
@@ -13,7 +13,7 @@ from kappawatch.sources.files.formats.delimited import read_delimited
 from kappawatch.sources.files.formats.json_text import read_json
 from kappawatch.sources.files.formats.parquet import read_parquet
 from kappawatch.sources.files.formats.workbooks import check_extent, read_workbook
-from kappawatch.sources.files.tables import Grid, InputFile, Records, Source
+from kappawatch.sources.files.tables import Grid, InputFile, RawTable, Source
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -22,7 +22,47 @@ _OTHER_PROGRAMS = (".xlsb", ".sav", ".dta", ".rds", ".rdata", ".numbers", ".pdf"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 
 
+@dataclass
+class OpenedFile:
+    name: str
+    tables: list[RawTable]  # several for a workbook or a zip
+    notes: list[str]  # on the members of a zip that were not opened
+
+
+@dataclass
+class OpenedFiles:
+    """The files of one import, as tables."""
+
+    files: list[OpenedFile]
+
+    @property
+    def tables(self) -> list[RawTable]:
+        return [table for file in self.files for table in file.tables]
+
+    @property
+    def file_names(self) -> list[str]:
+        return [file.name for file in self.files]
+
+
+def open_files(files: Sequence[InputFile], encoding: str = "utf-8-sig") -> OpenedFiles:
+    """Return every file's tables, as they stand in it. Refuse a damaged file, and files past a limit."""
+    check_size([len(file.content) for file in files])
+    opener = _Opener(encoding)
+    return OpenedFiles([opener.open_file(file) for file in files])
+
+
+def check_size(sizes: Sequence[int]) -> None:
+    """Refuse no files, too many, or too many bytes."""
+    if not sizes:
+        raise InvalidInputError("No file was given.")
+    if len(sizes) > limits.FILES:
+        raise TooLargeError(f"One import takes at most {limits.FILES:,} files.")
+    if sum(sizes) > limits.BYTES:
+        raise TooLargeError(f"The files are larger than the limit of {limits.BYTES // 2**20} MiB. Split them.")
+
+
 def decode(file: InputFile, encoding: str) -> str:
+    """Return the file's text, without a byte order mark."""
     try:
         return file.content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
@@ -36,15 +76,20 @@ def decode(file: InputFile, encoding: str) -> str:
         raise Source(file.name).error(f'--encoding "{encoding}" is not a known text encoding.') from None
 
 
-class Opener:
+class _Opener:
     """Opens the files of one import, which share one allowance of unpacked bytes and of cells."""
 
     def __init__(self, encoding: str) -> None:
         self.encoding = encoding
-        self.notes: list[str] = []
+        self._notes: list[str] = []
         self._unpacked = self._cells = 0
 
-    def open(self, file: InputFile, *, zipped: bool = False) -> list[Grid | Records]:
+    def open_file(self, file: InputFile) -> OpenedFile:
+        self._notes = []
+        tables = self._open(file)
+        return OpenedFile(file.name, tables, self._notes)
+
+    def _open(self, file: InputFile, *, zipped: bool = False) -> list[RawTable]:
         source = Source(file.name, zipped=zipped)
         suffix = source.path.suffix.lower()
         if not file.content.strip():
@@ -64,15 +109,15 @@ class Opener:
             return [read_json(source, text)]
         return self._counted([read_delimited(source, text)])
 
-    def _counted(self, grids: Iterable[Grid]) -> list[Grid | Records]:
-        counted: list[Grid | Records] = []
+    def _counted(self, grids: Iterable[Grid]) -> list[RawTable]:
+        counted: list[RawTable] = []
         for grid in grids:
             self._cells += len(grid.rows) * max(map(len, grid.rows), default=0)
             limits.check_total(self._cells, limits.CELLS, "cells")
             counted.append(grid)
         return counted
 
-    def _open_zip(self, file: InputFile, source: Source) -> list[Grid | Records]:
+    def _open_zip(self, file: InputFile, source: Source) -> list[RawTable]:
         with _unzipping(source), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             # zipfile stops at the size that a member declares, so the declared sizes can be trusted.
             self._unpacked += sum(member.file_size for member in archive.infolist())
@@ -85,7 +130,7 @@ class Opener:
             members = list(self._members(source, archive))
         if not members:
             raise source.error("holds no CSV, workbook, Parquet or JSON file.")
-        return [opened for member in members for opened in self.open(member, zipped=True)]
+        return [opened for member in members for opened in self._open(member, zipped=True)]
 
     def _members(self, source: Source, archive: zipfile.ZipFile) -> Iterator[InputFile]:
         if len(archive.infolist()) > limits.FILES:
@@ -95,11 +140,11 @@ class Opener:
             if member.is_dir() or inner.path.name.startswith((".", "~$")) or "__MACOSX" in inner.path.parts:
                 continue
             if inner.path.suffix.lower() not in _JSON + _DELIMITED + _BINARY:
-                self.notes.append(f"{inner} was not read: it is not a table.")
+                self._notes.append(f"{inner} was not read: it is not a table.")
             elif (content := archive.read(member)).strip():
                 yield InputFile(inner.file, content)
             else:
-                self.notes.append(f"{inner} is empty.")
+                self._notes.append(f"{inner} is empty.")
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def read_workbook(source: Source, content: bytes, *, open_document: bool = False
 
 
 def check_extent(source: Source, archive: zipfile.ZipFile) -> None:
-    """calamine allocates a sheet's whole rectangle, so one cell in a far corner would end the process."""
+    """Refuse a sheet with a cell in a far corner: calamine allocates the whole rectangle, which ends the process."""
     for name in archive.namelist():
         if name == "content.xml":
             limits.check_cells(str(source), *_open_document_extent(archive.read(name)))
@@ -55,7 +55,7 @@ def check_extent(source: Source, archive: zipfile.ZipFile) -> None:
 
 
 def _open_document_extent(xml: bytes) -> tuple[int, int]:
-    """A row or cell there can stand for any number of equal ones."""
+    """Return the greatest height and width of any sheet. A row or cell can stand for any number of equal ones."""
     height = width = row = column = 0
     for tag in _OPEN_DOCUMENT_TAG.finditer(xml):
         repeats = int(match[1]) if (match := _REPEATS.search(tag[2])) else 1

@@ -1,158 +1,110 @@
-"""Sends each file or sheet to the code that knows its kind."""
+"""Guesses the mapping of an import: which tables are read, how each is read, and then their names and values."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import replace
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.sources import doccano, mturk, prodigy
-from kappawatch.sources.files import label_studio, limits, own_export
+from kappawatch.sources.files import exports
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.entries import Part
+from kappawatch.sources.files.entries import Entry, Part
 from kappawatch.sources.files.formats.json_text import as_grid
-from kappawatch.sources.files.formats.opener import Opener
-from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.guess.columns import Roles, find_roles
-from kappawatch.sources.files.guess.header import as_table
-from kappawatch.sources.files.guess.layouts import per_coder as layouts
-from kappawatch.sources.files.guess.layouts.raters_as_rows import transposed
-from kappawatch.sources.files.guess.other_rows import without_other_rows
-from kappawatch.sources.files.read.rows import check_same_order, read_rows
-from kappawatch.sources.files.tables import Grid, InputFile, Records, Table, listed, name_key
+from kappawatch.sources.files.formats.opener import OpenedFiles
+from kappawatch.sources.files.guess import names, sheets
+from kappawatch.sources.files.guess.draft import Draft
+from kappawatch.sources.files.guess.header import start_draft
+from kappawatch.sources.files.guess.plain_tables import guess_plain_tables
+from kappawatch.sources.files.guess.values import guess_question
+from kappawatch.sources.files.mapping import Mapping, QuestionMapping, TableMapping
+from kappawatch.sources.files.read.events import entries_by_question, with_file_declarations
+from kappawatch.sources.files.read.parts import check_names, name_raw_tables
+from kappawatch.sources.files.tables import RawTable, Records
 
 
-@dataclass
-class Parts:
-    parts: list[Part] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+def guess_mapping(opened: OpenedFiles, context: Context) -> tuple[Mapping, list[Part]]:
+    """Return the mapping, and the parts that it gives. Names and values are guessed from those parts."""
+    notes: list[str] = []
+    table_names = dict(zip(opened.tables, name_raw_tables(opened.tables), strict=True))
+    wanted = {table: TableMapping(**dict(table_names[table])) for table in _wanted(opened, context, notes)}
+    tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), notes)
+    check_names(parts)
+    read_keys = {table.key for table in tables}
+
+    context = replace(context, questions=with_file_declarations(context.project, parts).questions)
+    entries = [entry for part in parts for entry in part.entries]
+    raters = names.guess_rater_names(entries, context)
+    question_spellings = _changed(names.guess_question_names(entries, context))
+    questions = dict(_guess_questions(entries, parts, question_spellings, context))
+    with_role = {raters.get(name, name) for part in parts for name in part.roles}
+    roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
+    mapping = Mapping(
+        tables=tables,
+        not_read=[name for name in table_names.values() if name.key not in read_keys],
+        rater_spellings=_changed(raters),
+        question_spellings=question_spellings,
+        questions=questions,
+        expected_questions=list(context.codebook.questions),
+        roles=context.codebook.raters,
+        assumed_roles=roles,
+        last_row=context.options.last_row,
+        notes=notes + names.note_roles(roles),
+    )
+    return mapping, parts
 
 
-def read_parts(files: Sequence[InputFile], context: Context) -> Parts:
-    opener = Opener(context.options.encoding)
-    found = Parts(notes=opener.notes)
-    opened = [each for file in files for each in _wanted(opener.open(file), context, found.notes)]
-    sheets = {name_key(each.source.sheet or "") for each in opened}
-    if absent := [name for name in context.options.sheet if name_key(name) not in sheets]:
-        raise InvalidInputError(f"No file has a sheet called {listed(absent)}.")
-    tables = []
-    prodigy_exports = []
-    for each in opened:
-        if isinstance(each, Records) and prodigy.is_export(each):
-            prodigy_exports.append(each)
-        elif isinstance(each, Records) and label_studio.is_export(each, context):
-            found.parts.append(label_studio.read_export(each, context))
-        elif isinstance(each, Grid) and own_export.is_export(each):
-            found.parts.append(own_export.read_export(each))
-        else:
-            tables.append(_table(as_grid(each) if isinstance(each, Records) else each, context))
-    found.parts += prodigy.read_exports(prodigy_exports, context, alone=len(opened) == 1)
-    doccano_exports = doccano.exports_among(tables, context)
-    plain = []
-    for table in _without_notes(tables, found.notes):
-        if not table.lines:
-            if len(opened) == 1:
-                raise table.source.error("has no rows of labels.")
-            found.notes.append(f"{table.source} has no rows of labels.")
-        elif label_studio.is_export(table, context):
-            found.parts.append(label_studio.read_export(table, context))
-        elif mturk.is_export(table):
-            found.parts.append(mturk.read_export(table, context))
-        elif table in doccano_exports:
-            found.parts.append(doccano.read_export(table, context))
-        else:
-            plain.append(without_other_rows(table, context.options))
-    label_studio.check_one_installation(found.parts)
-    found.parts += _read_tables(plain, context, found.notes) if plain else []
-    return found
-
-
-def _wanted(opened: list[Grid | Records], context: Context, notes: list[str]) -> list[Grid | Records]:
-    asked = set(map(name_key, context.options.sheet))
+def _wanted(opened: OpenedFiles, context: Context, notes: list[str]) -> list[RawTable]:
     wanted = []
-    for each in opened:
-        if isinstance(each, Records) or each.source.sheet is None:
-            wanted.append(each)
-        elif asked:
-            wanted += [each] if name_key(each.source.sheet) in asked else []
-        elif each.hidden:
-            notes.append(f"{each.source} is hidden, and was not read.")
-        elif each.rows:
-            wanted.append(each)
-    others = [each for each in wanted if not vocabulary.NOTES_SHEET.fullmatch(name_key(each.source.sheet or ""))]
-    if asked or not others:
-        return wanted
-    notes += [f"{each.source} was not read." for each in wanted if not any(each is other for other in others)]
-    return others
+    for file in opened.files:
+        notes += file.notes
+        wanted += sheets.wanted_sheets(file.tables, context.options.sheet, notes)
+    sheets.check_sheets_exist(wanted, context.options.sheet)
+    return wanted
 
 
-def _table(grid: Grid, context: Context) -> Table:
-    options = context.options
-    flagged = [*options.item, *options.label, options.rater or "", options.question_column or "", options.text or ""]
-    expected = {name_key(name) for name in flagged if not name.isdigit()} | context.question_keys.keys()
-    expected |= {key for key in context.rater_keys if len(key) > 1 and not key.isdigit()}
-    return as_table(grid, header=options.header, expected=expected)
+def _guess_tables(
+    wanted: dict[RawTable, TableMapping], context: Context, notes: list[str]
+) -> tuple[list[TableMapping], list[Part]]:
+    """Return the mapping and the part of each table that is read. Tools' exports come first."""
+    whole_files = exports.guess_exports(wanted, context)
+    drafts = [
+        start_draft(as_grid(table) if isinstance(table, Records) else table, mapping, context)
+        for table, mapping in wanted.items()
+        if table not in whole_files
+    ]
+    drafts = _with_rows(sheets.without_unrelated_sheets(drafts, notes), context, notes)
+    started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts}
+    exported_tables = exports.guess_exports(started, context)
+    exported = [*whole_files.items(), *exported_tables.items()]
+    parts = exports.read_exports(exported)
+    plain = guess_plain_tables([draft for draft in drafts if draft.table not in exported_tables], context, notes)
+    return [mapping for _, mapping in (*exported, *plain)], parts + [part for part, _ in plain]
 
 
-def _without_notes(tables: list[Table], notes: list[str]) -> list[Table]:
-    """Drops a workbook's sheets that have neither ids nor a column in common with its sheets that have."""
-
-    def has_ids(table: Table) -> bool:
-        return any(column.key in vocabulary.IDS for column in table.columns)
-
-    kept = []
-    for table in tables:
-        siblings = [other for other in tables if other.source.file == table.source.file and other is not table]
-        data = [other for other in siblings if has_ids(other) or len(other.columns) > 1 == len(table.columns)]
-        keys = {column.key for other in data for column in other.columns if column.named}
-        if data and not has_ids(table) and not any(column.key in keys for column in table.columns):
-            notes.append(f"{table.source} was not read: it has none of the other sheets' columns.")
-        else:
-            kept.append(table)
-    return kept
+def _with_rows(drafts: list[Draft], context: Context, notes: list[str]) -> list[Draft]:
+    """Return the drafts that have rows. Refuse an empty table that came alone."""
+    for draft in drafts:
+        if draft.table.lines:
+            continue
+        if context.n_tables == 1:
+            raise draft.source.error("has no rows of labels.")
+        notes.append(f"{draft.source} has no rows of labels.")
+    return [draft for draft in drafts if draft.table.lines]
 
 
-def _read_tables(tables: list[Table], context: Context, notes: list[str]) -> list[Part]:
-    options = context.options
-    for flag, names in (("--text", [options.text]), ("--url", [options.url]), ("--ignore", options.ignore)):
-        for name in filter(None, names):
-            if not any(table.find(name) for table in tables):
-                tables[0].require(name, flag)
-    if options.layout == "raters-as-rows":
-        turned = [transposed(table, context) for table in tables]
-        roles = [Roles(table, item=table.columns[:1], labels=table.columns[1:]) for table in turned]
-    else:
-        roles = [find_roles(table, context) for table in tables]
-    plans = layouts.plan(roles, context)
-    limits.check_total(sum(column.filled for each in roles for column in each.labels), limits.LABELS, "labels")
-    if options.by_position and (joined := [plan for plan in plans if not plan.roles.item]):
-        check_same_order(joined)
-    by_question = [plan for plan in plans if plan.layout in ("long", "per-coder")]
-    keys = {column.key for plan in by_question for column in plan.roles.labels}
-    one_question = len(keys) <= 1 or (keys <= vocabulary.LABEL and all(len(p.roles.labels) == 1 for p in by_question))
-    if options.question and not one_question:
-        raise InvalidInputError("--question names one question, but the files hold several. Choose it with --label.")
-    notes += [note for each in roles if all(plan.roles is not each for plan in plans) for note in each.table.notes]
-    parts = [read_rows(plan, context, one_question=one_question) for plan in plans]
-    _check_overlap(parts)
-    return parts
+def _guess_questions(
+    entries: list[Entry], parts: list[Part], spellings: dict[str, str], context: Context
+) -> Iterator[tuple[str, QuestionMapping]]:
+    by_question = entries_by_question(entries, spellings, context.project)
+    unsupported = {question for part in parts for question in part.unsupported}
+    for question, own in by_question.items():
+        always_scored = question in unsupported and context.rules(question).scale is not None
+        yield question, guess_question(question, own, context).updated(always_scored=always_scored)
+    for part in parts:
+        asked = part.annotations.questions if part.annotations else {}
+        for question, in_tool in asked.items():
+            # --scale is for the questions that take one answer.
+            takes_one_answer = not in_tool.unsupported and in_tool.scale != "multilabel"
+            if question not in by_question and (takes_one_answer or context.rules(question).scale):
+                yield question, QuestionMapping(declaration=context.declaration(question))
 
 
-def _check_overlap(parts: list[Part]) -> None:
-    """Tables that give other answers for the same raters and items are more likely questions than corrections."""
-    seen: dict[tuple[str, str, str], tuple[Part, str]] = {}
-    for part in parts if len(parts) > 1 else ():
-        again: Counter[str] = Counter()
-        changed = False
-        for entry in part.entries:
-            if entry.labeled_at is None and not entry.adjudication:
-                cell = str(entry.cell)
-                earlier, earlier_cell = seen.setdefault((entry.item, entry.rater, entry.question), (part, cell))
-                if earlier is not part:
-                    again[str(earlier.description)] += 1
-                    changed = changed or cell != earlier_cell
-        if changed and again.total() >= max(len(part.entries) / 2, 3):
-            raise InvalidInputError(
-                f"{part.description} and {again.most_common(1)[0][0]} give different labels for the same raters and "
-                "items. Say --question-per-file if each is a question. If one corrects the other, read only that one "
-                "(--sheet chooses a sheet), or import them one after the other."
-            )
+def _changed(names: dict[str, str]) -> dict[str, str]:
+    return {typed: name for typed, name in names.items() if typed != name}

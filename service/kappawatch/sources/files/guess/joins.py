@@ -1,63 +1,101 @@
-"""What shows only when coders' tables are laid side by side."""
+"""Checks that tables which are joined, by their ids or by position, hold the same items."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.guess.columns import Roles, counts_up, landmarks
-from kappawatch.sources.files.tables import Column, quoted
+from kappawatch.quoting import quoted
+from kappawatch.sources.files.guess import contents, vocabulary
+from kappawatch.sources.files.guess.draft import Draft
+from kappawatch.sources.files.options import ReadOptions
+from kappawatch.sources.files.tables import Column, value_key
 
 
-def compare(coders: Sequence[Roles], context: Context) -> None:
-    """Raises if the tables do not fit together."""
-    joined = [roles for roles in coders if roles.item]
-    if len(joined) > 1:
-        _check_same_items(joined, context)
+def full_text_columns(draft: Draft) -> list[Column]:
+    """Return the columns of text that have a cell in every row."""
+    columns = [*draft.unassigned(), *([draft.text] if draft.text else [])]
+    full = [column for column in columns if column.filled == len(column.cells)]
+    return [column for column in full if column.key in vocabulary.TEXT or contents.is_text(column)]
 
 
-def _check_same_items(coders: Sequence[Roles], context: Context) -> None:
-    """Ids that were numbered afresh in each file would join different items."""
+def counts_empty_rows(draft: Draft) -> bool:
+    """Say whether an empty row is an item that this coder left out, as it is unless some column is always filled."""
+    return not full_text_columns(draft)
+
+
+def check_same_order(drafts: Sequence[Draft]) -> None:
+    """Refuse to join tables by position unless they are equally long, and show the same text side by side."""
+    first, *others = drafts
+    for other in others:
+        if _length(first) != _length(other):
+            raise other.source.error(
+                f"has {_length(other):,} rows, but {first.source} has {_length(first):,}, so they cannot be joined by "
+                "position. Add a column of ids, or the missing rows."
+            )
+        for column in full_text_columns(first):
+            twin = next((twin for twin in full_text_columns(other) if twin.key == column.key), column)
+            for line, expected, cell in zip(other.table.lines, column.cells, twin.cells, strict=False):
+                if value_key(expected).split() != value_key(cell).split():
+                    raise other.source.error(
+                        f"has {quoted(cell)} where {first.source} has {quoted(expected)}, so their rows are not in "
+                        f'the same order. If they are, say --ignore "{twin.name}".',
+                        line,
+                        twin.name,
+                    )
+
+
+def _length(draft: Draft) -> int:
+    return draft.table.positions[-1] if counts_empty_rows(draft) else len(draft.table.lines)
+
+
+def check_same_items(drafts: Sequence[Draft], options: ReadOptions) -> None:
+    """Refuse ids that were numbered afresh in each file, which would join different items."""
     texts = defaultdict(list)
-    for roles in coders:
-        for column in landmarks(roles):
+    for draft in drafts:
+        for column in full_text_columns(draft):
             if column.key in vocabulary.TEXT and len(column.counts) > column.filled / 2:
-                texts[column.key].append((roles, column))
+                texts[column.key].append((draft, column))
     shared = [columns for columns in texts.values() if len(columns) > 1]
     for first, *others in shared:
         for other in others:
             _check_same_texts(*first, *other)
-    for roles in () if shared or context.options.item else coders:
-        ids = roles.item[0]
-        if roles.table.has_header and (not ids.named or ids.key == "unnamed0") and counts_up(ids):
-            raise roles.table.source.error(
+    if shared or options.item:
+        return
+    for draft in drafts:
+        ids = draft.item[0]
+        is_unnamed = not ids.named or ids.key == "unnamed0"
+        if draft.table.has_header and is_unnamed and contents.counts_up(ids):
+            raise draft.source.error(
                 "has row numbers but no item ids. Say --by-position if all files list the same items in the same "
                 "order, or --item 1 if the numbers are ids."
             )
 
 
-def _check_same_texts(first: Roles, theirs: Column, roles: Roles, column: Column) -> None:
-    known = dict(zip(_ids(first), theirs.cells, strict=True))
-    rows = zip(_ids(roles), roles.table.lines, column.cells, strict=True)
-    pairs = [(line, cell, known[item]) for item, line, cell in rows if item in known]
-    other = [pair for pair in pairs if pair[1] != pair[2] and _letters(pair[1]) != _letters(pair[2])]
-    if len(other) > max(len(pairs) / 4, 1):  # fewer are corrected typing errors
-        line, cell, first_cell = other[0]
-        raise roles.table.source.error(
-            f"has {quoted(cell)} where {first.table.source} has {quoted(first_cell)} under the same id, and "
-            f"{len(other):,} of their {len(pairs):,} items differ so. Name a column that identifies the items "
-            f'with --item, such as --item "{column.name}". If the ids are right, say --ignore "{column.name}".',
+def _check_same_texts(first: Draft, first_texts: Column, draft: Draft, texts: Column) -> None:
+    expected = dict(zip(_ids(first), first_texts.cells, strict=True))
+    rows = zip(_ids(draft), draft.table.lines, texts.cells, strict=True)
+    shared = [(line, cell, expected[item]) for item, line, cell in rows if item in expected]
+    differing = [(line, cell, other) for line, cell, other in shared if not _are_same_text(cell, other)]
+    if len(differing) > max(len(shared) / 4, 1):  # fewer are corrected typing errors
+        line, cell, other = differing[0]
+        raise draft.source.error(
+            f"has {quoted(cell)} where {first.source} has {quoted(other)} under the same id, and "
+            f"{len(differing):,} of their {len(shared):,} items differ so. Name a column that identifies the items "
+            f'with --item, such as --item "{texts.name}". If the ids are right, say --ignore "{texts.name}".',
             line,
-            column.name,
+            texts.name,
         )
 
 
-def _ids(roles: Roles) -> list[tuple[str, ...]]:
-    return list(zip(*(part.cells for part in roles.item), strict=True))
+def _ids(draft: Draft) -> list[tuple[str, ...]]:
+    return list(zip(*(part.cells for part in draft.item), strict=True))
+
+
+def _are_same_text(one: str, other: str) -> bool:
+    """Say whether two texts differ only in accents and punctuation, which programs mangle as they save."""
+    return one == other or _letters(one) == _letters(other)
 
 
 def _letters(text: str) -> str:
-    """Programs mangle accents and punctuation as they save, which does not make it another text."""
     plain = re.sub(r"[^a-z0-9]", "", text.casefold())
     return plain if len(plain) > len(text) / 2 else text  # or it is written in another script

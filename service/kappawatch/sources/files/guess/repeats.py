@@ -1,77 +1,124 @@
-"""Several rows by one rater for one item: later edits, tags of one answer, or a sign that the ids are incomplete."""
+"""Decides what several rows by one rater for one item are: edits, tags of one answer, or a sign of incomplete ids."""
 
-from collections import defaultdict
+from collections import Counter
 
+from kappawatch.errors import InvalidInputError
+from kappawatch.quoting import quoted
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.entries import Entry
+from kappawatch.sources.files.entries import Entry, Part
 from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.guess.columns import Roles
-from kappawatch.sources.files.guess.layouts.per_coder import Plan
-from kappawatch.sources.files.tables import listed, name_key, quoted, value_key
+from kappawatch.sources.files.guess.draft import Draft
+from kappawatch.sources.files.mapping import RepeatedRows
+from kappawatch.sources.files.read.repeats import answers_by_question
+from kappawatch.sources.files.tables import listed, name_key, value_key
 
-_MANY, _MANY_SHARE = 5, 0.25  # of the answers: more than edits explain
+# More repeats than edits explain: this many, and this share of the answers.
+_MANY = 5
+_MANY_SHARE = 0.25
+
+_RowKey = tuple[str, ...]
 
 
-def has_repeats(roles: Roles, items: list[str], context: Context) -> bool:
-    """Whether there are any to settle. Raises if a column that is not read sets them apart."""
-    parts = [column.cells for column in (roles.rater, roles.question, roles.adjudication) if column]
-    keys = list(zip(items, *parts, strict=True))
-    repeats = 0 if context.options.last_row else len(keys) - len(set(keys))
-    for column in roles.rest() if repeats >= len(keys) * _MANY_SHARE else ():
+def row_keys(draft: Draft, items: list[str]) -> list[_RowKey]:
+    """Return what each row answers: its item, with its rater, question and adjudication mark where it has them."""
+    others = [column.cells for column in (draft.rater, draft.question, draft.adjudication) if column]
+    return list(zip(items, *others, strict=True))
+
+
+def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> None:
+    """Refuse many repeated rows if a column that is not read sets them apart."""
+    if n_repeats < len(keys) * _MANY_SHARE:
+        return
+    for column in draft.unassigned():
         if column.key in vocabulary.MAYBE_TIME or column.key in vocabulary.NOTES:
             continue
-        if 1 < len(column.counts) <= len(keys) / 2 and len(set(zip(keys, column.cells, strict=True))) == len(keys):
-            raise roles.table.source.error(
+        has_few_values = 1 < len(column.counts) <= len(keys) / 2
+        if has_few_values and len(set(zip(keys, column.cells, strict=True))) == len(keys):
+            raise draft.source.error(
                 f'raters have several rows for an item, which differ in "{column.name}". Say '
                 f'--question-column "{column.name}" if it names the question, add --item "{column.name}" to '
-                f"--item {listed(roles.item)} if it is part of the id, or say --last-row to count only the last row."
+                f"--item {listed(draft.item)} if it is part of the id, or say --last-row to count only the last row."
             )
-    return repeats > 0
 
 
-def settled(plan: Plan, entries: list[Entry], context: Context) -> list[Entry]:
-    """One column's entries, with a row for each tag made into one answer. Raises if such rows are unclear."""
-    by_question: defaultdict[str, defaultdict[object, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for entry in entries:
-        by_question[entry.question][entry.item, entry.rater, entry.labeled_at, entry.adjudication].append(entry)
-    separator, kept = context.options.separator or "|", []
-    for question, by_key in by_question.items():
-        answers = list(by_key.values())
-        cells = {str(entry.cell) for rows in answers for entry in rows}
+def guess_repeated_rows(draft: Draft, entries: list[Entry], context: Context) -> dict[str, RepeatedRows]:
+    """Return what the repeated rows are for each question in one column. Refuse them if that is unclear."""
+    meanings: dict[str, RepeatedRows] = {}
+    for question, answers in answers_by_question(entries).items():
         scale = context.declaration(context.question_keys.get(name_key(question), question)).scale
-        if scale == "multilabel" and not any(separator in cell or cell.startswith("[") for cell in cells):
-            _check_one_time(plan, answers)
-            kept += [rows[-1]._replace(cell=separator.join(str(e.cell) for e in rows if e.cell)) for rows in answers]
+        if scale == "multilabel" and not _holds_lists(answers, draft.mapping.tag_separator):
+            _check_one_time(draft, answers)
+            meanings[question] = "tags"
         else:
-            _check_edits(plan, answers)
-            kept += [entry for rows in answers for entry in rows]
-    return kept
+            _check_few_edits(draft, answers)
+            meanings[question] = "edits"
+    return meanings
 
 
-def _check_one_time(plan: Plan, answers: list[list[Entry]]) -> None:
-    """Tags of one answer may each have been saved at a time of their own, just as edits are."""
+def _holds_lists(answers: list[list[Entry]], separator: str) -> bool:
+    cells = {str(entry.cell) for rows in answers for entry in rows}
+    return any(separator in cell or cell.startswith("[") for cell in cells)
+
+
+def _check_one_time(draft: Draft, answers: list[list[Entry]]) -> None:
+    """Refuse rows of tags at different times: one answer's tags may be saved one by one, just as edits are."""
+    if not draft.time:
+        return
     seen = set()
     for entry, *_ in answers:
-        if (key := (entry.item, entry.rater, entry.adjudication)) in seen and plan.roles.time:
+        key = (entry.item, entry.rater, entry.adjudication)
+        if key in seen:
             raise entry.error(
                 f"item {quoted(entry.item)} has several rows by one rater, with one tag each and at different times. "
-                f'Say --ignore "{plan.roles.time.name}" if they are one answer, or --last-row if they are corrections.'
+                f'Say --ignore "{draft.time.name}" if they are one answer, or --last-row if they are corrections.'
             )
         seen.add(key)
 
 
-def _check_edits(plan: Plan, answers: list[list[Entry]]) -> None:
-    clashes = []
-    for rows in answers:
-        first, *others = [entry for entry in rows if entry.cell and entry.item] or rows[:1]
-        clashes += [(first, entry) for entry in others if value_key(str(entry.cell)) != value_key(str(first.cell))][:1]
-    is_log = plan.layout == "long" or plan.roles.time  # where an edit is a row of its own
-    if len(clashes) < (max(_MANY, _MANY_SHARE * len(answers)) if is_log else 1):
+def _check_few_edits(draft: Draft, answers: list[list[Entry]]) -> None:
+    clashes = [clash for rows in answers if len(rows) > 1 and (clash := _first_clash(rows))]
+    is_log = draft.rater or draft.time  # where an edit is a row of its own
+    too_many = max(_MANY, _MANY_SHARE * len(answers)) if is_log else 1
+    if len(clashes) < too_many:
         return
-    first, later = min(clashes, key=lambda clash: clash[1].line)
+    later, first = min(clashes, key=lambda clash: clash[0].line)
     raise later.error(
         f"item {quoted(later.item)} has {quoted(str(later.cell))} here and {quoted(str(first.cell))} in "
         f"{first.origin.source.unit} {first.line}, by one rater ({len(clashes):,} such in all). Say --scale multilabel "
         "if each row is one of several tags, repeat --item if the id has several parts, or say --last-row if later "
         "rows are corrections."
     )
+
+
+def _first_clash(rows: list[Entry]) -> tuple[Entry, Entry] | None:
+    """Return the earliest row that differs from an answer's first, and that first row. None if all agree."""
+    filled = [entry for entry in rows if entry.cell and entry.item]
+    for later in filled[1:]:
+        if value_key(str(later.cell)) != value_key(str(filled[0].cell)):
+            return later, filled[0]
+    return None
+
+
+def check_not_corrections(parts: list[Part]) -> None:
+    """Refuse tables that give other answers for the same raters and items: they are more likely two questions."""
+    if len(parts) < 2:
+        return
+    seen: dict[tuple[str, str, str], tuple[Part, str]] = {}
+    for part in parts:
+        repeated_from: Counter[str] = Counter()
+        differs = False
+        for entry in part.entries:
+            if entry.labeled_at is not None or entry.adjudication:
+                continue
+            cell = str(entry.cell)
+            earlier, earlier_cell = seen.setdefault((entry.item, entry.rater, entry.question), (part, cell))
+            if earlier is not part:
+                repeated_from[str(earlier.description)] += 1
+                differs = differs or cell != earlier_cell
+        if differs and repeated_from.total() >= max(len(part.entries) / 2, 3):
+            [(other, _)] = repeated_from.most_common(1)
+            raise InvalidInputError(
+                f"{part.description} and {other} give different labels for the same raters and "
+                "items. Say --question-per-file if each is a question. If one corrects the other, read only that one "
+                "(--sheet chooses a sheet), or import them one after the other."
+            )

@@ -1,8 +1,9 @@
 """What people usually call their columns. Names are compared as `tables.name_key` spells them."""
 
 import re
+from collections.abc import Collection
 
-from kappawatch.sources.files.tables import name_key, words
+from kappawatch.sources.files.tables import Column, name_key, words
 
 
 def _keys(names: str, *endings: str) -> frozenset[str]:
@@ -97,13 +98,37 @@ IDS = ITEM | RATER | {"id"}
 USUAL = ITEM | MAYBE_ITEM | RATER | LABEL | QUESTION | TIME | TEXT | NOTES
 
 
+def has_usual_name(column: Column) -> bool:
+    """Say whether the column's name is in any of the lists above that give it a role."""
+    return any(column.key in keys for keys in (USUAL, DERIVED, BOOKKEEPING, MAYBE_TIME))
+
+
+def may_be_an_id(column: Column) -> bool:
+    """Say whether the column is called like "key" or "tweet_id"."""
+    return column.key in MAYBE_ITEM or bool(ID_ENDING.search(column.name))
+
+
+def is_aside(column: Column) -> bool:
+    """Say whether the column is called like "Ann's comments" or "rater_1_confidence"."""
+    *_, last_word = re.split(r"[\s_.-]", column.name.lower())
+    return last_word in ASIDE
+
+
+def is_derived(name: str, rater_keys: Collection[str]) -> bool:
+    """Say whether a file or sheet is called like labels made from the coders' own, and not like a known rater."""
+    key = name_key(name)
+    if key in rater_keys:
+        return False
+    return key in DERIVED - INITIALS or is_settled(name)
+
+
 def is_settled(name: str) -> bool:
-    """Whether a rater, file or sheet is called like "consensus" or "Final codes". "Ann final" is Ann's work."""
+    """Say whether a rater, file or sheet is called like "consensus" or "Final codes". "Ann final" is Ann's work."""
     own = words(name)
     return bool(own & DERIVED_WORDS) and own <= DERIVED_WORDS | _OF_ANYONES_WORK
 
 
 def is_summary(name: str) -> bool:
-    """Whether a row is called like "Total score" or "Cohen's kappa", and not like "mean_017.png"."""
+    """Say whether a row is called like "Total score" or "Cohen's kappa", and not like "mean_017.png"."""
     own = words(name)
     return bool(own & _SUMMARY_WORDS) and own <= _SUMMARY_WORDS | _OF_A_SUMMARY and not re.search(r"\d", name)

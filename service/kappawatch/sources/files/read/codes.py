@@ -4,21 +4,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from kappawatch import code_clash
+from kappawatch.declaration import Declaration
+from kappawatch.quoting import quoted
 from kappawatch.sources.events import LabelEvent
-from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Entry
-from kappawatch.sources.files.tables import listed, quoted, value_key
+from kappawatch.sources.files.tables import listed, value_key
 
 
-def check_same_codes(entries: Iterable[Entry], events: Sequence[LabelEvent], context: Context) -> None:
-    """Each event has its entry. Only typed labels are checked, and declared categories settle the matter."""
+def check_same_codes(
+    entries: Iterable[Entry], events: Sequence[LabelEvent], declarations: dict[str, Declaration]
+) -> None:
+    """Refuse typed labels whose codes clash, unless their categories are declared. Each event has its entry."""
     by_question: defaultdict[str, tuple[list[Entry], list[LabelEvent]]] = defaultdict(lambda: ([], []))
     for entry, event in zip(entries, events, strict=True):
         if isinstance(event.value, str) and not entry.origin.exact:
             by_question[event.question][0].append(entry)
             by_question[event.question][1].append(event)
     for question, labels in by_question.items():
-        if not context.declaration(question).names:
+        if not declarations[question].names:
             _check(*labels)
 
 

@@ -1,107 +1,125 @@
-"""Turns a table whose layout is settled into entries."""
+"""Turns a table's rows into entries. Every layout is read here, by the roles that its mapping gives the columns."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Iterable
+from itertools import compress, repeat, starmap
 
 from kappawatch import limits
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import check_link
-from kappawatch.sources.events import DEFAULT_QUESTION, STANDINGS
-from kappawatch.sources.files.codebook import Context
+from kappawatch.quoting import quoted, shortened
+from kappawatch.sources.events import DEFAULT_QUESTION, STANDINGS, Standing
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
-from kappawatch.sources.files.guess import repeats, vocabulary
-from kappawatch.sources.files.guess.columns import YES_NO, Roles, landmarks
-from kappawatch.sources.files.guess.layouts.per_coder import Plan
+from kappawatch.sources.files.mapping import ColumnRef, LabelColumn, TableMapping
+from kappawatch.sources.files.read.repeats import merge_repeats
 from kappawatch.sources.files.read.times import read_times
-from kappawatch.sources.files.tables import Column, Table, listed, quoted, value_key
+from kappawatch.sources.files.tables import Column, Table, value_key
 
+YES_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
-def read_rows(plan: Plan, context: Context, *, one_question: bool) -> Part:
-    """`one_question` says that the label columns of all the tables go by a single name."""
-    roles, options = plan.roles, context.options
-    table = roles.table
-    items = _items(roles, context)
-    repeated = repeats.has_repeats(roles, items, context)
-    times = read_times(table, roles.time, options.dates) if roles.time else repeat(None)
-    marks = [YES_NO.get(value_key(cell), False) for cell in roles.adjudication.cells] if roles.adjudication else None
-    urls = _links(table, roles.url) if roles.url else repeat(None)
-    texts = [short_text(cell) for cell in roles.text.cells] if roles.text else repeat(None)
-    coder = (options.rater_name or plan.name) if plan.layout == "per-coder" else None
-    entries, notes = [], list(table.notes)
-    blanks_count = context.codebook.has_blanks
-    for number, column in enumerate(roles.labels):
-        origin = Origin(table.source, column.name)
-        raters = roles.rater.cells if roles.rater else repeat(coder or column.name)
-        question = _question(plan, column, context, one_question)
-        if plan.layout == "column-pairs":
-            raters, question = repeat(f"coder {number % 2 + 1}"), f"variable {number // 2 + 1}"
-        questions: Iterable[str] = roles.question.cells if roles.question else repeat(question)
-        if roles.question and len(roles.labels) > 1 and plan.layout in ("long", "per-coder"):
-            questions = [name and f"{name}: {column.name}" for name in roles.question.cells]
-        rest = (times, marks or repeat(False), urls, texts)
-        rows = zip(repeat(origin), table.lines, items, raters, questions, column.cells, *rest, strict=False)
-        if coder and not blanks_count and len(column.counts) == 1 and column.filled < len(column.cells):
-            notes.append(
-                f'{table.source}: "{column.name}" holds only {listed(column.counts)} and blanks, which count as '
-                "missing. If a blank means no, say so with `blank` in a --codebook."
-            )
-        own = [Entry(*row) for row in rows if row[5] or (blanks_count and row[2])]
-        entries += repeats.settled(plan, own, context) if repeated else own
-    standings = zip(roles.rater.cells, roles.standing.cells, strict=True) if roles.rater and roles.standing else ()
-    given = {rater: STANDINGS[value_key(cell)] for rater, cell in standings if rater and cell}
-    return Part(_describe(plan, coder), entries, notes, items if coder else None, given)
+def read_rows(table: Table, mapping: TableMapping) -> Part:
+    """Return the table's labels as they were typed."""
+    items = item_ids(table, mapping)
+    return as_part(table, mapping, items, entries_by_column(table, mapping, items))
+
+
+def item_ids(table: Table, mapping: TableMapping) -> list[str]:
+    """Return each row's item id, which is empty where a part of it is."""
+    columns = [table.column(reference) for reference in mapping.item]
+    if not columns:
+        positions = table.positions if mapping.count_empty_rows else range(1, len(table.lines) + 1)
+        return [f"{mapping.item_prefix}row {position}" for position in positions]
+    for column in columns:
+        _check_not_rounded(table, column)
+    if len(columns) == 1:
+        return columns[0].cells
+    rows = zip(*(column.cells for column in columns), strict=True)
+    return ["/".join(part.replace("/", "\\/") for part in parts) if all(parts) else "" for parts in rows]
+
+
+def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> list[list[Entry]]:
+    """Return, for each of the mapping's columns of labels, an entry for every row that has a label in it."""
+    time = _column(table, mapping.time)
+    adjudication = _column(table, mapping.adjudication)
+    url = _column(table, mapping.url)
+    text = _column(table, mapping.text)
+    times = read_times(table, time, mapping.dates) if time else repeat(None)
+    marks = [YES_NO.get(value_key(cell), False) for cell in adjudication.cells] if adjudication else repeat(False)
+    urls = _links(table, url) if url else repeat(None)
+    texts = [short_text(cell) for cell in text.cells] if text else repeat(None)
+    by_column = []
+    for label in mapping.labels:
+        column = table.column(label.column)
+        origins = repeat(Origin(table.source, column.name))
+        raters = _raters(table, mapping, label)
+        questions = _questions(table, mapping, label)
+        fields = (origins, table.lines, items, raters, questions, column.cells, times, marks, urls, texts)
+        has_label = column.cells
+        if mapping.read_blanks:
+            has_label = [cell or item for cell, item in zip(column.cells, items, strict=True)]
+        by_column.append(list(starmap(Entry, compress(zip(*fields, strict=False), has_label))))
+    return by_column
+
+
+def as_part(table: Table, mapping: TableMapping, items: list[str], by_column: list[list[Entry]]) -> Part:
+    """Return the columns' entries as one part, with repeated rows merged as the mapping says."""
+    entries = []
+    for label, own in zip(mapping.labels, by_column, strict=True):
+        entries += merge_repeats(own, label.repeated_rows, mapping.tag_separator)
+    coded_items = items if mapping.rater_name else None
+    return Part(_describe(table, mapping), entries, list(mapping.notes), coded_items, _roles(table, mapping))
 
 
 def short_text(text: object) -> str | None:
-    """Enough of an item's text to recognise it by."""
+    """Return enough of an item's text to recognise it by, or None if it has none."""
     if not isinstance(text, str) or not text.strip():
         return None
     text = text.replace("\0", "").encode(errors="replace").decode()
-    return text if len(text) <= limits.TEXT_LENGTH else text[: limits.TEXT_LENGTH - 1] + "…"
+    return shortened(text, limits.TEXT_LENGTH)
 
 
-def check_same_order(plans: Sequence[Plan]) -> None:
-    """Tables that are joined by position must at least be equally long, and show the same text side by side."""
-    first = plans[0].roles
-    for other in (plan.roles for plan in plans[1:]):
-        ours, theirs = _positions(first), _positions(other)
-        if ours[-1] != theirs[-1]:
-            raise other.table.source.error(
-                f"has {theirs[-1]:,} rows, but {first.table.source} has {ours[-1]:,}, so they cannot be joined by "
-                "position. Add a column of ids, or the missing rows."
-            )
-        for column in landmarks(first):
-            twin = next((twin for twin in landmarks(other) if twin.key == column.key), column)
-            for line, one, two in zip(other.table.lines, column.cells, twin.cells, strict=False):
-                if value_key(one).split() != value_key(two).split():
-                    cause = f"has {quoted(two)} where {first.table.source} has {quoted(one)}, so their rows are not in "
-                    cause += f'the same order. If they are, say --ignore "{twin.name}".'
-                    raise other.table.source.error(cause, line, twin.name)
+def _column(table: Table, reference: ColumnRef | None) -> Column | None:
+    return None if reference is None else table.column(reference)
 
 
-def _positions(roles: Roles) -> Sequence[int]:
-    # Without a column that is always filled, an empty row is an item that this coder left out.
-    return range(1, len(roles.table.lines) + 1) if landmarks(roles) else roles.table.positions
+def _raters(table: Table, mapping: TableMapping, label: LabelColumn) -> Iterable[str]:
+    if name := label.rater or mapping.rater_name:
+        return repeat(name)
+    if column := _column(table, mapping.rater):
+        return column.cells
+    return repeat(table.column(label.column).name)
 
 
-def _items(roles: Roles, context: Context) -> list[str]:
-    table = roles.table
-    if not roles.item:
-        # Row 1 of one file is not row 1 of the next, unless the user says so.
-        owner = f"{table.source.path.stem} {table.source.sheet or ''}".strip() + " "
-        return [f"{'' if context.options.by_position else owner}row {position}" for position in _positions(roles)]
-    for column in roles.item:
-        for line, cell in zip(table.lines, column.cells, strict=True):
-            if "E+" in cell and _ROUNDED.fullmatch(cell):
-                cause = f"the id {cell} was rounded by a spreadsheet. Format the column as text and fill it again."
-                raise table.source.error(cause, line, column.name)
-    if len(roles.item) == 1:
-        return roles.item[0].cells
-    rows = zip(*(column.cells for column in roles.item), strict=True)
-    return ["/".join(part.replace("/", "\\/") for part in parts) if all(parts) else "" for parts in rows]
+def _questions(table: Table, mapping: TableMapping, label: LabelColumn) -> Iterable[str]:
+    column = _column(table, mapping.question)
+    if column is None:
+        return repeat(DEFAULT_QUESTION if label.question is None else label.question)
+    if label.question is None:
+        return column.cells
+    return [f"{name}: {label.question}" if name else "" for name in column.cells]
+
+
+def _roles(table: Table, mapping: TableMapping) -> dict[str, Standing]:
+    raters = _column(table, mapping.rater)
+    roles = _column(table, mapping.role)
+    if not (raters and roles):
+        return {}
+    given = {}
+    for rater, cell in zip(raters.cells, roles.cells, strict=True):
+        if rater and cell:
+            if value_key(cell) not in STANDINGS:
+                raise table.cell_error(f"{quoted(cell)} must be human, model, gold or excluded.", roles, cell)
+            given[rater] = STANDINGS[value_key(cell)]
+    return given
+
+
+def _check_not_rounded(table: Table, column: Column) -> None:
+    for cell in column.cells:
+        if "E+" in cell and _ROUNDED.fullmatch(cell):
+            cause = f"the id {cell} was rounded by a spreadsheet. Format the column as text and fill it again."
+            raise table.cell_error(cause, column, cell)
 
 
 def _links(table: Table, column: Column) -> list[str | None]:
@@ -110,42 +128,26 @@ def _links(table: Table, column: Column) -> list[str | None]:
             check_link(cell)
         except ValueError as error:
             cause = str(error) if isinstance(error, InvalidInputError) else "is not a valid address"
-            raise table.source.error(f"the link {cause}.", table.lines[column.cells.index(cell)], column.name) from None
+            raise table.cell_error(f"the link {cause}.", column, cell) from None
     return [cell or None for cell in column.cells]
 
 
-def _question(plan: Plan, column: Column, context: Context, one_question: bool) -> str:
-    options = context.options
-    if options.question_per_file:
-        return plan.name if plan.layout == "wide" or len(plan.roles.labels) == 1 else f"{plan.name}: {column.name}"
-    named = plan.layout in ("long", "per-coder") and column.named
-    if options.question and (one_question or not named):
-        return options.question
-    if named and (column.key in context.question_keys or column.key not in vocabulary.LABEL or not one_question):
-        return column.name
-    return default_question(context)
-
-
-def default_question(context: Context) -> str:
-    """The name for labels that come without one."""
-    declared = list(context.codebook.questions)
-    return context.options.question or (declared[0] if len(declared) == 1 else DEFAULT_QUESTION)
-
-
-def _describe(plan: Plan, coder: str | None) -> Description:
-    roles = plan.roles
-    used: dict[str, Sequence[Column | None]] = {
-        "item": roles.item,
-        "rater": [roles.rater],
-        "question": [roles.question],
-        "labels" if plan.layout in ("long", "per-coder") else "raters": roles.labels,
-        "time": [roles.time],
-        "adjudication": [roles.adjudication],
-        "role": [roles.standing],
-        "text": [roles.text],
-        "link": [roles.url],
-        "not read": roles.rest() + roles.ignored,
+def _describe(table: Table, mapping: TableMapping) -> Description:
+    columns_are_raters = mapping.rater is None and not mapping.rater_name
+    references: dict[str, Iterable[ColumnRef | None]] = {
+        "item": mapping.item,
+        "rater": [mapping.rater],
+        "question": [mapping.question],
+        "raters" if columns_are_raters else "labels": [label.column for label in mapping.labels],
+        "time": [mapping.time],
+        "adjudication": [mapping.adjudication],
+        "role": [mapping.role],
+        "text": [mapping.text],
+        "link": [mapping.url],
     }
-    names = {role: [column.name for column in columns if column] for role, columns in used.items()}
-    source = roles.table.source
-    return Description(source.file, source.sheet, plan.layout, names, coder)
+    used = {role: [table.column(each) for each in own if each is not None] for role, own in references.items()}
+    ignored = [table.column(reference) for reference in mapping.ignored]
+    taken = set(ignored).union(*used.values())
+    used["not read"] = [column for column in table.columns if column not in taken] + ignored
+    names = {role: [column.name for column in columns] for role, columns in used.items()}
+    return Description(table.source.file, table.source.sheet, mapping.layout, names, mapping.rater_name)

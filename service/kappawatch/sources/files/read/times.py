@@ -1,4 +1,4 @@
-"""A column of times, as people and their programs spell them."""
+"""Reads a column of times, as people and their programs spell them."""
 
 import re
 from contextlib import suppress
@@ -8,8 +8,10 @@ from dateutil import parser
 
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import check_time
-from kappawatch.sources.files.options import DateOrder
-from kappawatch.sources.files.tables import Column, Table, quoted
+from kappawatch.quoting import quoted
+from kappawatch.sources.files.mapping import DateOrder
+from kappawatch.sources.files.missing import NO_TIME
+from kappawatch.sources.files.tables import Column, Table
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([/. -])\s?(\d{1,2})\2\s?(?:\d{4}|\d{2})(?![\d:])")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -18,56 +20,53 @@ _SPREADSHEET_DAYS = (30_000, 80_000)
 _EPOCH_SECONDS = (3e8, 1e10)
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9}
 _ZONE_HOURS |= {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CDT": -5, "EST": -5, "EDT": -4}
-_NO_TIME = {"", "na", "n/a", "nan", "nat", "null", "none"}
 # A part that the text leaves out comes back different under these two.
 _DEFAULTS = (datetime(2001, 1, 1), datetime(2002, 3, 3))  # noqa: DTZ001
 
 
-def holds_times(column: Column) -> bool:
-    """Whether a column called "time" or "date" holds moments, rather than durations or years."""
-    sample = [cell for cell in column.cells[:200] if cell.lower() not in _NO_TIME][:20]
-    return sum(_parse(cell, day_first=False) is not None for cell in sample) > len(sample) / 2
-
-
 def read_times(table: Table, column: Column, order: DateOrder | None) -> list[datetime | None]:
-    spellings = [cell for cell in dict.fromkeys(column.cells) if cell.lower() not in _NO_TIME]
-    day_first = _day_comes_first(table, column, spellings, order)
+    """Return each row's time, or None where it has none."""
+    spellings = [cell for cell in dict.fromkeys(column.cells) if cell.lower() not in NO_TIME]
+    _check_order(table, column, spellings, order)
     times = {}
     for cell in spellings:
         try:
-            if (time := _parse(cell, day_first=day_first)) is None:
+            time = parse_time(cell, day_first=order == "day-first")
+            if time is None:
                 raise InvalidInputError("is not a date with a known time zone, such as 2024-05-17 14:30")
             times[cell] = check_time(time)
         except InvalidInputError as error:
             cause = f'{quoted(cell)} {error}. Correct it, or leave the column out with --ignore "{column.name}".'
-            raise table.source.error(cause, table.lines[column.cells.index(cell)], column.name) from None
+            raise table.cell_error(cause, column, cell) from None
     return [times.get(cell) for cell in column.cells]
 
 
-def _day_comes_first(table: Table, column: Column, spellings: list[str], order: DateOrder | None) -> bool:
-    """One date such as 25/12/2024 settles the whole column."""
-    dates = {cell: (int(match[1]), int(match[3])) for cell in spellings if (match := _DAY_AND_MONTH.search(cell))}
-    day_first = next((cell for cell, (first, _) in dates.items() if first > 12), None)
-    month_first = next((cell for cell, (_, second) in dates.items() if second > 12), None)
-    either = next((cell for cell, (first, second) in dates.items() if first != second), None)
-    if order:
-        culprit, cause = month_first if order == "day-first" else day_first, f"is not a {order} date."
-    elif day_first:
-        culprit, cause = month_first, f"has the month first, but {quoted(day_first)} has the day first."
-    else:
-        culprit = None if month_first else either
-        cause = "could have the day or the month first. Say which with --dates day-first or --dates month-first."
-    if culprit:
-        raise table.source.error(f"{quoted(culprit)} {cause}", table.lines[column.cells.index(culprit)], column.name)
-    return order == "day-first" or bool(day_first)
+def days_and_months(spellings: list[str]) -> dict[str, tuple[int, int]]:
+    """Return the first two numbers of each date that is written like 25/12/2024 or 12/25/2024."""
+    year_not_first = (cell for cell in spellings if not cell[:4].isdigit())
+    matches = ((cell, _DAY_AND_MONTH.search(cell)) for cell in year_not_first)
+    return {cell: (int(match[1]), int(match[3])) for cell, match in matches if match}
 
 
-def _parse(cell: str, *, day_first: bool) -> datetime | None:
-    if _NUMBER.fullmatch(cell) and len(cell) not in (8, 14):
+def _check_order(table: Table, column: Column, spellings: list[str], order: DateOrder | None) -> None:
+    """Refuse a date that is impossible in this order, or that needs an order when there is none."""
+    for cell, (first, second) in days_and_months(spellings).items():
+        if order is None and first != second:
+            cause = "could have the day or the month first. Say which with --dates day-first or --dates month-first."
+            raise table.cell_error(f"{quoted(cell)} {cause}", column, cell)
+        month = second if order == "day-first" else first
+        if order and month > 12:
+            raise table.cell_error(f"{quoted(cell)} is not a {order} date.", column, cell)
+
+
+def parse_time(cell: str, *, day_first: bool) -> datetime | None:
+    """Return the moment that the text spells in full, or None."""
+    is_number = _NUMBER.fullmatch(cell)
+    if is_number and len(cell) not in (8, 14):  # the lengths of 20240517 and 20240517143000
         return _from_number(float(cell.replace(",", ".")))
     with suppress(ValueError):
         return datetime.fromisoformat(cell)
-    if _NUMBER.fullmatch(cell) and not cell.isdigit():
+    if is_number and not cell.isdigit():
         return _from_number(float(cell.replace(",", ".")))
     # dateutil would apply `dayfirst` to 2024/01/02 as well, and reads GMT+2 as two hours behind.
     day_first = day_first and bool(_DAY_AND_MONTH.search(cell))

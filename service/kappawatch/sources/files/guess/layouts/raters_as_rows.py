@@ -1,52 +1,63 @@
-"""Tables with a row per rater and a column per item."""
-
-from dataclasses import replace
+"""A row per rater and a column per item."""
 
 from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.guess.columns import is_aside
-from kappawatch.sources.files.guess.layouts.rater_columns import all_numbers
+from kappawatch.sources.files.guess import contents, vocabulary
+from kappawatch.sources.files.guess.draft import Draft
+from kappawatch.sources.files.guess.layouts.base import TableLayout
+from kappawatch.sources.files.mapping import Transposition
+from kappawatch.sources.files.options import ReadOptions
+from kappawatch.sources.files.read.table import transposed
 from kappawatch.sources.files.tables import Column, Table
 
+_TIMES = vocabulary.TIME.union(vocabulary.MAYBE_TIME)
 
-def transposed(table: Table, context: Context) -> Table:
-    """A table with a row per rater, as one with a column per rater."""
-    options = context.options
+
+class RatersAsRows(TableLayout):
+    name = "raters-as-rows"
+
+    def recognises(self, table: Table, context: Context) -> bool:
+        return context.options.layout == self.name
+
+    def assign_roles(self, draft: Draft, context: Context) -> None:
+        how = _find_transposition(draft.table, context.options)
+        draft.decide(transpose=how)
+        draft.table = transposed(draft.table, how)
+        ids, *draft.labels = draft.table.columns
+        draft.item = [ids]
+
+
+def _find_transposition(table: Table, options: ReadOptions) -> Transposition:
+    """Return which columns are items, and which one names the raters."""
     ignored = [table.find(name) for name in options.ignore]
-    aside = [
-        column
-        for column in table.columns
-        if is_aside(column) or column.key in (*vocabulary.TIME, *vocabulary.MAYBE_TIME)
-    ]
-    columns = [column for column in table.columns if column not in ignored + aside]
+    columns = [column for column in table.columns if column not in ignored]
+    columns = [column for column in columns if not vocabulary.is_aside(column) and column.key not in _TIMES]
     if not columns:
         raise table.source.error("no column holds labels.")
     people = [column for keys in (vocabulary.RATER, vocabulary.MAYBE_RATER) for column in columns if column.key in keys]
-    first = table.require(options.rater, "--rater") if options.rater else next(iter(people), columns[0])
-    columns = [column for column in columns if column is first or column not in people]
-    values = {value for column in columns if column is not first for value in column.counts}
-    names = [f"{table.source.unit} {line}" for line in table.lines]
-    if options.rater or people or not (values & first.counts.keys() or all_numbers([first])):
-        names, columns = first.cells, [column for column in columns if column is not first]
-    elif len(first.counts) == len(first.cells) and (not first.named or first.counts.keys() - values):
-        if not table.has_header and len(first.counts.keys() & values) > len(first.counts) / 2:
-            return _turned(table, names, columns)
-        raise table.source.error(
-            f'"{first.name}" could hold the raters\' names or their labels. If names, say --rater 1; if labels, add '
-            "a column of names."
-        )
-    if "" in names:
-        raise table.source.error("the rater is empty.", table.lines[names.index("")], first.name)
-    return _turned(table, names, columns)
+    if options.rater:
+        rater: Column | None = table.require(options.rater, "--rater")
+    elif people:
+        rater = people[0]
+    else:
+        rater = _first_column_of_names(table, columns)
+    items = [table.reference(column) for column in columns if column is not rater and column not in people]
+    return Transposition(items=items, rater=table.reference(rater) if rater else None)
 
 
-def _turned(table: Table, names: list[str], columns: list[Column]) -> Table:
-    items = [column.name if table.has_header else f"{table.source.path.stem} {column.name}" for column in columns]
-    rows = zip(*(column.cells for column in columns), strict=True)
-    turned = [
-        Column("header" if table.has_header else "position", items),
-        *(Column(name, list(cells)) for name, cells in zip(names, rows, strict=False)),
-    ]
-    numbers = {column: number for number, column in enumerate(table.columns, 1)}
-    places = [numbers[column] for column in columns]
-    return Table(replace(table.source, unit="column"), turned, places, places, notes=table.notes)
+def _first_column_of_names(table: Table, columns: list[Column]) -> Column | None:
+    """Return the first column if it holds the raters' names, or None if it holds labels. Refuse it if in doubt."""
+    first, *others = columns
+    labels = {value for column in others for value in column.counts}
+    shared = labels & first.counts.keys()
+    if not shared and not contents.holds_numbers(first):
+        return first
+    if len(first.counts) < len(first.cells):
+        return None
+    if first.named and len(shared) == len(first.counts):
+        return None
+    if not table.has_header and len(shared) > len(first.counts) / 2:
+        return None
+    raise table.source.error(
+        f'"{first.name}" could hold the raters\' names or their labels. If names, say --rater 1; if labels, add '
+        "a column of names."
+    )
