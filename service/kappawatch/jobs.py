@@ -15,7 +15,17 @@ from kappawatch.alerting import delivery, evaluation, lifecycle
 from kappawatch.errors import NotFoundError
 from kappawatch.intake import reconcile, resettling, webhooks
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, config_history, deletion, deliveries, erasure, recomputes, schedule, sources
+from kappawatch.store import (
+    alerts,
+    config_history,
+    deletion,
+    deliveries,
+    erasure,
+    question_deletion,
+    recomputes,
+    schedule,
+    sources,
+)
 from kappawatch.store.database import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
@@ -37,6 +47,7 @@ JOBS = {
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),
     "delete": Job(deletion.due, removal.finish_deleting, threads=1, slow_threads=1),
+    "delete_question": Job(question_deletion.due, removal.finish_deleting_question, threads=1, slow_threads=1),
     "housekeeping": Job(schedule.housekeeping_due, housekeeping.run, threads=1, slow_threads=1),
 }
 

@@ -1,13 +1,14 @@
-"""Deleting a project and erasing a rater. Each takes effect in one transaction, and a job removes the rest."""
+"""Deleting a project or a question, and erasing a rater. Each takes effect at once, and a job removes the rest."""
 
 import logging
 
 from kappawatch import clock
+from kappawatch.alerting import closing
 from kappawatch.alerting.redaction import Redaction
-from kappawatch.errors import NotFoundError
+from kappawatch.errors import ConflictError, NotFoundError
 from kappawatch.intake import connections, webhooks
 from kappawatch.runtime import Runtime
-from kappawatch.store import deletion, erasure, projects, raters, sources
+from kappawatch.store import deletion, erasure, projects, question_deletion, questions, raters, recomputes, sources
 from kappawatch.store.projects import Project
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,28 @@ def delete_project(runtime: Runtime, project: Project) -> None:
 
 def finish_deleting(runtime: Runtime, project_id: int) -> None:
     deletion.finish(runtime.database, project_id)
+
+
+def delete_question(runtime: Runtime, project: Project, name: str) -> None:
+    """Return once all is gone. If this process dies before that, the job goes on from there."""
+    public_url, now = runtime.public_url(), clock.now()
+    with runtime.database.write() as connection:
+        projects.lock(connection, project.id)
+        question = questions.of_project(connection, project.id).get(name)
+        if question is None:
+            raise NotFoundError(f'There is no question "{name}".')
+        if recomputes.freshness(connection, project.id, now).importing:
+            raise ConflictError(
+                "An import is running, which could bring a part of the question back. Wait for its end."
+            )
+        question_deletion.begin(connection, project.id, question, now)
+        closing.close_question(connection, project, name, public_url, now)
+    logger.info("A question of the project %s has been deleted.", project.slug, extra={"project": project.slug})
+    finish_deleting_question(runtime, question.id)
+
+
+def finish_deleting_question(runtime: Runtime, question_id: int) -> None:
+    question_deletion.finish(runtime.database, question_id)
 
 
 def erase_rater(runtime: Runtime, project: Project, name: str) -> None:

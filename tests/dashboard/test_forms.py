@@ -141,3 +141,10 @@ def test_a_tool_is_connected_watched_and_disconnected(service, admin, project, s
     studio.intercept = lambda method, url: None
     assert "Its labels stay" in admin.submit(f"{project}/sources/label-studio/disconnect")
     assert studio.hooks == {}
+
+
+def test_a_question_is_deleted_from_the_settings(service, admin, project):
+    service.post_labels(project, [{"item": "1", "rater": "ana", "value": "a", "question": name} for name in "xy"])
+    assert f"{project}/settings/question/delete?question=x" in admin.read(f"{project}/settings")
+    assert "have been deleted" in admin.submit(f"{project}/settings/question/delete?question=x")
+    assert service.ok("GET", project)["questions"] == ["y"]

@@ -10,7 +10,7 @@ from kappawatch.policy import Kind
 from kappawatch.scoring.results import Confusion
 
 State = Literal["firing", "acknowledged", "silenced", "resolved"]
-Resolution = Literal["recovered", "excluded", "no_data", "rescored", "cleared"]
+Resolution = Literal["recovered", "excluded", "no_data", "rescored", "cleared", "deleted"]
 
 
 class Scope(BaseModel):

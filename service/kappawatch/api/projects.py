@@ -166,6 +166,12 @@ def put_question(
     return _question_details(question)
 
 
+@within.delete("/questions/{name:path}", status_code=204)
+def delete_question(runtime: CurrentRuntime, project: ProjectToManage, name: Name) -> None:
+    """Deletes the question with its labels, scores and history for good, and closes its alerts."""
+    removal.delete_question(runtime, project, name)
+
+
 @within.put("/raters/{name:path}")
 def put_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name, changes: RaterChanges) -> RaterDetails:
     """Sets a rater's role, or excludes them from the scores. Fields that are left out stay as they are."""

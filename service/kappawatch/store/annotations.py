@@ -9,7 +9,7 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from kappawatch.errors import ConflictError
-from kappawatch.sources.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task
+from kappawatch.sources.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task, ToolQuestion
 from kappawatch.store import (
     annotation_labels,
     config_history,
@@ -23,6 +23,7 @@ from kappawatch.store import (
     tool_questions,
 )
 from kappawatch.store.annotation_values import AnnotationValues
+from kappawatch.store.config_history import ConfigHistory
 from kappawatch.store.lives import AnnotationLife, L, TaskLife
 from kappawatch.store.questions import Question
 from kappawatch.store.register import Register
@@ -46,12 +47,23 @@ def apply(
     """
     projects.lock(connection, project_id)
     with tool_journal.writing(connection, project_id, changes):
-        known = tool_questions.declare(connection, project_id, changes.questions)
-        writer = _Writer(connection, project_id, known, to_micros(now), to_micros(listed_at) if listed_at else None)
+        past = config_history.load(connection, project_id)
+        known = tool_questions.declare(connection, project_id, _not_deleted(connection, project_id, changes, past))
+        writer = _Writer(
+            connection, project_id, known, past, to_micros(now), to_micros(listed_at) if listed_at else None
+        )
         changed = writer.write(changes)
     if changed:
         projects.raise_revision(connection, project_id, label_received_at=now if changes.tasks else None)
     return changed
+
+
+def _not_deleted(
+    connection: Connection, project_id: int, changes: Changes, past: ConfigHistory
+) -> dict[str, ToolQuestion]:
+    """Return the tool's questions, less those that the admin has deleted and not brought back."""
+    away = set(past.deleted).difference(questions.of_project(connection, project_id)) if past.deleted else set()
+    return {name: question for name, question in changes.questions.items() if name not in away}
 
 
 def resettle(connection: Connection, project_id: int, now: datetime) -> None:
@@ -65,7 +77,8 @@ def resettle(connection: Connection, project_id: int, now: datetime) -> None:
 
 def settle_again(connection: Connection, project_id: int, item_ids: set[int], now: datetime) -> None:
     """Derive the labels of these items from their annotations. The caller holds the lock."""
-    writer = _Writer(connection, project_id, questions.of_project(connection, project_id), to_micros(now), None)
+    known, past = questions.of_project(connection, project_id), config_history.load(connection, project_id)
+    writer = _Writer(connection, project_id, known, past, to_micros(now), None)
     if writer.settle(item_ids):
         projects.raise_revision(connection, project_id)
 
@@ -93,7 +106,13 @@ def labeled_tasks(connection: Connection, project_id: int, origin: str, before: 
 
 class _Writer:
     def __init__(
-        self, connection: Connection, project_id: int, known: Mapping[str, Question], now: int, listed_at: int | None
+        self,
+        connection: Connection,
+        project_id: int,
+        known: Mapping[str, Question],
+        history: ConfigHistory,
+        now: int,
+        listed_at: int | None,
     ) -> None:
         self._connection = connection
         self._project_id = project_id
@@ -102,11 +121,12 @@ class _Writer:
         self._listed_at = listed_at
         self._tasks = Register(connection, project_id, tasks, TaskLife)
         self._annotations = Register(connection, project_id, annotations, AnnotationLife)
-        self._history = config_history.load(connection, project_id)
+        self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
     def write(self, changes: Changes) -> bool:
         history_before = self._history.model_dump()
+        self._history.note_returns(self._known, self._now)
         self._tasks.load("name", (task.name for task in changes.tasks))
         met = [(task, self._meet_task(task)) for task in changes.tasks]
         self._delete(self._tasks, TaskLife, [each for each in changes.deletions if each.kind == "task"])
@@ -180,6 +200,8 @@ class _Writer:
         self._describe(details)
 
     def _merged(self, stored: list[Snapshot], new: Snapshot, *, exported: bool) -> list[Snapshot]:
+        if returned := [self._known[name].id for name in self._history.returned_at if name in self._known]:
+            stored = snapshots.refilled(stored, new, returned)
         history = snapshots.merged(stored, new, self._values.fits, exported=exported)
         before = {snapshot.time: len(snapshot.rewrites) for snapshot in stored}
         for snapshot in history:

@@ -44,6 +44,8 @@ class ConfigHistory(BaseModel):
     first_used: dict[str, int] = {}
     earliest: list[int] = []  # when the first few annotations were made
     renames: dict[str, dict[str, str]] = {}  # by question: the new name of each renamed category
+    deleted: list[str] = []  # by the admin: the tool's answers to them are dropped
+    returned_at: dict[str, int] = {}  # when a deleted question was first seen to exist again
     rules: Rules = Rules()  # as last worked out
 
     def learn(self, changes: Changes, origins: Iterable[str | None], *, listed: bool) -> None:
@@ -59,6 +61,19 @@ class ConfigHistory(BaseModel):
             for name, answer in annotation.answers.items():
                 if answer is not None:
                     self.first_used[name] = min(time, self.first_used.get(name, time))
+
+    def forget(self, question: Question) -> None:
+        """Note that the admin has deleted the question."""
+        self.deleted = sorted({*self.deleted, question.name})
+        self.renames.pop(question.name, None)
+        self.rules.renames.pop(question.id, None)
+        for periods in self.rules.blanks.values():
+            periods.pop(question.id, None)
+
+    def note_returns(self, known: Mapping[str, Question], now: int) -> None:
+        """Note which of the deleted questions exist again."""
+        self.returned_at |= {name: now for name in self.deleted if name in known}
+        self.deleted = [name for name in self.deleted if name not in known]
 
     def update_rules(self, known: Mapping[str, Question]) -> bool:
         """Work the rules out again, and return whether they changed."""
@@ -89,6 +104,12 @@ class ConfigHistory(BaseModel):
                 inferred[name] = question.blank_is_answer and inferred.get(name, True)
 
     def _periods(self, origin: str, name: str) -> list[Period]:
+        # Annotations from before a question's return have lost their answers to it, which must not pass for blanks.
+        since = self.returned_at.get(name, 0)
+        shown = self._periods_shown(origin, name)
+        return [Period(max(period.start, since), period.end) for period in shown if period.end >= since]
+
+    def _periods_shown(self, origin: str, name: str) -> list[Period]:
         configs = self.configs.get(origin)
         if origin == NO_ORIGIN and len(self.configs) == 1:
             (configs,) = self.configs.values()

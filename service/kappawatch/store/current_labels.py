@@ -59,7 +59,7 @@ _LABELS = (
 
 
 def count(connection: Connection, project_id: int) -> int:
-    of_project = select(questions.c.id).where(questions.c.project_id == project_id)
+    of_project = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
     return connection.execute(select(func.count()).where(IS_CURRENT, labels.c.question_id.in_(of_project))).scalar_one()
 
 

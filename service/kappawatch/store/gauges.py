@@ -22,6 +22,7 @@ def scores(connection: Connection, only: int | None) -> list[tuple[int, str, str
             results.c.window.in_(("all", "recent")),  # leads the database to the index
             results.c.list == "scores",
             results.c.question_id.in_(select(questions.c.id).where(questions.c.unsupported.is_(None))),
+            questions.c.deleted_at.is_(None),
         )
     )
     rows = connection.execute(query if only is None else query.where(questions.c.project_id == only))

@@ -26,7 +26,8 @@ class Question:
     unsupported: str | None
 
 
-_OF_PROJECT = select(questions).where(questions.c.project_id == bindparam("project")).order_by(questions.c.id)
+_STANDS = questions.c.deleted_at.is_(None)
+_OF_PROJECT = select(questions).where(questions.c.project_id == bindparam("project"), _STANDS).order_by(questions.c.id)
 
 
 def of_project(connection: Connection, project_id: int) -> dict[str, Question]:
@@ -40,7 +41,7 @@ def of_project(connection: Connection, project_id: int) -> dict[str, Question]:
 
 
 def count_scorable(connection: Connection, project_id: int) -> int:
-    scorable = questions.c.project_id == project_id, questions.c.unsupported.is_(None)
+    scorable = questions.c.project_id == project_id, questions.c.unsupported.is_(None), _STANDS
     return connection.execute(select(func.count()).where(*scorable)).scalar_one()
 
 

@@ -5,7 +5,7 @@ who changed what. All snapshots are kept, so the outcome does not depend on the 
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -77,6 +77,12 @@ def merged(stored: list[Snapshot], new: Snapshot, fits: Fits, *, exported: bool 
     earlier = [_rewritten(snapshot, rewrites) for snapshot in stored if snapshot.time < new.time]
     later = [snapshot for snapshot in stored if snapshot.time > new.time]
     return [*earlier, joined._replace(answers=answers, rewrites=(*twin.rewrites, *rewrites)), *later]
+
+
+def refilled(stored: list[Snapshot], new: Snapshot, question_ids: Collection[int]) -> list[Snapshot]:
+    """Return the snapshots, with the twin of `new` given the answers that it lacks to these questions."""
+    given = {question: value for question, value in new.answers.items() if question in question_ids}
+    return [each._replace(answers=given | each.answers) if each.time == new.time else each for each in stored]
 
 
 def replaced(stored: list[Snapshot], new: Snapshot) -> list[Snapshot]:

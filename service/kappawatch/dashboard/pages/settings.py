@@ -78,6 +78,12 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
     return _done(visit, _SAVED)
 
 
+@router.post("/settings/question/delete")
+def delete_question(visit: InProject, question: Name) -> Response:
+    projects_api.delete_question(visit.runtime, visit.project, question)
+    return _done(visit, "The question and its labels have been deleted.")
+
+
 @router.post("/settings/category")
 def change_category(visit: OnQuestion, category: Name, fields: Fields) -> Response:
     if visit.question is None:

@@ -49,6 +49,7 @@ questions = Table(
     Column("declaration", JSON, nullable=False),
     Column("overrides", JSON, nullable=False),
     Column("unsupported", Text),  # why its labels cannot be scored at all, such as "text spans"
+    Column("deleted_at", Timestamp),  # from then on its rows only wait to be removed
     Column("imported_by", Integer),  # the import that brought it, until someone else sets something of it
     UniqueConstraint("project_id", "name"),
     sqlite_autoincrement=True,
