@@ -1,11 +1,12 @@
 """Line charts, drawn by pygal as bare SVG that the stylesheet colours."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-import numpy as np
 import pygal
 from markupsafe import Markup
 from pygal.style import Style
@@ -33,20 +34,17 @@ _SIZES = (Size("wide", 1040, 250, 7), Size("medium", 640, 240, 5), Size("narrow"
 
 
 def trend(found: Trend, threshold: float, markers: Sequence[Marker]) -> Markup:
-    """The points are evenly spaced, since labeling comes in bursts."""
+    """Return the chart of a score over time. The points are evenly spaced, since labeling comes in bursts."""
     points, last = found.points, len(found.points) - 1
     times = [point.at.timestamp() for point in points]
     floor = max(math.floor(min(0, *(point.low for point in points)) * 5) / 5, -1)
     days = (times[-1] - times[0]) / 86_400
-    pattern = "%b %Y" if days > 400 else "%d %b" if days > 10 else "%d %b %H:%M" if days > 0.01 else "%H:%M:%S"
     shown = [marker for marker in markers if marker.at >= found.start]
 
     def draw(size: Size) -> Any:
         chart = _chart(size, (0, last), (floor, 1), margin_right=30)
         ticks = range(0, last + 1, math.ceil(last / (size.ticks - 1)))
-        chart.x_labels = [
-            {"value": n, "label": format(points[n].at, pattern).removeprefix("0" * (days > 0.01))} for n in ticks
-        ]
+        chart.x_labels = [{"value": n, "label": _time_label(points[n].at, days)} for n in ticks]
         steps = range(round(floor * 5), 6)
         chart.y_labels = [{"value": step / 5, "label": f"{step / 5:.1f}".replace("-", "−")} for step in steps]
         upper = [(n, min(point.high, 1)) for n, point in enumerate(points)]
@@ -55,7 +53,7 @@ def trend(found: Trend, threshold: float, markers: Sequence[Marker]) -> Markup:
         chart.add("threshold", [(0, threshold), (last, threshold)], show_dots=False)
         chart.add("score", [_dot(n, max(point.value, floor), point.describe()) for n, point in enumerate(points)])
         for rank, marker in enumerate(reversed(shown)):
-            x = float(np.interp(marker.at.timestamp(), times, range(last + 1)))
+            x = _position(marker.at.timestamp(), times)
             foot = {"value": (x, floor + (1 - floor) * (0.14 + 0.1 * (rank % 3))), "label": _note(marker.note)}
             line = [(x, floor), foot if rank < _NOTES_WRITTEN else (x, floor), (x, 1)]
             chart.add("marker-late" if x > last / 2 else "marker", line, show_dots=rank < _NOTES_WRITTEN)
@@ -74,7 +72,7 @@ def sparkline(found: Trend, threshold: float) -> Markup:
 
 
 def items_needed(curve: Sequence[tuple[float, int]], chosen: tuple[float, int]) -> Markup:
-    """Against the kappa to detect."""
+    """Return the chart of the items needed against the kappa to detect."""
     first, last, most = curve[0][0], curve[-1][0], max(n for _, n in curve)
     unit = 10 ** math.floor(math.log10(max(most / 5, 1)))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 5 >= most)
@@ -111,6 +109,28 @@ def _chart(size: Size, across: tuple[float, float], up: tuple[float, float], **o
     )
 
 
+def _position(time: float, times: Sequence[float]) -> float:
+    """Return where a time lies on an axis that has the sorted `times` at 0, 1, 2 and so on. It stays on the axis."""
+    after = bisect_right(times, time)
+    if after == 0:
+        return 0
+    if after == len(times):
+        return len(times) - 1
+    before = after - 1
+    return before + (time - times[before]) / (times[after] - times[before])
+
+
+def _time_label(time: datetime, days: float) -> str:
+    """Return a tick's label, as exact as an axis of so many days needs."""
+    if days > 400:
+        return f"{time:%b %Y}"
+    if days > 10:
+        return f"{time.day} {time:%b}"
+    if days > 0.01:
+        return f"{time.day} {time:%b %H:%M}"
+    return f"{time:%H:%M:%S}"
+
+
 def _dot(x: float, y: float, tip: str) -> dict[str, Any]:
     return {"value": (x, y), "formatter": lambda _: tip}
 
@@ -125,7 +145,7 @@ def _in_every_size(draw: Callable[[Size], Any]) -> Markup:
 
 
 def _svg(chart: Any, size: str) -> Markup:
-    """Without pygal's inline style, script and tooltip, which the content security policy forbids."""
+    """Return the chart without pygal's inline style, script and tooltip, which the content security policy forbids."""
     names = [options["title"] for _, options in chart.raw_series]
 
     def strip(root: Any) -> Any:

@@ -7,8 +7,7 @@ from sqlalchemy import Connection
 
 from kappawatch.policy import Kind
 from kappawatch.scoring import published, wording
-from kappawatch.scoring.results import Coefficient, HistoryPoint, Stretch
-from kappawatch.store import history
+from kappawatch.scoring.results import Coefficient, Stretch
 from kappawatch.store.questions import Question
 from kappawatch.store.results import Window
 
@@ -16,7 +15,7 @@ _MOST_POINTS = 48
 
 
 @dataclass(frozen=True)
-class Point:
+class TrendPoint:
     at: datetime
     value: float
     low: float
@@ -29,13 +28,13 @@ class Point:
 
 @dataclass(frozen=True)
 class Trend:
-    points: list[Point]  # two or more
+    points: list[TrendPoint]  # two or more
     start: datetime
     items_a_point: int | None  # None where each point is a published score, which includes the earlier labels
 
 
 def of_project(connection: Connection, question: Question | None, window: Window) -> Trend | None:
-    """By when the labels were made or, if they do not say, by when the scores were published."""
+    """Return alpha by when the labels were made or, if they do not say, by when the scores were published."""
     runs = published.rows(connection, question, Stretch)
     points = [point for run in runs if run.end and (point := _point(run.end, run.krippendorff_alpha))]
     if len(points) > 1:
@@ -46,17 +45,15 @@ def of_project(connection: Connection, question: Question | None, window: Window
 def of_subject(
     connection: Connection, question: Question | None, window: Window, kind: Kind, name: str
 ) -> Trend | None:
-    """An even sample of the scores published on the present scale, up to the latest. None with fewer than two."""
+    """Return an even sample of a subject's published scores, up to the latest, or None with fewer than two."""
     if question is None:
         return None
-    bodies = history.sample(connection, question.id, window, (kind, name), _MOST_POINTS)
-    found = list(map(HistoryPoint.model_validate_json, bodies))
-    comparable = (each for each in found if (each.scale, each.weights) == (found[-1].scale, found[-1].weights))
+    comparable = published.comparable_history(connection, question, window, (kind, name), _MOST_POINTS)
     points = [point for each in comparable if (point := _point(each.computed_at, each.score))]
     return Trend(points, points[0].at, None) if len(points) > 1 else None
 
 
-def _point(at: datetime, score: Coefficient) -> Point | None:
+def _point(at: datetime, score: Coefficient) -> TrendPoint | None:
     if score.value is None or score.low is None or score.high is None:
         return None
-    return Point(at, score.value, score.low, score.high)
+    return TrendPoint(at, score.value, score.low, score.high)

@@ -16,8 +16,9 @@ from kappawatch.scoring.selection import Selection, select
 from kappawatch.scoring.sheet import Sheet, load
 from kappawatch.scoring.subjects import Basis
 from kappawatch.sources.events import Role
-from kappawatch.stats.arrays import Bools, Floats, Ints, compact, keys_of
+from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import number
 from kappawatch.store import names
 from kappawatch.store.projects import Project
@@ -171,26 +172,18 @@ def _of_rater(assessment: Assessment, name: str, only: ItemFilter) -> Ints:
     sheet = assessment.basis.sheet
     code = sheet.code_of(name)
     section = assessment.against_gold_of(code) if only.against_gold else assessment.against_humans_of(code)
-    (own, panel), coding = section.sides(code), section.coding
+    own, others = section.sides(code)
+    coding = section.coding
+    if only.picks is not None:
+        own = own.where(own.category == coding.answer_code(only.picks))
+    if only.others_pick is not None:
+        found = against_commonest(own, others)
+        is_wanted = (found.commonest == coding.answer_code(only.others_pick)) & (found.commonest != found.own)
+        return np.unique(found.item[is_wanted])
     answer = np.full(len(sheet.item_ids), -1)
     answer[own.item] = own.category
-    panel = panel.where(answer[panel.item] >= 0)
-
-    cells, position = compact(keys_of(panel.item, panel.category, len(coding.answers)))
-    (item, other), count = np.divmod(cells, max(len(coding.answers), 1)), np.bincount(position, minlength=len(cells))
-    wanted = other != answer[item]
-    if only.picks is not None:
-        wanted &= answer[item] == coding.answer_code(only.picks)
-    if only.others_pick is not None:
-        most = np.zeros(len(answer), dtype=np.int64)
-        np.maximum.at(most, item, count)
-        leading = count == most[item]
-        wanted &= (
-            leading
-            & (other == coding.answer_code(only.others_pick))
-            & ~np.isin(item, item[leading & (other == answer[item])])
-        )
-    return np.unique(item[wanted])
+    faced = answer[others.item]
+    return np.unique(others.item[(faced >= 0) & (faced != others.category)])
 
 
 def _of_pair(sheet: Sheet, a: str, b: str, only: ItemFilter) -> Ints:

@@ -130,3 +130,12 @@ def _of_no_labels(connection: Connection, project: Project, question: Question |
         nothing.n_unscored, nothing.unscored = count, [Unscored(reason=question.unsupported, count=count)]
         nothing.reason = nothing.message = why_unsupported(question)
     return nothing
+
+
+def comparable_history(
+    connection: Connection, question: Question, window: Window, subject: tuple[Kind, str], most: int
+) -> list[HistoryPoint]:
+    """Return an even sample of a subject's past scores, oldest first, without those on another scale or weights."""
+    bodies = history.sample(connection, question.id, window, subject, most)
+    points = [HistoryPoint.model_validate_json(body) for body in bodies]
+    return [point for point in points if (point.scale, point.weights) == (points[-1].scale, points[-1].weights)]

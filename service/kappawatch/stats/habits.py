@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, places, sums
+from kappawatch.stats.commonest import is_commonest
 from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.items import Margins
 from kappawatch.stats.kappa import one_hot
@@ -93,10 +94,8 @@ def _confusions(versus: RaterVsOthers, top: int) -> RaterConfusions:
     """Return each rater's `top` most frequent departures from the others' most common label."""
     q = versus.items.n_categories
     unit = versus.unit
-    is_mode = versus.share == np.maximum.reduceat(versus.share, versus.bounds[:-1])[unit]
-    agrees_with_mode = np.zeros(len(versus.item), dtype=bool)
-    agrees_with_mode[unit[is_mode & (versus.other == versus.category[unit])]] = True
-    against = np.flatnonzero(is_mode & ~agrees_with_mode[unit])
+    commonest = is_commonest(versus.category, versus.bounds, versus.other, versus.share)
+    against = np.flatnonzero(commonest & (versus.other != versus.category[unit]))
     chose = keys_of(versus.subject[unit[against]], versus.category[unit[against]], q)
     distinct, position = compact(keys_of(chose, versus.other[against], q))
     n_items = np.bincount(position)
