@@ -55,6 +55,14 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.casefold())
 
 
+def typed_key(name: str) -> str:
+    """Return a rater's name without its letter case and extra spaces.
+
+    The digests of erased raters are made from this, so a change here would let them back in.
+    """
+    return " ".join(folded(name).split())
+
+
 def as_number(value: Scalar) -> float | None:
     """The number that the value spells, or None."""
     if not _NUMBER.fullmatch(name := category_name(value)):

@@ -3,21 +3,13 @@
 from collections.abc import Sequence
 
 from kappawatch import stats
-
-_NAME_LENGTH = 60
+from kappawatch.quoting import quoted as quoted
+from kappawatch.quoting import shortened as shortened
 
 
 def named(rater: str) -> str:
     """A tool's user may be known only by a number, which alone would read as a count."""
     return shortened(f"Rater {rater}" if rater.isdecimal() else rater)
-
-
-def shortened(text: str, length: int = _NAME_LENGTH) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
-def quoted(category: str) -> str:
-    return f'"{shortened(category)}"'
 
 
 def counted(number: int, thing: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, delete, select
 
-from kappawatch.sources.files.names import typed_key
 from kappawatch.store.database import upsert, vault_of
 from kappawatch.store.tables.labeling import erasures
+from kappawatch.values import typed_key
 
 _DIGESTS = select(erasures.c.digest).where(erasures.c.project_id == bindparam("project"))
 

@@ -8,8 +8,8 @@ from kappawatch.sources.events import Standing
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Entry
 from kappawatch.sources.files.guess import vocabulary
-from kappawatch.sources.files.names import typed_key
 from kappawatch.sources.files.tables import name_key, words
+from kappawatch.values import typed_key
 
 
 def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:

@@ -37,17 +37,29 @@ def drop_other_rows(draft: Draft, options: ReadOptions) -> None:
 
 def _has_second_header(table: Table) -> bool:
     """Say whether the first row describes the columns in words that are nobody's answer, as survey tools' do."""
+    # Counting a column's values is slow, so the first row alone must suggest it.
+    n_wordy = sum(_repeats_name(column) or _starts_with_sentence(column) for column in table.columns)
+    if not table.has_header or n_wordy < 2:
+        return False
     recurring = [column for column in table.columns if column.cells[0] and len(column.counts) <= column.filled / 3]
 
     def is_described(column: Column) -> bool:
-        first = column.cells[0]
-        key = value_key(first)
-        repeats_its_name = bool(words(column.name)) and words(column.name) < words(first)
-        is_a_question = len(first.split()) >= _QUESTION_WORDS and key == max(column.counts, key=len)
+        key = value_key(column.cells[0])
+        is_a_question = _starts_with_sentence(column) and key == max(column.counts, key=len)
         occurs_once = sum(other.counts[key] for other in recurring) == 1
-        return (repeats_its_name or is_a_question) and occurs_once
+        return (_repeats_name(column) or is_a_question) and occurs_once
 
-    return table.has_header and len(recurring) > 1 and all(map(is_described, recurring))
+    return len(recurring) > 1 and all(map(is_described, recurring))
+
+
+def _repeats_name(column: Column) -> bool:
+    """Say whether the column's first cell has all the words of its name, and more."""
+    name = words(column.name)
+    return bool(name) and name < words(column.cells[0])
+
+
+def _starts_with_sentence(column: Column) -> bool:
+    return len(column.cells[0].split()) >= _QUESTION_WORDS
 
 
 def _unsubmitted_filter(table: Table, options: ReadOptions) -> RowFilter | None:

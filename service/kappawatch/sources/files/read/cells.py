@@ -4,7 +4,6 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
 from contextlib import suppress
 
 from kappawatch.declaration import Declaration
@@ -31,23 +30,17 @@ class CellReader:
         self._declared = set(map(value_key, declaration.names))
         self._not_decimal = set(mapping.not_decimal)
         self._may_list = takes_lists(declaration)
+        self._exact_values: dict[str, Value | None] = {}
 
-    def values(self, entries: list[Entry]) -> Iterator[Value | None]:
-        """Yield each entry's value, or None where it is missing. If one typed value is a list, all of them are."""
+    def values(self, entries: list[Entry]) -> list[Value | None]:
+        """Return each entry's value, or None where it is missing. If one typed value is a list, all of them are."""
         typed = {spelling: self.typed_value(entry) for spelling, entry in first_of_each_spelling(entries).items()}
         if self._declaration.scale == "multilabel" or any(isinstance(value, list) for value in typed.values()):
             typed = {spelling: _listed(value) for spelling, value in typed.items()}
-        exact: dict[str, Value | None] = {}
-        for entry in entries:
-            if not entry.origin.exact:
-                yield typed[entry.cell, entry.origin.source.delimiter]
-            elif entry.origin.unscored:
-                yield entry.cell
-            else:
-                key = repr(entry.cell)  # a list has no hash, and 1 must not stand in for true
-                if key not in exact:
-                    exact[key] = self._exact_value(entry)
-                yield exact[key]
+        return [
+            self._exact_value(entry) if entry.origin.exact else typed[entry.cell, entry.origin.source.delimiter]
+            for entry in entries
+        ]
 
     def typed_value(self, entry: Entry) -> Value | None:
         """Return the value of a cell that a person may have typed, or None if it is missing."""
@@ -55,9 +48,13 @@ class CellReader:
         return None if value is None else self._checked(value, entry)
 
     def _exact_value(self, entry: Entry) -> Value | None:
-        if not isinstance(entry.cell, list) and value_key(str(entry.cell)) in self._missing:
-            return None
-        return self._checked(entry.cell, entry)
+        if entry.origin.unscored:
+            return entry.cell
+        key = repr(entry.cell)  # a list has no hash, and 1 must not stand in for true
+        if key not in self._exact_values:
+            is_missing = not isinstance(entry.cell, list) and value_key(str(entry.cell)) in self._missing
+            self._exact_values[key] = None if is_missing else self._checked(entry.cell, entry)
+        return self._exact_values[key]
 
     def _parse(self, entry: Entry) -> Value | None:
         mapping = self._mapping

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from operator import attrgetter
 
+import numpy as np
+
 from kappawatch import limits
 from kappawatch.declaration import Declaration
 from kappawatch.errors import InvalidInputError, TooLargeError
@@ -12,12 +14,11 @@ from kappawatch.sources.annotations import Changes
 from kappawatch.sources.events import LabelEvent, Role, Standing
 from kappawatch.sources.files.entries import Description, Entry, Part
 from kappawatch.sources.files.mapping import Mapping, QuestionMapping
-from kappawatch.sources.files.names import typed_key
 from kappawatch.sources.files.project import KnownProject
 from kappawatch.sources.files.read.cells import CellReader
 from kappawatch.sources.files.read.codes import check_same_codes
 from kappawatch.sources.files.tables import Source, listed, name_key
-from kappawatch.values import Value
+from kappawatch.values import Value, typed_key
 
 
 @dataclass
@@ -85,9 +86,13 @@ def entries_by_question(
     entries: list[Entry], spellings: dict[str, str], project: KnownProject
 ) -> dict[str, list[Entry]]:
     """Return the entries of each question, in their order. Refuse more questions than the project can take."""
-    by_question = defaultdict(list)
-    for question, entry in zip(_final_names(entries, "question", spellings), entries, strict=True):
-        by_question[question].append(entry)
+    questions = _final_names(entries, "question", spellings)
+    by_question: defaultdict[str, list[Entry]] = defaultdict(list)
+    if len(set(questions)) == 1:  # as in most large files
+        by_question[questions[0]] = entries
+    else:
+        for question, entry in zip(questions, entries, strict=True):
+            by_question[question].append(entry)
     if len(by_question.keys() | project.questions.keys()) > limits.QUESTIONS:
         raise TooLargeError(
             f"The files hold {len(by_question):,} questions ({listed(by_question, 3)}), and a project has at most "
@@ -114,9 +119,12 @@ def _values(entries: list[Entry], mapping: Mapping, project: KnownProject) -> li
     by_question = {}
     for question, own in entries_by_question(entries, mapping.question_spellings, project).items():
         rules = mapping.questions.get(question, QuestionMapping())
-        reader = CellReader(rules, _declaration(question, mapping, project))
-        by_question[question] = iter(list(reader.values(own)))
-    return [next(by_question[question]) for question in _final_names(entries, "question", mapping.question_spellings)]
+        by_question[question] = CellReader(rules, _declaration(question, mapping, project)).values(own)
+    if len(by_question) == 1:
+        [values] = by_question.values()
+        return values
+    in_turn = {question: iter(values) for question, values in by_question.items()}
+    return [next(in_turn[question]) for question in _final_names(entries, "question", mapping.question_spellings)]
 
 
 def _answered(entries: list[Entry], values: list[Value | None]) -> tuple[list[Entry], list[Value | None]]:
@@ -153,7 +161,12 @@ def _note_absent_questions(questions: list[str], mapping: Mapping) -> list[str]:
 
 
 def _note_repeats(events: list[LabelEvent], mapping: Mapping) -> list[str]:
-    repeats = len(events) - len(set(map(attrgetter("item", "rater", "question", "adjudication", "entered_by"), events)))
+    answer = attrgetter("item", "rater", "question", "adjudication", "entered_by")
+    # Hashes take much less time and memory, and most files have no repeats.
+    hashes = np.sort(np.fromiter(map(hash, map(answer, events)), np.int64))
+    if np.diff(hashes).all():
+        return []
+    repeats = len(events) - len(set(map(answer, events)))
     if not repeats:
         return []
     note = f"Repeated labels by one rater on one item: {repeats:,}. The newest of each counts."
