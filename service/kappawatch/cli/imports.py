@@ -87,6 +87,8 @@ def _line(record: Import) -> str:
     line = f"{record.id:>4}  {record.started_at:%Y-%m-%d %H:%M} UTC  {record.name}: {record.state}"
     if record.new is None:
         return f"{line}. Cannot be undone. {record.cannot_undo}"
+    if not record.total:
+        return f"{line}; {record.removed:,} removed" if record.removed else f"{line}; declarations only"
     return f"{line}; {record.new:,} new, {record.changed:,} changed, {record.unchanged:,} unchanged"
 
 

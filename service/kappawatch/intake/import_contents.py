@@ -91,12 +91,13 @@ class Contents:
         """Return the labels from earlier files of these names that these lack, as the item's id by the label's."""
         missing: dict[int, int] = {}
         held: set[object] = set()
-        for row in import_labels.brought_by(connection, project_id, set(self._codes.values())):
+        stored = import_labels.brought_by(connection, project_id, set(self._codes.values()))
+        for label_id, item_id, item, rater, question, adjudication, annotation in stored:
             if not held:  # made only when needed, since it is large
                 held.update((each.item, each.rater, each.question, each.adjudication) for each in self._events)
                 held.update(each.id for _, task in self._tasks for each in task.annotations)
-            if (row.annotation or (row.item, row.rater, row.question, row.adjudication)) not in held:
-                missing[row.id] = row.item_id
+            if (annotation or (item, rater, question, adjudication)) not in held:
+                missing[label_id] = item_id
         return missing
 
     def end_of_step(self, start: int, count: int) -> int:

@@ -17,7 +17,8 @@ from kappawatch.store.versions import Version
 def brought_by(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[Row[Any]]:
     """Yield the current labels from these files.
 
-    Each has its `id`, `item_id`, `item`, `rater`, `question` and `adjudication`, and its `annotation` if it has one.
+    A row holds the ids of the label and its item, the names of its item, rater and question, whether it is an
+    adjudication, and its annotation's name or None.
     """
     names = (items.c.name.label("item"), raters.c.name.label("rater"), questions.c.name.label("question"))
     query = (

@@ -53,12 +53,14 @@ class Step:
     def _weigh(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[Version]:
         wanted = newest(incoming)
         assert wanted is not None
-        before, after = _value(stored), _value(stored + fresh)
+        before = _value(stored)
+        after = _value(stored + fresh) if fresh else before
         if self.again and after != wanted.spelling_id:
             latest = max(wanted.received_at, *(version.time for version in stored + fresh))
             fresh = [*fresh, replace(wanted, labeled_at=None, received_at=latest)]
             after = _value(stored + fresh)
-        self.counts.update(outcomes(before, after, wanted.spelling_id))
+        for outcome in outcomes(before, after, wanted.spelling_id):
+            self.counts[outcome] += 1
         return fresh
 
 

@@ -37,6 +37,8 @@ class Version:
 
 def newest(versions: list[Version]) -> Version | None:
     """The version in force, among one label's versions in the order of their arrival. It may be a retraction."""
+    if len(versions) == 1 and not versions[0].withdrawn:  # by far the usual case
+        return versions[0]
     standing = [version for version in versions if not version.withdrawn]
     own = [version for version in standing if version.entered_by is None]
     return max(reversed(own or standing), key=lambda version: version.time, default=None)
@@ -44,6 +46,8 @@ def newest(versions: list[Version]) -> Version | None:
 
 def news(stored: list[Version], incoming: list[Version]) -> list[Version]:
     """Those of one batch's versions of a label that are no repeat."""
+    if _is_plain_repeat(stored, incoming):
+        return []
     seen = {_identity(version) for version in stored}
     # Read backwards, so that a version that stands twice in the batch keeps its last place.
     timed = {_identity(version): version for version in reversed(incoming) if version.labeled_at is not None}
@@ -59,6 +63,11 @@ def news(stored: list[Version], incoming: list[Version]) -> list[Version]:
     for version in untimed:
         version.received_at = latest
     return fresh + untimed
+
+
+def _is_plain_repeat(stored: list[Version], incoming: list[Version]) -> bool:
+    """Return whether a label's only version came once more, as most do when a file has grown. This only saves time."""
+    return len(stored) == len(incoming) == 1 and _identity(stored[0]) == _identity(incoming[0])
 
 
 def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version]:
@@ -85,6 +94,8 @@ def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version
 
 def repeats(stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[tuple[Version, Version]]:
     """Return each stored version that stands in for an incoming one, with that one. `fresh` is what `news` gave."""
+    if _is_plain_repeat(stored, incoming):
+        return [(stored[0], incoming[0])]
     by_identity = {_identity(version): version for version in stored}
     standing = newest(stored + fresh)
     kept = set(map(id, fresh))
