@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
@@ -15,6 +17,7 @@ from kappawatch.store.questions import Question
 
 _COMMA_IN_A_NUMBER = re.compile(r"(?<![.\d])\d+,\d+(?![.\d])")
 _SUM_TOLERANCE = 1e-6
+_CURVE_CATEGORIES = 40  # each point of the curve solves for their square
 
 
 class Goal(BaseModel):
@@ -42,15 +45,31 @@ class Plan(BaseModel):
     marginals: list[float]
 
 
-def plan(goal: Goal, marginals: list[float]) -> Plan:
+def plan(goal: Goal, marginals: list[float], names: Mapping[str, str] | None = None) -> Plan:
+    """Return the items needed. A refusal calls `kappa0`, `kappa1` and `marginals` by these `names`, if given."""
     if len(marginals) > limits.PLANNED_CATEGORIES:
         raise InvalidInputError(f"The planner takes at most {limits.PLANNED_CATEGORIES} categories.")
-    fractions = _as_fractions(marginals)
     try:
+        fractions = _as_fractions(marginals)
         found = stats.sample_size(fractions, **goal.model_dump(exclude={"marginals"}))
     except stats.PlanError as error:
-        raise InvalidInputError(f"{error}.") from None
+        raise InvalidInputError(f"{error.worded(names or {})}.") from None
     return Plan(n=found.n, n_with_dropout=found.n_with_dropout, marginals=fractions)
+
+
+def curve(goal: Goal, marginals: list[float]) -> list[tuple[float, int]]:
+    """Return the items needed at each of several kappas around the expected one, in rising order of kappa.
+
+    It starts at a little over half the expected gap, since the need grows without bound as the gap closes.
+    """
+    gap = goal.kappa1 - goal.kappa0
+    steps = range(4, 15) if len(marginals) <= _CURVE_CATEGORIES else (4, 6, 9)
+    points = []
+    for sixths in steps:
+        kappa = round(goal.kappa0 + gap * sixths / 6, 4)
+        with suppress(InvalidInputError):  # a kappa that cannot be
+            points.append((kappa, plan(goal.model_copy(update={"kappa1": kappa}), marginals).n))
+    return sorted(points)
 
 
 def parse_shares(text: str) -> list[float]:
@@ -100,7 +119,7 @@ def _as_fractions(marginals: list[float]) -> list[float]:
         return marginals
     if _sums_to(marginals, 100):
         return [share / 100 for share in marginals]
-    raise InvalidInputError(f"marginals must sum to 1, or as percentages to 100, not {sum(marginals):.7g}.")
+    raise stats.PlanError(f"$marginals must sum to 1, or as percentages to 100, not {sum(marginals):.7g}")
 
 
 def _sums_to(numbers: list[float], total: int) -> bool:

@@ -1,5 +1,8 @@
 """What the library raises. A score that cannot be computed is no error: it is undefined, with a reason."""
 
+from collections.abc import Mapping
+from string import Template
+
 
 class StatsError(ValueError):
     """The input cannot be used. The message says why."""
@@ -14,4 +17,12 @@ class ScaleError(StatsError):
 
 
 class PlanError(StatsError):
-    """No sample size exists for these inputs."""
+    """No sample size exists for these inputs. The template has `$kappa0`, `$kappa1` or `$marginals` for their names."""
+
+    def __str__(self) -> str:
+        return self.worded({})
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        """Return the message with the caller's own names for those arguments."""
+        arguments = {name: name for name in ("kappa0", "kappa1", "marginals")}
+        return Template(self.args[0]).safe_substitute(arguments, **names)

@@ -49,11 +49,13 @@ def sample_size(
     lowest_kappa = (max(0.0, 2 * float(shares.max()) - 1) - chance) / (1 - chance)
     for name, kappa in (("kappa0", kappa0), ("kappa1", kappa1)):
         if not kappa < 1:
-            raise PlanError(f"{name} must be below 1, not {kappa:g}")
+            raise PlanError(f"${name} must be below 1, not {kappa:g}")
         if kappa < lowest_kappa - 1e-12:
-            raise PlanError(f"{name} must be at least {lowest_kappa:.6g}, the lowest kappa that these marginals allow")
+            raise PlanError(
+                f"${name} must be at least {lowest_kappa:.6g}, the lowest kappa that these $marginals allow"
+            )
     if abs(kappa1 - kappa0) < 1e-9:
-        raise PlanError("kappa0 and kappa1 must differ")
+        raise PlanError("$kappa0 and $kappa1 must differ")
     for name, level in (("alpha", alpha), ("power", power)):
         if not 0 < level < 1:
             raise PlanError(f"{name} must be above 0 and below 1, not {level:g}")
@@ -78,13 +80,13 @@ def _shares(marginals: ArrayLike) -> Floats:
     try:
         shares = np.array(marginals, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise PlanError("marginals must be a list of numbers") from error
+        raise PlanError("$marginals must be a list of numbers") from error
     if shares.ndim != 1 or len(shares) < 2:
-        raise PlanError("marginals must give the shares of at least 2 categories")
+        raise PlanError("$marginals must give the shares of at least 2 categories")
     if not np.all((shares >= 1e-9) & (shares < 1)):
         raise PlanError("every marginal must be above 0 (at least 1e-9) and below 1")
     if abs(shares.sum() - 1) > _SUM_TOLERANCE:
-        raise PlanError(f"marginals must sum to 1, not {shares.sum():.7g}")
+        raise PlanError(f"$marginals must sum to 1, not {shares.sum():.7g}")
     return shares / float(shares.sum())
 
 
@@ -112,7 +114,7 @@ def _tau(shares: Floats, kappa: float) -> float:
         b_eq=np.append(np.zeros(q), 1),
     )
     if not solution.success:
-        raise PlanError(f"no table has these marginals and kappa {kappa:g}")
+        raise PlanError(f"no table has these $marginals and kappa {kappa:g}")
     centre = kappa - chance * (1 - kappa)
     variance = float(shares @ on_diagonal) - disagreement * float(solution.fun) - centre**2
     return math.sqrt(max(variance, 0)) / (1 - chance)

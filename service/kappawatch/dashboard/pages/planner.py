@@ -1,6 +1,5 @@
 """The sample-size planner."""
 
-import re
 from contextlib import suppress
 
 from fastapi import Response
@@ -15,7 +14,7 @@ from kappawatch.scoring.planning import Goal
 
 router = page_router()
 
-_CURVE_CATEGORIES = 40  # each point of the curve solves for their square
+_FIELD_NAMES = {"kappa0": "the kappa to rule out", "kappa1": "the kappa you expect", "marginals": "shares"}
 
 
 @router.get("/planner")
@@ -48,26 +47,10 @@ def _planner(visit: Visit, threshold: float, own_shares: list[float] | None) -> 
     }
     given = {name: visit.request.query_params.get(name) or default for name, default in defaults.items()}
     try:
-        goal = forms.parse(Goal, {name: value for name, value in given.items() if name != "shares"})
-        plan = planning.plan(goal, planning.parse_shares(given["shares"]) or own_shares or [])
+        goal = forms.parse(Goal, {name: value for name, value in given.items() if name != "shares"}, _FIELD_NAMES)
+        plan = planning.plan(goal, planning.parse_shares(given["shares"]) or own_shares or [], _FIELD_NAMES)
     except InvalidInputError as error:
-        return visit.page("planner.html", given=given, own_shares=own_shares, refusal=_in_plain_words(str(error)))
-    result = {"goal": goal, "plan": plan, "curve": _curve(goal, plan.marginals)}
+        cause = str(error)
+        return visit.page("planner.html", given=given, own_shares=own_shares, refusal=cause[0].upper() + cause[1:])
+    result = {"goal": goal, "plan": plan, "curve": planning.curve(goal, plan.marginals)}
     return visit.page("planner.html", given=given, own_shares=own_shares, refusal=None, **result)
-
-
-def _curve(goal: Goal, shares: list[float]) -> list[tuple[float, int]]:
-    """From a little over half the expected gap, since the need grows without bound as the gap closes."""
-    gap, curve = goal.kappa1 - goal.kappa0, []
-    for sixths in range(4, 15) if len(shares) <= _CURVE_CATEGORIES else (4, 6, 9):
-        kappa = round(goal.kappa0 + gap * sixths / 6, 4)
-        with suppress(InvalidInputError):  # a kappa that cannot be
-            curve.append((kappa, planning.plan(goal.model_copy(update={"kappa1": kappa}), shares).n))
-    return sorted(curve)
-
-
-def _in_plain_words(message: str) -> str:
-    """The form's words for the API's fields."""
-    words = {"kappa0": "the kappa to rule out", "kappa1": "the kappa you expect", "marginals": "shares"}
-    plain = re.sub("|".join(words), lambda found: words[found[0].lower()], message, flags=re.IGNORECASE)
-    return plain[0].upper() + plain[1:]
