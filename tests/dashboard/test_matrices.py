@@ -1,6 +1,8 @@
 import html
 import re
 
+import pytest
+
 from tests.dashboard.support import words
 
 # How many items, the answers of the four others, and dee's answer.
@@ -36,3 +38,24 @@ def test_an_alert_its_matrix_cell_and_its_list_count_the_same_items_ties_include
 
     listed = service.all(f"{project}/disagreements", rater="dee", picks="yes", others_pick="no")
     assert {row["item"] for row in listed} == expected
+
+
+@pytest.mark.parametrize(("scale", "coefficient"), [("nominal", "cohen_kappa"), ("multilabel", "krippendorff_alpha")])
+def test_a_pairs_flag_its_row_and_its_page_show_the_same_coefficient(service, admin, project, scale, coefficient):
+    # Their shares differ widely, which sets kappa far apart from alpha.
+    answers = [("yes", "yes")] * 10 + [("yes", "no")] * 30 + [("no", "no")] * 10
+    service.ok("PUT", f"{project}/questions/label", {"scale": scale})
+    labels = [
+        (f"item-{number}", rater, [value] if scale == "multilabel" else value)
+        for number, both in enumerate(answers)
+        for rater, value in zip(("ana", "ben"), both, strict=True)
+    ]
+    service.score(project, labels)
+    (pair,) = service.all(f"{project}/pairs")
+    (flag,) = service.all(f"{project}/flags", kind="pair")
+    assert flag["score"] == pair[coefficient]["value"]
+    assert "judged_by" not in pair
+    shown = f"{flag['score']:.2f}".replace("-", "−")
+    (row,) = re.findall(r'<tr data-key="ana ben">(.*?)</tr>', admin.read(f"{project}/pairs"), re.DOTALL)
+    assert shown in words(row)
+    assert shown in words(admin.read(f"{project}/pair", a="ana", b="ben"))

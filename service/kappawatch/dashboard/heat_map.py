@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kappawatch import limits
-from kappawatch.scoring.results import Coefficient, Pair, RaterScores
+from kappawatch.scoring.results import Pair, RaterScores
 
 _ROOMY = 14  # up to so many raters, a cell has room for its figures
 
@@ -23,7 +23,7 @@ class HeatMap:
 
 
 def build(raters: Sequence[RaterScores], pairs: Sequence[Pair], most: int) -> HeatMap:
-    """Of a larger team than `most`, it keeps the confirmed raters and those who have the most pairs."""
+    """Return the table of at most `most` raters: the confirmed ones, and then those who have the most pairs."""
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)
     partners = Counter(name for pair in pairs for name in (pair.a, pair.b))
@@ -33,8 +33,3 @@ def build(raters: Sequence[RaterScores], pairs: Sequence[Pair], most: int) -> He
         if pair.a in kept and pair.b in kept:
             cells[pair.a][pair.b] = cells[pair.b][pair.a] = pair
     return HeatMap([name for name in team if name in kept], len(team) - len(kept), len(pairs) >= limits.PAIRS, cells)
-
-
-def score_of(pair: Pair) -> Coefficient:
-    """What the pair is judged by: Cohen's kappa, or alpha on a scale that has no kappa."""
-    return pair.krippendorff_alpha if pair.cohen_kappa.value is None else pair.cohen_kappa

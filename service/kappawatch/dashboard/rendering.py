@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from kappawatch.dashboard import charts, heat_map, links
+from kappawatch.dashboard import charts, links
 from kappawatch.scoring import methods, wording
 from kappawatch.scoring.items import ItemLabel
 from kappawatch.sources.tools import TOOLS
@@ -87,7 +87,6 @@ templates.globals.update(
     by_answer=_by_answer,
     charts=charts,
     same_view=links.same_view,
-    score_of=heat_map.score_of,
 )
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 from kappawatch import stats
 from kappawatch.errors import InvalidInputError
 from kappawatch.scoring.assessment import Assessment
+from kappawatch.scoring.pairs import pair_coefficient
 from kappawatch.scoring.results import Pair, Verdict
 from kappawatch.scoring.selection import Selection, select
 from kappawatch.scoring.sheet import Sheet
@@ -57,9 +58,10 @@ def compare(sheet: Sheet, a: str, b: str) -> Comparison:
     labels = shared_labels(sheet, codes)
     coding = labels.coding
     found = stats.compare(labels.ratings, codes[0], codes[1], coding.scale)
-    score = found.krippendorff_alpha if coding.scale.why_no_kappa else found.cohen_kappa
+    judged_by = pair_coefficient(coding.scale)
     return Comparison(
-        **vars(_verdict(labels, codes, score)),
+        **vars(_verdict(labels, codes, getattr(found, judged_by))),
+        judged_by=judged_by,
         a=a,
         b=b,
         overlap=found.overlap,

@@ -12,13 +12,18 @@ from kappawatch import limits, stats
 from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.project import ProjectSubject
-from kappawatch.scoring.results import COEFFICIENTS, Flag
+from kappawatch.scoring.results import COEFFICIENTS, Flag, PairCoefficient
 from kappawatch.scoring.subjects import Basis, Subjects
 from kappawatch.scoring.wording import counted, figure, first_few, listed, quoted
 from kappawatch.stats.arrays import Bools, Floats, Ints, ratio, sums
 from kappawatch.stats.caching import cached_property
 
 _NAMED = 5
+
+
+def pair_coefficient(scale: stats.Scale) -> PairCoefficient:
+    """Return the name of the coefficient that judges a pair: Cohen's kappa, or alpha on a scale that has no kappa."""
+    return "krippendorff_alpha" if scale.why_no_kappa else "cohen_kappa"
 
 
 class PairSubjects(Subjects):
@@ -47,10 +52,14 @@ class PairSubjects(Subjects):
             self.ratings, self.basis.labels.coding.scale, min_overlap=self.basis.policy.min_overlap
         )
 
+    @property
+    def judged_by(self) -> PairCoefficient:
+        return pair_coefficient(self.basis.labels.coding.scale)
+
     @cached_property
     def judged(self) -> Judged:
         basis, found = self.basis, self.agreement
-        score = found.krippendorff_alpha if basis.labels.coding.scale.why_no_kappa else found.cohen_kappa
+        score = getattr(found, self.judged_by)
         looks = basis.looks(found.overlap, basis.n_timed_items)
         judged = basis.judge(score, basis.policy.threshold_of("pair"), found.overlap > 0, looks)
         # In a team of two the pair is the project, so what confirms the one confirms the other.
@@ -87,7 +96,7 @@ class PairSubjects(Subjects):
 
     def describe(self, index: int) -> str:
         a, b = map(self._shown, self.members(index))
-        measure = "alpha" if self.basis.labels.coding.scale.why_no_kappa else "kappa"
+        measure = "kappa" if self.judged_by == "cohen_kappa" else "alpha"
         return f"{a} and {b} agree at {measure} {self._stands(index)}."
 
     def advise(self, index: int) -> str:
@@ -189,4 +198,5 @@ class PairSubjects(Subjects):
         columns += [found.overlap, found.observed_agreement, found.expected_agreement]
         for score in (getattr(found, name) for name in COEFFICIENTS):
             columns += [score.value, score.se, *score.interval(), score.reason]
+        columns.append(np.full(len(which), self.judged_by, dtype=object))
         return zip(*(column.tolist() for column in columns), strict=True)

@@ -16,6 +16,7 @@ Status = Literal["insufficient", "ok", "low", "confirmed"]
 
 _PAIR_FIELDS = ("a", "b", "status", "threshold", "reason", "overlap", "observed_agreement", "expected_agreement")
 COEFFICIENTS = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
+PairCoefficient = Literal["cohen_kappa", "krippendorff_alpha"]
 
 
 class Coefficient(BaseModel):
@@ -72,17 +73,29 @@ class Pair(Verdict, Agreement):
     a: str = Field(examples=["ana"])
     b: str = Field(examples=["ben"])
     overlap: int = Field(description="Items that both have labelled.", examples=[140])
+    judged_by: PairCoefficient = Field(default="cohen_kappa", exclude=True)
+
+    @property
+    def score(self) -> Coefficient:
+        """The coefficient that the pair's status rests on."""
+        score: Coefficient = getattr(self, self.judged_by)
+        return score
 
     @model_validator(mode="before")
     @classmethod
     def _unpack(cls, row: object) -> object:
-        """A published pair is stored as the list of its fields, with five for each coefficient."""
+        """A published pair is stored as the list of its fields, with five for each coefficient, then `judged_by`."""
         if not isinstance(row, list):
             return row
         fields = dict(zip(_PAIR_FIELDS, row, strict=False))
-        numbers = iter(row[len(_PAIR_FIELDS) :])
+        end = len(_PAIR_FIELDS) + 5 * len(COEFFICIENTS)
+        numbers = iter(row[len(_PAIR_FIELDS) : end])
         for name, value, se, low, high, reason in zip(COEFFICIENTS, *[numbers] * 5, strict=True):
             fields[name] = Coefficient(value=value, se=se, low=low, high=high, band=band(value), reason=reason)
+        if len(row) > end:
+            fields["judged_by"] = row[end]
+        elif fields["cohen_kappa"].value is None:  # 0.1.0 did not store which it was
+            fields["judged_by"] = "krippendorff_alpha"
         return fields
 
 
