@@ -43,6 +43,7 @@ def everything(service, project):
             found[name] = question
             for window in ("all", "recent"):
                 scores = service.ok("GET", f"{project}/scores", question=name, window=window)
+                scores["unjudged_questions"].sort(key=repr)  # the file does not hold the questions' order
                 found[name, window] = rounded(scores | {"computed_at": None, "project": None})
                 found[name, window, "raters"] = rounded(service.all(f"{project}/raters", question=name, window=window))
     return found
@@ -69,6 +70,13 @@ def test_a_label_studio_project_comes_back_whole(service, from_label_studio):
     copy = copy_of(service, project)
     assert everything(service, copy) == everything(service, project)
     assert sorted(map(repr, service.all(f"{copy}/labels", corrections=True))) == sorted(map(repr, corrections))
+
+
+def test_an_imported_export_can_be_undone(service, from_label_studio):
+    copy = service.create_project("copy")
+    imported = upload(service, copy, exported(service, from_label_studio)).json()
+    service.ok("POST", f"{copy}/imports/{imported['id']}/undo")
+    assert (service.all(f"{copy}/labels"), service.all(f"{copy}/questions")) == ([], [])
 
 
 def fill(service, project, rng):

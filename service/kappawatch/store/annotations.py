@@ -24,6 +24,7 @@ from kappawatch.store import (
 )
 from kappawatch.store.annotation_values import AnnotationValues
 from kappawatch.store.config_history import ConfigHistory
+from kappawatch.store.labels import ERASED_EDITOR
 from kappawatch.store.lives import AnnotationLife, L, TaskLife
 from kappawatch.store.questions import Question
 from kappawatch.store.register import Register
@@ -31,7 +32,6 @@ from kappawatch.store.snapshots import Snapshot
 from kappawatch.store.tables.base import to_micros
 from kappawatch.store.tables.sources import annotations, tasks
 
-_ERASED_EDITOR = 0  # nobody's id, so that their edit still counts as a correction
 # Items whose labels are derived again in one transaction. A small project need not wait for the job.
 _RESETTLED_AT_ONCE = 25
 _RESETTLED_BY_JOB = 100
@@ -184,7 +184,7 @@ class _Writer:
                 life = self._meet(
                     self._annotations, AnnotationLife(each.id, to_micros(each.created_at), True, self._now)
                 )
-                editor_id = rater_ids.get(each.editor, _ERASED_EDITOR) if each.editor else None
+                editor_id = rater_ids.get(each.editor, ERASED_EDITOR) if each.editor else None
                 flags = each.gold, each.copied, each.partial, each.submitted, each.has_parent
                 listed = self._listed_at is not None
                 new = Snapshot(to_micros(each.updated_at), next(answers), editor_id, *flags, listed)
