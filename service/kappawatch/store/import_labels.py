@@ -14,7 +14,7 @@ from kappawatch.store.tables.sources import annotations
 from kappawatch.store.versions import Version
 
 
-def brought_by(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[Row[Any]]:
+def brought_by(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[Row[*tuple[Any, ...]]]:
     """Yield the current labels from these files.
 
     A row holds the ids of the label and its item, the names of its item, rater and question, whether it is an
