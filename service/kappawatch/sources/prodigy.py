@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -44,15 +44,22 @@ class _Answer:
 
 def guess_exports(files: dict[Records, TableMapping], context: Context) -> dict[Records, TableMapping]:
     """Return the files that Prodigy wrote, each with its mapping."""
-    exports = [
-        (records, _guess(records, mapping, context)) for records, mapping in files.items() if _is_export(records)
-    ]
-    by_file, _ = _all_answers(exports)
-    choices = [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
+    found = [records for records in files if _is_export(records)]
+    blocks_are_verdicts = _blocks_ask_for_verdicts([task for records in found for task in records.objects])
+    mappings = {
+        records: _guess(records, files[records], context).updated(blocks_are_verdicts=blocks_are_verdicts)
+        for records in found
+    }
+    choices = _choices(_answers(records, mapping) for records, mapping in mappings.items())
+    questions_by = None if context.options.question else _find_questions_by(choices)
+    _separate_questions(choices, questions_by)
     multilabel = {answer.question for answer in choices if _is_multiple_choice(answer.task)}
     questions = {answer.question for answer in choices}
     multilabel |= {question for question in questions if context.declaration(question).scale == "multilabel"}
-    return {records: mapping.updated(multilabel=sorted(multilabel)) for records, mapping in exports}
+    return {
+        records: mapping.updated(questions_by=questions_by, multilabel=sorted(multilabel))
+        for records, mapping in mappings.items()
+    }
 
 
 def _is_export(records: Records) -> bool:
@@ -74,7 +81,14 @@ def _guess(records: Records, mapping: TableMapping, context: Context) -> TableMa
 
 def read_exports(exports: list[tuple[Records, TableMapping]]) -> list[Part]:
     """Return a part for each export. They are read together, so that a task has one name in all of them."""
-    by_file, notes = _all_answers(exports)
+    by_file = [_answers(records, mapping) for records, mapping in exports]
+    notes = []
+    for questions_by in ("label", "options"):
+        own = (
+            each for each, (_, mapping) in zip(by_file, exports, strict=True) if mapping.questions_by == questions_by
+        )
+        notes += _separate_questions(_choices(own), questions_by)
+    notes += _separate_items(_choices(by_file))
     parts = [
         _part(records, mapping, answers, left_out)
         for (records, mapping), (answers, left_out) in zip(exports, by_file, strict=True)
@@ -84,25 +98,17 @@ def read_exports(exports: list[tuple[Records, TableMapping]]) -> list[Part]:
     return parts
 
 
-def _all_answers(
-    exports: list[tuple[Records, TableMapping]],
-) -> tuple[list[tuple[list[_Answer], Counter[str]]], list[str]]:
-    """Return each export's answers and counts of tasks left out, and notes on how tasks were told apart."""
-    blocks_judge = _blocks_ask_for_verdicts([task for records, _ in exports for task in records.objects])
-    by_file = [_answers(records, mapping, blocks_judge) for records, mapping in exports]
-    choices = [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
-    question_is_named = any(mapping.question_name for _, mapping in exports)
-    notes = [] if question_is_named else _separate_questions(choices)
-    return by_file, notes + _separate_items(choices)
+def _choices(by_file: Iterable[tuple[list[_Answer], Counter[str]]]) -> list[_Answer]:
+    return [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
 
 
-def _answers(records: Records, mapping: TableMapping, blocks_judge: bool) -> tuple[list[_Answer], Counter[str]]:
+def _answers(records: Records, mapping: TableMapping) -> tuple[list[_Answer], Counter[str]]:
     """Return the tasks that hold a choice or a verdict, and how many others were left out for each reason."""
     ids = list(map(str, mapping.item))
     answers = []
     left_out: Counter[str] = Counter()
     for task, line in zip(records.objects, records.lines, strict=True):
-        if reason := _why_left_out(task, blocks_judge):
+        if reason := _why_left_out(task, mapping.blocks_are_verdicts):
             left_out[reason] += 1
             continue
         if absent := [key for key in ids if task.get(key) is None]:
@@ -149,21 +155,30 @@ def _part(records: Records, mapping: TableMapping, answers: list[_Answer], left_
     return Part(Description(source.file, None, "Prodigy export", fields), entries, notes)
 
 
-def _separate_questions(choices: list[_Answer]) -> list[str]:
-    """Make a question of each label, or each list of options, where one input was asked several. Return notes."""
-    labels = [cell_text(answer.task.get("label")) for answer in choices]
-    if _differ_within_an_item(choices, labels):
-        for answer, label in zip(choices, labels, strict=True):
-            answer.question = label or answer.question
-        return []
+def _find_questions_by(choices: list[_Answer]) -> str | None:
+    """Return what tells the questions apart where one input was asked several: "label" or "options". Else None."""
+    if _differ_within_an_item(choices, [cell_text(answer.task.get("label")) for answer in choices]):
+        return "label"
     lists = {answer.options for answer in choices}
     if len(lists) > min(_MOST_LISTS, len({answer.item for answer in choices})):
-        return []
+        return None
     fullest = _fullest(lists)
     ids = {frozenset(option[0] for option in options) for options in fullest.values()}
     same_slots = len(ids) == 1 and len(lists) > 1  # such as A and B, filled with other replies each time
     if same_slots or not _differ_within_an_item(choices, [fullest[answer.options] for answer in choices]):
+        return None
+    return "options"
+
+
+def _separate_questions(choices: list[_Answer], questions_by: str | None) -> list[str]:
+    """Make a question of each label, or of each list of options. Return notes."""
+    if questions_by is None or not choices:
         return []
+    if questions_by == "label":
+        for answer in choices:
+            answer.question = cell_text(answer.task.get("label")) or answer.question
+        return []
+    fullest = _fullest({answer.options for answer in choices})
     names = {options: _named(full) for options, full in fullest.items()}
     for answer in choices:
         answer.question = names[answer.options] or answer.question
@@ -239,7 +254,7 @@ def _blocks_ask_for_verdicts(tasks: list[_Task]) -> bool:
     return not marked and any(_verdict(task) == "reject" for task in blocks)
 
 
-def _why_left_out(task: _Task, blocks_judge: bool) -> str | None:
+def _why_left_out(task: _Task, blocks_are_verdicts: bool) -> str | None:
     if _verdict(task) not in ("accept", "reject"):
         return "skipped"
     if _is_choice(task):
@@ -247,7 +262,7 @@ def _why_left_out(task: _Task, blocks_judge: bool) -> str | None:
     view = cell_text(task.get("_view_id"))
     if _NO_VERDICT.fullmatch(view):
         return "spans or free text"
-    if view == "blocks" and not (blocks_judge or _asked(task)):
+    if view == "blocks" and not (blocks_are_verdicts or _asked(task)):
         return "spans or free text"
     return None
 

@@ -166,6 +166,16 @@ def test_a_tools_export_is_a_plain_table_if_the_mapping_says_so():
     assert answers(read_as(files, mapping)) == {("label", "7", "bob"): "calm"}
 
 
+def test_the_mapping_of_a_label_studio_table_says_which_columns_are_answers():
+    file = "id,annotation_id,annotator,created_at,tone,topic\n"
+    file += "1,1,1,2024-05-17T14:30:00Z,calm,tax\n1,2,2,2024-05-17T14:30:00Z,angry,tax\n"
+    [table] = guess(opened(file)).tables
+    assert [label.column for label in table.labels] == ["tone"]
+    mapping = '[[tables]]\nfile = "labels.csv"\nlayout = "label-studio-table"\nlabels = [{column = "topic"}]'
+    [export] = read_as(file, mapping).annotations
+    assert list(export.questions) == ["topic"]
+
+
 def test_no_sheet_goes_unread_unless_the_mapping_says_so():
     files = {"book.xlsx": workbook(Data=[["id", "a"], [1, "x"]], Notes=[["id", "b"], [1, "y"]])}
     mapping = '[[tables]]\nfile = "book.xlsx"\nsheet = "Notes"\nitem = [1]\nlabels = [{column = 2}]'

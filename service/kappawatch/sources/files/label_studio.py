@@ -1,6 +1,7 @@
 """Hands Label Studio's exports to their own reader, which keeps each annotation's id."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +10,7 @@ from kappawatch.sources.annotations import Changes, creation_times
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Part
 from kappawatch.sources.files.mapping import LabelColumn, TableMapping
-from kappawatch.sources.files.tables import Records, Table, listed, name_key
+from kappawatch.sources.files.tables import Records, Source, Table, listed, name_key
 from kappawatch.sources.label_studio import exports
 
 _OWN = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -69,17 +70,27 @@ def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMap
     mapping = mapping.updated(text=options.text, notes=notes)
     if lists_tasks:
         return mapping
-    named = [name for name in (*options.label, *context.question_keys.values()) if name in fields]
-    return mapping.updated(labels=[LabelColumn(column=name) for name in named], ignored=options.ignore)
+    named = [*options.label, *context.question_keys.values()]
+    with _in_file(source):
+        found = exports.find_answer_columns(_annotation_rows(opened, options.ignore), named)
+    labels = [LabelColumn(column=name) for name in found.questions]
+    return mapping.updated(labels=labels, free_text=found.free_text, ignored=options.ignore)
+
+
+@contextmanager
+def _in_file(source: Source) -> Iterator[None]:
+    """Put the file's name before the message of an error."""
+    try:
+        yield
+    except InvalidInputError as error:
+        raise source.error(str(error)) from None
 
 
 def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
     source = opened.source
     text = str(mapping.text) if mapping.text else None
-    try:
+    with _in_file(source):
         changes = _read_changes(opened, mapping, text)
-    except InvalidInputError as error:
-        raise source.error(str(error)) from None
     fields = [] if _lists_tasks(opened) else _fields(opened)
     columns = {
         "labels": [name for name, question in changes.questions.items() if not question.unsupported],
@@ -97,11 +108,15 @@ def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
 
 
 def _read_changes(opened: _Opened, mapping: TableMapping, text_field: str | None) -> Changes:
+    if isinstance(opened, Records) and _lists_tasks(opened):
+        return exports.read_json(opened.objects, text_field=text_field)
+    columns = exports.AnswerColumns([str(label.column) for label in mapping.labels], mapping.free_text)
+    return exports.read_rows(_annotation_rows(opened, mapping.ignored), answer_columns=columns, text_field=text_field)
+
+
+def _annotation_rows(opened: _Opened, ignored: Collection[str | int]) -> list[dict[str, Any]]:
     rows = opened.objects if isinstance(opened, Records) else _rows(opened)
-    if _lists_tasks(opened):
-        return exports.read_json(rows, text_field=text_field)
-    kept = [{key: cell for key, cell in row.items() if key not in mapping.ignored} for row in rows]
-    return exports.read_rows(kept, questions=[str(label.column) for label in mapping.labels], text_field=text_field)
+    return [{key: cell for key, cell in row.items() if key not in ignored} for row in rows]
 
 
 def _lists_tasks(opened: _Opened) -> bool:

@@ -103,6 +103,9 @@ class TableMapping(TableName):
     default_question: str | None = None
     multilabel: list[str] = []  # questions whose answer is a list even where one category was chosen
     exact: bool = False  # the cells are as the tool wrote them, so the rules for typed text do not apply
+    free_text: list[str] = []  # columns of labels that are stored but not scored
+    blocks_are_verdicts: bool = False  # accept and reject are labels in tasks made of several blocks
+    questions_by: Literal["label", "options"] | None = None  # what tells apart several choices about one item
 
     notes: list[str] = []  # for the user, about the guess
 

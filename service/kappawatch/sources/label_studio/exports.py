@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -30,6 +30,13 @@ class _RowHead(BaseModel):
     updated_at: ToolTime | None = None
 
 
+class AnswerColumns(NamedTuple):
+    """The columns of a JSON_MIN or CSV export that hold answers, and not the tasks' data."""
+
+    questions: list[str]
+    free_text: list[str]  # those among them that are not scored, unless a control's JSON shows otherwise
+
+
 def is_json_export(document: object) -> bool:
     first = document[0] if isinstance(document, list) and document else None
     return isinstance(first, dict) and {"id", "data"} <= first.keys() and isinstance(first.get("annotations"), list)
@@ -46,12 +53,23 @@ def read_json(document: Sequence[object], *, text_field: str | None = None) -> C
     return as_export(read_tasks(tasks, answers, text_field=text_field), answers.choice_controls)
 
 
-def read_rows(rows: Sequence[Row], *, questions: Collection[str] = (), text_field: str | None = None) -> Changes:
-    """Reads JSON_MIN's objects, or CSV's rows with their cells as text.
+def find_answer_columns(rows: Sequence[Row], named: Collection[str] = ()) -> AnswerColumns:
+    """Return the columns that hold answers, which these files mix with the tasks' data.
 
-    These files mix the tasks' data with the answers. A column is taken as a question if `questions` names it, if it
-    holds a control's JSON, or if two annotations of one task differ in it and it is not like a text or an id.
+    A column is taken as a question if it is `named`, if it holds a control's JSON, or if two annotations of one task
+    differ in it and it is not like a text or an id.
     """
+    questions = _question_columns([[row for _, row in group] for group in _by_task(rows).values()], named)
+    free_text = [column for column in questions if column not in named and _is_prose(_cells(rows, column))]
+    return AnswerColumns(questions, free_text)
+
+
+def _cells(rows: Sequence[Row], column: str) -> list[object]:
+    return [row[column] for row in rows if row.get(column)]
+
+
+def _by_task(rows: Sequence[Row]) -> dict[str, list[tuple[_RowHead, Row]]]:
+    """Return each task's annotations, without their empty cells."""
     by_task: defaultdict[str, list[tuple[_RowHead, Row]]] = defaultdict(list)
     for number, row in enumerate(rows, 1):
         if not isinstance(row, Mapping):
@@ -60,18 +78,32 @@ def read_rows(rows: Sequence[Row], *, questions: Collection[str] = (), text_fiel
         if "annotation_id" in filled:  # a task without annotations has a row too
             head = parse(_RowHead, filled, f"Annotation {number:,} of the export")
             by_task[head.id].append((head, filled))
-    columns = _question_columns([[row for _, row in group] for group in by_task.values()], questions)
+    return by_task
+
+
+def read_rows(
+    rows: Sequence[Row],
+    *,
+    questions: Collection[str] = (),
+    answer_columns: AnswerColumns | None = None,
+    text_field: str | None = None,
+) -> Changes:
+    """Read JSON_MIN's objects, or CSV's rows with their cells as text.
+
+    Without `answer_columns`, they are found from the rows and the `questions` that the user names.
+    """
+    found = answer_columns or find_answer_columns(rows, questions)
+    columns = {column: storable_name(column).strip() or "result" for column in found.questions}
     answers = Answers()
     tasks = []
-    for name, group in by_task.items():
+    for name, group in _by_task(rows).items():
         annotations = [_annotation(head, row, columns, answers) for head, row in group]
         tasks.append(Task(name, None, annotations, text=item_text(group[0][1], text_field)))
     for column, name in columns.items():
-        cells = [row[column] for row in rows if row.get(column)]
         # One region's choice stands bare like a whole task's. Only an annotation with several gives it away.
-        if any(isinstance(values[0], str) for values in map(_values, cells)):
+        if any(isinstance(values[0], str) for values in map(_values, _cells(rows, column))):
             answers.questions[name] = ToolQuestion(unsupported=PER_REGION)
-        elif answers.questions.get(name) == ToolQuestion() and column not in questions and _is_prose(cells):
+        elif answers.questions.get(name) == ToolQuestion() and column in found.free_text:
             answers.questions[name] = ToolQuestion(unsupported=FREE_TEXT)
     return as_export(Changes(tasks, questions=answers.questions), answers.choice_controls)
 
@@ -88,8 +120,7 @@ def _annotation(head: _RowHead, row: Row, columns: Mapping[str, str], answers: A
     )
 
 
-def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> dict[str, str]:
-    """The question's name for each column that holds one."""
+def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> list[str]:
     candidates = {column: None for rows in tasks for row in rows for column in row if column not in _NOT_ANSWERS}
     taken = [
         column
@@ -104,7 +135,7 @@ def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> dict[st
             f"with --label, among: {storable_name(', '.join(candidates))}. Or export as JSON, which keeps the two "
             "apart."
         )
-    return {column: storable_name(column).strip() or "result" for column in taken}
+    return taken
 
 
 def _varies_as_answers_do(column: str, tasks: list[list[Row]]) -> bool:
