@@ -5,7 +5,7 @@ from email.utils import format_datetime
 import pytest
 
 from kappawatch import clock, jobs
-from kappawatch.alerting import outbox
+from kappawatch.alerting import lifecycle
 from kappawatch.alerting.channels import base
 from kappawatch.runtime import Runtime
 from kappawatch.settings import Settings
@@ -63,7 +63,7 @@ def test_a_notification_goes_only_to_its_own_projects_channels(service, runtime,
 @pytest.mark.both_databases
 def test_nothing_is_sent_for_an_evaluation_that_was_rolled_back(service, runtime, channel):
     with runtime.database.write() as connection:
-        outbox.enqueue(connection, projects.get(connection, "reviews").id, notification())
+        lifecycle.enqueue(connection, projects.get(connection, "reviews").id, notification())
         connection.rollback()
     assert service.all(f"{channel}/deliveries") == []
 

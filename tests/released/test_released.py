@@ -10,7 +10,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from kappawatch import clock
-from kappawatch.alerting.channels.base import Outcome
+from kappawatch.alerting.channels.base import SendOutcome
 from kappawatch.alerting.channels.posting import PostingSettings
 from kappawatch.store import projects, sources
 from tests.released.write import FOLDER, IMPORTED, KEYED, REVIEWS, open_service
@@ -116,7 +116,7 @@ def test_tokens_and_secrets_still_work(upgraded, then, monkeypatch):
 
     # The channel's port is no longer ours, so nothing is sent.
     posted = []
-    monkeypatch.setattr(PostingSettings, "post", lambda _, *call: posted.append(call) or Outcome("delivered", ""))
+    monkeypatch.setattr(PostingSettings, "post", lambda _, *call: posted.append(call) or SendOutcome("delivered", ""))
     upgraded.ok("POST", f"{REVIEWS}/channels/1/deliveries/2/retry")
     upgraded.tick("deliver")
     told = [Webhook(then["signing_secret"]).verify(*call)["type"] for call in posted]

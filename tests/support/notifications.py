@@ -1,7 +1,7 @@
 """Made-up notifications, for tests of what happens to one after an evaluation."""
 
 from kappawatch import clock
-from kappawatch.alerting import outbox
+from kappawatch.alerting import lifecycle
 from kappawatch.alerting.notifications import Alert, Notification, NotificationData
 from kappawatch.store import projects
 
@@ -27,5 +27,5 @@ def enqueue(runtime, *alerts, type="alert.firing"):
     """Queues a notification for the channels of the project `reviews`, and returns it."""
     queued = notification(*alerts, type=type)
     with runtime.database.write() as connection:
-        outbox.enqueue(connection, projects.get(connection, "reviews").id, queued)
+        lifecycle.enqueue(connection, projects.get(connection, "reviews").id, queued)
     return queued

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from kappawatch import clock
 from kappawatch.alerting import backoff
 from kappawatch.alerting.channels import kinds
-from kappawatch.alerting.channels.base import Message, Outcome
+from kappawatch.alerting.channels.base import Message, SendOutcome
 from kappawatch.alerting.notifications import Notification
 from kappawatch.runtime import Runtime
 from kappawatch.store import channels, deliveries
@@ -20,11 +20,11 @@ from kappawatch.store.deliveries import Attempt, StoredDelivery
 
 logger = logging.getLogger(__name__)
 
-_TURN_SECONDS = 5  # after which a long queue gives its worker back, until the next tick
+_RUN_SECONDS = 5  # after which a long queue gives its worker back, until the next tick
 _NO_OUTCOME = "No outcome is recorded: it is being sent, or kappawatch stopped meanwhile."
 
 
-class _Started(NamedTuple):
+class _StartedAttempt(NamedTuple):
     channel: StoredChannel
     delivery: StoredDelivery
     attempt_id: int
@@ -32,11 +32,14 @@ class _Started(NamedTuple):
 
 
 def deliver(runtime: Runtime, channel_id: int) -> None:
-    """The caller holds the channel's job lock. No transaction is open while a message is sent."""
-    turn_ends = time.monotonic() + _TURN_SECONDS
-    while time.monotonic() < turn_ends:
+    """Send the channel's pending deliveries, until none is due or `_RUN_SECONDS` have passed.
+
+    The caller holds the channel's job lock. No transaction is open while a message is sent.
+    """
+    run_ends = time.monotonic() + _RUN_SECONDS
+    while time.monotonic() < run_ends:
         with runtime.database.write() as connection:
-            started = _start(connection, channel_id, clock.now())
+            started = _start_attempt(connection, channel_id, clock.now())
         if started is None:
             return
         delivery = started.delivery
@@ -44,15 +47,20 @@ def deliver(runtime: Runtime, channel_id: int) -> None:
         message = Message(delivery.message_id, notification, kinds.project_url(runtime, notification), delivery.reached)
         outcome = kinds.send(runtime, started.channel, message)
         with runtime.database.write() as connection:
-            _record(connection, started, outcome, clock.now())
+            _record_outcome(connection, started, outcome, clock.now())
         if outcome.result != "delivered":
             logger.warning("Delivery %d to channel %d did not arrive. %s", delivery.id, channel_id, outcome.detail)
 
 
-def _start(connection: Connection, channel_id: int, now: datetime) -> _Started | None:
-    """Records the attempt as if it had failed, so that one cut short by a crash is seen, and repeated after a wait."""
+def _start_attempt(connection: Connection, channel_id: int, now: datetime) -> _StartedAttempt | None:
+    """Start an attempt at the channel's oldest pending delivery, or return None if none is due.
+
+    It is recorded as if it had failed, so that one cut short by a crash is seen, and repeated after a wait.
+    """
     channel = channels.lock(connection, channel_id)
-    if channel is None or (channel.retry_at and channel.retry_at > now):
+    if channel is None:
+        return None
+    if channel.retry_at and channel.retry_at > now:
         return None
     delivery = deliveries.first_pending(connection, channel_id)
     if delivery is None:
@@ -61,10 +69,11 @@ def _start(connection: Connection, channel_id: int, now: datetime) -> _Started |
     deliveries.change(connection, delivery.id, tries=delivery.tries)
     channels.wait_until(connection, channel_id, now + backoff.wait_after(delivery.tries))
     attempt_id = deliveries.add_attempt(connection, delivery.id, Attempt(now, None, "unknown", None, _NO_OUTCOME))
-    return _Started(channel, delivery, attempt_id, now)
+    return _StartedAttempt(channel, delivery, attempt_id, now)
 
 
-def _record(connection: Connection, started: _Started, outcome: Outcome, now: datetime) -> None:
+def _record_outcome(connection: Connection, started: _StartedAttempt, outcome: SendOutcome, now: datetime) -> None:
+    """Store how the attempt ended, and either finish its delivery or set the time of the next attempt."""
     delivery = started.delivery
     if channels.lock(connection, delivery.channel_id) is None:
         return

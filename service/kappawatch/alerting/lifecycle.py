@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.alerting import outbox, views
-from kappawatch.alerting.notifications import Finding
+from kappawatch.alerting import views
+from kappawatch.alerting.notifications import Finding, Notification
 from kappawatch.alerting.rules import Outcome
 from kappawatch.errors import ConflictError, InvalidInputError
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, projects, recomputes
+from kappawatch.store import alerts, channels, deliveries, projects, recomputes
 from kappawatch.store.alerts import StoredAlert
 from kappawatch.store.projects import Project
 
@@ -20,73 +20,105 @@ _LONGEST_SILENCE = timedelta(days=366)
 
 
 def apply(connection: Connection, project: Project, outcome: Outcome, public_url: str, now: datetime) -> None:
-    """One evaluation: at most one notification of what has resolved, and one of what has started."""
-    before = {alert.key: alert for alert in alerts.open_ones(connection, project.id)}
+    """Store the outcome of a recompute, and queue at most two notifications: what resolved, and what started."""
+    open_before = {alert.key: alert for alert in alerts.open_ones(connection, project.id)}
     resolved, started = [], []
-    for key, alert in before.items():
+    for key, alert in open_before.items():
         if key in outcome.relapsed:
-            quiet = views.state_of(alert, now) == "silenced"
-            anew = {"acknowledged_at": None} | ({} if quiet else {"notified_at": now, "silenced_until": None})
-            changed = _change(connection, project, alert, finding=outcome.open[key].model_dump(mode="json"), **anew)
-            started += [] if quiet else [changed]
+            relapsed = _relapse(connection, project, alert, outcome.open[key], now)
+            if views.state_of(relapsed, now) != "silenced":
+                started.append(relapsed)
         elif key in outcome.open:
             _change(connection, project, alert, finding=outcome.open[key].model_dump(mode="json"))
         else:
-            resolution, last = outcome.ending(Finding(**alert.finding))
-            ending = {"finding": last.model_dump(mode="json"), "resolved_at": now, "resolution": resolution}
-            changed = _change(connection, project, alert, **ending)
-            resolved += [changed] if alert.notified_at else []
+            ended = _resolve(connection, project, alert, outcome, now)
+            if ended.notified_at:
+                resolved.append(ended)
 
-    new = {key: finding for key, finding in outcome.open.items() if key not in before}
+    new = {key: finding for key, finding in outcome.open.items() if key not in open_before}
     silences = alerts.silences(connection, project.id, now) if new else {}
     for key, finding in new.items():
-        told_at = None if key in silences else now
-        fields = {"key": key, "finding": finding.model_dump(mode="json"), "started_at": now, "notified_at": told_at}
-        alert = _change(
-            connection, project, alerts.add(connection, project.id, fields), silenced_until=silences.get(key)
-        )
-        if key not in silences:
+        alert = _start(connection, project, key, finding, silences.get(key), now)
+        if alert.notified_at:
             started.append(alert)
 
     if resolved:
-        outbox.enqueue(connection, project.id, views.notification("alert.resolved", project, resolved, public_url, now))
+        enqueue(connection, project.id, views.notification("alert.resolved", project, resolved, public_url, now))
     if started:
-        outbox.enqueue(connection, project.id, views.notification("alert.firing", project, started, public_url, now))
+        enqueue(connection, project.id, views.notification("alert.firing", project, started, public_url, now))
+
+
+def enqueue(connection: Connection, project_id: int, notification: Notification) -> None:
+    """Queue the notification for each of the project's channels, in the caller's transaction."""
+    body = notification.model_dump(mode="json")
+    for channel_id in channels.ids_to_notify(connection, project_id):
+        deliveries.add(connection, channel_id, body, notification.timestamp)
 
 
 def remind(runtime: Runtime, project_id: int) -> None:
-    """Tells people again of the alerts whose silence has run out, or whose reminder is due."""
-    public_url, now = runtime.public_url(), clock.now()
+    """Announce again the alerts whose silence has run out, or whose reminder is due."""
+    public_url = runtime.public_url()
+    now = clock.now()
     with runtime.database.write() as connection:
         recomputes.hold(connection, project_id)
-        if (project := projects.find_by_id(connection, project_id)) is None:
+        project = projects.find_by_id(connection, project_id)
+        if project is None:
             return
         due = [
-            alert for alert in alerts.open_ones(connection, project_id) if alert.remind_at and alert.remind_at <= now
+            _change(connection, project, alert, notified_at=now, silenced_until=None)
+            for alert in alerts.open_ones(connection, project_id)
+            if alert.remind_at and alert.remind_at <= now
         ]
-        told = [_change(connection, project, alert, notified_at=now, silenced_until=None) for alert in due]
-        if told:
-            outbox.enqueue(connection, project_id, views.notification("alert.firing", project, told, public_url, now))
+        if due:
+            enqueue(connection, project_id, views.notification("alert.firing", project, due, public_url, now))
 
 
 def acknowledge(connection: Connection, project: Project, alert_id: int, now: datetime) -> StoredAlert:
-    """Says that someone is on it, which stops its reminders."""
-    alert = _open_alert(connection, project, alert_id)
+    """Record that someone is working on the alert, which stops its reminders."""
+    alert = _lock_open_alert(connection, project, alert_id)
     return _change(connection, project, alert, acknowledged_at=alert.acknowledged_at or now)
 
 
 def silence(
     connection: Connection, project: Project, alert_id: int, until: datetime | None, now: datetime
 ) -> StoredAlert:
-    """Keeps the subject quiet until then, even if its alert resolves and fires again. None ends a silence."""
+    """Keep the alert's subject quiet until a time, even if it resolves and fires again. None ends a silence."""
     if until and not now < until <= now + _LONGEST_SILENCE:
         raise InvalidInputError("A silence must end in the future, and within a year.")
-    alert = _open_alert(connection, project, alert_id)
+    alert = _lock_open_alert(connection, project, alert_id)
     alerts.end_silences(connection, project.id, alert.key)
     return _change(connection, project, alerts.get(connection, project.id, alert_id), silenced_until=until)
 
 
-def _open_alert(connection: Connection, project: Project, alert_id: int) -> StoredAlert:
+def _start(
+    connection: Connection, project: Project, key: str, finding: Finding, silenced_until: datetime | None, now: datetime
+) -> StoredAlert:
+    """Store a new alert. One that begins within its subject's silence does not count as announced."""
+    notified_at = None if silenced_until else now
+    fields = {"key": key, "finding": finding.model_dump(mode="json"), "started_at": now, "notified_at": notified_at}
+    alert = alerts.add(connection, project.id, fields)
+    return _change(connection, project, alert, silenced_until=silenced_until)
+
+
+def _relapse(
+    connection: Connection, project: Project, alert: StoredAlert, finding: Finding, now: datetime
+) -> StoredAlert:
+    """Drop the acknowledgement of an alert that is confirmed anew, and mark it as announced unless it is silenced."""
+    fields: dict[str, Any] = {"finding": finding.model_dump(mode="json"), "acknowledged_at": None}
+    if views.state_of(alert, now) != "silenced":
+        fields |= {"notified_at": now, "silenced_until": None}
+    return _change(connection, project, alert, **fields)
+
+
+def _resolve(
+    connection: Connection, project: Project, alert: StoredAlert, outcome: Outcome, now: datetime
+) -> StoredAlert:
+    resolution, last_finding = outcome.ending(Finding(**alert.finding))
+    finding = last_finding.model_dump(mode="json")
+    return _change(connection, project, alert, finding=finding, resolved_at=now, resolution=resolution)
+
+
+def _lock_open_alert(connection: Connection, project: Project, alert_id: int) -> StoredAlert:
     recomputes.hold(connection, project.id)
     alert = alerts.get(connection, project.id, alert_id)
     if alert.resolved_at:
@@ -95,8 +127,11 @@ def _open_alert(connection: Connection, project: Project, alert_id: int) -> Stor
 
 
 def _change(connection: Connection, project: Project, alert: StoredAlert, **fields: Any) -> StoredAlert:
+    """Store the changed fields with the time of the next reminder, and return the alert as it then is."""
     fields["remind_at"] = _next_reminder(replace(alert, **fields), project)
-    return alert if replace(alert, **fields) == alert else alerts.change(connection, alert.id, **fields)
+    if replace(alert, **fields) == alert:
+        return alert
+    return alerts.change(connection, alert.id, **fields)
 
 
 def _next_reminder(alert: StoredAlert, project: Project) -> datetime | None:

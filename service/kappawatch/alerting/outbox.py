@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from kappawatch import clock
 from kappawatch.alerting.identity import key_of
-from kappawatch.alerting.notifications import Alert, Notification
+from kappawatch.alerting.notifications import Alert
 from kappawatch.errors import ConflictError
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, channels, deliveries
@@ -30,13 +30,6 @@ class Delivery(BaseModel):
     attempts: list[Attempt]
 
 
-def enqueue(connection: Connection, project_id: int, notification: Notification) -> None:
-    """Queues the notification for each of the project's channels, in the caller's transaction."""
-    body = notification.model_dump(mode="json")
-    for channel_id in channels.ids_to_notify(connection, project_id):
-        deliveries.add(connection, channel_id, body, notification.timestamp)
-
-
 def history(
     runtime: Runtime,
     project: Project,
@@ -46,7 +39,7 @@ def history(
     before: int | None = None,
     limit: int = 100,
 ) -> list[Delivery]:
-    """A channel's deliveries, newest first."""
+    """Return a channel's deliveries, newest first."""
     with runtime.database.read() as connection:
         channel = channels.get(connection, project.id, channel_id)
         found = deliveries.page(connection, channel.id, state=state, before=before, limit=limit)
@@ -54,7 +47,7 @@ def history(
 
 
 def send_again(runtime: Runtime, project: Project, channel_id: int, delivery_id: int) -> Delivery:
-    """Puts a failed delivery back in its place in the queue, and ends the queue's wait."""
+    """Put a failed delivery back in its place in the queue, and end the queue's wait."""
     with runtime.database.write() as connection:
         channel = locked_channel(connection, project.id, channel_id)
         delivery = deliveries.get(connection, channel.id, delivery_id)
@@ -64,44 +57,46 @@ def send_again(runtime: Runtime, project: Project, channel_id: int, delivery_id:
             raise ConflictError("A test message is not sent again. Send a new one.")
         if delivery.state == "failed":
             fresh = {"state": "pending", "queued_at": clock.now(), "tries": 0, "finished_at": None}
-            news = _still_news(connection, project, delivery)
-            deliveries.change(connection, delivery.id, notification=news, **fresh)
+            current = _without_outdated_alerts(connection, project, delivery)
+            deliveries.change(connection, delivery.id, notification=current, **fresh)
         channels.wait_until(connection, channel.id, None)
         return view(connection, project.id, channel.id, delivery.id)
 
 
 def locked_channel(connection: Connection, project_id: int, channel_id: int) -> StoredChannel:
+    """Lock the channel's queue and return the channel. Raise `NotFoundError` if the project has no such one."""
     channels.lock(connection, channel_id)
     return channels.get(connection, project_id, channel_id)
 
 
 def view(connection: Connection, project_id: int, channel_id: int, delivery_id: int) -> Delivery:
+    """Return one delivery with its attempts, as the API shows it."""
     channel = channels.get(connection, project_id, channel_id)
     return _views(connection, channel, [deliveries.get(connection, channel_id, delivery_id)])[0]
 
 
-def _still_news(connection: Connection, project: Project, delivery: StoredDelivery) -> dict[str, Any]:
-    """Return the notification without the alerts of which it is out of date. Raises `ConflictError` if that is all."""
+def _without_outdated_alerts(connection: Connection, project: Project, delivery: StoredDelivery) -> dict[str, Any]:
+    """Return the delivery's notification without its outdated alerts. Raise `ConflictError` if none is left."""
     later = deliveries.sent_after(connection, delivery)
-    told = {key_of(Alert(**alert)) for notification in later for alert in notification["data"]["alerts"]}
+    keys_sent_since = {key_of(Alert(**alert)) for notification in later for alert in notification["data"]["alerts"]}
     data = delivery.notification["data"]
     resolved_ids = alerts.resolved_among(connection, project.id, [alert["id"] for alert in data["alerts"]])
     open_keys = {alert.key for alert in alerts.open_ones(connection, project.id)}
 
     def is_out_of_date(alert: Alert) -> bool:
-        if key_of(alert) in told:
+        if key_of(alert) in keys_sent_since:
             return True
         if delivery.notification["type"] == "alert.firing":
             return alert.id in resolved_ids
         return key_of(alert) in open_keys
 
-    news = [alert for alert in data["alerts"] if not is_out_of_date(Alert(**alert))]
-    if not news:
+    current = [alert for alert in data["alerts"] if not is_out_of_date(Alert(**alert))]
+    if not current:
         raise ConflictError(
             "This message is out of date: its alerts have since resolved or fired again, or a later message has told "
             "of them."
         )
-    return delivery.notification | {"data": data | {"alerts": news}}
+    return delivery.notification | {"data": data | {"alerts": current}}
 
 
 def _views(connection: Connection, channel: StoredChannel, found: Sequence[StoredDelivery]) -> list[Delivery]:

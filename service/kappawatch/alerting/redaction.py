@@ -18,35 +18,43 @@ _NO_FIGURES = dict.fromkeys(("score", "low", "high", "n_items"))
 
 class Redaction:
     def __init__(self, slug: str, rater: Rater, stand_in: str) -> None:
-        self._slug, self._name, self._stand_in = slug, rater.name, stand_in
+        self._slug = slug
+        self._name = rater.name
+        self._stand_in = stand_in
         spellings = "|".join(map(re.escape, (rater.name, rater.shown)))
         # In a file's name: as a word of its own, and for a tool's numbered user not as a part of 0.12 or 1,200.
         self._in_file_name = re.compile(rf"(?<![^\W_])(?<!\d[.,])(?:{spellings})(?![^\W_])(?![.,]\d)", re.IGNORECASE)
 
     def apply(self, connection: Connection, project_id: int) -> None:
-        """The caller keeps publishers away. Open alerts stay open, so that their channels still hear of their end."""
+        """Remove the rater's name from the project's imports, alerts and deliveries.
+
+        The caller keeps recomputes from publishing. Open alerts stay open, so that channels still hear of their end.
+        """
         for each in imports.of_project(connection, project_id, clock.now()):
             if self._in_file_name.search(each.name):  # coders' files are often named after them
                 imports.rename(connection, each.id, self._in_file_name.sub(self._stand_in, each.name))
         for alert in alerts.of_project(connection, project_id):
-            if (finding := self._redacted(alert.finding)) != alert.finding:
+            finding = self._redacted(alert.finding)
+            if finding != alert.finding:
                 alerts.change(connection, alert.id, finding=finding, key=key_of(Finding(**finding)))
         for delivery in deliveries.of_project(connection, project_id):
             data = delivery.notification["data"]
-            if (told := [self._redacted(alert) for alert in data["alerts"]]) != data["alerts"]:
-                notification = delivery.notification | {"data": data | {"alerts": told}}
+            redacted = [self._redacted(alert) for alert in data["alerts"]]
+            if redacted != data["alerts"]:
+                notification = delivery.notification | {"data": data | {"alerts": redacted}}
                 deliveries.change(connection, delivery.id, notification=notification)
 
     def _redacted(self, before: dict[str, Any]) -> dict[str, Any]:
+        """Return the JSON of a finding or an alert without the rater."""
         after = before | {
             key: [name for name in before[key] if name != self._name]
             for key in before.keys() & {"worst_raters", "group", "left_out"}
         }
+        listed_them = after != before
         about_them = before["kind"] in ("rater", "pair", "model") and self._name in before["subject"]
-        names_their_file = (
-            before["kind"] == "fault" and before["question"] is None and self._in_file_name.search(before["message"])
-        )
-        if about_them or after != before or names_their_file:
+        about_a_source_or_import = before["kind"] == "fault" and before["question"] is None
+        names_their_file = about_a_source_or_import and self._in_file_name.search(before["message"])
+        if about_them or listed_them or names_their_file:
             after["message"] = _MESSAGE
         if about_them:
             subject = [self._stand_in if name == self._name else name for name in before["subject"]]

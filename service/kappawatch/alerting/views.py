@@ -21,6 +21,7 @@ def state_of(alert: StoredAlert, now: datetime) -> State:
 
 
 def view(alert: StoredAlert, public_url: str, now: datetime) -> Alert:
+    """Return a stored alert as the API and notifications show it."""
     url = public_url + alert.finding["path"]
     return Alert.model_validate(vars(alert) | alert.finding | {"url": url, "state": state_of(alert, now)})
 
@@ -37,6 +38,6 @@ def notification(
 
 
 def firing_now(connection: Connection, project: Project, public_url: str, now: datetime) -> Notification | None:
-    """What a new channel is told: the open alerts that are not silenced. None if there are none."""
+    """Return a notification of the open alerts that are not silenced, or None if there are none."""
     firing = [alert for alert in alerts.open_ones(connection, project.id) if state_of(alert, now) != "silenced"]
     return notification("alert.firing", project, firing, public_url, now) if firing else None

@@ -14,7 +14,7 @@ router = project_router("channels")
 
 @router.post("/channels", status_code=201)
 def create_channel(runtime: CurrentRuntime, project: ProjectToManage, new: NewChannel) -> CreatedChannel:
-    """Sends the project's alerts to a webhook, to Slack or by email, starting with those that are firing now."""
+    """Sends the project's alerts to a channel of the given `kind`, starting with those that are firing now."""
     return manage.add(runtime, project, new)
 
 

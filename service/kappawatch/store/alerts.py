@@ -39,7 +39,7 @@ def resolved_among(connection: Connection, project_id: int, alert_ids: Iterable[
 
 
 def silences(connection: Connection, project_id: int, now: datetime) -> dict[str, datetime]:
-    """By key, the silences that have not yet run out, those of resolved alerts included."""
+    """Return the end of each running silence by its alert's key, those of resolved alerts included."""
     query = select(alerts).where(alerts.c.project_id == project_id, alerts.c.silenced_until > now).order_by(alerts.c.id)
     return {row.key: row.silenced_until for row in connection.execute(query)}
 
@@ -47,7 +47,7 @@ def silences(connection: Connection, project_id: int, now: datetime) -> dict[str
 def page(
     connection: Connection, project_id: int, *, resolved: bool | None, before: int | None, limit: int
 ) -> list[StoredAlert]:
-    """Newest first."""
+    """Return a page of the project's alerts, newest first."""
     query = select(alerts).where(alerts.c.project_id == project_id).order_by(alerts.c.id.desc()).limit(limit)
     if resolved is not None:
         query = query.where(~IS_OPEN if resolved else IS_OPEN)
@@ -78,12 +78,13 @@ def of_project(connection: Connection, project_id: int) -> list[StoredAlert]:
 
 
 def prune(database: Database, before: datetime, now: datetime) -> None:
-    """Deletes the alerts that resolved before then, except those whose silence still keeps their subject quiet."""
+    """Delete the alerts that resolved before then, except those whose silence still keeps their subject quiet."""
     unsilenced = or_(alerts.c.silenced_until.is_(None), alerts.c.silenced_until <= now)
     sweep(database, alerts, alerts.c.resolved_at < before, unsilenced)
 
 
 def projects_to_remind(now: datetime) -> Select[int]:
+    """Return a query for the ids of the projects with an alert that is due to be announced again."""
     return select(alerts.c.project_id).where(alerts.c.remind_at <= now)
 
 

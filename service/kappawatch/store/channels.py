@@ -33,7 +33,7 @@ def of_project(connection: Connection, project_id: int) -> list[StoredChannel]:
 
 
 def ids_to_notify(connection: Connection, project_id: int) -> list[int]:
-    """None of them can be deleted until this transaction ends."""
+    """Return the ids of the project's channels, and keep them from being deleted until this transaction ends."""
     query = select(channels.c.id).where(channels.c.project_id == project_id).order_by(channels.c.id)
     return list(connection.scalars(query.with_for_update(read=True, key_share=True)))
 
@@ -47,13 +47,14 @@ def get(connection: Connection, project_id: int, channel_id: int) -> StoredChann
 
 
 def lock(connection: Connection, channel_id: int) -> StoredChannel | None:
-    """Makes this transaction the only one that moves the channel's queue. None if the channel has been deleted."""
+    """Lock the channel's queue for this transaction, and return the channel, or None if it has been deleted."""
     query = select(channels).where(channels.c.id == channel_id).with_for_update(key_share=True)
     row = connection.execute(query).first()
     return StoredChannel(*row) if row else None
 
 
 def wait_until(connection: Connection, channel_id: int, retry_at: datetime | None) -> None:
+    """Hold the channel's queue back until a time. None ends the wait."""
     connection.execute(update(channels).where(channels.c.id == channel_id).values(retry_at=retry_at))
 
 

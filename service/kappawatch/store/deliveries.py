@@ -14,7 +14,7 @@ from kappawatch.store.sweeping import sweep
 from kappawatch.store.tables.channels import IS_NO_TEST, attempts, channels, deliveries
 
 DeliveryState = Literal["pending", "delivered", "failed"]
-Result = Literal["delivered", "temporary", "refused", "permanent", "unknown"]
+AttemptResult = Literal["delivered", "temporary", "refused", "permanent", "unknown"]
 
 _PENDING = deliveries.c.state == "pending"
 
@@ -36,7 +36,7 @@ class StoredDelivery:
 class Attempt:
     started_at: datetime
     finished_at: datetime | None
-    result: Result
+    result: AttemptResult
     status: int | None  # of HTTP or SMTP
     detail: str
 
@@ -60,6 +60,7 @@ def change(connection: Connection, delivery_id: int, **fields: Any) -> None:
 
 
 def channels_due(now: datetime) -> Select[int]:
+    """Return a query for the ids of the channels that have a pending delivery and need not wait."""
     return select(channels.c.id).where(
         channels.c.id.in_(select(deliveries.c.channel_id).where(_PENDING)),
         or_(channels.c.retry_at.is_(None), channels.c.retry_at <= now),
@@ -83,7 +84,7 @@ def get(connection: Connection, channel_id: int, delivery_id: int) -> StoredDeli
 def page(
     connection: Connection, channel_id: int, *, state: DeliveryState | None, before: int | None, limit: int
 ) -> list[StoredDelivery]:
-    """Newest first."""
+    """Return a page of the channel's deliveries, newest first."""
     query = select(deliveries).where(deliveries.c.channel_id == channel_id).order_by(deliveries.c.id.desc())
     if state:
         query = query.where(deliveries.c.state == state)
@@ -93,7 +94,7 @@ def page(
 
 
 def sent_after(connection: Connection, delivery: StoredDelivery) -> list[dict[str, Any]]:
-    """The channel's later notifications that have arrived, or may be arriving just now."""
+    """Return the channel's later notifications that have arrived, or may be arriving just now."""
     query = select(deliveries.c.notification).where(
         deliveries.c.channel_id == delivery.channel_id,
         deliveries.c.id > delivery.id,
@@ -108,6 +109,7 @@ def count(connection: Connection, channel_id: int, state: DeliveryState) -> int:
 
 
 def count_undelivered(connection: Connection, project_id: int) -> int:
+    """Return how many of the project's deliveries have been given up, not counting test messages."""
     given_up = deliveries.c.state == "failed", IS_NO_TEST, channels.c.project_id == project_id
     return connection.execute(select(func.count()).select_from(deliveries).join(channels).where(*given_up)).scalar_one()
 
@@ -118,7 +120,7 @@ def of_project(connection: Connection, project_id: int) -> list[StoredDelivery]:
 
 
 def prune(database: Database, before: datetime) -> int:
-    """Deletes the deliveries that were delivered or given up before this time, and says how many."""
+    """Delete the deliveries that were delivered or given up before this time, and return how many."""
     return sweep(database, deliveries, deliveries.c.finished_at < before)
 
 
@@ -133,7 +135,7 @@ def replace_attempt(connection: Connection, attempt_id: int, attempt: Attempt) -
 
 
 def attempts_of(connection: Connection, delivery_ids: Iterable[int]) -> dict[int, list[Attempt]]:
-    """Oldest first."""
+    """Return each delivery's attempts, oldest first, by the delivery's id."""
     found: dict[int, list[Attempt]] = {delivery_id: [] for delivery_id in delivery_ids}
     query = select(attempts.c.delivery_id, *_ATTEMPT).where(attempts.c.delivery_id.in_(found)).order_by(attempts.c.id)
     for delivery_id, *fields in connection.execute(query):

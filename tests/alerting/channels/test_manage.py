@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select
 
 from kappawatch import clock, jobs, outbound
-from kappawatch.alerting import outbox, views
+from kappawatch.alerting import lifecycle, views
 from kappawatch.alerting.channels import base, webhook
 from kappawatch.store import alerts, projects, recomputes
 from kappawatch.store.tables import channels as tables
@@ -21,7 +21,7 @@ def fire(connection, rater, **fields):
     recomputes.hold(connection, project.id)
     new = {"key": rater, "finding": finding(rater), "started_at": now, "notified_at": now, **fields}
     stored = alerts.add(connection, project.id, new)
-    outbox.enqueue(connection, project.id, views.notification("alert.firing", project, [stored], "", now))
+    lifecycle.enqueue(connection, project.id, views.notification("alert.firing", project, [stored], "", now))
 
 
 def named(receiver):

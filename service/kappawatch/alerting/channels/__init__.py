@@ -1,1 +1,1 @@
-"""Where notifications go: one module for each kind of channel, and `manage` to set them up."""
+"""Where notifications go: one module for each kind of channel, listed in `kinds`, and `manage` to set them up."""

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from kappawatch import outbound
 from kappawatch.alerting.channels import base, text
-from kappawatch.alerting.channels.base import ChannelSettings, Message, Outcome
+from kappawatch.alerting.channels.base import ChannelSettings, Message, SendOutcome
 from kappawatch.scoring.wording import shortened
 
 BODY_LENGTH = 100_000  # webmail folds longer mails away
@@ -38,21 +38,25 @@ def _check_credential(credential: str) -> str:
     return credential
 
 
-Address = Annotated[str, AfterValidator(_check_address)]
+Address = Annotated[str, AfterValidator(_check_address), Field(json_schema_extra={"format": "email"})]
 Credential = Annotated[str, Field(min_length=1, max_length=2_000), AfterValidator(_check_credential)]
 
 
 class MailSettings(ChannelSettings):
+    form_title = "Add email"
+
     kind: Literal["email"]
-    host: str = Field(max_length=253, examples=["smtp.example.org"])
-    port: int | None = Field(default=None, ge=1, le=65_535, description="By default 587, 465 or 25, by `security`.")
+    recipients: list[Address] = Field(title="To", min_length=1, max_length=50, examples=[["lead@example.org"]])
+    sender: Address = Field(title="From", examples=["kappawatch@example.org"])
+    host: str = Field(title="Mail server", max_length=253, examples=["smtp.example.org"])
+    port: int | None = Field(default=None, ge=1, le=65_535, description="By default 587, 465 or 25, by security.")
     security: Literal["starttls", "tls", "none"] | None = Field(
-        default=None, description="By default `tls` on port 465, `none` on loopback, and otherwise `starttls`."
+        default=None,
+        description="By default TLS on port 465, none on loopback, and otherwise STARTTLS.",
+        json_schema_extra={"x-labels": {"starttls": "STARTTLS", "tls": "TLS"}},
     )
-    username: Credential | None = None
+    username: Credential | None = Field(default=None, title="User name")
     password: Credential | None = Field(default=None, repr=False)
-    sender: Address = Field(examples=["kappawatch@example.org"])
-    recipients: list[Address] = Field(min_length=1, max_length=50, examples=[["lead@example.org"]])
 
     @field_validator("host")
     @classmethod
@@ -67,7 +71,7 @@ class MailSettings(ChannelSettings):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         local = _is_loopback(self.host)
-        self.security = self.security or ("tls" if self.port == 465 else "none" if local else "starttls")
+        self.security = self.security or self._default_security()
         self.port = self.port or _PORTS[self.security]
         self.recipients = list(dict.fromkeys(self.recipients))
         if (self.username is None) != (self.password is None):
@@ -76,21 +80,27 @@ class MailSettings(ChannelSettings):
             raise ValueError("would send the password unencrypted; set security to starttls or tls")
         return self
 
+    def _default_security(self) -> Literal["starttls", "tls", "none"]:
+        if self.port == _PORTS["tls"]:
+            return "tls"
+        return "none" if _is_loopback(self.host) else "starttls"
+
     def check(self) -> None:
         outbound.check_host(self.host)
 
     def target(self) -> str:
         return f"{', '.join(self.recipients)} via {self.host}:{self.port}"
 
-    def send(self, message: Message) -> Outcome:
+    def send(self, message: Message) -> SendOutcome:
         recipients = [address for address in self.recipients if address not in message.reached]
         with closing(outbound.Deadline(base.SEND_SECONDS)) as deadline:
             try:
-                return self._outcome_for(recipients, self._hand_over(self._mail(message), recipients, deadline))
+                refused = self._hand_over(self._mail(message), recipients, deadline)
+                return self._outcome_of_refusals(recipients, refused)
             except _UnacknowledgedError:
-                return Outcome("unknown", "The mail server did not acknowledge the mail, which may have arrived.")
+                return SendOutcome("unknown", "The mail server did not acknowledge the mail, which may have arrived.")
             except OSError as error:  # smtplib's errors are among them
-                return base.timed_out() if deadline.passed else self._outcome_of(error)
+                return base.timed_out() if deadline.passed else self._outcome_of_error(error)
 
     def _mail(self, message: Message) -> EmailMessage:
         notification = message.notification
@@ -111,7 +121,7 @@ class MailSettings(ChannelSettings):
     def _hand_over(
         self, mail: EmailMessage, recipients: list[str], deadline: outbound.Deadline
     ) -> Mapping[str, tuple[int, bytes]]:
-        """Returns the server's answer for each recipient that it refused."""
+        """Send the mail, and return the server's answer for each recipient that it refused."""
         with closing(_Session(self, deadline, self._domain())) as session:
             if self.security == "starttls":
                 session.starttls(context=httpx.create_ssl_context())
@@ -127,33 +137,33 @@ class MailSettings(ChannelSettings):
                 session.quit()
             return refused
 
-    def _outcome_for(self, recipients: list[str], refused: Mapping[str, tuple[int, bytes]]) -> Outcome:
+    def _outcome_of_refusals(self, recipients: list[str], refused: Mapping[str, tuple[int, bytes]]) -> SendOutcome:
         if not refused:
-            return Outcome("delivered", "The mail server accepted it.", 250)
+            return SendOutcome("delivered", "The mail server accepted it.", 250)
         reached = [address for address in recipients if address not in refused]
         status, words = min(refused.values())  # a temporary refusal, if there is one
         detail = f"The mail server refused {', '.join(refused)}: {status} {self._quoted(words)}"
         if status >= 500:
-            return Outcome("permanent", detail, status, reached=reached)
+            return SendOutcome("permanent", detail, status, reached=reached)
         # One full mailbox must not keep later mails from the others for days.
         some_work = len(refused) < len(self.recipients)
-        return Outcome("refused" if some_work else "temporary", detail, status, reached=reached)
+        return SendOutcome("refused" if some_work else "temporary", detail, status, reached=reached)
 
-    def _outcome_of(self, error: OSError) -> Outcome:
+    def _outcome_of_error(self, error: OSError) -> SendOutcome:
         if isinstance(error, smtplib.SMTPResponseException):
             status = error.smtp_code
             if not 200 <= status < 600:
-                return Outcome("temporary", "The answer was not SMTP. Check port and security.")
+                return SendOutcome("temporary", "The answer was not SMTP. Check port and security.")
             if isinstance(error, smtplib.SMTPAuthenticationError):  # its words may repeat what was sent
                 detail = f"The mail server refused the username and password ({status})."
             else:
                 detail = f"The mail server answered {status} {self._quoted(error.smtp_error)}"
-            return Outcome("permanent" if status >= 500 else "temporary", detail, status)
+            return SendOutcome("permanent" if status >= 500 else "temporary", detail, status)
         if isinstance(error, smtplib.SMTPServerDisconnected):
-            return Outcome("temporary", "The connection to the mail server broke.")
+            return SendOutcome("temporary", "The connection to the mail server broke.")
         if isinstance(error, smtplib.SMTPException):  # it offers no STARTTLS, or no way to log in
-            return Outcome("permanent", f"Nothing was sent: {error}")
-        return Outcome("temporary", f"Could not connect: {error}")
+            return SendOutcome("permanent", f"Nothing was sent: {error}")
+        return SendOutcome("temporary", f"Could not connect: {error}")
 
     def _quoted(self, words: bytes | str) -> str:
         said = words.decode(errors="replace") if isinstance(words, bytes) else words
@@ -165,7 +175,7 @@ class _UnacknowledgedError(Exception):
 
 
 class _Session(smtplib.SMTP):
-    """Connects by the rules of `outbound`, and reads only so much."""
+    """An SMTP session that connects by the rules of `outbound`, and reads at most `REPLY_BYTES`."""
 
     def __init__(self, settings: MailSettings, deadline: outbound.Deadline, own_name: str) -> None:
         self._deadline = deadline
@@ -200,7 +210,7 @@ class _Session(smtplib.SMTP):
 
 
 class _BoundedLines:
-    """smtplib limits a line's length, but not how many lines an answer has."""
+    """A reader of at most `REPLY_BYTES`. smtplib limits a line's length, but not the number of lines."""
 
     def __init__(self, connection: socket.socket) -> None:
         self._file = connection.makefile("rb")

@@ -32,17 +32,19 @@ class Channel(BaseModel):
 
 
 class CreatedChannel(Channel):
-    secret: str | None = Field(description="Signs a webhook's calls. Shown only this once.", examples=["whsec_…"])
+    secret: str | None = Field(
+        description="Signs the channel's calls, if it signs. Shown only once.", examples=["whsec_…"]
+    )
 
 
 def add(runtime: Runtime, project: Project, settings: NewChannel) -> CreatedChannel:
-    """Also queues a notification of what is firing now."""
+    """Store a new channel, and queue for it a notification of the alerts that are firing now."""
     settings.check()
     shown = {"kind": settings.kind, "name": settings.name, "target": settings.target()}
     encrypted = runtime.vault.encrypt(settings.model_dump_json())
     public_url = runtime.public_url()
     with runtime.database.write() as connection:
-        # An evaluation is either in what is firing now, or finds the new channel: never both, never neither.
+        # A recompute's alerts are either in what is firing now, or sent to the new channel: never both, never neither.
         recomputes.hold(connection, project.id)
         if projects.find_by_id(connection, project.id) is None:
             raise NotFoundError("The project has been deleted.")
@@ -50,8 +52,7 @@ def add(runtime: Runtime, project: Project, settings: NewChannel) -> CreatedChan
         channel = channels.add(connection, project.id, **shown, encrypted_settings=encrypted, created_at=now)
         if firing := views.firing_now(connection, project, public_url, now):
             deliveries.add(connection, channel.id, firing.model_dump(mode="json"), now)
-        secret = settings.secret if settings.kind == "webhook" else None
-        return CreatedChannel(**dict(_view(connection, channel)), secret=secret)
+        return CreatedChannel(**dict(_view(connection, channel)), secret=settings.signing_secret())
 
 
 def of_project(runtime: Runtime, project: Project) -> list[Channel]:
@@ -65,13 +66,13 @@ def get(runtime: Runtime, project: Project, channel_id: int) -> Channel:
 
 
 def remove(runtime: Runtime, project: Project, channel_id: int) -> None:
-    """Its deliveries go with it, sent or not."""
+    """Delete a channel with its deliveries, sent or not."""
     with runtime.database.write() as connection:
         channels.remove(connection, channels.get(connection, project.id, channel_id).id)
 
 
 def send_test(runtime: Runtime, project: Project, channel_id: int) -> Delivery:
-    """Sends a test message at once, past the queue and without a retry. If it arrives, the queue stops waiting."""
+    """Send a test message at once, past the queue and without a retry. If it arrives, the queue stops waiting."""
     with runtime.database.read() as connection:
         channel = channels.get(connection, project.id, channel_id)
     started = clock.now()

@@ -1,19 +1,33 @@
 """What the channels that post over HTTP share."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import httpx
 from pydantic import Field, field_validator
 
 from kappawatch import clock, outbound
 from kappawatch.alerting.channels import base
-from kappawatch.alerting.channels.base import ChannelSettings, Outcome
+from kappawatch.alerting.channels.base import ChannelSettings, SendOutcome
 from kappawatch.retries import is_temporary, retry_after
-from kappawatch.store.deliveries import Result
+from kappawatch.store.deliveries import AttemptResult
+
+
+def url_field(title: str, *, example: str) -> Any:
+    """Return the declaration of `url`, so that a kind of channel can give it its own label and example."""
+    return Field(
+        title=title,
+        description="Kept secret, but for its host.",
+        examples=[example],
+        repr=False,
+        json_schema_extra={"format": "uri"},
+    )
 
 
 class PostingSettings(ChannelSettings):
-    url: str = Field(repr=False, description="Kept secret, but for its host.", examples=["https://example.org/hook"])
+    """The settings of a channel that posts JSON to an address. A subclass needs only `kind` and `send`."""
+
+    url: str = url_field("Address", example="https://example.org/kappawatch")
 
     @field_validator("url")
     @classmethod
@@ -28,7 +42,8 @@ class PostingSettings(ChannelSettings):
         url = outbound.parse_url(self.url)
         return f"{url.scheme}://{url.netloc.decode()}"
 
-    def post(self, body: bytes, headers: Mapping[str, str]) -> Outcome:
+    def post(self, body: bytes, headers: Mapping[str, str]) -> SendOutcome:
+        """Post the JSON body to the address, and return the outcome."""
         headers = {"Content-Type": "application/json", **headers}
         try:
             with (
@@ -39,19 +54,19 @@ class PostingSettings(ChannelSettings):
         except httpx.TimeoutException:
             return base.timed_out()
         except httpx.ConnectError as error:
-            return Outcome("temporary", f"Could not connect: {error}")
+            return SendOutcome("temporary", f"Could not connect: {error}")
         except httpx.HTTPError:
-            return Outcome("temporary", "The connection broke, or the answer was not HTTP.")
+            return SendOutcome("temporary", "The connection broke, or the answer was not HTTP.")
 
-    def outcome_of(self, reply: httpx.Response) -> Outcome:
-        """Goes by the status and the headers. The body has not been read."""
+    def outcome_of(self, reply: httpx.Response) -> SendOutcome:
+        """Return the outcome that the reply's status and headers stand for. Its body has not been read."""
         status = reply.status_code
         detail = f"Answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip() + "."
-        result: Result = "permanent"
+        result: AttemptResult = "permanent"
         if reply.is_success:
             result = "delivered"
         elif reply.is_redirect:
             detail += " Redirects are not followed: set the channel up with the final address."
         elif is_temporary(status):
             result = "temporary"
-        return Outcome(result, detail, status, retry_after(reply.headers.get("Retry-After", ""), clock.now()))
+        return SendOutcome(result, detail, status, retry_after(reply.headers.get("Retry-After", ""), clock.now()))

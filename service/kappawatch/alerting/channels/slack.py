@@ -11,8 +11,8 @@ from typing import Literal
 import httpx
 
 from kappawatch.alerting.channels import text
-from kappawatch.alerting.channels.base import Message, Outcome
-from kappawatch.alerting.channels.posting import PostingSettings
+from kappawatch.alerting.channels.base import Message, SendOutcome
+from kappawatch.alerting.channels.posting import PostingSettings, url_field
 from kappawatch.alerting.notifications import Alert
 from kappawatch.scoring.wording import shortened
 
@@ -23,13 +23,14 @@ _SHORTEST_SENTENCE = 200  # however long the service's own address is
 
 class SlackSettings(PostingSettings):
     kind: Literal["slack"]
+    url: str = url_field("Address of an incoming webhook", example="https://hooks.slack.com/services/…")
 
-    def send(self, message: Message) -> Outcome:
+    def send(self, message: Message) -> SendOutcome:
         # Slack has no escape for * _ ~ and `, so formatting is off.
         body = {"text": text_of(message), "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
         return self.post(json.dumps(body).encode(), {})
 
-    def outcome_of(self, reply: httpx.Response) -> Outcome:
+    def outcome_of(self, reply: httpx.Response) -> SendOutcome:
         outcome = super().outcome_of(reply)
         if outcome.result == "permanent":
             with suppress(httpx.HTTPError):
@@ -41,6 +42,7 @@ class SlackSettings(PostingSettings):
 
 
 def text_of(message: Message) -> str:
+    """Return the message as escaped text that fits in one Slack post."""
     message = replace(message, project_url=_escaped(message.project_url))
     room = ALERT_LENGTH - len(text.heading(message.notification) + "\n\n\n")
     entries = [_entry(alert, message.project_url, room) for alert in message.notification.data.alerts]
@@ -48,7 +50,7 @@ def text_of(message: Message) -> str:
 
 
 def _entry(alert: Alert, project_url: str, room: int) -> str:
-    """The sentence and a link. Where they do not fit, a shorter link is tried before the sentence is cut."""
+    """Return the alert's sentence and link. Where they do not fit, a shorter link is tried before any cut."""
     sentence = text.sentence(alert)
     link = _escaped(text.one_line(alert.url))
     if len(_escaped(sentence) + link) > room:
@@ -58,9 +60,10 @@ def _entry(alert: Alert, project_url: str, room: int) -> str:
         return _escaped(shortened(sentence, longest))
 
     room = max(room - len(link), _SHORTEST_SENTENCE)
-    return f"{cut(bisect_right(range(1, room + 1), room, key=lambda longest: len(cut(longest))))}\n{link}"
+    longest_that_fits = bisect_right(range(1, room + 1), room, key=lambda longest: len(cut(longest)))
+    return f"{cut(longest_that_fits)}\n{link}"
 
 
 def _escaped(plain: str) -> str:
-    """Without this, a rater named <!channel> would call everyone."""
+    """Escape text for Slack, where a rater named <!channel> would otherwise call everyone."""
     return html.escape(plain, quote=False)

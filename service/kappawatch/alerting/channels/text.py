@@ -14,12 +14,12 @@ _TEST = "This channel works. Alerts about this project will arrive here."
 
 
 def one_line(text: str) -> str:
-    """Keeps a name from starting a line of its own, which would read as ours."""
+    """Return the text on one line, so that a name cannot start a line that would read as ours."""
     return _NOT_WITHIN_A_LINE.sub(" ", text)
 
 
 def heading(notification: Notification) -> str:
-    """Holds nothing of the users' but the project's slug, so it is safe in a mail header."""
+    """Return the notification's heading. It is safe in a mail header, since its only user text is the slug."""
     project = shortened(notification.data.project, _NAME_LENGTH)
     if notification.type == "test":
         return f"kappawatch: test message for {project}"
@@ -28,14 +28,14 @@ def heading(notification: Notification) -> str:
 
 
 def sentence(alert: Alert) -> str:
-    """The alert's message, after its question unless that is the default one."""
+    """Return the alert's message on one line, after its question unless that is the default one."""
     if alert.question is None or alert.question == "label":
         return one_line(alert.message)
     return one_line(f"[{shortened(alert.question, _NAME_LENGTH)}] {alert.message}")
 
 
 def compose(message: Message, entries: Sequence[str], longest: int) -> str:
-    """The heading and as many of the entries, one for each alert, as fit in `longest` characters."""
+    """Return the heading and as many of the entries, one for each alert, as fit in `longest` characters."""
     notification = message.notification
     if notification.type == "test":
         entries = [f"{_TEST}\n{message.project_url}"]

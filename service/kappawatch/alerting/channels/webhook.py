@@ -12,7 +12,7 @@ from pydantic import Field, field_validator
 from standardwebhooks import Webhook
 
 from kappawatch import clock
-from kappawatch.alerting.channels.base import Message, Outcome
+from kappawatch.alerting.channels.base import Message, SendOutcome
 from kappawatch.alerting.channels.posting import PostingSettings
 
 BODY_BYTES = 100_000  # the lowest default limit among common web frameworks is 100 KiB
@@ -25,6 +25,9 @@ def _new_secret() -> str:
 
 
 class WebhookSettings(PostingSettings):
+    form_title = "Add a webhook"
+    not_in_form = ("secret",)
+
     kind: Literal["webhook"]
     secret: str = Field(default_factory=_new_secret, repr=False, description="Signs each call. Made if left out.")
 
@@ -39,7 +42,10 @@ class WebhookSettings(PostingSettings):
             raise ValueError("must be whsec_ and then 24 to 64 random bytes in base64")
         return secret
 
-    def send(self, message: Message) -> Outcome:
+    def signing_secret(self) -> str:
+        return self.secret
+
+    def send(self, message: Message) -> SendOutcome:
         body = body_of(message)
         now = clock.now()
         headers = {
@@ -49,12 +55,13 @@ class WebhookSettings(PostingSettings):
         }
         return self.post(body, headers)
 
-    def outcome_of(self, reply: httpx.Response) -> Outcome:
+    def outcome_of(self, reply: httpx.Response) -> SendOutcome:
         outcome = super().outcome_of(reply)
         return replace(outcome, result="refused") if reply.status_code in _NOT_READY else outcome
 
 
 def body_of(message: Message) -> bytes:
+    """Return the notification as JSON, with as many of its alerts as fit in `BODY_BYTES`."""
     whole = message.notification.model_dump(mode="json")
     alerts = whole["data"]["alerts"]
 
@@ -64,4 +71,5 @@ def body_of(message: Message) -> bytes:
             data |= {"omitted": len(alerts) - shown, "url": message.project_url}
         return json.dumps(whole | {"data": data}, ensure_ascii=False, separators=(",", ":")).encode()
 
-    return with_first(bisect_right(range(1, len(alerts) + 1), BODY_BYTES, key=lambda shown: len(with_first(shown))))
+    n_that_fit = bisect_right(range(1, len(alerts) + 1), BODY_BYTES, key=lambda shown: len(with_first(shown)))
+    return with_first(n_that_fit)
