@@ -3,11 +3,14 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from kappawatch import limits
 from kappawatch.errors import InvalidInputError
+from kappawatch.stats import ScaleError
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.scale import disagreement_weights
 from kappawatch.values import CheckedScalar, Scalar, Value, as_number, category_name, folded
 
 ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
@@ -42,7 +45,7 @@ class Declaration(BaseModel):
         return numbers if len(numbers) == len(self.names) else None
 
     def read(self, value: Value) -> list[str]:
-        """The categories that a value chooses: exactly one, unless the question is or may be multi-label.
+        """Return the categories that a value chooses: exactly one, unless the question is or may be multi-label.
 
         Declared categories come back under their declared names. Raises `InvalidInputError` if the value does not fit.
         """
@@ -70,11 +73,13 @@ class Declaration(BaseModel):
             if spelling in self._by_spelling:
                 return self._by_spelling[spelling]
         shown = ", ".join(f'"{each}"' if "," in each else each for each in self.names[:_CATEGORIES_SHOWN])
-        shown += ", …" * (len(self.names) > _CATEGORIES_SHOWN)
+        if len(self.names) > _CATEGORIES_SHOWN:
+            shown += ", …"
         raise InvalidInputError(f'"{name}" is not one of the declared categories ({shown})')
 
     @cached_property
     def _by_spelling(self) -> dict[str | float | None, str]:
+        """The declared name for each accepted spelling. Letter case counts only where it tells two names apart."""
         cases = Counter(map(folded, self.names))
         spellings: dict[str | float | None, str] = {
             folded(name) if cases[folded(name)] == 1 else name: name for name in self.names
@@ -108,11 +113,7 @@ class Declaration(BaseModel):
 def _check_matrix(matrix: list[list[float]], size: int) -> None:
     if size < 2 or len(matrix) != size or any(len(row) != size for row in matrix):
         raise InvalidInputError("a matrix of weights needs categories, and a row and a column for each of them")
-    diagonal = {row[index] for index, row in enumerate(matrix)}
-    cells = {weight for row in matrix for weight in row}
-    agreement = diagonal == {1} and max(cells) == 1
-    if not (agreement or diagonal == {0}) or min(cells) < 0 or len(cells) == 1:
-        raise InvalidInputError(
-            "weights must have 1 on the diagonal and 0 to 1 elsewhere, or 0 on the diagonal and no negative number "
-            "elsewhere, and cannot all be the same"
-        )
+    try:
+        disagreement_weights(np.array(matrix), size)
+    except ScaleError as error:
+        raise InvalidInputError(str(error)) from None

@@ -18,7 +18,7 @@ _Key = tuple[str, int]
 
 
 class Dispatcher:
-    """Each kind of job has two pools of threads.
+    """Two pools of threads for each kind of job.
 
     A project, channel or source whose last run was slow goes to the second, so that huge projects and dead channels
     wait only for each other.
@@ -28,23 +28,25 @@ class Dispatcher:
         self._runtime = runtime
         self._quick = {name: ThreadPoolExecutor(job.threads) for name, job in jobs.JOBS.items()}
         self._slow = {name: ThreadPoolExecutor(job.slow_threads) for name, job in jobs.JOBS.items()}
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._unfinished: dict[_Key, Future[None]] = {}
         self._slow_at: dict[_Key, float] = {}
 
     def submit(self, name: str, number: int) -> None:
-        """Returns at once. A job that is already waiting or running here is not added again."""
+        """Queue a job and return at once. A job that is already waiting or running here is not added again."""
         key = name, number
-        with self._turn:
-            if key not in self._unfinished:
-                slow = key in self._slow_at and time.monotonic() - self._slow_at[key] < _REMEMBERED_SECONDS
-                self._unfinished[key] = (self._slow if slow else self._quick)[name].submit(self._run, key)
+        with self._lock:
+            if key in self._unfinished:
+                return
+            was_slow = key in self._slow_at and time.monotonic() - self._slow_at[key] < _REMEMBERED_SECONDS
+            pools = self._slow if was_slow else self._quick
+            self._unfinished[key] = pools[name].submit(self._run, key)
 
     def stop(self) -> None:
-        """Gives running jobs a moment, so that a notification that is on its way is not sent again after a restart."""
+        """Cancel waiting jobs and give running ones a moment, so that a restart repeats no notification."""
         for pool in (*self._quick.values(), *self._slow.values()):
             pool.shutdown(wait=False, cancel_futures=True)
-        with self._turn:
+        with self._lock:
             running = [future for future in self._unfinished.values() if not future.cancelled()]
         wait(running, _FINISH_SECONDS)
 
@@ -55,7 +57,7 @@ class Dispatcher:
         logger.debug(
             "Ran the job %s for id %d", *key, extra={"job": key[0], "id": key[1], "seconds": round(ended - started, 3)}
         )
-        with self._turn:
+        with self._lock:
             del self._unfinished[key]
             # A quick run proves little: another worker may have done the work.
             if ended - started > SLOW_SECONDS:

@@ -17,7 +17,8 @@ class RowProblem(NamedTuple):
     cause: str
 
     def __str__(self) -> str:
-        return f"labels[{self.row}]{self.field and '.'}{self.field} (row {self.row + 1}): {self.cause}"
+        field = f".{self.field}" if self.field else ""
+        return f"labels[{self.row}]{field} (row {self.row + 1}): {self.cause}"
 
 
 class BadRowsError(InvalidInputError):

@@ -29,7 +29,7 @@ def check_text(text: str, longest: int = limits.TEXT_LENGTH) -> str:
 
 
 def check_name(name: object) -> str:
-    """An item's, rater's or question's id, exactly as given. A whole number stands for its digits."""
+    """Return an item's, rater's or question's id, exactly as given. A whole number stands for its digits."""
     if isinstance(name, bool) or not isinstance(name, str | int):
         raise InvalidInputError("must be text or a whole number")
     text = str(name)
@@ -39,19 +39,19 @@ def check_name(name: object) -> str:
 
 
 def check_link(url: str) -> str:
-    """An address for people to click, so never a `javascript:` or `data:` one."""
+    """Return an address that is safe for people to click, so never a `javascript:` or `data:` one."""
     if urlsplit(check_text(url, limits.URL_LENGTH)).scheme not in ("http", "https"):
         raise InvalidInputError("must start with http:// or https://")
     return url
 
 
 def as_utc(time: datetime) -> datetime:
-    """A time without a zone is taken as UTC."""
+    """Return the time with a zone, taking one without a zone as UTC."""
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def check_time(time: datetime) -> datetime:
-    """The time of something that has happened."""
+    """Return the time of a past event in UTC, refusing one that is too early or in the future."""
     time = as_utc(time)
     if time < _EARLIEST:
         raise InvalidInputError("is before 1990")
@@ -61,14 +61,14 @@ def check_time(time: datetime) -> datetime:
 
 
 def check_any_time(time: datetime) -> datetime:
-    """A bound of a period, past or future."""
+    """Return the start or end of a period with a zone. It may be past or future."""
     if not 1900 <= time.year < 3000:
         raise InvalidInputError("must be in the years 1900 to 2999")
     return as_utc(time)
 
 
 def cause_of(error: ErrorDetails) -> str:
-    """Pydantic's message, without the prefix that it puts before ours."""
+    """Return Pydantic's message, without the prefix that it puts before ours."""
     return error["msg"].removeprefix("Value error, ")
 
 

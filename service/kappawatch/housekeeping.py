@@ -13,7 +13,7 @@ RESOLVED_ALERTS = timedelta(days=180)
 
 
 def run(runtime: Runtime, _id: int) -> None:
-    """What a run that is cut off leaves, the next one takes."""
+    """Thin the history, and prune old deliveries, receipts and alerts. The next run finishes an interrupted one."""
     database, now = runtime.database, clock.now()
     with database.write() as connection:
         if not schedule.claim_housekeeping(connection, now, now + INTERVAL):

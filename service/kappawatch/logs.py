@@ -10,14 +10,15 @@ from pydantic import SecretStr
 
 from kappawatch.settings import Settings
 
-_OF_EVERY_RECORD = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message", "data"}
+_STANDARD_ATTRIBUTES = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message", "data"}
 # Our tokens and signing secrets, and the password in an address.
 _SECRET = r"\b(?:kw_(?:admin|ingest|read|demo)|whsec)_[\w+/=-]+|(?<=://)[^\s/@:]*:[^\s/]*(?=@)"
 _SHORTEST_BLANKED = 8  # blanking a shorter text everywhere would garble the log, and show what it is
 
 
 def start(settings: Settings) -> None:
-    as_json = settings.log_format == "json" or (settings.log_format is None and not sys.stderr.isatty())
+    """Send the log to standard error: in the format that is set, or else as JSON unless that is a terminal."""
+    as_json = settings.log_format == "json" if settings.log_format else not sys.stderr.isatty()
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(settings, as_json=as_json))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
@@ -27,15 +28,14 @@ def start(settings: Settings) -> None:
 
 
 class Formatter(logging.Formatter):
-    """Our own messages hold no secret. The blanking is for what a library puts into an error."""
+    """A formatter that blanks secrets. Our own messages hold none, but a library's error may."""
 
     def __init__(self, settings: Settings, *, as_json: bool) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._as_json = as_json
         given = (value.get_secret_value() for _, value in settings if isinstance(value, SecretStr))
-        self._secret = re.compile(
-            "|".join([*(re.escape(text) for text in given if len(text) >= _SHORTEST_BLANKED), _SECRET])
-        )
+        patterns = [re.escape(text) for text in given if len(text) >= _SHORTEST_BLANKED]
+        self._secret = re.compile("|".join([*patterns, _SECRET]))
 
     def format(self, record: logging.LogRecord) -> str:
         if not self._as_json:
@@ -45,9 +45,10 @@ class Formatter(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": record.getMessage(),
-            **{name: value for name, value in vars(record).items() if name not in _OF_EVERY_RECORD},
-            **({"exception": self.formatException(record.exc_info)} if record.exc_info else {}),
+            **{name: value for name, value in vars(record).items() if name not in _STANDARD_ATTRIBUTES},
         }
+        if record.exc_info:
+            fields["exception"] = self.formatException(record.exc_info)
         return json.dumps(
             {
                 name: value if isinstance(value, int | float) else self._blanked(str(value))

@@ -41,8 +41,11 @@ def resolve(host: str) -> list[str]:
 
 
 def addresses_of(host: str, resolver: Resolver = resolve) -> list[str]:
-    """The addresses to connect to, so that no second look-up can give another. Raises `OSError` for an unknown name."""
-    literal = _literal(host)
+    """Return the host's checked IP addresses, or raise `OSError` for an unknown name.
+
+    Connect to these and not to the name, since a second look-up could give another address.
+    """
+    literal = _parse_ip(host)
     try:
         addresses = [literal] if literal else [ip_address(found) for found in resolver(host)]
     except UnicodeError:
@@ -53,16 +56,17 @@ def addresses_of(host: str, resolver: Resolver = resolve) -> list[str]:
 
 
 def check_host(host: str, resolver: Resolver = resolve) -> None:
-    """The check at set-up. A name that is unknown just now passes, since each call checks again."""
+    """Refuse a link-local host at set-up. A name that is unknown just now passes, since each call checks again."""
     with suppress(OSError):
         addresses_of(host, resolver)
 
 
 def parse_url(url: str) -> httpx.URL:
-    """Checks an address's form, without the network. No error repeats the address, which may be a secret."""
+    """Parse an HTTP address, without the network. No error repeats the address, which may be a secret."""
     try:
         parsed = httpx.URL(check_text(url.strip(), limits.URL_LENGTH))
-        if parsed.scheme in ("http", "https") and parsed.host and (parsed.port is None or 0 < parsed.port < 2**16):
+        port_is_valid = parsed.port is None or 0 < parsed.port < 2**16
+        if parsed.scheme in ("http", "https") and parsed.host and port_is_valid:
             return parsed
     except (httpx.InvalidURL, ValueError):
         pass
@@ -73,7 +77,7 @@ def parse_url(url: str) -> httpx.URL:
 
 
 def check_url(url: str, resolver: Resolver = resolve) -> str:
-    """The check at set-up. Returns the address without surrounding spaces, or raises `InvalidInputError`."""
+    """Check an address at set-up, and return it without surrounding spaces, or raise `InvalidInputError`."""
     check_host(parse_url(url).raw_host.decode(), resolver)
     return url.strip()
 
@@ -81,7 +85,7 @@ def check_url(url: str, resolver: Resolver = resolve) -> str:
 def client(
     *, base_url: str = "", headers: Mapping[str, str] | None = None, seconds: float = 30, max_bytes: int = 256 * 2**20
 ) -> httpx.Client:
-    """Each call may take `seconds` in all, however slowly its reply trickles in.
+    """Return an HTTP client whose calls may each take `seconds` in all, however slowly a reply trickles in.
 
     A call raises `RefusedAddressError` or an `httpx.HTTPError`. A redirect is returned like any other reply.
     """
@@ -97,7 +101,7 @@ def client(
 
 
 class Deadline:
-    """Cuts a connection when time is up. A socket's own timeout starts anew with every byte."""
+    """A timer that cuts connections when time is up. A socket's own timeout starts anew with every byte."""
 
     def __init__(self, seconds: float) -> None:
         self.passed = False
@@ -137,7 +141,7 @@ class Deadline:
 
 
 def connect(host: str, port: int, deadline: Deadline) -> socket.socket:
-    """A connection for a protocol other than HTTP, under the same rules."""
+    """Return a TCP connection for a protocol other than HTTP, under the same rules as `client`."""
     *earlier, last = addresses_of(host)
 
     def connect_to(address: str) -> socket.socket:
@@ -154,7 +158,7 @@ def connect(host: str, port: int, deadline: Deadline) -> socket.socket:
     return connect_to(last)
 
 
-def _literal(host: str) -> IPv4Address | IPv6Address | None:
+def _parse_ip(host: str) -> IPv4Address | IPv6Address | None:
     with suppress(ValueError):
         return ip_address(host)
     with suppress(OSError, ValueError):
@@ -181,7 +185,7 @@ class _GuardedTransport(httpx.HTTPTransport):
             reply = self._send(request, deadline)
         except Exception:
             deadline.close()
-            _check(deadline)
+            _raise_if_passed(deadline)
             raise
         assert isinstance(reply.stream, httpx.SyncByteStream)
         reply.stream = _BoundedBody(reply.stream, deadline, self._max_bytes)
@@ -200,7 +204,7 @@ class _GuardedTransport(httpx.HTTPTransport):
                 deadline.watch(details["return_value"].get_extra_info("socket"))
 
         def send_to(address: str) -> httpx.Response:
-            _check(deadline)
+            _raise_if_passed(deadline)
             # The Host header and the certificate check still go by the name.
             extensions = {**request.extensions, "sni_hostname": host, "trace": watch}
             url = request.url.copy_with(host=address)
@@ -235,15 +239,15 @@ class _BoundedBody(httpx.SyncByteStream):
                     raise ReplyTooLargeError(f"The reply is larger than {self._max_bytes:,} bytes.")
                 yield part
         except httpx.TransportError:
-            _check(self._deadline)
+            _raise_if_passed(self._deadline)
             raise
-        _check(self._deadline)  # without a stated length, a body that was cut looks whole
+        _raise_if_passed(self._deadline)  # without a stated length, a body that was cut looks whole
 
     def close(self) -> None:
         with closing(self._deadline):
             self._body.close()
 
 
-def _check(deadline: Deadline) -> None:
+def _raise_if_passed(deadline: Deadline) -> None:
     if deadline.passed:
         raise httpx.ReadTimeout("The call took too long.")

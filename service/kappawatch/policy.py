@@ -52,13 +52,18 @@ class Policy:
 
     @classmethod
     def of(cls, *layers: Overrides) -> "Policy":
-        """Later layers win. A layer's plain threshold also replaces earlier layers' thresholds by kind."""
+        """Return the settings in force after applying each layer to the defaults, later layers last.
+
+        A layer's plain threshold also replaces earlier layers' thresholds by kind.
+        """
         plain = {}
         kinds: dict[Kind, float] = {}
         categories: dict[str, float] = {}
         for layer in (DEFAULTS, *layers):
             plain.update(layer.model_dump(exclude_none=True, exclude={"kind_thresholds", "category_thresholds"}))
-            kinds = (kinds if layer.threshold is None else {}) | (layer.kind_thresholds or {})
+            if layer.threshold is not None:
+                kinds = {}
+            kinds |= layer.kind_thresholds or {}
             categories |= {category_name(name): limit for name, limit in (layer.category_thresholds or {}).items()}
         return cls(**plain, kind_thresholds=kinds, category_thresholds=categories)
 
@@ -66,6 +71,7 @@ class Policy:
         return self.kind_thresholds.get(kind, self.threshold)
 
     def thresholds_of_categories(self, names: list[str]) -> list[float]:
+        """Return each category's threshold: by its exact name, else in any letter case, else that of all."""
         any_case = {folded(name): limit for name, limit in self.category_thresholds.items()}
         fallback = self.threshold_of("category")
         return [self.category_thresholds.get(name, any_case.get(folded(name), fallback)) for name in names]

@@ -39,7 +39,7 @@ class Vault:
         return True
 
     def digest(self, text: str) -> str:
-        """Recognises the text later, while nobody without the key can test a guess against it."""
+        """Return a keyed digest of the text, against which nobody without the key can test a guess."""
         return hmac.new(hmac.digest(self._key, b"digests", "sha256"), text.encode(), "sha256").hexdigest()
 
     @cached_property

@@ -14,7 +14,7 @@ from kappawatch.stats.errors import RatingsError, ScaleError
 from kappawatch.stats.ratings import Ratings
 
 ScaleKind = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
-Weights = Literal["none", "linear", "quadratic"] | ArrayLike | None
+WeightsLike = Literal["none", "linear", "quadratic"] | ArrayLike | None
 _MOST_POINTS = 101  # a scale from 0 to 100 still has categories
 
 
@@ -22,7 +22,7 @@ _MOST_POINTS = 101  # a scale from 0 to 100 still has categories
 class Scale:
     """A question's scale. Build one with `nominal`, `ordinal`, `interval`, `ratio` or `multilabel`.
 
-    Weights give the kappas and AC2 credit for near misses; alpha always uses the distance of the scale's kind. They are
+    WeightsLike give the kappas and AC2 credit for near misses; alpha always uses the distance of the scale's kind. They are
     "none", "linear", "quadratic" (the default on ordered scales) or a matrix of agreement weights (1 on the diagonal)
     or disagreement weights (0 on it). An asymmetric matrix counts as given in `compare`, whose first rater is in the
     rows. Elsewhere no rater comes first, and the two directions are averaged.
@@ -44,7 +44,7 @@ class Scale:
     alpha_distance: Distance | None = None  # None on an ordinal scale, where it depends on the labels
 
     @classmethod
-    def nominal(cls, n_categories: int, *, weights: Weights = None) -> Self:
+    def nominal(cls, n_categories: int, *, weights: WeightsLike = None) -> Self:
         """Return a scale of categories without an order."""
         if n_categories < 0:
             raise ScaleError("the number of categories cannot be negative")
@@ -53,7 +53,7 @@ class Scale:
         return cls("nominal", n_categories, distance, directed, alpha_distance=metric)
 
     @classmethod
-    def ordinal(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
+    def ordinal(cls, scores: ArrayLike, *, weights: WeightsLike = None, continuous: bool | None = None) -> Self:
         """Return a scale of categories in the order of their codes.
 
         The weights use `scores`: the categories' values, or else their positions.
@@ -61,12 +61,12 @@ class Scale:
         return cls._ordered("ordinal", scores, weights, continuous)
 
     @classmethod
-    def interval(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
+    def interval(cls, scores: ArrayLike, *, weights: WeightsLike = None, continuous: bool | None = None) -> Self:
         """Return a scale of numbers whose differences matter. Code k stands for `scores[k]`."""
         return cls._ordered("interval", scores, weights, continuous)
 
     @classmethod
-    def ratio(cls, scores: ArrayLike, *, weights: Weights = None, continuous: bool | None = None) -> Self:
+    def ratio(cls, scores: ArrayLike, *, weights: WeightsLike = None, continuous: bool | None = None) -> Self:
         """Return a scale of numbers from 0 up, whose ratios matter. Code k stands for `scores[k]`."""
         return cls._ordered("ratio", scores, weights, continuous)
 
@@ -103,7 +103,7 @@ class Scale:
         return cls.multilabel(coded, len(members))
 
     @classmethod
-    def _ordered(cls, kind: ScaleKind, values: ArrayLike, weights: Weights, continuous: bool | None) -> Self:
+    def _ordered(cls, kind: ScaleKind, values: ArrayLike, weights: WeightsLike, continuous: bool | None) -> Self:
         scores = _numbers(values, "scores")
         if scores.ndim != 1 or len(np.unique(scores)) < len(scores):
             raise ScaleError("scores must be a list of distinct numbers, one for each category")
@@ -174,10 +174,10 @@ def _numbers(values: ArrayLike, name: str) -> Floats:
     return numbers
 
 
-def _weighted(weights: Weights, size: int, scores: Floats | None) -> tuple[Distance, Distance]:
+def _weighted(weights: WeightsLike, size: int, scores: Floats | None) -> tuple[Distance, Distance]:
     """Return the distance of these weights twice: with both directions averaged, and as given."""
     if not isinstance(weights, str):
-        matrix = _disagreement_weights(_numbers(np.nan if weights is None else weights, "weights"), size)
+        matrix = disagreement_weights(_numbers(np.nan if weights is None else weights, "weights"), size)
         return Matrix((matrix + matrix.T) / 2), Matrix(matrix)
     distance: Distance
     if weights == "none":
@@ -191,7 +191,7 @@ def _weighted(weights: Weights, size: int, scores: Floats | None) -> tuple[Dista
     return distance, distance
 
 
-def _disagreement_weights(matrix: Floats, size: int) -> Floats:
+def disagreement_weights(matrix: Floats, size: int) -> Floats:
     """Return a matrix of agreement or disagreement weights as distances from 0 to 1."""
     if size < 2 or matrix.shape != (size, size):
         raise ScaleError(f"a matrix of weights needs two or more categories, and {size} rows and columns")

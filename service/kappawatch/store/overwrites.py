@@ -19,10 +19,10 @@ from kappawatch.store.look_up import LookUp
 from kappawatch.store.tables.journal import overwrites
 from kappawatch.store.tables.labeling import items, questions, raters
 
-Kind = Literal[
+OverwriteKind = Literal[
     "declaration", "role", "display_name", "url", "text", "tool_question", "config_history", "task", "annotation"
 ]
-Subject = tuple[Kind, str]  # with the name of its question, rater, item, task or annotation
+Subject = tuple[OverwriteKind, str]  # with the name of its question, rater, item, task or annotation
 
 
 class Held(NamedTuple):
@@ -48,7 +48,7 @@ _RATERS = LookUp(select(raters).where(raters.c.project_id == bindparam("project"
 def read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, Held]:
     """Return the values of those subjects that are a field of an item, or of a question or rater that exists."""
 
-    def rows(look_up: LookUp, *kinds: Kind) -> dict[str, Any]:
+    def rows(look_up: LookUp, *kinds: OverwriteKind) -> dict[str, Any]:
         found = look_up(connection, (name for kind, name in subjects if kind in kinds), project=project_id)
         return {row.name: row for row in found}
 

@@ -26,7 +26,7 @@ class Rater:
         return self.display_name or self.name
 
 
-_IMPORTED: tuple[overwrites.Kind, ...] = ("role", "display_name")
+_IMPORTED: tuple[overwrites.OverwriteKind, ...] = ("role", "display_name")
 _RATERS = select(*raters.c["id", "name", "display_name", "role", "excluded"])
 _BY_NAME = _RATERS.where(raters.c.project_id == bindparam("project"), raters.c.name == bindparam("name"))
 
