@@ -43,7 +43,8 @@ def test_a_secret_is_stored_as_it_was_given():
 
 
 def test_the_built_in_forms_keep_their_field_names():
-    assert {form.kind: {field.name for field in form.fields} for form in channel_forms.all_forms()} == {
+    names = {form.kind: {field.name for field in form.fields} for form in channel_forms.all_forms()}
+    assert {kind: names[kind] for kind in ("slack", "webhook", "email")} == {
         "slack": {"url", "name"},
         "webhook": {"url", "name"},
         "email": {"recipients", "sender", "name", "host", "port", "security", "username", "password"},

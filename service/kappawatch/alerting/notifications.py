@@ -1,4 +1,4 @@
-"""What people are told: alerts, and the notification that carries those of one evaluation."""
+"""What people are told: alerts, and the notification that carries those of one recompute."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from kappawatch.policy import Kind
 from kappawatch.scoring.results import Confusion
 
-State = Literal["firing", "acknowledged", "silenced", "resolved"]
+AlertState = Literal["firing", "acknowledged", "silenced", "resolved"]
 Resolution = Literal["recovered", "excluded", "no_data", "rescored", "cleared", "deleted"]
 
 
@@ -50,7 +50,7 @@ class Alert(Finding):
     scope: SkipJsonSchema[Scope | None] = Field(default=None, exclude=True)  # it holds the database's own ids
     id: int
     url: str
-    state: State
+    state: AlertState
     started_at: datetime
     acknowledged_at: datetime | None = None
     silenced_until: datetime | None = None

@@ -6,13 +6,13 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from kappawatch.alerting.notifications import Alert, Notification, NotificationData, State
+from kappawatch.alerting.notifications import Alert, AlertState, Notification, NotificationData
 from kappawatch.store import alerts
 from kappawatch.store.alerts import StoredAlert
 from kappawatch.store.projects import Project
 
 
-def state_of(alert: StoredAlert, now: datetime) -> State:
+def state_of(alert: StoredAlert, now: datetime) -> AlertState:
     if alert.resolved_at:
         return "resolved"
     if alert.silenced_until and alert.silenced_until > now:

@@ -22,7 +22,7 @@ _MOST_POINTS = 101  # a scale from 0 to 100 still has categories
 class Scale:
     """A question's scale. Build one with `nominal`, `ordinal`, `interval`, `ratio` or `multilabel`.
 
-    WeightsLike give the kappas and AC2 credit for near misses; alpha always uses the distance of the scale's kind. They are
+    Weights give the kappas and AC2 credit for near misses; alpha always uses the distance of the scale's kind. They are
     "none", "linear", "quadratic" (the default on ordered scales) or a matrix of agreement weights (1 on the diagonal)
     or disagreement weights (0 on it). An asymmetric matrix counts as given in `compare`, whose first rater is in the
     rows. Elsewhere no rater comes first, and the two directions are averaged.

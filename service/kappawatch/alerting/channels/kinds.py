@@ -18,7 +18,7 @@ from kappawatch.store.channels import StoredChannel
 logger = logging.getLogger(__name__)
 
 # The registry. The dashboard offers the kinds in this order.
-_Registered = SlackSettings | WebhookSettings | MailSettings
+_Registered = WebhookSettings | SlackSettings | MailSettings
 
 CHANNEL_KINDS: tuple[type[ChannelSettings], ...] = get_args(_Registered)
 NewChannel = Annotated[_Registered, Field(discriminator="kind")]

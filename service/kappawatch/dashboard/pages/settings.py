@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 from fastapi import Response
 
-from kappawatch.alerting.channels import kinds, manage
+from kappawatch.alerting.channels import manage
 from kappawatch.api import markers as markers_api
 from kappawatch.api import projects as projects_api
 from kappawatch.api import tokens as tokens_api
 from kappawatch.api.access import PROJECT
 from kappawatch.api.paging import RowId
-from kappawatch.dashboard import forms
+from kappawatch.dashboard import channel_forms, forms
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
@@ -46,6 +46,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
         n_matching=len(matching),
         find=find,
         channels=manage.of_project(visit.runtime, project),
+        channel_forms=channel_forms.all_forms(),
         defaults=DEFAULTS,
         policy=Policy.of(project.overrides),
     )
@@ -121,10 +122,7 @@ def delete_marker(visit: InProject, marker_id: RowId) -> Response:
 
 @router.post("/channels")
 def add_channel(visit: InProject, fields: Fields) -> Response:
-    given = forms.filled(fields)
-    if "recipients" in given:
-        given["recipients"] = re.findall(r"[^\s,;]+", given["recipients"])
-    channel = manage.add(visit.runtime, visit.project, forms.parse(kinds.SETTINGS, given))
+    channel = manage.add(visit.runtime, visit.project, channel_forms.parse(fields))
     signing = " This secret signs its calls, and is shown only this once." if channel.secret else ""
     return _done(visit, Notice(text=f"The channel has been added.{signing}", secret=channel.secret))
 
