@@ -28,7 +28,7 @@ def finish_deleting(runtime: Runtime, project_id: int) -> None:
 
 
 def delete_question(runtime: Runtime, project: Project, name: str) -> None:
-    """Return once all is gone. If this process dies before that, the job goes on from there."""
+    """Delete a question with its labels, and return once all is gone. If this process dies, a job finishes it."""
     public_url, now = runtime.public_url(), clock.now()
     with runtime.database.write() as connection:
         projects.lock(connection, project.id)
@@ -50,7 +50,7 @@ def finish_deleting_question(runtime: Runtime, question_id: int) -> None:
 
 
 def erase_rater(runtime: Runtime, project: Project, name: str) -> None:
-    """Returns once all is gone. If this process dies before that, the job goes on from there."""
+    """Erase a rater with their labels, and return once all is gone. If this process dies, a job finishes it."""
     with runtime.database.write() as connection:
         projects.lock(connection, project.id)
         rater = raters.find(connection, project.id, name)

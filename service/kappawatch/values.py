@@ -42,7 +42,10 @@ def check_value(value: object) -> Value:
 
 
 def category_name(value: Scalar) -> str:
-    """The value as a category, letter case kept: 1, 1.0, "1" and "1.0" are all "1", while "01" and "1.10" stay."""
+    """Return the name of the value's category, keeping its letter case.
+
+    1, 1.0, "1" and "1.0" are all "1", while "01" and "1.10" stay as they are.
+    """
     if isinstance(value, bool):
         return "true" if value else "false"
     text = unicodedata.normalize("NFC", str(value)).strip()
@@ -51,7 +54,7 @@ def category_name(value: Scalar) -> str:
 
 
 def folded(name: str) -> str:
-    """The name without its letter case."""
+    """Return the name without its letter case."""
     return unicodedata.normalize("NFC", name.casefold())
 
 
@@ -64,7 +67,7 @@ def typed_key(name: str) -> str:
 
 
 def as_number(value: Scalar) -> float | None:
-    """The number that the value spells, or None."""
+    """Return the number that the value spells, or None."""
     if not _NUMBER.fullmatch(name := category_name(value)):
         return None
     number = float(name)
