@@ -5,10 +5,11 @@ import random
 import pytest
 from sqlalchemy import select
 
+from kappawatch import clock
 from kappawatch.intake import imports
 from kappawatch.intake.import_contents import Upload
 from kappawatch.sources.files.tables import InputFile
-from kappawatch.store import leftovers, projects
+from kappawatch.store import leftovers, projects, question_deletion, questions
 from kappawatch.store.tables import labeling
 from tests.support.captures import answers, everything_stored, row_counts
 from tests.support.data import from_table
@@ -236,6 +237,20 @@ def test_an_erased_rater_leaves_no_trace_and_no_undo_brings_them_back(service, r
     assert "zofia" not in everything_stored(runtime)
     undo(service, project, reply)
     assert values(service, project) == {"1/bob": "a"}
+
+
+def test_a_deleted_question_leaves_no_trace_and_its_namesake_is_left_alone(service, runtime, project):
+    service.ok("PUT", f"{project}/questions/tone", {"categories": ["secret", "1"]})
+    reply = imported(service, project, rows("1,ann,1"), question="tone", categories="1,2")
+    with runtime.database.write() as connection:  # as far as a deletion that is cut off comes
+        number = projects.get(connection, "reviews").id
+        question_deletion.begin(connection, number, questions.of_project(connection, number)["tone"], clock.now())
+    service.post_labels(project, [{"item": "1", "rater": "ann", "value": "x", "question": "tone"}])
+    undo(service, project, reply)  # before the job has removed the old question's rows
+    service.tick()
+    assert "secret" not in everything_stored(runtime)
+    assert answers(service, project, "tone") == {"1/ann": "x"}
+    assert service.all(f"{project}/questions")[0]["categories"] is None
 
 
 def test_a_deleted_project_leaves_no_record_of_its_imports(service, runtime, project):

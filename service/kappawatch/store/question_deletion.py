@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Exists, Select, bindparam, delete, exists, select, update
 
-from kappawatch.store import config_history, projects, recomputes, snapshots, sweeping
+from kappawatch.store import config_history, overwrites, projects, recomputes, snapshots, sweeping, tool_journal
 from kappawatch.store.database import Database
 from kappawatch.store.questions import Question
 from kappawatch.store.snapshots import Snapshot
@@ -21,12 +21,15 @@ _REWRITE = update(annotations).where(annotations.c.id == bindparam("annotation")
 
 def begin(connection: Connection, project_id: int, question: Question, now: datetime) -> None:
     """Hide the question and free its name. The caller holds the lock."""
+    # Or the undo of an import would write its past onto a new question of this name.
+    overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
     stand_in = f"deleted question {secrets.token_hex(8)}"
     connection.execute(update(questions).where(questions.c.id == question.id).values(name=stand_in, deleted_at=now))
     if connection.execute(delete(tool_questions).where(tool_questions.c.question_id == question.id)).rowcount:
         past = config_history.load(connection, project_id)
         past.forget(question)
         config_history.save(connection, project_id, past)
+        overwrites.keep(connection, project_id, [tool_journal.CONFIG_HISTORY])
     recomputes.void_running(connection, project_id)
     projects.raise_revision(connection, project_id)
 
@@ -59,8 +62,8 @@ def _strip_annotations(database: Database, project_id: int, question_id: int) ->
         annotation_ids = list(
             connection.scalars(select(annotations.c.id).where(annotations.c.project_id == project_id))
         )
-    for start in range(0, len(annotation_ids), _ANNOTATIONS):
-        these = annotations.c.id.in_(annotation_ids[start : start + _ANNOTATIONS])
+    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
+        these = annotations.c.id.in_(part)
         with turn(database, project_id) as connection:
             changed = []
             for row in connection.execute(
