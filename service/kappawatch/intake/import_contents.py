@@ -19,7 +19,7 @@ from kappawatch.sources.files.codebook import Codebook, Context
 from kappawatch.sources.files.entries import Description
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.reader import Reading
-from kappawatch.sources.files.tables import InputFile, Source
+from kappawatch.sources.files.tables import InputFile, TableSource
 from kappawatch.store import annotations, import_labels, labels, names, overwrites, questions, raters
 from kappawatch.store.journal import Step
 from kappawatch.store.overwrites import Subject
@@ -41,7 +41,7 @@ class Upload:
 
     @property
     def name(self) -> str:
-        first = storable_name(Source(self.files[0].name).path.name)
+        first = storable_name(TableSource(self.files[0].name).path.name)
         return first if len(self.files) == 1 else f"{first} and {len(self.files) - 1:,} more"
 
 
@@ -198,7 +198,7 @@ def _file_codes(tables: Sequence[Description], options: ReadOptions) -> dict[tup
     """
     codes = {}
     for table in tables:
-        stem = Source(table.file).path.stem
+        stem = TableSource(table.file).path.stem
         name = copies.original(stem) if table.rater else folded(stem)
         parts = name, table.sheet or "", folded(table.rater or ""), options.question or ""
         digest = hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).digest()

@@ -14,7 +14,7 @@ from kappawatch.intake.import_writer import Outcome, Progress, Writer
 from kappawatch.sources.annotations import GOLD_RATER
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.reader import Reading, read_files
-from kappawatch.sources.files.tables import Source
+from kappawatch.sources.files.tables import TableSource
 from kappawatch.store import imports, installations, questions, raters, undo
 from kappawatch.store.database import Database
 from kappawatch.store.imports import Import
@@ -50,7 +50,7 @@ def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[
         return read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
     team = copies.Team(rater_names)
     # The reader takes a lone file for a coder's only if it knows the name.
-    stems = (Source(file.name).path.stem for file in upload.files)
+    stems = (TableSource(file.name).path.stem for file in upload.files)
     aliases = [stem for stem in stems if team.is_alias(stem)]
     reading = read_files(upload.files, Context(upload.options, upload.codebook, declared, [*rater_names, *aliases]))
     return copies.under_known_names(reading, team)
@@ -132,8 +132,10 @@ def _has_been_revised(database: Database, project_id: int, earlier: Import) -> b
     """Return whether another version of the import's file has been imported since."""
     with database.read() as connection:
         later = [each for each in imports.of_project(connection, project_id, clock.now()) if each.id > earlier.id]
-    names = {copies.original(Source(each.name).path.stem) for each in later if each.total and each.state == "finished"}
-    return copies.original(Source(earlier.name).path.stem) in names
+    names = {
+        copies.original(TableSource(each.name).path.stem) for each in later if each.total and each.state == "finished"
+    }
+    return copies.original(TableSource(earlier.name).path.stem) in names
 
 
 def _declared_changes(reading: Reading, known: Mapping[str, questions.Question], team: list[str]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from kappawatch.sources.files.formats.opener import decode
 from kappawatch.sources.files.mapping import Blank
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.project import KnownProject
-from kappawatch.sources.files.tables import InputFile, Source, name_key
+from kappawatch.sources.files.tables import InputFile, TableSource, name_key
 from kappawatch.stats.caching import cached_property
 from kappawatch.values import CheckedScalar
 
@@ -45,7 +45,7 @@ class Codebook(BaseModel):
 
 
 def read_codebook(file: InputFile) -> Codebook:
-    source = Source(file.name)
+    source = TableSource(file.name)
     try:
         return Codebook.model_validate(tomllib.loads(decode(file, "utf-8-sig")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

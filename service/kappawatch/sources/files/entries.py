@@ -8,13 +8,13 @@ from kappawatch.declaration import Declaration
 from kappawatch.errors import InvalidInputError
 from kappawatch.sources.annotations import Changes, storable_name
 from kappawatch.sources.events import Standing
-from kappawatch.sources.files.tables import Source
+from kappawatch.sources.files.tables import TableSource
 from kappawatch.values import Value
 
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    source: Source
+    source: TableSource
     column: str | None = None
     exact: bool = False  # written by a program: names keep their case, and `NA` and `|` are plain text
     own: bool = False  # from our own export: a project has held these labels before
@@ -54,7 +54,7 @@ class Description:
         self.columns = {role: list(map(storable_name, names)) for role, names in self.columns.items() if names}
 
     def __str__(self) -> str:
-        return str(Source(self.file, self.sheet))
+        return str(TableSource(self.file, self.sheet))
 
 
 @dataclass

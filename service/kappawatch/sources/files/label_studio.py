@@ -10,7 +10,7 @@ from kappawatch.sources.annotations import Changes, creation_times
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Part
 from kappawatch.sources.files.mapping import LabelColumn, TableMapping
-from kappawatch.sources.files.tables import Records, Source, Table, listed, name_key
+from kappawatch.sources.files.tables import Records, Table, TableSource, listed, name_key
 from kappawatch.sources.label_studio import exports
 
 _OWN = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -78,7 +78,7 @@ def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMap
 
 
 @contextmanager
-def _in_file(source: Source) -> Iterator[None]:
+def _in_file(source: TableSource) -> Iterator[None]:
     """Put the file's name before the message of an error."""
     try:
         yield

@@ -14,7 +14,7 @@ from kappawatch.fields import Name, PastTime, check_link, check_name, check_text
 from kappawatch.sources.events import EXPORT_SIGNATURE, STANDINGS, Standing
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
 from kappawatch.sources.files.mapping import TableMapping
-from kappawatch.sources.files.tables import Grid, Source
+from kappawatch.sources.files.tables import Grid, TableSource
 
 Parsed = TypeVar("Parsed")
 
@@ -36,7 +36,7 @@ _CORRECTIONS = TypeAdapter(list[_Correction])
 class _Row:
     """One row's cells by column. Columns that its release did not write are empty."""
 
-    def __init__(self, source: Source, line: int, cells: dict[str, str]) -> None:
+    def __init__(self, source: TableSource, line: int, cells: dict[str, str]) -> None:
         self.source, self.line, self.cells = source, line, cells
 
     def text(self, column: str) -> str:

@@ -23,7 +23,7 @@ class InputFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class TableSource:
     """A file, or one sheet of it."""
 
     file: str
@@ -58,7 +58,7 @@ class Source:
 class Grid:
     """Rows of text as they stand in the file, title and empty rows included."""
 
-    source: Source
+    source: TableSource
     rows: list[list[str]]
     lines: Sequence[int]
     names: list[str] | None = None  # where the format keeps them apart from the rows
@@ -69,7 +69,7 @@ class Grid:
 class Records:
     """The objects of a JSON or JSON Lines file."""
 
-    source: Source
+    source: TableSource
     objects: list[dict[str, Any]]
     lines: Sequence[int]
 
@@ -105,7 +105,7 @@ class Column:
 class Table:
     """Columns of equal length, without the empty rows."""
 
-    source: Source
+    source: TableSource
     columns: list[Column]
     lines: list[int]
     positions: list[int]  # of each row below the header, from 1, counting empty rows

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from kappawatch.sources.files import limits, own_export
-from kappawatch.sources.files.tables import Grid, Source
+from kappawatch.sources.files.tables import Grid, TableSource
 
 _DELIMITERS = "\t;,|"  # on a tie the first wins: in "1,5;2,5" the commas are decimal
 _SEP_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -17,7 +17,7 @@ _SAMPLE_ROWS = 100
 csv.field_size_limit(limits.BYTES)  # a cell may hold a whole document
 
 
-def read_delimited(source: Source, text: str) -> Grid:
+def read_delimited(source: TableSource, text: str) -> Grid:
     if "\0" in text[:4]:
         raise source.error("is not text in this encoding. Save it as UTF-8, or name its encoding with --encoding.")
     limits.check_cells(str(source), max(text.count("\n"), text.count("\r")), 1)
@@ -62,7 +62,7 @@ def _find_delimiter(lines: list[str]) -> str:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
 
 
-def _check_quotes(source: Source, lines: list[str], line: int) -> None:
+def _check_quotes(source: TableSource, lines: list[str], line: int) -> None:
     """Refuse a stray quote, which would swallow the rows below it without a word."""
     try:
         trimmed = (text.rstrip(" \r\n") + "\n" for text in lines)

@@ -9,12 +9,12 @@ from typing import Any
 from kappawatch import json_size
 from kappawatch.errors import TooLargeError
 from kappawatch.sources.files import limits
-from kappawatch.sources.files.tables import Grid, Records, Source, cell_text
+from kappawatch.sources.files.tables import Grid, Records, TableSource, cell_text
 
 _SPACE = re.compile(r"\s*")
 
 
-def read_json(source: Source, text: str) -> Grid | Records:
+def read_json(source: TableSource, text: str) -> Grid | Records:
     """Return the file's objects, or its rows if it holds lists."""
     if json_size.is_deeper(text.encode(errors="replace"), limits.NESTING):
         raise TooLargeError(f"{source}: is nested deeper than the limit of {limits.NESTING} levels.")
@@ -40,7 +40,7 @@ def as_grid(records: Records) -> Grid:
     return Grid(records.source, rows, records.lines, names)
 
 
-def _values(source: Source, text: str) -> Iterator[tuple[Any, int]]:
+def _values(source: TableSource, text: str) -> Iterator[tuple[Any, int]]:
     """Yield each top-level value, with the line that it starts on."""
     decoder = json.JSONDecoder()
     text = text.replace("\r\n", "\n").replace("\r", "\n")

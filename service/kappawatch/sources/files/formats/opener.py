@@ -13,7 +13,7 @@ from kappawatch.sources.files.formats.delimited import read_delimited
 from kappawatch.sources.files.formats.json_text import read_json
 from kappawatch.sources.files.formats.parquet import read_parquet
 from kappawatch.sources.files.formats.workbooks import check_extent, read_workbook
-from kappawatch.sources.files.tables import Grid, InputFile, RawTable, Source
+from kappawatch.sources.files.tables import Grid, InputFile, RawTable, TableSource
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -67,13 +67,13 @@ def decode(file: InputFile, encoding: str) -> str:
         return file.content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         line = file.content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Source(file.name).error(
+        raise TableSource(file.name).error(
             f"is not {encoding.removesuffix('-sig')} text. Save it as UTF-8, or name its encoding with --encoding "
             "(cp1252 for Excel's CSV in Western languages, utf-16 for its Unicode text).",
             line,
         ) from None
     except (LookupError, ValueError):
-        raise Source(file.name).error(f'--encoding "{encoding}" is not a known text encoding.') from None
+        raise TableSource(file.name).error(f'--encoding "{encoding}" is not a known text encoding.') from None
 
 
 class _Opener:
@@ -90,7 +90,7 @@ class _Opener:
         return OpenedFile(file.name, tables, self._notes)
 
     def _open(self, file: InputFile, *, zipped: bool = False) -> list[RawTable]:
-        source = Source(file.name, zipped=zipped)
+        source = TableSource(file.name, zipped=zipped)
         suffix = source.path.suffix.lower()
         if not file.content.strip():
             raise source.error("is empty.")
@@ -117,7 +117,7 @@ class _Opener:
             counted.append(grid)
         return counted
 
-    def _open_zip(self, file: InputFile, source: Source) -> list[RawTable]:
+    def _open_zip(self, file: InputFile, source: TableSource) -> list[RawTable]:
         with _unzipping(source), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             # zipfile stops at the size that a member declares, so the declared sizes can be trusted.
             self._unpacked += sum(member.file_size for member in archive.infolist())
@@ -132,7 +132,7 @@ class _Opener:
             raise source.error("holds no CSV, workbook, Parquet or JSON file.")
         return [opened for member in members for opened in self._open(member, zipped=True)]
 
-    def _members(self, source: Source, archive: zipfile.ZipFile) -> Iterator[InputFile]:
+    def _members(self, source: TableSource, archive: zipfile.ZipFile) -> Iterator[InputFile]:
         if len(archive.infolist()) > limits.FILES:
             raise TooLargeError(f"{source}: holds more than the limit of {limits.FILES:,} files.")
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
@@ -148,7 +148,7 @@ class _Opener:
 
 
 @contextmanager
-def _unzipping(source: Source) -> Iterator[None]:
+def _unzipping(source: TableSource) -> Iterator[None]:
     try:
         yield
     except InvalidInputError:

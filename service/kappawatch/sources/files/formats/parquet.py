@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from kappawatch.sources.files import limits
-from kappawatch.sources.files.tables import Grid, Source, cell_text
+from kappawatch.sources.files.tables import Grid, TableSource, cell_text
 
 _BATCH_ROWS = 1_000
 
 
-def read_parquet(source: Source, content: bytes) -> Grid:
+def read_parquet(source: TableSource, content: bytes) -> Grid:
     import pyarrow  # slow to load, and seldom needed
     import pyarrow.parquet
 

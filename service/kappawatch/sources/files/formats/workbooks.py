@@ -17,14 +17,14 @@ from python_calamine import (
 )
 
 from kappawatch.sources.files import limits
-from kappawatch.sources.files.tables import Grid, Source, cell_text
+from kappawatch.sources.files.tables import Grid, TableSource, cell_text
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>""")
 _OPEN_DOCUMENT_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
 _REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
 
-def read_workbook(source: Source, content: bytes, *, open_document: bool = False) -> Iterator[Grid]:
+def read_workbook(source: TableSource, content: bytes, *, open_document: bool = False) -> Iterator[Grid]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in workbook.sheets_metadata:
@@ -39,7 +39,7 @@ def read_workbook(source: Source, content: bytes, *, open_document: bool = False
         raise source.error(f"cannot be read as a workbook ({error}).") from None
 
 
-def check_extent(source: Source, archive: zipfile.ZipFile) -> None:
+def check_extent(source: TableSource, archive: zipfile.ZipFile) -> None:
     """Refuse a sheet with a cell in a far corner: calamine allocates the whole rectangle, which ends the process."""
     for name in archive.namelist():
         if name == "content.xml":
@@ -70,7 +70,7 @@ def _open_document_extent(xml: bytes) -> tuple[int, int]:
     return height, width
 
 
-def _rows(source: Source, sheet: CalamineSheet, *, merged: bool) -> list[list[str]]:
+def _rows(source: TableSource, sheet: CalamineSheet, *, merged: bool) -> list[list[str]]:
     if sheet.end is None:
         return []
     limits.check_cells(str(source), sheet.end[0] + 1, sheet.end[1] + 1)

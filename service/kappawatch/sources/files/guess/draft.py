@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kappawatch.sources.files.mapping import TableMapping
-from kappawatch.sources.files.tables import Column, Source, Table
+from kappawatch.sources.files.tables import Column, Table, TableSource
 
 
 @dataclass(eq=False)
@@ -29,7 +29,7 @@ class Draft:
     has_rater_headings: bool = False  # its columns are called "rater 1" or the like
 
     @property
-    def source(self) -> Source:
+    def source(self) -> TableSource:
         return self.table.source
 
     def decide(self, **fields: Any) -> None:

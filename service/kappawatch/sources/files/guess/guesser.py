@@ -1,8 +1,8 @@
 """Guesses the mapping of an import: which tables are read, how each is read, and then their names and values."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
+from kappawatch.errors import InvalidInputError
 from kappawatch.sources.files import exports
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Entry, Part
@@ -14,6 +14,7 @@ from kappawatch.sources.files.guess.header import start_draft
 from kappawatch.sources.files.guess.plain_tables import guess_plain_tables
 from kappawatch.sources.files.guess.values import guess_question
 from kappawatch.sources.files.mapping import Mapping, QuestionMapping, TableMapping
+from kappawatch.sources.files.read.cells import CellReader
 from kappawatch.sources.files.read.events import entries_by_question, with_file_declarations
 from kappawatch.sources.files.read.parts import check_names, name_raw_tables
 from kappawatch.sources.files.tables import RawTable, Records
@@ -32,7 +33,7 @@ def guess_mapping(opened: OpenedFiles, context: Context) -> tuple[Mapping, list[
     entries = [entry for part in parts for entry in part.entries]
     raters = names.guess_rater_names(entries, context)
     question_spellings = _changed(names.guess_question_names(entries, context))
-    questions = dict(_guess_questions(entries, parts, question_spellings, context))
+    questions = _guess_questions(entries, parts, question_spellings, context)
     with_role = {raters.get(name, name) for part in parts for name in part.roles}
     roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
     mapping = Mapping(
@@ -91,19 +92,29 @@ def _with_rows(drafts: list[Draft], context: Context, notes: list[str]) -> list[
 
 def _guess_questions(
     entries: list[Entry], parts: list[Part], spellings: dict[str, str], context: Context
-) -> Iterator[tuple[str, QuestionMapping]]:
+) -> dict[str, QuestionMapping]:
+    """Return how the cells of each question are read, and the declarations of the tools' questions."""
     by_question = entries_by_question(entries, spellings, context.project)
     unsupported = {question for part in parts for question in part.unsupported}
+    guessed: dict[str, QuestionMapping] = {}
     for question, own in by_question.items():
-        always_scored = question in unsupported and context.rules(question).scale is not None
-        yield question, guess_question(question, own, context).updated(always_scored=always_scored)
+        try:
+            guessed[question] = guess_question(question, own, context)
+        except InvalidInputError:
+            # An earlier question's cell that is plainly wrong says more about the file than a doubtful one.
+            for earlier, mapping in guessed.items():
+                CellReader(mapping, context.declaration(earlier)).values(by_question[earlier])
+            raise
+        if question in unsupported and context.rules(question).scale:
+            guessed[question] = guessed[question].updated(always_scored=True)
     for part in parts:
         asked = part.annotations.questions if part.annotations else {}
         for question, in_tool in asked.items():
             # --scale is for the questions that take one answer.
             takes_one_answer = not in_tool.unsupported and in_tool.scale != "multilabel"
             if question not in by_question and (takes_one_answer or context.rules(question).scale):
-                yield question, QuestionMapping(declaration=context.declaration(question))
+                guessed[question] = QuestionMapping(declaration=context.declaration(question))
+    return guessed
 
 
 def _changed(names: dict[str, str]) -> dict[str, str]:

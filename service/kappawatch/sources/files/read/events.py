@@ -17,7 +17,7 @@ from kappawatch.sources.files.mapping import Mapping, QuestionMapping
 from kappawatch.sources.files.project import KnownProject
 from kappawatch.sources.files.read.cells import CellReader
 from kappawatch.sources.files.read.codes import check_same_codes
-from kappawatch.sources.files.tables import Source, listed, name_key
+from kappawatch.sources.files.tables import TableSource, listed, name_key
 from kappawatch.values import Value, typed_key
 
 
@@ -34,8 +34,8 @@ class Reading:
     notes: list[str]
     unsupported: dict[str, str] = field(default_factory=dict)  # why an undeclared question cannot be scored
     rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # of raters who are new to the project
-    sources: list[Source] = field(default_factory=list)  # the file and sheet of each event
-    export_sources: list[Source] = field(default_factory=list)  # and of each of `annotations`
+    sources: list[TableSource] = field(default_factory=list)  # the file and sheet of each event
+    export_sources: list[TableSource] = field(default_factory=list)  # and of each of `annotations`
 
 
 def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file_names: list[str]) -> Reading:
@@ -68,7 +68,9 @@ def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file
         unsupported=unsupported,
         rater_details={name: each for name, each in details.items() if name not in project.raters},
         sources=list(map(attrgetter("origin.source"), entries)),
-        export_sources=[Source(part.description.file, part.description.sheet) for part in parts if part.annotations],
+        export_sources=[
+            TableSource(part.description.file, part.description.sheet) for part in parts if part.annotations
+        ],
     )
 
 

@@ -12,7 +12,7 @@ from kappawatch.sources.files.mapping import Mapping, TableMapping, TableName
 from kappawatch.sources.files.missing import SPREADSHEET_ERROR
 from kappawatch.sources.files.read.rows import read_rows
 from kappawatch.sources.files.read.table import cut_table, select_table
-from kappawatch.sources.files.tables import RawTable, Source, Table
+from kappawatch.sources.files.tables import RawTable, Table, TableSource
 
 
 def read_parts(tables: Sequence[RawTable], mapping: Mapping) -> list[Part]:
@@ -69,7 +69,7 @@ def _named_tables(tables: Sequence[RawTable], mapping: Mapping) -> list[RawTable
     by_key = {name.key: table for name, table in zip(name_raw_tables(tables), tables, strict=True)}
     for each in mapping.tables:
         if each.key not in by_key:
-            raise Source(each.file, each.sheet).error("is in the mapping, but not among the files.")
+            raise TableSource(each.file, each.sheet).error("is in the mapping, but not among the files.")
     names: list[TableName] = [*mapping.tables, *mapping.not_read]
     mentioned = {name.key for name in names}
     for key, table in by_key.items():
