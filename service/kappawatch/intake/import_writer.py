@@ -22,7 +22,7 @@ _REHEARSAL = "rehearsal"  # the digest of a record that is never committed
 
 
 @dataclass
-class Outcome:
+class ImportOutcome:
     import_id: int | None = None
     repeat: bool = False
     counts: Counter[str] = field(default_factory=Counter)  # as `journal.outcomes` names them
@@ -49,12 +49,12 @@ class Writer:
         self._retractions = retractions
         self._progress = progress or (lambda _written, _total: None)
 
-    def write(self, digest: str, *, labels: bool = True) -> Outcome:
+    def write(self, digest: str, *, labels: bool = True) -> ImportOutcome:
         """Go on from where an earlier run with this digest stopped. Meanwhile the project is not scored."""
         total, name = self._contents.total if labels else 0, self._contents.upload.name
         with self._database.write() as connection:
             import_id = imports.begin_anyway(connection, self._project_id, digest, name, total, clock.now())
-            outcome = Outcome(import_id)
+            outcome = ImportOutcome(import_id)
             with self._recording(connection, import_id):
                 outcome.add_declarations(self._contents.declare(connection, self._project_id))
         try:
@@ -69,9 +69,9 @@ class Writer:
             raise
         return outcome
 
-    def rehearse(self, *, labels: bool = True) -> Outcome:
+    def rehearse(self, *, labels: bool = True) -> ImportOutcome:
         """Return what `write` would, and store nothing."""
-        outcome, pace = Outcome(counts=Counter(removed=len(self._retractions))), Pace()
+        outcome, pace = ImportOutcome(counts=Counter(removed=len(self._retractions))), Pace()
         total, start = self._contents.total if labels else 0, 0
         while True:
             with turn(self._database, self._project_id) as connection, pace.timed() as count:
@@ -88,7 +88,7 @@ class Writer:
             self._progress(end, total)
             start = end
 
-    def _write_records(self, outcome: Outcome, import_id: int, total: int) -> None:
+    def _write_records(self, outcome: ImportOutcome, import_id: int, total: int) -> None:
         pace, end = Pace(), 0
         while end < total:
             with self._step(outcome, import_id) as (connection, step, start), pace.timed() as count:
@@ -97,7 +97,7 @@ class Writer:
                 imports.advance(connection, import_id, end, clock.now())
             self._progress(end, total)
 
-    def _retract(self, outcome: Outcome, import_id: int) -> None:
+    def _retract(self, outcome: ImportOutcome, import_id: int) -> None:
         pace, waiting, left = Pace(), iter(self._retractions.items()), len(self._retractions)
         while left > 0:
             with self._step(outcome, import_id) as (connection, _, _), pace.timed() as count:
@@ -106,7 +106,7 @@ class Writer:
                 left -= count
 
     @contextmanager
-    def _step(self, outcome: Outcome, import_id: int) -> Iterator[tuple[Connection, Step, int]]:
+    def _step(self, outcome: ImportOutcome, import_id: int) -> Iterator[tuple[Connection, Step, int]]:
         """Yield a turn's connection, its step, and the number of records written so far. Count its labels."""
         with turn(self._database, self._project_id) as connection:
             written, counts = imports.progress(connection, import_id)

@@ -10,7 +10,7 @@ from kappawatch.errors import ConflictError, ForbiddenError
 from kappawatch.intake import copies, import_account, resettling
 from kappawatch.intake.import_account import Imported
 from kappawatch.intake.import_contents import Contents, Upload
-from kappawatch.intake.import_writer import Outcome, Progress, Writer
+from kappawatch.intake.import_writer import ImportOutcome, Progress, Writer
 from kappawatch.sources.annotations import GOLD_RATER
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.reader import Reading, read_files
@@ -111,7 +111,7 @@ def take_back(database: Database, project_id: int, import_id: int) -> Undone:
 
 def _repeat(
     database: Database, project_id: int, writer: Writer, contents: Contents, earlier: Import, digest: str
-) -> Outcome:
+) -> ImportOutcome:
     """Leave the labels of files that were imported before as they are now, and apply only what else was asked for."""
     upload = contents.upload
     rehearsed = writer.rehearse()
