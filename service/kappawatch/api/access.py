@@ -1,7 +1,6 @@
 """Who may call what. Every route under /api names one guard, which runs before the body is read."""
 
 import hmac
-import re
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +15,10 @@ from sqlalchemy import Connection
 
 from kappawatch import json_size, limits
 from kappawatch.api.query import KnownParameters
-from kappawatch.errors import InvalidInputError, NotFoundError
+from kappawatch.errors import NotFoundError
 from kappawatch.runtime import Runtime
 from kappawatch.store import projects, tokens
-from kappawatch.store.projects import SLUG_PATTERN, Project
+from kappawatch.store.projects import SLUG_PATTERN, Project, checked_slug
 from kappawatch.store.tokens import TokenRole
 
 PROJECT = "/projects/{slug}"
@@ -52,15 +51,6 @@ def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
         if caller.role == "admin":
             raise
     raise HTTPException(403, "This token belongs to another project.")
-
-
-def checked_slug(slug: str) -> str:
-    if not re.fullmatch(SLUG_PATTERN, slug):
-        raise InvalidInputError(
-            "A project's slug is 1 to 100 letters, digits, dots, hyphens and underscores, and starts with a letter or "
-            "digit."
-        )
-    return slug
 
 
 class Guard:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Form, HTTPException, Request, UploadFile
-from pydantic import Field
+from fastapi import Form, HTTPException, Request
 
 from kappawatch import clock, limits
 from kappawatch.api.access import (
@@ -15,40 +14,17 @@ from kappawatch.api.access import (
     ProjectToRead,
     project_router,
 )
+from kappawatch.api.bodies import ImportForm
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.errors import ForbiddenError
 from kappawatch.intake import imports as imports_intake
 from kappawatch.intake import uploads
 from kappawatch.intake.import_account import Imported
-from kappawatch.intake.import_contents import Upload
-from kappawatch.sources.files.codebook import Codebook, read_codebook
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.tables import InputFile
 from kappawatch.store import imports
 from kappawatch.store.imports import Import
 from kappawatch.store.undo import Undone
 
 router = project_router("imports")
-
-
-class ImportForm(ReadOptions):
-    file: list[UploadFile] = Field(
-        description="Repeat it for files that belong together, such as one per coder.",
-        examples=[["item,rater,value\nreview-1,ana,positive\n"]],
-    )
-    codebook: UploadFile | None = Field(default=None, description="A TOML file of scales, blanks and roles.")
-    again: bool = Field(default=False, description="Write labels that were imported before once more.")
-    remove_missing: bool = Field(
-        default=False, description="Retract the labels of an earlier file of the same name that this one lacks."
-    )
-    dry_run: bool = Field(default=False, description="Say what the import would do, and store nothing.")
-
-    def upload(self) -> Upload:
-        options = ReadOptions(**self.model_dump(include=set(ReadOptions.model_fields)))
-        # A browser sends a file field that was left empty as a file without a name.
-        codebook = read_codebook(_read(self.codebook)) if self.codebook and self.codebook.filename else Codebook()
-        flags = self.model_dump(include={"again", "remove_missing", "dry_run"})
-        return Upload([_read(file) for file in self.file], options, codebook, **flags)
 
 
 @router.post("/imports", max_body_size=limits.UPLOAD_BYTES)
@@ -94,7 +70,3 @@ def _is_admin(request: Request) -> bool:
     except HTTPException:
         return False
     return True
-
-
-def _read(file: UploadFile) -> InputFile:
-    return InputFile(file.filename or "file", file.file.read())

@@ -7,7 +7,7 @@ from fastapi import Depends
 
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages
-from kappawatch.api.scores import OneQuestion
+from kappawatch.api.query import OneQuestion
 from kappawatch.fields import Name
 from kappawatch.scoring import comparison, items, sheet
 from kappawatch.scoring.comparison import Comparison

@@ -1,31 +1,16 @@
 """Markers: dated notes, such as "guideline v2"."""
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
-
 from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, ProjectToManage, ProjectToRead, project_router
+from kappawatch.api.bodies import MarkerChanges, NewMarker
 from kappawatch.api.paging import Page, Pages, RowId, by_position
-from kappawatch.api.scores import OneQuestion
-from kappawatch.fields import Name, PastTime
+from kappawatch.api.query import OneQuestion
 from kappawatch.scoring import published
 from kappawatch.scoring.results import MarkerScores
 from kappawatch.store import markers, questions
 from kappawatch.store.markers import Marker
 
 router = project_router("markers")
-
-
-class MarkerChanges(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    starts_scoring: StrictBool = Field(
-        default=False, examples=[True], description="Score only the labels made from its time on."
-    )
-
-
-class NewMarker(MarkerChanges):
-    note: Name = Field(examples=["guideline v2"])
-    at: PastTime | None = Field(default=None, description="Now, by default.")
 
 
 @router.post("/markers", status_code=201)

@@ -1,7 +1,7 @@
 """The sample-size planner."""
 
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, Reader, guarded_router, project_router
-from kappawatch.api.scores import OneQuestion
+from kappawatch.api.query import OneQuestion
 from kappawatch.scoring import planning
 from kappawatch.scoring.planning import Goal, GoalWithShares, Plan
 from kappawatch.store import questions

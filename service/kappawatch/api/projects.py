@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import Path, Response
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from kappawatch import clock, removal
@@ -16,33 +16,23 @@ from kappawatch.api.access import (
     ProjectToManage,
     ProjectToRead,
     Reader,
-    checked_slug,
     guarded_router,
     project_router,
 )
+from kappawatch.api.bodies import ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import Page, Pages, by_position
-from kappawatch.declaration import Categories, ScaleName, Weights
-from kappawatch.fields import Name, Text
+from kappawatch.declaration import ScaleName, Weights
+from kappawatch.fields import Name
 from kappawatch.policy import Kind, Overrides, Policy
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.sources.events import Role
 from kappawatch.store import current_labels, erased_names, faults, projects, questions, raters, recomputes
 from kappawatch.store.faults import Fault
+from kappawatch.store.projects import checked_slug
 from kappawatch.values import Scalar
 
 router = guarded_router("projects")
 within = project_router("projects")
-
-
-class ProjectChanges(Overrides):
-    """Fields that are left out stay as they are; null restores the default."""
-
-    model_config = ConfigDict(json_schema_extra={"examples": [{"title": "Product reviews", "threshold": 0.7}]})
-
-    title: Text | None = None
-    remind_hours: Annotated[int, Field(ge=1, le=24 * 90, strict=True)] | None = Field(
-        default=None, description="Repeat an unacknowledged alert this often. By default it is never repeated."
-    )
 
 
 class ProjectSummary(BaseModel):
@@ -71,37 +61,12 @@ class ProjectDetails(ProjectSummary):
     faults: list[Fault] = Field(description="What keeps the labels from being complete.")
 
 
-class QuestionChanges(Overrides):
-    """Fields that are left out stay as they are, except that a new scale drops the old weights."""
-
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"scale": "ordinal", "categories": ["low", "medium", "high"]}]}
-    )
-
-    scale: ScaleName | None = None
-    categories: Categories | None = Field(default=None, description="Every allowed category, in the scale's order.")
-    weights: Weights | None = Field(
-        default=None,
-        description="Credit for near misses; quadratic on ordered scales unless set. A matrix follows `categories` and "
-        "holds agreement weights (1 on the diagonal) or disagreement weights (0 on the diagonal).",
-    )
-
-
 class QuestionDetails(Overrides):
     name: str = Field(examples=["label"])
     scale: ScaleName | None
     categories: list[Scalar] | None
     weights: Weights | None
     unsupported: str | None = Field(description="Why its labels cannot be scored, if they cannot.")
-
-
-class RaterChanges(BaseModel):
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"role": "model"}]})
-
-    role: Role = "human"
-    excluded: StrictBool = False
-    display_name: Name | None = None
-    readmit: StrictBool = Field(default=False, description="Take labels under this name again, after an erasure.")
 
 
 class RaterDetails(BaseModel):

@@ -1,15 +1,18 @@
-"""Refuses query parameters that a route would ignore, since its reply would then answer another question."""
+"""Query parameters: those that routes share, and the refusal of any that a route would ignore."""
 
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import get_args, get_origin
+from typing import Annotated, get_args, get_origin
 
-from fastapi import Request
+from fastapi import Query, Request, params
 from fastapi.dependencies.models import Dependant
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
-from fastapi.params import Query
+
+from kappawatch.fields import Name
+
+OneQuestion = Annotated[Name | None, Query(description="Needed only where the project has several.")]
 
 
 def _is_list(annotation: object) -> bool:
@@ -17,10 +20,10 @@ def _is_list(annotation: object) -> bool:
 
 
 class KnownParameters:
-    """The query parameters of one route and of its dependencies."""
+    """The query parameters of a route and its dependencies. Ignoring any other would answer another question."""
 
     def __init__(self, route: Dependant) -> None:
-        fields = [field for field in get_flat_params(route) if isinstance(field.field_info, Query)]
+        fields = [field for field in get_flat_params(route) if isinstance(field.field_info, params.Query)]
         self._names = sorted({field.alias for field in fields})
         self._lists = {field.alias for field in fields if _is_list(field.field_info.annotation)}
 

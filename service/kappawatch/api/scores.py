@@ -9,6 +9,7 @@ from pydantic import Field
 from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging, Place
+from kappawatch.api.query import OneQuestion
 from kappawatch.errors import InvalidInputError
 from kappawatch.fields import AnyTime, Name
 from kappawatch.policy import Kind
@@ -33,8 +34,6 @@ from kappawatch.store.results import ResultFilter, Window
 from kappawatch.store.tables.base import from_micros, to_micros
 
 router = project_router("scores")
-
-OneQuestion = Annotated[Name | None, Query(description="Needed only where the project has several.")]
 
 
 class ProjectScores(Scores):

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
+from pydantic import BaseModel, ConfigDict, Field
 
 from kappawatch import clock
 from kappawatch.api.access import (
@@ -14,15 +14,15 @@ from kappawatch.api.access import (
     ProjectToIngest,
     ProjectToManage,
     ProjectToRead,
-    checked_slug,
     project_router,
 )
+from kappawatch.api.bodies import NewSource
 from kappawatch.api.paging import Page, Pages, by_position
-from kappawatch.errors import InvalidInputError, KappawatchError
-from kappawatch.fields import Name
-from kappawatch.intake import connections, reconcile, webhooks
+from kappawatch.errors import KappawatchError
+from kappawatch.intake import connections, webhooks
 from kappawatch.sources.annotations import Tool
 from kappawatch.store import projects, sources
+from kappawatch.store.projects import checked_slug
 from kappawatch.store.sources import Source
 
 _guarded = project_router("sources")
@@ -37,22 +37,6 @@ def _tools_payload(example: dict[str, Any]) -> dict[str, Any]:
 
 _FROM_LABEL_STUDIO = _tools_payload({"action": "ANNOTATIONS_DELETED", "annotations": [{"id": 7}]})
 _FROM_ARGILLA = {**_tools_payload({"type": "ping", "data": {}}), "security": [{"signature": []}]}
-
-
-class NewSource(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        json_schema_extra={"examples": [{"url": "http://localhost:8080/projects/3", "token": "…"}]},
-    )
-
-    url: str | None = Field(default=None, description="The address of the project's or dataset's page in the tool.")
-    token: SecretStr | None = Field(default=None, description="For the tool's API. It is stored encrypted.")
-    remote_id: Name | None = Field(default=None, description="The project's or dataset's id, if `url` lacks it.")
-    text_field: Name | None = Field(default=None, description="The field to keep as each item's text. By default none.")
-    webhook: StrictBool = Field(default=True, description="False registers none: labels come by reconciling alone.")
-    secret: SecretStr | None = Field(
-        default=None, description="With `remote_id` alone: the secret of a webhook that was made in Argilla by hand."
-    )
 
 
 class SourceDetails(BaseModel):
@@ -122,35 +106,21 @@ def list_sources(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) 
 @_guarded.put("/sources/{tool}")
 def connect_source(runtime: CurrentRuntime, _: Admin, slug: str, tool: Tool, new: NewSource) -> ConnectedSource:
     """Creates the project if need be, registers the webhook, checks that events arrive, and starts the backfill."""
-    if tool == "argilla" and new.secret and new.remote_id and not (new.url or new.token):
-        secret = new.secret.get_secret_value()
-        source = connections.accept_argilla_webhook(runtime, slug, new.remote_id, secret, new.text_field)
-        return ConnectedSource.model_validate(source)
-    if not (new.url and new.token) or new.secret:
-        raise InvalidInputError("Send `url` and `token`, or for a webhook made in Argilla `remote_id` and `secret`.")
-    options = new.model_dump(include={"remote_id", "text_field", "webhook"})
-    connected = connections.connect(runtime, slug, tool, new.url, new.token.get_secret_value(), **options)
-    with runtime.database.write() as connection:
-        reconcile.request(connection, connected.source, clock.now())
-        details = SourceDetails.model_validate(sources.get(connection, connected.source.project_id, tool))
+    connected = connections.connect_and_backfill(runtime, slug, tool, **new.model_dump())
+    details = SourceDetails.model_validate(connected.source)
     return ConnectedSource(**dict(details), webhook_url=connected.webhook_url, event_arrived=connected.event_arrived)
 
 
 @_guarded.post("/sources/{tool}/reconcile", status_code=202)
 def reconcile_source(runtime: CurrentRuntime, project: ProjectToManage, tool: Tool) -> SourceDetails:
     """Has every task listed again, within a few seconds."""
-    with runtime.database.write() as connection:
-        source = sources.get(connection, project.id, tool)
-        reconcile.request(connection, source, clock.now())
-    return SourceDetails.model_validate(source)
+    return SourceDetails.model_validate(connections.reconcile_soon(runtime, project.id, tool))
 
 
 @_guarded.delete("/sources/{tool}", status_code=204)
 def disconnect_source(runtime: CurrentRuntime, project: ProjectToManage, tool: Tool) -> None:
     """Removes the webhook that connecting registered, and forgets the tool's token. The labels stay."""
-    with runtime.database.read() as connection:
-        source = sources.get(connection, project.id, tool)
-    connections.disconnect(runtime, source)
+    connections.disconnect_tool(runtime, project.id, tool)
 
 
 router = APIRouter()

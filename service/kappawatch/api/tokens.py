@@ -2,30 +2,19 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from kappawatch import clock
 from kappawatch.api.access import Admin, CurrentRuntime, ProjectToManage, guarded_router, project_router
+from kappawatch.api.bodies import NewAdminToken, NewToken
 from kappawatch.api.paging import Page, Pages, Paging, RowId, by_position
-from kappawatch.fields import Text
 from kappawatch.runtime import Runtime
 from kappawatch.store import tokens
 from kappawatch.store.tokens import TokenRole
 
 router = guarded_router("tokens")
 within = project_router("tokens")
-
-
-class NewAdminToken(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    name: Text | None = Field(default=None, description="What it is for.", examples=["Grafana"])
-
-
-class NewToken(NewAdminToken):
-    role: Literal["ingest", "read"] = Field(examples=["read"])
 
 
 class TokenDetails(BaseModel):

@@ -7,7 +7,6 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from kappawatch.api.access import checked_slug
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
 from kappawatch.intake import connections, reconcile
@@ -16,6 +15,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.sources.annotations import Tool
 from kappawatch.sources.tools import TOOLS
 from kappawatch.store import current_labels, questions
+from kappawatch.store.projects import checked_slug
 from kappawatch.store.sources import Source
 
 app = typer.Typer()

@@ -9,7 +9,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.api.access import checked_slug
 from kappawatch.cli.files import takes_files
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
@@ -22,6 +21,7 @@ from kappawatch.store import imports as records
 from kappawatch.store import projects, schema
 from kappawatch.store.database import Database
 from kappawatch.store.imports import Import
+from kappawatch.store.projects import checked_slug
 
 app = typer.Typer()
 

@@ -5,6 +5,8 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from pydantic import SecretStr
+
 from kappawatch import clock, outbound
 from kappawatch.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError
 from kappawatch.intake import reconcile, webhooks
@@ -77,6 +79,38 @@ def connect(
     return Connected(source, hook_url, arrived)
 
 
+def connect_and_backfill(
+    runtime: Runtime,
+    slug: str,
+    tool: Tool,
+    *,
+    url: str | None,
+    token: SecretStr | None,
+    remote_id: str | None,
+    text_field: str | None,
+    webhook: bool,
+    secret: SecretStr | None,
+) -> Connected:
+    """Connect a tool and make its backfill due or, given only `remote_id` and `secret`, accept a hand-made webhook."""
+    if tool == "argilla" and secret and remote_id and not (url or token):
+        source = accept_argilla_webhook(runtime, slug, remote_id, secret.get_secret_value(), text_field)
+        return Connected(source, webhook_url=None, event_arrived=None)
+    if not (url and token) or secret:
+        raise InvalidInputError("Send `url` and `token`, or for a webhook made in Argilla `remote_id` and `secret`.")
+    connected = connect(
+        runtime, slug, tool, url, token.get_secret_value(), remote_id=remote_id, text_field=text_field, webhook=webhook
+    )
+    return connected._replace(source=reconcile_soon(runtime, connected.source.project_id, tool))
+
+
+def reconcile_soon(runtime: Runtime, project_id: int, tool: Tool) -> Source:
+    """Make a listing of the tool's every task due at once, and return its source."""
+    with runtime.database.write() as connection:
+        source = sources.get(connection, project_id, tool)
+        reconcile.request(connection, source, clock.now())
+    return source
+
+
 def accept_argilla_webhook(runtime: Runtime, slug: str, dataset: str, secret: str, text_field: str | None) -> Source:
     """For a webhook that the admin has made in Argilla by hand."""
     check_secret(secret := secret.strip())
@@ -90,6 +124,13 @@ def accept_argilla_webhook(runtime: Runtime, slug: str, dataset: str, secret: st
             raise _follows_another(before)
         settings = {"remote_id": remote_id, "secret": encrypted, "text_field": text_field}
         return sources.put(connection, project_id, "argilla", **settings)
+
+
+def disconnect_tool(runtime: Runtime, project_id: int, tool: Tool) -> None:
+    """Disconnect the project's source of this tool. Raise `NotFoundError` if it has none."""
+    with runtime.database.read() as connection:
+        source = sources.get(connection, project_id, tool)
+    disconnect(runtime, source)
 
 
 def disconnect(runtime: Runtime, source: Source) -> None:

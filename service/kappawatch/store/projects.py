@@ -1,5 +1,6 @@
 """Projects: their settings, their write lock and their revision."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -8,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, bindparam, case, func, insert, select, update
 
 from kappawatch import clock
-from kappawatch.errors import NotFoundError
+from kappawatch.errors import InvalidInputError, NotFoundError
 from kappawatch.policy import Overrides
 from kappawatch.store.database import locked_by, upsert
 from kappawatch.store.tables.base import Timestamp
@@ -46,6 +47,16 @@ _RAISE_REVISION = (
         ),
     )
 )
+
+
+def checked_slug(slug: str) -> str:
+    """Return the slug, or raise `InvalidInputError` if no project can have it."""
+    if not re.fullmatch(SLUG_PATTERN, slug):
+        raise InvalidInputError(
+            "A project's slug is 1 to 100 letters, digits, dots, hyphens and underscores, and starts with a letter or "
+            "digit."
+        )
+    return slug
 
 
 def get(connection: Connection, slug: str) -> Project:

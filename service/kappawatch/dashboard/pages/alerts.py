@@ -7,9 +7,8 @@ from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from kappawatch import clock
-from kappawatch.alerting import outbox, views
+from kappawatch.alerting import lifecycle, outbox, views
 from kappawatch.alerting.channels import manage
-from kappawatch.api import alerts as api
 from kappawatch.api.access import PROJECT
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import forms
@@ -46,7 +45,8 @@ def alerts_page(visit: InProject, before: Annotated[int | None, Query(ge=1)] = N
 
 @router.post("/alerts/{alert_id}/acknowledge")
 def acknowledge(visit: InProject, alert_id: RowId) -> Response:
-    api.acknowledge_alert(visit.runtime, visit.project, alert_id)
+    with visit.runtime.database.write() as connection:
+        lifecycle.acknowledge(connection, visit.project, alert_id, clock.now())
     return visit.done("Acknowledged. Nobody will be reminded of this alert.", visit.links.to("alerts"))
 
 
@@ -54,7 +54,8 @@ def acknowledge(visit: InProject, alert_id: RowId) -> Response:
 def silence(visit: InProject, alert_id: RowId, fields: Fields) -> Response:
     hours = forms.parse(SilenceFor, fields).hours
     until = clock.now() + timedelta(hours=hours) if hours else None
-    api.silence_alert(visit.runtime, visit.project, alert_id, api.Silence(until=until))
+    with visit.runtime.database.write() as connection:
+        lifecycle.silence(connection, visit.project, alert_id, until, clock.now())
     text = (
         "Silenced. If it is still firing when that ends, people are told again." if hours else "The silence has ended."
     )

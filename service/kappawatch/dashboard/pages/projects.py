@@ -7,8 +7,8 @@ from fastapi.responses import PlainTextResponse
 from sqlalchemy import Connection
 
 from kappawatch import clock
-from kappawatch.api.access import PROJECT, checked_slug
-from kappawatch.api.projects import ProjectChanges
+from kappawatch.api.access import PROJECT
+from kappawatch.api.bodies import ProjectChanges
 from kappawatch.dashboard import forms, health, overview, trends
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
@@ -21,7 +21,7 @@ from kappawatch.errors import ConflictError
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.results import Scores
 from kappawatch.store import projects
-from kappawatch.store.projects import Project
+from kappawatch.store.projects import Project, checked_slug
 
 router = page_router()
 

@@ -4,11 +4,9 @@ from typing import Annotated, Any, get_args
 
 from fastapi import Depends, Request, Response
 
-from kappawatch import limits
-from kappawatch.api import imports as imports_api
-from kappawatch.api import sources as api
+from kappawatch import clock, limits
 from kappawatch.api.access import PROJECT
-from kappawatch.api.imports import ImportForm
+from kappawatch.api.bodies import ImportForm, NewSource
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import AdminRoute, page_router
@@ -17,22 +15,24 @@ from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
 from kappawatch.declaration import ScaleName
 from kappawatch.errors import InvalidInputError
-from kappawatch.intake import import_account, uploads
+from kappawatch.intake import connections, import_account, uploads
+from kappawatch.intake import imports as imports_intake
 from kappawatch.sources.annotations import Tool
 from kappawatch.sources.files.options import DateOrder, Layout, ReadOptions
 from kappawatch.sources.tools import TOOLS
+from kappawatch.store import imports
 
 router = page_router(AdminRoute, PROJECT)
 
 _CHOICES = {"layout": get_args(Layout), "scale": get_args(ScaleName), "dates": get_args(DateOrder)}
 
 
-class ToolToConnect(api.NewSource):
+class ToolToConnect(NewSource):
     tool: Tool
 
 
 async def _files(request: Request) -> dict[str, Any]:
-    """A file field that was left empty comes as a file without a name."""
+    """Return the form's label files and codebook. A file field that was left empty comes as a file without a name."""
     form = await request.form()
     named = {
         field: [file for file in form.getlist(field) if not isinstance(file, str) and file.filename]
@@ -68,24 +68,26 @@ def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], De
 
 @router.post("/imports/{import_id}/undo")
 def undo_import(visit: InProject, import_id: RowId) -> Response:
-    text, *details = import_account.of_undo(imports_api.undo_import(visit.runtime, visit.project, import_id))
+    undone = imports_intake.take_back(visit.runtime.database, visit.project.id, import_id)
+    text, *details = import_account.of_undo(undone)
     return visit.done(Notice(text=text, details=details), visit.links.to("sources"))
 
 
 @router.post("/imports/{import_id}/forget")
 def forget_import(visit: InProject, import_id: RowId) -> Response:
-    imports_api.forget_import(visit.runtime, visit.project, import_id)
+    with visit.runtime.database.write() as connection:
+        imports.remove(connection, visit.project.id, import_id, clock.now())
     return visit.done("The import is forgotten. The labels that it wrote stay.", visit.links.to("sources"))
 
 
 @router.post("/sources")
 def connect(visit: InProject, fields: Fields) -> Response:
     new = forms.parse(ToolToConnect, forms.filled(fields))
-    source = api.connect_source(visit.runtime, visit.session.caller, visit.project.slug, new.tool, new)
+    connected = connections.connect_and_backfill(visit.runtime, visit.project.slug, **new.model_dump())
     notice = Notice(text=f"Connected to {TOOLS[new.tool].NAME}. Its labels are being fetched.")
-    if source.event_arrived is False:
+    if connected.event_arrived is False:
         notice.details = [
-            f"No test event arrived at {source.webhook_url}. If the tool cannot reach that address, set "
+            f"No test event arrived at {connected.webhook_url}. If the tool cannot reach that address, set "
             "KAPPAWATCH_PUBLIC_URL to one that it can, and connect again. Until then new labels come a little later."
         ]
     return visit.done(notice, visit.links.to())
@@ -93,11 +95,11 @@ def connect(visit: InProject, fields: Fields) -> Response:
 
 @router.post("/sources/{tool}/reconcile")
 def reconcile(visit: InProject, tool: Tool) -> Response:
-    api.reconcile_source(visit.runtime, visit.project, tool)
+    connections.reconcile_soon(visit.runtime, visit.project.id, tool)
     return visit.done("Every task will be fetched again in a few seconds.", visit.links.to("sources"))
 
 
 @router.post("/sources/{tool}/disconnect")
 def disconnect(visit: InProject, tool: Tool) -> Response:
-    api.disconnect_source(visit.runtime, visit.project, tool)
+    connections.disconnect_tool(visit.runtime, visit.project.id, tool)
     return visit.done(f"{TOOLS[tool].NAME} is disconnected. Its labels stay.", visit.links.to("sources"))
