@@ -33,7 +33,7 @@ class Caller:
 
 
 def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | None:
-    """None for an unknown or revoked token."""
+    """Return whom a token stands for, or None if it is unknown or revoked."""
     given = runtime.settings.admin_token
     if given and hmac.compare_digest(tokens.digest_of(secret), tokens.digest_of(given.get_secret_value())):
         return Caller("admin")
@@ -42,7 +42,7 @@ def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | 
 
 
 def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
-    """The one way from a caller to a project. A project's token learns nothing of others, not even that they exist."""
+    """Return the project if the caller may have it. A project's token does not learn which others exist."""
     try:
         project = projects.get(connection, checked_slug(slug))
         if caller.role == "admin" or caller.project_id == project.id:
@@ -126,7 +126,7 @@ async def _documented_slug(slug: Annotated[str, Path(examples=["reviews"], patte
 
 
 def project_router(tag: str) -> APIRouter:
-    """For routes under one project."""
+    """Return a router for guarded routes under one project."""
     return APIRouter(route_class=GuardedRoute, tags=[tag], prefix=PROJECT, dependencies=[Depends(_documented_slug)])
 
 

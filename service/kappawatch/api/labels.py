@@ -91,7 +91,7 @@ def list_labels(
 ) -> object:
     """The current labels. Their CSV form can be imported again unchanged."""
     with runtime.database.read() as connection:
-        asked = _asked(connection, project.id, question)
+        asked = _chosen_questions(connection, project.id, question)
         only = LabelFilter(item, rater, corrections)
         if pages.format == "csv" and not corrections:
             return csv_reply("labels", EXPORT_COLUMNS, exports.rows(connection, project.id, asked, only))
@@ -105,11 +105,13 @@ def list_versions(
 ) -> object:
     """Every version of the labels on one item, in the order of their arrival."""
     with runtime.database.read() as connection:
-        found = current_labels.history(connection, project.id, _asked(connection, project.id, question), item)
+        found = current_labels.history(
+            connection, project.id, _chosen_questions(connection, project.id, question), item
+        )
     return pages.reply(by_position(found))
 
 
-def _asked(connection: Connection, project_id: int, name: str | None) -> list[questions.Question]:
+def _chosen_questions(connection: Connection, project_id: int, name: str | None) -> list[questions.Question]:
     if name is None:
         return list(questions.of_project(connection, project_id).values())
     question = questions.choose(connection, project_id, name)

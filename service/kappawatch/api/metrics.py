@@ -36,15 +36,17 @@ _EXAMPLE = {"content": {"text/plain": {"example": 'kappawatch_overdue{project="r
 def metrics(runtime: CurrentRuntime, caller: Reader, request: Request) -> Response:
     """Prometheus' text format. A read token sees only its project, and the admin also this process's requests."""
     with runtime.database.read() as connection:
-        text = generate_latest(_Stored(connection, caller.project_id, clock.now()))
+        text = generate_latest(_DatabaseMetrics(connection, caller.project_id, clock.now()))
     if caller.role == "admin":
         text += generate_latest(request.app.state.traffic.registry)
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-class _Stored(Collector):
+class _DatabaseMetrics(Collector):
     def __init__(self, connection: Connection, only: int | None, now: datetime) -> None:
-        self._connection, self._only, self._now = connection, only, now
+        self._connection = connection
+        self._only = only
+        self._now = now
         self._projects = {project.id: project for project in projects.visible_to(connection, only)}
 
     def collect(self) -> Iterator[Metric]:

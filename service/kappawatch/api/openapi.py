@@ -45,6 +45,7 @@ _CSV = {"schema": {"type": "string", "description": "With `format=csv`: the whol
 
 
 def completed(document: Json) -> Json:
+    """Return the document with each route's problem replies and CSV form added."""
     components = document["components"]
     _, definitions = models_json_schema([(Problem, "serialization")], ref_template=f"{_SCHEMAS}{{model}}")
     components["schemas"] |= definitions["$defs"]

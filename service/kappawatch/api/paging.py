@@ -22,7 +22,7 @@ class Page(BaseModel, Generic[Row]):
 
 
 def by_position(rows: Sequence[Row]) -> Fetch[Row]:
-    """Pages a list that is already whole."""
+    """Return a `Fetch` over a list that is already whole."""
 
     def fetch(after: Place, limit: int) -> list[tuple[Place, Row]]:
         start = after[0] if after else 0
@@ -39,7 +39,7 @@ class Paging:
     format: Literal["json", "csv"]
 
     def reply(self, fetch: Fetch[Row], columns: Sequence[str] | None = None) -> Page[Row] | Response:
-        """`columns` are those of the CSV form; by default every field."""
+        """Return one page of JSON, or the whole list as CSV with these `columns`, by default every field."""
         if self.format == "csv":
             return self._csv(fetch, columns)
         rows = fetch(self.after, self.limit + 1)

@@ -98,15 +98,18 @@ def _too_large() -> Response:
 
 
 def _disk_is_full(error: Exception) -> bool:
-    """Uploads and CSV lists pass through files. FastAPI blames the caller for any error while it reads a form."""
+    """Return whether the error comes of a full disk, as it may when uploads and CSV lists pass through files.
+
+    FastAPI blames the caller for any error while it reads a form, so that error's cause is looked at.
+    """
     cause = error.__cause__ if isinstance(error, HTTPException) else error
     if isinstance(cause, FileNotFoundError):  # Python tries a folder by writing to it
-        return "No usable temporary directory" in str(cause)
+        return "No usable temporary directory" in str(cause)  # it has no type or code of its own
     return isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _invalid_request(request: Request, error: RequestValidationError) -> Response:
-    """Names fields and causes, but never repeats the input, which may be a secret."""
+    """Return a problem that names fields and causes, but never repeats the input, which may be a secret."""
     details: list[Any] = list(error.errors())
     first = details[0]
     if first["type"] == "json_invalid":

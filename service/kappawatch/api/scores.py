@@ -64,7 +64,7 @@ def get_scores(
         return ProjectScores(**vars(scores), unjudged_questions=unjudged_questions(connection, project.id))
 
 
-class _Lists:
+class _ResultLists:
     def __init__(
         self, runtime: CurrentRuntime, pages: Pages, question: OneQuestion = None, window: Window = "all"
     ) -> None:
@@ -83,7 +83,7 @@ class _Lists:
             )
 
 
-Lists = Annotated[_Lists, Depends()]
+Lists = Annotated[_ResultLists, Depends()]
 
 
 @router.get("/pairs", response_model=Page[Pair])

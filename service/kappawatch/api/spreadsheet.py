@@ -16,11 +16,14 @@ _PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 
 def cell(value: Any) -> str:
+    """Return a value as a cell's text, with an apostrophe before text that a spreadsheet would misread."""
     if value is None:
         return ""
     if not isinstance(value, str):
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return f"'{value}" if value.startswith(_MARKED_STARTS) and not _PLAIN_NUMBER.fullmatch(value) else value
+    if value.startswith(_MARKED_STARTS) and not _PLAIN_NUMBER.fullmatch(value):
+        return f"'{value}"
+    return value
 
 
 def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -32,7 +35,7 @@ def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def csv_reply(name: str, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> StreamingResponse:
-    """Written to a file first, so that a slow download holds no database connection."""
+    """Return the rows as a download. They go to a file first, so that a slow client holds no database connection."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel needs the mark to read UTF-8
     writer.writerow(map(cell, columns))
@@ -43,7 +46,7 @@ def csv_reply(name: str, columns: Sequence[str], rows: Iterable[Mapping[str, Any
 
 
 def flat_csv_reply(name: str, rows: Iterable[Mapping[str, Any]]) -> StreamingResponse:
-    """A column for each nested field. Any row may add one, so the rows wait in a file: there may be millions."""
+    """Return a download with a column for each nested field. Any row may add one, so the rows wait in a file."""
     columns: dict[str, None] = {}
     with tempfile.TemporaryFile("w+") as waiting:
         for row in rows:

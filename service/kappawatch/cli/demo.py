@@ -69,7 +69,7 @@ def demo(host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT) -> None:
 
 
 def simulated_items() -> Iterator[list[dict[str, Any]]]:
-    """The labels of one item after another, the same at every run."""
+    """Yield the labels of one item after another, the same at every run."""
     rng = np.random.default_rng(1960)
     truth = rng.choice(len(_SHARES), size=_PAST_ITEMS + _LIVE_ITEMS, p=_SHARES)
     item, rater = simulation.assign(rng, len(truth), len(_RATERS), per_item=3)

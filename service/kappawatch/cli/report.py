@@ -32,7 +32,7 @@ _SLUG = "report"
 
 
 @dataclass(frozen=True)
-class Loaded:
+class ScoredFiles:
     runtime: Runtime
     project: Project
     imported: FilesRead
@@ -70,7 +70,7 @@ def report(
         typer.echo(printable(f"Wrote {html}"), err=True)
 
 
-def _write_page(loaded: Loaded, path: Path, upload: Upload) -> None:
+def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:
     from kappawatch.dashboard.report import render  # other commands start faster without the web stack
 
     # The page is for sending, and where the files lie is nobody's business.
@@ -90,8 +90,8 @@ def _write_page(loaded: Loaded, path: Path, upload: Upload) -> None:
 
 
 @contextmanager
-def load(upload: Upload, threshold: float | None = None) -> Iterator[Loaded]:
-    """A scored project of these files, in memory. The user's settings and data folder are not touched."""
+def load(upload: Upload, threshold: float | None = None) -> Iterator[ScoredFiles]:
+    """Yield a scored project of these files, in memory. The user's settings and data folder are not touched."""
     runtime = Runtime(Settings.model_construct(database_url=SecretStr("sqlite://")))
     database = runtime.database
     try:
@@ -104,13 +104,13 @@ def load(upload: Upload, threshold: float | None = None) -> Iterator[Loaded]:
         recompute(runtime, project_id)
         with database.read() as connection:
             project = projects.get(connection, _SLUG)
-        yield Loaded(runtime, project, imported)
+        yield ScoredFiles(runtime, project, imported)
     finally:
         database.close()
 
 
-def by_question(loaded: Loaded) -> dict[str, QuestionReport]:
-    """The published results, with the questions that cannot be scored last."""
+def by_question(loaded: ScoredFiles) -> dict[str, QuestionReport]:
+    """Return the published results, with the questions that cannot be scored last."""
     with loaded.runtime.database.read() as connection:
         asked = questions.of_project(connection, loaded.project.id).values()
         return {

@@ -23,7 +23,9 @@ def run_server(runtime: Runtime, host: str, port: int, on_listening: Callable[[s
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        address = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{listener.getsockname()[1]}"
+        if ":" in reachable:
+            reachable = f"[{reachable}]"
+        address = f"http://{reachable}:{listener.getsockname()[1]}"
         stack.enter_context(runtime.serving(address))
         if runtime.settings.broker_url is None:
             stack.enter_context(embedded_scheduler(runtime.settings))

@@ -7,7 +7,7 @@ from kappawatch.store import schema
 
 
 def open_runtime(settings: Settings | None = None) -> Runtime:
-    """The configured database, ready for use."""
+    """Return the runtime of the configured database, ready for use."""
     runtime = Runtime(settings or load_settings())
     schema.prepare(runtime.database)
     return runtime

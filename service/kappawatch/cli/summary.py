@@ -33,9 +33,8 @@ class QuestionReport(BaseModel):
 
 def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a name that the terminal cannot show must not end the report
+        # A name that the terminal cannot show must not end the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(markup=False, emoji=False, highlight=False)
     console.width = min(console.width, _WIDEST)
     console.print(_overview(report.scores for report in reports.values()))

@@ -7,5 +7,5 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: str) -> str:
-    """The text with anything that a terminal would act on spelled out, as in \\x1b."""
+    """Return the text with anything that a terminal would act on spelled out, as in \\x1b."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)

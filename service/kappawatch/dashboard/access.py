@@ -24,10 +24,10 @@ _READS = ("GET", "HEAD")
 
 
 class OpenRoute(APIRoute):
-    """For signing in and out."""
+    """A route that needs no session, for signing in and out."""
 
     def admit(self, request: Request) -> Response | None:
-        """Raises, or returns a reply, to turn the request away."""
+        """Return None to let the request in. To turn it away, raise or return a reply."""
         if request.method not in _READS and _from_our_page(request) is False:
             raise _cross_site()
         return None
@@ -78,7 +78,10 @@ def page_router(route: type[OpenRoute] = SignedInRoute, prefix: str = "") -> API
 
 
 def _from_our_page(request: Request) -> bool | None:
-    """None if the client does not say, as every browser does. SameSite alone would let in other ports of this host."""
+    """Return whether the request came from one of our pages, or None if the client does not say, as browsers do.
+
+    SameSite alone would let in other ports of this host.
+    """
     if site := request.headers.get("sec-fetch-site"):
         return site == "same-origin"
     if origin := request.headers.get("origin"):  # browsers send the other only over https and to localhost
@@ -98,7 +101,7 @@ def _sign_in_link(request: Request, *, posting: bool) -> str:
 
 
 def not_found(request: Request, error: Exception) -> Response:
-    """A person who mistypes an address gets a page, and a program the API's reply."""
+    """Return a page for a person who has mistyped an address, and the API's reply for a program."""
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return _api_reply(request, error)
     return _error_page(request, HTTPException(404, "There is no page at this address."))
@@ -109,7 +112,7 @@ def _api_reply(request: Request, error: Exception) -> Response:
 
 
 def _error_page(request: Request, error: Exception) -> Response:
-    """Says what the API would say."""
+    """Return the API's problem document for this error as a page."""
     problem = Problem.model_validate_json(bytes(_api_reply(request, error).body))
     if problem.status == HTTPStatus.INTERNAL_SERVER_ERROR:
         logger.error("The page %s failed", request.url.path, exc_info=error)

@@ -1,4 +1,4 @@
-"""Whether a project's results can be trusted now, and a short text that changes whenever its pages should."""
+"""Whether a project's results can be trusted now, and an ETag that changes whenever its pages should."""
 
 import hashlib
 from collections.abc import Container, Iterable
@@ -21,7 +21,7 @@ _IMPORTS_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Health:
+class ProjectHealth:
     freshness: Freshness
     faults: list[Fault]
     alerts: list[Alert]  # the open ones, those that nobody has seen to first
@@ -29,10 +29,10 @@ class Health:
     imports: list[Import]
     n_undelivered: int  # notifications that were given up
     wrong_key: bool  # for a channel, as after a restore without it
-    pulse: str
+    etag: str
 
     def alerts_on(self, question: str | None, kinds: Container[str], subject: Iterable[str | None]) -> list[Alert]:
-        """By subject rather than by link, since an alert's link changes with its subject's commonest mistake."""
+        """Return the open alerts on a subject. Their links would not do: those change with its commonest mistake."""
         names = set(subject)
         return [
             each
@@ -41,7 +41,8 @@ class Health:
         ]
 
 
-def of_project(connection: Connection, project: Project) -> Health:
+def of_project(connection: Connection, project: Project) -> ProjectHealth:
+    """Return what every page of the project shows of its state, with the ETag of that."""
     now = clock.now()
     open_alerts = [views.view(alert, "", now) for alert in alerts.open_ones(connection, project.id)]
     own = channels.of_project(connection, project.id)
@@ -55,9 +56,10 @@ def of_project(connection: Connection, project: Project) -> Health:
         not all(vault_of(connection).can_decrypt(channel.encrypted_settings) for channel in own),
     )
     attempts = [deliveries.last_attempt(connection, channel.id) for channel in own]
-    pulse = pulse_of((freshness.computed_at, freshness.stale, freshness.overdue, parts, attempts))
-    return Health(freshness, *parts, pulse=pulse)
+    etag = etag_of((freshness.computed_at, freshness.stale, freshness.overdue, parts, attempts))
+    return ProjectHealth(freshness, *parts, etag=etag)
 
 
-def pulse_of(state: object) -> str:
+def etag_of(state: object) -> str:
+    """Return a short digest that changes whenever the state does."""
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]

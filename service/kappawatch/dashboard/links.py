@@ -23,10 +23,11 @@ class Links:
         if fields["window"] == "all":
             del fields["window"]
         given = urlencode({name: value for name, value in fields.items() if value is not None})
-        return f"/projects/{self.slug}{page and '/'}{page}{given and '?'}{given}"
+        path = f"/projects/{self.slug}/{page}" if page else f"/projects/{self.slug}"
+        return f"{path}?{given}" if given else path
 
     def to_subject(self, alert: Finding) -> str:
-        """Empty for the whole team and for a fault, which have no page of their own."""
+        """Return the address of an alert's subject. It is empty for the team and for a fault, which have no page."""
         within = {"question": alert.question, "window": alert.window}
         match alert.kind:
             case "rater" | "model":
@@ -39,12 +40,12 @@ class Links:
 
 
 def same_view(first: str, second: str, question: str | None) -> bool:
-    """Whatever the order of their queries, and whether or not they name the default window and this question."""
+    """Return whether two addresses show the same page, apart from the order and the defaults of their queries."""
     defaults = {"window": "all", "question": question}
     one, other = ((url.path, defaults | dict(parse_qsl(url.query))) for url in map(urlsplit, (first, second)))
     return one == other
 
 
 def local_path(address: str | None) -> str | None:
-    """The address if it is within this service. Browsers read //host and /\\host as other hosts, and drop tabs."""
+    """Return the address if it is in this service. Browsers read //host and /\\host as others, and drop tabs."""
     return address if address and re.fullmatch(r"/(?![/\\])[!-~]*", address) else None

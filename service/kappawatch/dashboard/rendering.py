@@ -27,7 +27,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_OUTSIDE_A_PROJECT = {"signed_in": False, "admin": False, "project": None, "pulse": None, "notice": None}
+_OUTSIDE_A_PROJECT = {"signed_in": False, "admin": False, "project": None, "etag": None, "notice": None}
 
 
 def _figure(value: float | None, threshold: float | None = None) -> str:
@@ -41,19 +41,19 @@ def _percent(share: float | None) -> str:
 
 
 def _place(value: float) -> str:
-    """Where a score stands on an interval bar."""
+    """Return where a score stands on an interval bar, as a CSS percentage."""
     return f"{(min(max(value, LOWEST_DRAWN), 1) - LOWEST_DRAWN) / (1 - LOWEST_DRAWN):.1%}"
 
 
 def _time(time: datetime | None) -> Markup:
-    """In UTC, which the script turns into "5 minutes ago"."""
+    """Return a time element in UTC, which the script turns into "5 minutes ago"."""
     if time is None:
         return Markup("never")
     return Markup('<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0.day} {0:%b %Y, %H:%M} UTC</time>').format(time)
 
 
 def _by_answer(labels: list[ItemLabel]) -> list[tuple[str | list[str], list[ItemLabel]]]:
-    """The commonest answer first."""
+    """Return the labels grouped by answer, the commonest first."""
     groups: dict[str, list[ItemLabel]] = {}
     for label in labels:
         groups.setdefault(repr(label.value), []).append(label)
@@ -61,7 +61,7 @@ def _by_answer(labels: list[ItemLabel]) -> list[tuple[str | list[str], list[Item
 
 
 def _static_link(name: str) -> str:
-    """It changes with the file, so that no browser keeps an old one."""
+    """Return a static file's address, which changes with the file so that no browser keeps an old one."""
     return f"/static/{name}?v={hashlib.sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"
 
 
@@ -95,7 +95,7 @@ def page(template: str, status: int = 200, /, **context: Any) -> Response:
 
 
 def redirect(request: Request, address: str) -> Response:
-    """The script is only told where to go, since it cannot see where a real redirect leads without following it."""
+    """Return a redirect. The page's script gets only the address, since it cannot read a real redirect's."""
     if "kappawatch-script" in request.headers:
         return Response(status_code=204, headers={"Location": address, "Cache-Control": "no-store"})
     return RedirectResponse(address, 303)

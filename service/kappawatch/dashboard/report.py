@@ -18,7 +18,7 @@ from kappawatch.store.projects import Project
 
 
 def render(connection: Connection, project: Project, account: Iterable[str]) -> str:
-    """`account` says how the files were read. The page holds names and scores, but no item."""
+    """Return the report's HTML, with names and scores but no item. `account` says how the files were read."""
     css = "".join((STATIC / name).read_text(encoding="utf-8") for name in STYLESHEETS)
     asked = sorted(questions.of_project(connection, project.id).values(), key=lambda each: bool(each.unsupported))
     return templates.get_template("report.html").render(

@@ -57,7 +57,8 @@ def find(runtime: Runtime, connection: Connection, request: Request) -> Session 
         session_id, _, token = runtime.vault.decrypt(cookie).partition(" ")
     except SetupError:  # made with another key
         return None
-    stored, caller = sessions.find(connection, session_id, clock.now()), identify(runtime, connection, token)
+    stored = sessions.find(connection, session_id, clock.now())
+    caller = identify(runtime, connection, token)
     return Session(stored.id, caller, stored.encrypted_notice) if stored and caller else None
 
 

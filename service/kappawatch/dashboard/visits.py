@@ -7,7 +7,7 @@ from fastapi import Depends, Request, Response
 from sqlalchemy import Connection
 
 from kappawatch.dashboard import sessions
-from kappawatch.dashboard.health import Health
+from kappawatch.dashboard.health import ProjectHealth
 from kappawatch.dashboard.links import Links, local_path
 from kappawatch.dashboard.rendering import page, redirect
 from kappawatch.dashboard.sessions import Notice, Session
@@ -30,7 +30,7 @@ class Visit:
         return self.session.caller.role == "admin"
 
     def frame(self) -> dict[str, Any]:
-        """What surrounds every page."""
+        """Return the template variables of the header and footer."""
         url = self.request.url
         return {"signed_in": True, "admin": self.is_admin, "here": url.path + (f"?{url.query}" if url.query else "")}
 
@@ -41,7 +41,7 @@ class Visit:
         return page(template, **self.frame() | context, notice=notice)
 
     def done(self, notice: Notice | str, then: str) -> Response:
-        """Goes back to the page that the form's address names in `back`, or else on to `then`."""
+        """Leave the notice, and return a redirect to the page that the form's `back` names, or else to `then`."""
         sessions.leave_notice(self.runtime, self.session, Notice(text=notice) if isinstance(notice, str) else notice)
         return redirect(self.request, local_path(self.request.query_params.get("back")) or then)
 
@@ -49,17 +49,17 @@ class Visit:
 @dataclass
 class ProjectVisit(Visit):
     project: Project
-    health: Health
+    health: ProjectHealth
     links: Links
 
     def frame(self) -> dict[str, Any]:
         about = {"project": self.project, "health": self.health, "links": self.links}
-        return super().frame() | about | {"pulse": self.health.pulse, "pulse_link": self.links.to("pulse")}
+        return super().frame() | about | {"etag": self.health.etag, "etag_link": self.links.to("pulse")}
 
 
 @dataclass
 class QuestionVisit(ProjectVisit):
-    """Of a page about one question in one window."""
+    """A visit to a page about one question in one window."""
 
     question: Question | None
     window: Window
@@ -82,10 +82,12 @@ InProject = Annotated[ProjectVisit, Depends(_visit)]
 
 
 def _question_visit(visit: InProject, question: Name | None = None, window: Window = "all") -> QuestionVisit:
-    """Unlike the API, a page that is not told the question takes the first that can be scored."""
+    """Return the visit with its question. Unlike in the API, the default is the first that can be scored."""
     with visit.runtime.database.read() as connection:
         known = sorted(questions.of_project(connection, visit.project.id).values(), key=lambda q: bool(q.unsupported))
-        chosen = questions.choose(connection, visit.project.id, question or (known[0].name if known else None))
+        if question is None and known:
+            question = known[0].name
+        chosen = questions.choose(connection, visit.project.id, question)
         shown = shown_names(connection, visit.project)
     links = replace(visit.links, question=chosen.name if chosen else None, window=window)
     return QuestionVisit(**vars(replace(visit, links=links)), question=chosen, window=window, shown=shown)

@@ -23,7 +23,7 @@ _SPLITS = 6
 
 
 @dataclass(frozen=True)
-class Slice:
+class ListPart:
     """The part of a list that one page shows."""
 
     start: int
@@ -40,7 +40,7 @@ def items_page(visit: OnQuestion, start: Start = 0) -> Response:
         found = [item for _, item in listing.page(connection, (start,), _ITEMS)]
         splits = published.rows(connection, visit.question, Confusion, visit.window, limit=_SPLITS)
     alerts = _alerts(visit, only)
-    part = Slice(start, _ITEMS, len(listing))
+    part = ListPart(start, _ITEMS, len(listing))
     return visit.page("items.html", items=found, only=only, asked=asked, part=part, alerts=alerts, splits=splits)
 
 

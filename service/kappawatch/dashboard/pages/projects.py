@@ -12,7 +12,7 @@ from kappawatch.api.bodies import ProjectChanges
 from kappawatch.dashboard import forms, health, overview, trends
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
-from kappawatch.dashboard.health import Health
+from kappawatch.dashboard.health import ProjectHealth
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.overview import WORST_FIRST
 from kappawatch.dashboard.trends import Trend
@@ -27,11 +27,11 @@ router = page_router()
 
 
 @dataclass(frozen=True)
-class Summary:
+class ProjectCard:
     """A project, by its worst question."""
 
     project: Project
-    health: Health
+    health: ProjectHealth
     links: Links
     n_questions: int
     scores: Scores | None
@@ -39,29 +39,28 @@ class Summary:
     unjudged: list[UnjudgedQuestion]  # other than the question that is shown
 
     def rank(self) -> tuple[bool, bool, bool, tuple[int, float]]:
-        """The worst first. One that is not being watched may be the worst of all."""
+        """Return a key that sorts the worst project first. One that is not being watched may be the worst of all."""
         overdue = self.health.freshness.overdue
-        return not overdue, not self.health.alerts, self.scores is None, _rank(self.scores) if self.scores else (0, 0)
+        by_score = _rank(self.scores) if self.scores else (0, 0)
+        return not overdue, not self.health.alerts, self.scores is None, by_score
 
 
 @router.get("/")
 def projects_page(visit: AnyVisit) -> Response:
     with visit.runtime.database.read() as connection:
-        found = [
-            _summary(connection, each) for each in projects.visible_to(connection, visit.session.caller.project_id)
-        ]
-    pulse = health.pulse_of([each.health.pulse for each in found])
+        found = [_card(connection, each) for each in projects.visible_to(connection, visit.session.caller.project_id)]
+    etag = health.etag_of([each.health.etag for each in found])
     address = f"{visit.runtime.public_url()}/api/v1/projects"
     return visit.page(
-        "projects.html", summaries=sorted(found, key=Summary.rank), address=address, pulse=pulse, pulse_link="/pulse"
+        "projects.html", summaries=sorted(found, key=ProjectCard.rank), address=address, etag=etag, etag_link="/pulse"
     )
 
 
 @router.get("/pulse")
-def pulse_of_projects(visit: AnyVisit) -> Response:
+def etag_of_projects(visit: AnyVisit) -> Response:
     with visit.runtime.database.read() as connection:
         visible = projects.visible_to(connection, visit.session.caller.project_id)
-        return PlainTextResponse(health.pulse_of([health.of_project(connection, each).pulse for each in visible]))
+        return PlainTextResponse(health.etag_of([health.of_project(connection, each).etag for each in visible]))
 
 
 @router.post("/projects")
@@ -85,20 +84,23 @@ def project_page(visit: OnQuestion) -> Response:
 
 
 @router.get(f"{PROJECT}/pulse")
-def pulse_of_project(visit: InProject) -> Response:
-    return PlainTextResponse(visit.health.pulse)
+def etag_of_project(visit: InProject) -> Response:
+    return PlainTextResponse(visit.health.etag)
 
 
-def _summary(connection: Connection, project: Project) -> Summary:
-    state, known = health.of_project(connection, project), overview.scores_by_question(connection, project, "all")
+def _card(connection: Connection, project: Project) -> ProjectCard:
+    state = health.of_project(connection, project)
+    known = overview.scores_by_question(connection, project, "all")
     labelled = [(question, scores) for question, scores in known if scores.n_labels]
     unjudged = unjudged_questions(connection, project.id)
     if not labelled:
-        return Summary(project, state, Links(project.slug), len(known), None, None, unjudged)
+        return ProjectCard(project, state, Links(project.slug), len(known), None, None, unjudged)
     question, scores = min(labelled, key=lambda each: _rank(each[1]))
     links = Links(project.slug, question.name if len(known) > 1 else None)
     others = [each for each in unjudged if each.question != question.name]
-    return Summary(project, state, links, len(known), scores, trends.of_project(connection, question, "all"), others)
+    return ProjectCard(
+        project, state, links, len(known), scores, trends.of_project(connection, question, "all"), others
+    )
 
 
 def _rank(scores: Scores) -> tuple[int, float]:

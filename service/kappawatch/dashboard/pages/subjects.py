@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from kappawatch.api.access import PROJECT
 from kappawatch.dashboard import heat_map, matrices, overview, trends
 from kappawatch.dashboard.access import page_router
-from kappawatch.dashboard.pages.items import Slice, Start
+from kappawatch.dashboard.pages.items import ListPart, Start
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.errors import NotFoundError
 from kappawatch.fields import Name, Text
@@ -36,36 +36,34 @@ _ITEMS_SHOWN = 5
 def raters_page(visit: OnQuestion, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
         raters = published.rows(connection, visit.question, RaterScores, visit.window)
-    return visit.page("raters.html", rows=raters[start : start + _ROWS], part=Slice(start, _ROWS, len(raters)))
+    return visit.page("raters.html", rows=raters[start : start + _ROWS], part=ListPart(start, _ROWS, len(raters)))
 
 
 @router.get("/categories")
 def categories_page(visit: OnQuestion, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
         found = published.rows(connection, visit.question, Category, visit.window)
-    return visit.page("categories.html", rows=found[start : start + _ROWS], part=Slice(start, _ROWS, len(found)))
+    return visit.page("categories.html", rows=found[start : start + _ROWS], part=ListPart(start, _ROWS, len(found)))
 
 
 @router.get("/pairs")
 def pairs_page(visit: OnQuestion, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
-        raters, pairs = (
-            published.rows(connection, visit.question, RaterScores),
-            published.rows(connection, visit.question, Pair),
-        )
+        raters = published.rows(connection, visit.question, RaterScores)
+        pairs = published.rows(connection, visit.question, Pair)
     return visit.page(
         "pairs.html",
         heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED),
         policy=overview.policy_of(visit.project, visit.question),
         raters=raters,
         rows=pairs[start : start + _PAIRS_LISTED],
-        part=Slice(start, _PAIRS_LISTED, len(pairs)),
+        part=ListPart(start, _PAIRS_LISTED, len(pairs)),
     )
 
 
 @router.get("/pair")
 def pair_page(visit: OnQuestion, a: Name, b: Name) -> Response:
-    """Over all labels, in either window: two raters share too few recent items."""
+    """Show two raters over all their labels, in either window: they share too few recent items."""
     with visit.runtime.costly_read() as connection:
         labels = sheet.load(connection, visit.project, visit.question)
         found = comparison.compare(labels, a, b)

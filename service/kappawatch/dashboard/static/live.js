@@ -90,14 +90,14 @@ function showNotices(source) {
 }
 
 async function poll() {
-  const { pulse, pulseLink } = byId("page").dataset;
+  const { etag, etagLink } = byId("page").dataset;
   const started = performance.now();
-  if (pulseLink && !document.hidden) {
+  if (etagLink && !document.hidden) {
     try {
-      const reply = await fetch(pulseLink, { headers: HEADERS, cache: "no-store", signal: AbortSignal.timeout(15000) });
+      const reply = await fetch(etagLink, { headers: HEADERS, cache: "no-store", signal: AbortSignal.timeout(15000) });
       if (leaves(reply)) return;
       if (reply.status >= 500) throw new Error(reply.statusText);
-      if ((await reply.text()) !== pulse) await refresh();
+      if ((await reply.text()) !== etag) await refresh();
       byId("offline").hidden = true;
     } catch {
       byId("offline").hidden = false;
