@@ -26,7 +26,7 @@ from kappawatch.fields import Name
 from kappawatch.policy import Kind, Overrides, Policy
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.sources.events import Role
-from kappawatch.store import current_labels, erased_names, faults, projects, questions, raters, recomputes
+from kappawatch.store import current_labels, faults, projects, questions, raters, recomputes
 from kappawatch.store.faults import Fault
 from kappawatch.store.projects import checked_slug
 from kappawatch.values import Scalar
@@ -141,10 +141,7 @@ def delete_question(runtime: CurrentRuntime, project: ProjectToManage, name: Nam
 def put_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name, changes: RaterChanges) -> RaterDetails:
     """Sets a rater's role, or excludes them from the scores. Fields that are left out stay as they are."""
     with runtime.database.write() as connection:
-        projects.lock(connection, project.id)
-        if changes.readmit:
-            erased_names.remove(connection, project.id, name)
-        rater = raters.change(connection, project.id, name, changes.model_dump(exclude_unset=True, exclude={"readmit"}))
+        rater = raters.put(connection, project.id, name, **changes.model_dump(exclude_unset=True))
     return RaterDetails.model_validate(rater, from_attributes=True)
 
 

@@ -93,7 +93,10 @@ def _line(record: Import) -> str:
 
 
 def _checked(database: Database, slug: str, upload: Upload, create: bool) -> tuple[Database, int, Reading]:
-    """A project is created only once its files have passed, and for a dry run only in a database in memory."""
+    """Return the database and project to import into, and the checked reading of the files.
+
+    A project is created only once its files have passed, and for a dry run only in a database in memory.
+    """
     with database.read() as connection:
         known = _project_ids(connection)
     if slug in known:

@@ -49,6 +49,14 @@ def erased_among(connection: Connection, project_id: int, given: Collection[str]
     }
 
 
+def put(connection: Connection, project_id: int, name: str, *, readmit: bool = False, **changes: Any) -> Rater:
+    """Change a rater as `change` does, and return them. `readmit` first lifts an erasure of their name."""
+    projects.lock(connection, project_id)
+    if readmit:
+        erased_names.remove(connection, project_id, name)
+    return change(connection, project_id, name, changes)
+
+
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:
     """Creates the rater if need be, and sets what `changes` names of `role`, `excluded` and `display_name`."""
     projects.lock(connection, project_id)

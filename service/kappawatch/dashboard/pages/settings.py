@@ -5,11 +5,10 @@ from typing import Any, get_args
 
 from fastapi import Response
 
+from kappawatch import clock, removal
 from kappawatch.alerting.channels import manage
-from kappawatch.api import markers as markers_api
-from kappawatch.api import projects as projects_api
-from kappawatch.api import tokens as tokens_api
 from kappawatch.api.access import PROJECT
+from kappawatch.api.bodies import MarkerChanges, NewMarker, NewToken, ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import channel_forms, forms
 from kappawatch.dashboard.access import AdminRoute, page_router
@@ -55,7 +54,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
 @router.post("/settings")
 def change_project(visit: InProject, fields: Fields) -> Response:
     by_kind = forms.filled({kind: fields.pop(f"threshold_of_{kind}", None) for kind in get_args(Kind)})
-    changes = forms.parse(projects_api.ProjectChanges, {**fields, "kind_thresholds": by_kind or None})
+    changes = forms.parse(ProjectChanges, {**fields, "kind_thresholds": by_kind or None})
     with visit.runtime.database.write() as connection:
         projects.change(connection, visit.project.id, changes.model_dump(exclude_unset=True))
     return _done(visit, _SAVED)
@@ -74,14 +73,13 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
             raise InvalidInputError("Write each category on a line of its own.")
     if changes.get("weights") == "matrix":
         del changes["weights"]
-    parsed = forms.parse(projects_api.QuestionChanges, changes)
-    projects_api.put_question(visit.runtime, visit.project, visit.question.name, parsed)
+    _change_question(visit, visit.question.name, changes)
     return _done(visit, _SAVED)
 
 
 @router.post("/settings/question/delete")
 def delete_question(visit: InProject, question: Name) -> Response:
-    projects_api.delete_question(visit.runtime, visit.project, question)
+    removal.delete_question(visit.runtime, visit.project, question)
     return _done(visit, "The question and its labels have been deleted.")
 
 
@@ -90,33 +88,38 @@ def change_category(visit: OnQuestion, category: Name, fields: Fields) -> Respon
     if visit.question is None:
         raise NotFoundError("This project has no question yet.")
     limits = forms.filled((visit.question.overrides.category_thresholds or {}) | {category: fields.get("threshold")})
-    parsed = forms.parse(projects_api.QuestionChanges, {"category_thresholds": limits or None})
-    projects_api.put_question(visit.runtime, visit.project, visit.question.name, parsed)
+    _change_question(visit, visit.question.name, {"category_thresholds": limits or None})
     return _done(visit, _SAVED)
 
 
 @router.post("/settings/rater")
 def change_rater(visit: InProject, rater: Name, fields: Fields) -> Response:
-    changes = forms.parse(projects_api.RaterChanges, {"excluded": False, **fields})  # an unticked box is not sent
-    projects_api.put_rater(visit.runtime, visit.project, rater, changes)
+    changes = forms.parse(RaterChanges, {"excluded": False, **fields})  # an unticked box is not sent
+    with visit.runtime.database.write() as connection:
+        raters.put(connection, visit.project.id, rater, **changes.model_dump(exclude_unset=True))
     return _done(visit, _SAVED)
 
 
 @router.post("/markers")
 def add_marker(visit: InProject, fields: Fields) -> Response:
-    markers_api.add_marker(visit.runtime, visit.project, forms.parse(markers_api.NewMarker, forms.filled(fields)))
+    new = forms.parse(NewMarker, forms.filled(fields))
+    with visit.runtime.database.write() as connection:
+        markers.add(connection, visit.project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring)
     return _done(visit, "The marker has been added.")
 
 
 @router.post("/markers/{marker_id}")
 def change_marker(visit: InProject, marker_id: RowId, fields: Fields) -> Response:
-    markers_api.change_marker(visit.runtime, visit.project, marker_id, forms.parse(markers_api.MarkerChanges, fields))
+    changes = forms.parse(MarkerChanges, fields)
+    with visit.runtime.database.write() as connection:
+        markers.set_start(connection, visit.project.id, marker_id, starts_scoring=changes.starts_scoring)
     return _done(visit, _SAVED)
 
 
 @router.post("/markers/{marker_id}/delete")
 def delete_marker(visit: InProject, marker_id: RowId) -> Response:
-    markers_api.delete_marker(visit.runtime, visit.project, marker_id)
+    with visit.runtime.database.write() as connection:
+        markers.remove(connection, visit.project.id, marker_id)
     return _done(visit, "The marker has been deleted.")
 
 
@@ -144,14 +147,23 @@ def delete_channel(visit: InProject, channel_id: RowId) -> Response:
 
 @router.post("/tokens")
 def create_token(visit: InProject, fields: Fields) -> Response:
-    made = tokens_api.create_token(visit.runtime, visit.project, forms.parse(tokens_api.NewToken, fields))
-    return _done(visit, Notice(text=f"Copy the new {made.role} token. It is shown only this once.", secret=made.token))
+    new = forms.parse(NewToken, fields)
+    with visit.runtime.database.write() as connection:
+        token, secret = tokens.create(connection, new.role, visit.project.id, new.name, clock.now())
+    return _done(visit, Notice(text=f"Copy the new {token.role} token. It is shown only this once.", secret=secret))
 
 
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(visit: InProject, token_id: RowId) -> Response:
-    tokens_api.revoke_token(visit.runtime, visit.project, token_id)
+    with visit.runtime.database.write() as connection:
+        tokens.revoke(connection, visit.project.id, token_id, clock.now())
     return _done(visit, "The token has been revoked.")
+
+
+def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> None:
+    changes = forms.parse(QuestionChanges, fields)
+    with visit.runtime.database.write() as connection:
+        questions.change(connection, visit.project.id, name, changes.model_dump(exclude_unset=True))
 
 
 def _done(visit: ProjectVisit, notice: Notice | str) -> Response:
