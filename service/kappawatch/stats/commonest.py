@@ -31,7 +31,8 @@ def is_commonest(own: Ints, bounds: Ints, other: Ints, votes: Numbers) -> Bools:
     is_own_mode = is_mode & (other == own[label])
     agrees = np.zeros(len(own), dtype=bool)
     agrees[label[is_own_mode]] = True
-    return is_own_mode | (is_mode & ~agrees[label])
+    counted: Bools = np.where(agrees[label], is_own_mode, is_mode)
+    return counted
 
 
 def against_commonest(own: Ratings, others: Ratings) -> AgainstCommonest:
