@@ -7,7 +7,8 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from kappawatch import limits
-from kappawatch.api import (
+from kappawatch.api import openapi, problems
+from kappawatch.api.routes import (
     alerts,
     channels,
     health,
@@ -16,9 +17,7 @@ from kappawatch.api import (
     labels,
     markers,
     metrics,
-    openapi,
     planning,
-    problems,
     projects,
     scores,
     sources,
