@@ -35,11 +35,11 @@ _ROUTERS = (
     alerts.router,
     markers.router,
     planning.router,
-    planning.within,
+    planning.per_project,
     projects.router,
-    projects.within,
+    projects.per_project,
     channels.router,
-    tokens.within,
+    tokens.per_project,
     tokens.router,
 )
 

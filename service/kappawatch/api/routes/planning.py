@@ -7,7 +7,7 @@ from kappawatch.scoring.planning import Goal, GoalWithShares, Plan
 from kappawatch.store import questions
 
 router = guarded_router("planning")
-within = project_router("planning")
+per_project = project_router("planning")
 
 
 @router.post("/sample-size")
@@ -16,7 +16,7 @@ def sample_size(_: Reader, goal: GoalWithShares) -> Plan:
     return planning.plan(goal, goal.marginals)
 
 
-@within.post("/sample-size")
+@per_project.post("/sample-size")
 def project_sample_size(
     runtime: CurrentRuntime, project: ProjectToRead, goal: Goal, question: OneQuestion = None
 ) -> Plan:

@@ -32,7 +32,7 @@ from kappawatch.store.projects import checked_slug
 from kappawatch.values import Scalar
 
 router = guarded_router("projects")
-within = project_router("projects")
+per_project = project_router("projects")
 
 
 class ProjectSummary(BaseModel):
@@ -101,27 +101,27 @@ def put_project(
         return project_details(connection, projects.get(connection, slug))
 
 
-@within.get("")
+@per_project.get("")
 def get_project(runtime: CurrentRuntime, project: ProjectToRead) -> ProjectDetails:
     """The settings in force, the number of labels, and whether the results are up to date."""
     with runtime.database.read() as connection:
         return project_details(connection, project)
 
 
-@within.delete("", status_code=204)
+@per_project.delete("", status_code=204)
 def delete_project(runtime: CurrentRuntime, project: ProjectToManage) -> None:
     """Deletes the project with its labels, scores, alerts, channels and tokens, for good. Its slug is free at once."""
     removal.delete_project(runtime, project)
 
 
-@within.get("/questions", response_model=Page[QuestionDetails])
+@per_project.get("/questions", response_model=Page[QuestionDetails])
 def list_questions(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) -> object:
     with runtime.database.read() as connection:
         found = questions.of_project(connection, project.id)
     return pages.reply(by_position([_question_details(question) for question in found.values()]))
 
 
-@within.put("/questions/{name:path}")
+@per_project.put("/questions/{name:path}")
 def put_question(
     runtime: CurrentRuntime, project: ProjectToManage, name: Name, changes: QuestionChanges
 ) -> QuestionDetails:
@@ -131,13 +131,13 @@ def put_question(
     return _question_details(question)
 
 
-@within.delete("/questions/{name:path}", status_code=204)
+@per_project.delete("/questions/{name:path}", status_code=204)
 def delete_question(runtime: CurrentRuntime, project: ProjectToManage, name: Name) -> None:
     """Deletes the question with its labels, scores and history for good, and closes its alerts."""
     removal.delete_question(runtime, project, name)
 
 
-@within.put("/raters/{name:path}")
+@per_project.put("/raters/{name:path}")
 def put_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name, changes: RaterChanges) -> RaterDetails:
     """Sets a rater's role, or excludes them from the scores. Fields that are left out stay as they are."""
     with runtime.database.write() as connection:
@@ -145,7 +145,7 @@ def put_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name, cha
     return RaterDetails.model_validate(rater, from_attributes=True)
 
 
-@within.delete("/raters/{name:path}", status_code=204)
+@per_project.delete("/raters/{name:path}", status_code=204)
 def erase_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name) -> None:
     """Erases the rater's name, labels and history for good. Later labels under that name are dropped."""
     removal.erase_rater(runtime, project, name)

@@ -14,7 +14,7 @@ from kappawatch.store import tokens
 from kappawatch.store.tokens import TokenRole
 
 router = guarded_router("tokens")
-within = project_router("tokens")
+per_project = project_router("tokens")
 
 
 class TokenDetails(BaseModel):
@@ -28,18 +28,18 @@ class CreatedToken(TokenDetails):
     token: str = Field(description="Shown only this once.", examples=["kw_read_…"])
 
 
-@within.post("/tokens", status_code=201)
+@per_project.post("/tokens", status_code=201)
 def create_token(runtime: CurrentRuntime, project: ProjectToManage, new: NewToken) -> CreatedToken:
     """Makes a token that may either send labels to this project or read it."""
     return _create(runtime, new.role, project.id, new.name)
 
 
-@within.get("/tokens", response_model=Page[TokenDetails])
+@per_project.get("/tokens", response_model=Page[TokenDetails])
 def list_tokens(runtime: CurrentRuntime, project: ProjectToManage, pages: Pages) -> object:
     return _list(runtime, project.id, pages)
 
 
-@within.delete("/tokens/{token_id}", status_code=204)
+@per_project.delete("/tokens/{token_id}", status_code=204)
 def revoke_token(runtime: CurrentRuntime, project: ProjectToManage, token_id: RowId) -> None:
     with runtime.database.write() as connection:
         tokens.revoke(connection, project.id, token_id, clock.now())
