@@ -10,10 +10,11 @@ import typer
 from pydantic import ValidationError
 
 from kappawatch.errors import InvalidInputError
+from kappawatch.fields import cause_of
 from kappawatch.intake.import_contents import Upload
 from kappawatch.intake.imports import tune_process
 from kappawatch.sources.annotations import storable_name
-from kappawatch.sources.files.codebook import Codebook, first_problem, read_codebook
+from kappawatch.sources.files.codebook import Codebook, read_codebook
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.reader import check_size
 from kappawatch.sources.files.tables import InputFile
@@ -35,7 +36,9 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
         try:
             options = ReadOptions(**given)
         except ValidationError as error:
-            raise InvalidInputError(f"--{first_problem(error).replace('_', '-', 1)}") from None
+            problem = error.errors()[0]
+            place = ".".join(map(str, problem["loc"][:3]))
+            raise InvalidInputError(f"{_flag(place)}: {cause_of(problem)}.") from None
         book = read_codebook(_read([codebook])[0]) if codebook else Codebook()
         tune_process()
         command(Upload(_read(files), options, book), **flags)
@@ -53,12 +56,16 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
     return with_files
 
 
+def _flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
 def _flags() -> Iterator[inspect.Parameter]:
     for name, field in ReadOptions.model_fields.items():
         kind: Any = field.annotation
         if name in ("question", "rater_name"):
             kind = str | None  # typer cannot see through pydantic's annotations
-        flag = ["--" + name.replace("_", "-")] if kind is bool else []
+        flag = [_flag(name)] if kind is bool else []
         option = typer.Option(
             *flag, help=field.description, metavar=_METAVARS.get(name), rich_help_panel=_PANEL, show_default=False
         )
