@@ -16,7 +16,7 @@ from kappawatch.errors import NotFoundError
 from kappawatch.intake import import_account, imports
 from kappawatch.intake.import_contents import Upload
 from kappawatch.sources.files.reader import Reading
-from kappawatch.sources.files.tables import listed
+from kappawatch.sources.files.tables import quote_all
 from kappawatch.store import imports as records
 from kappawatch.store import projects, schema
 from kappawatch.store.database import Database
@@ -117,5 +117,5 @@ def _project_ids(connection: Connection) -> dict[str, int]:
 
 
 def _no_project(slug: str, known: dict[str, int], advice: str = "") -> NotFoundError:
-    others = f" The projects are {listed(known)}." if known else ""
+    others = f" The projects are {quote_all(known)}." if known else ""
     return NotFoundError(f'There is no project "{slug}".{advice}{others}')

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, JsonValue
 
 from kappawatch.sources.files.entries import Description
-from kappawatch.sources.files.tables import listed
+from kappawatch.sources.files.tables import quote_all
 from kappawatch.store.undo import Undone
 
 _TABLES_SHOWN = 12
@@ -22,13 +22,13 @@ class FilesRead(BaseModel):
         """A line for each file or sheet, and for all that was left out."""
         for table in self.tables[:_TABLES_SHOWN]:
             layout = table.layout if table.layout[0].isupper() or " " in table.layout else f"{table.layout} layout"
-            parts = [layout, *([f"rater {listed([table.rater])}"] if table.rater else [])]
-            parts += [f"{role} {listed(names, 6)}" for role, names in table.columns.items() if names]
+            parts = [layout, *([f"rater {quote_all([table.rater])}"] if table.rater else [])]
+            parts += [f"{role} {quote_all(names, 6)}" for role, names in table.columns.items() if names]
             yield f"{table}: {'; '.join(parts)}."
         if len(self.tables) > _TABLES_SHOWN:
             yield f"{len(self.tables) - _TABLES_SHOWN:,} more files or sheets were read."
         for place, ids in self.unmatched.items():
-            yield f"{place}: no other coder has {len(ids):,} of its ids: {listed(ids, 20)}."
+            yield f"{place}: no other coder has {len(ids):,} of its ids: {quote_all(ids, 20)}."
         yield from self.notes
 
 
@@ -40,7 +40,9 @@ class DeclarationChange(BaseModel):
     after: JsonValue
 
     def __str__(self) -> str:
-        subject = f"Question {listed([self.question])}" if self.question else f"Rater {listed([self.rater or ''])}"
+        subject = (
+            f"Question {quote_all([self.question])}" if self.question else f"Rater {quote_all([self.rater or ''])}"
+        )
         return f"{subject}: {self.field} from {_shown(self.before)} to {_shown(self.after)}."
 
 
@@ -103,7 +105,7 @@ def of_undo(undone: Undone) -> list[str]:
         "Raters removed": undone.removed_raters,
         "Questions removed": undone.removed_questions,
     }
-    return lines + [f"{what}: {listed(names)}." for what, names in named.items() if names]
+    return lines + [f"{what}: {quote_all(names)}." for what, names in named.items() if names]
 
 
 def _labels(count: int) -> str:
@@ -112,7 +114,7 @@ def _labels(count: int) -> str:
 
 def _shown(value: Any) -> str:
     if isinstance(value, list):
-        return "a matrix" if value and isinstance(value[0], list) else listed(map(str, value))
+        return "a matrix" if value and isinstance(value[0], list) else quote_all(map(str, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)

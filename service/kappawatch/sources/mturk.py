@@ -13,7 +13,7 @@ from kappawatch.sources.files.guess.rows import complete_mapping
 from kappawatch.sources.files.mapping import LabelColumn, RowFilter, TableMapping
 from kappawatch.sources.files.read.rows import read_rows
 from kappawatch.sources.files.read.table import without_other_rows
-from kappawatch.sources.files.tables import Column, Table, cell_text, listed
+from kappawatch.sources.files.tables import Column, Table, cell_text, quote_all
 
 _PREFIX = "Answer."
 _PACKED = "Answer.taskAnswers"
@@ -79,7 +79,7 @@ def _label_columns(table: Table, context: Context) -> list[Column]:
     if len(labels) != 1 and not (wanted or known):
         raise table.source.error(
             f"say which answer to score with --label, and repeat it for several. The answers are "
-            f"{listed(labels or answers, 30)}."
+            f"{quote_all(labels or answers, 30)}."
         )
     if options.question and len(labels) > 1:
         raise table.source.error("--question names one question, but --label chooses several.")

@@ -15,7 +15,7 @@ from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Entry, Origin, Part
 from kappawatch.sources.files.mapping import TableMapping
 from kappawatch.sources.files.read.rows import short_text
-from kappawatch.sources.files.tables import Records, cell_text, listed
+from kappawatch.sources.files.tables import Records, cell_text, quote_all
 from kappawatch.values import Value
 
 _Task = dict[str, Any]
@@ -183,7 +183,7 @@ def _separate_questions(choices: list[_Answer], questions_by: str | None) -> lis
     for answer in choices:
         answer.question = names[answer.options] or answer.question
     return [
-        f"Prodigy put several lists of options to an input. Each is a question: {listed(sorted({*names.values()}))}."
+        f"Prodigy put several lists of options to an input. Each is a question: {quote_all(sorted({*names.values()}))}."
     ]
 
 

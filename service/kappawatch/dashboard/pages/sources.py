@@ -18,7 +18,8 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.intake import connections, import_account, uploads
 from kappawatch.intake import imports as imports_intake
 from kappawatch.sources.annotations import Tool
-from kappawatch.sources.files.options import DateOrder, Layout, ReadOptions
+from kappawatch.sources.files.mapping import DateOrder
+from kappawatch.sources.files.options import Layout, ReadOptions
 from kappawatch.sources.tools import TOOLS
 from kappawatch.store import imports
 

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Any
 
 from kappawatch.errors import InvalidInputError
+from kappawatch.quoting import quoted
 from kappawatch.sources.annotations import Changes, creation_times
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.entries import Description, Part
 from kappawatch.sources.files.mapping import LabelColumn, TableMapping
-from kappawatch.sources.files.tables import Records, Table, TableSource, listed, name_key
+from kappawatch.sources.files.tables import Records, Table, TableSource, name_key, quote_all
 from kappawatch.sources.label_studio import exports
 
 _OWN = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -62,7 +63,7 @@ def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMap
     fields = _fields(opened)
     wanted = [options.text] if lists_tasks else [options.text, *options.label]
     if absent := [name for name in wanted if name and name not in fields]:
-        raise source.error(f"has no field {listed(absent)}. The fields are {listed(fields, 30)}.")
+        raise source.error(f"has no field {quote_all(absent)}. The fields are {quote_all(fields, 30)}.")
     notes = []
     flags = (*_TABLE_FLAGS, "label", "ignore") if lists_tasks else _TABLE_FLAGS
     if idle := [f"--{name.replace('_', '-')}" for name in flags if getattr(options, name)]:
@@ -101,7 +102,7 @@ def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
     notes = [f"{source}: {note}" for note in _notes_on_blanks(changes)]
     if data := [name for name in columns["not read"] if name not in mapping.ignored]:
         notes.append(
-            f"{source}: taken for the tasks' data: {listed(data)}. If one is a question, name it with --label."
+            f"{source}: taken for the tasks' data: {quote_all(data)}. If one is a question, name it with --label."
         )
     description = Description(source.file, source.sheet, "Label Studio export", columns)
     return Part(description, [], notes + mapping.notes, annotations=changes)
@@ -140,9 +141,9 @@ def _notes_on_blanks(changes: Changes) -> Iterator[str]:
         if not inferred or all(answers.get(name) for answers in submitted):
             continue
         if question.blank_is_answer:
-            yield f'a blank in {listed([name])} is taken for "none of them", unless a connected config says otherwise.'
+            yield f'a blank in {quoted(name)} is taken for "none of them", unless a connected config says otherwise.'
         else:
-            yield f"{listed([name])} seems to be shown only after certain choices, so a blank in it is no label."
+            yield f"{quoted(name)} seems to be shown only after certain choices, so a blank in it is no label."
 
 
 def _data(task: dict[str, Any]) -> dict[str, Any]:

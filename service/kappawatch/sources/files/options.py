@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kappawatch.declaration import ScaleName
 from kappawatch.fields import Name
-from kappawatch.sources.files.mapping import DateOrder as DateOrder
+from kappawatch.sources.files.mapping import DateOrder
 
 Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
 

@@ -164,7 +164,7 @@ class Table:
         return self.source.error(cause, self.lines[column.cells.index(cell)], column.name)
 
     def _no_column(self, name: str, asker: str) -> InvalidInputError:
-        return self.source.error(f'there is no column "{name}" for {asker}. The columns are {listed(self.columns)}.')
+        return self.source.error(f'there is no column "{name}" for {asker}. The columns are {quote_all(self.columns)}.')
 
 
 def name_key(name: str) -> str:
@@ -204,7 +204,7 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def listed(things: Iterable[str | Column], most: int = 8) -> str:
+def quote_all(things: Iterable[str | Column], most: int = 8) -> str:
     """Return names in quotes for a message, cut short if there are many."""
     names = [thing if isinstance(thing, str) else thing.name for thing in things]
     shown = ", ".join(quoted(name) for name in names[:most])

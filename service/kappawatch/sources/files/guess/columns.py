@@ -8,7 +8,7 @@ from kappawatch.sources.files.guess.label_columns import find_labels
 from kappawatch.sources.files.guess.times import holds_times
 from kappawatch.sources.files.options import ReadOptions
 from kappawatch.sources.files.read.rows import YES_NO
-from kappawatch.sources.files.tables import Column, listed
+from kappawatch.sources.files.tables import Column, quote_all
 from kappawatch.values import as_number
 
 _NO_ITEM_IDS = vocabulary.BOOKKEEPING | vocabulary.RATER | vocabulary.MAYBE_RATER
@@ -197,4 +197,4 @@ def _holds_ids(first: Column, others: list[Column], *, has_header: bool) -> bool
 def _check_group_alike(draft: Draft, found: list[Column], what_and_advice: str) -> None:
     """Refuse several candidates for one role, unless the choice among them makes no difference."""
     if not all(contents.group_alike(found[0], other) for other in found[1:]):
-        raise draft.source.error(f"{listed(found)} could each hold the {what_and_advice}.")
+        raise draft.source.error(f"{quote_all(found)} could each hold the {what_and_advice}.")

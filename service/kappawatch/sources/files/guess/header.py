@@ -10,7 +10,7 @@ from kappawatch.sources.files.guess import vocabulary
 from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.mapping import TableMapping
 from kappawatch.sources.files.read.table import cut_table
-from kappawatch.sources.files.tables import Grid, listed, name_key, value_key
+from kappawatch.sources.files.tables import Grid, name_key, quote_all, value_key
 
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 1_000
@@ -34,7 +34,7 @@ def start_draft(grid: Grid, mapping: TableMapping, context: Context) -> Draft:
         header = has_known_names or _is_header(sample[start:])
     if header is None:
         raise grid.source.error(
-            f"{listed(cell for cell in sample[start] if cell)} could be column names or labels. "
+            f"{quote_all(cell for cell in sample[start] if cell)} could be column names or labels. "
             "Say which with --header or --no-header.",
             line,
         )

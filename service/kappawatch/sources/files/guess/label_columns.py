@@ -3,7 +3,7 @@
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.guess import contents, vocabulary
 from kappawatch.sources.files.guess.draft import Draft
-from kappawatch.sources.files.tables import Column, cell_number, listed
+from kappawatch.sources.files.tables import Column, cell_number, quote_all
 
 
 def find_labels(draft: Draft, context: Context) -> list[Column]:
@@ -42,7 +42,7 @@ def _labels_beside_raters(draft: Draft, candidates: list[Column], context: Conte
         if declared:
             return declared
         raise draft.source.error(
-            f"{listed(usual)} could each hold the labels. Name one with --label, or repeat it for a question each."
+            f"{quote_all(usual)} could each hold the labels. Name one with --label, or repeat it for a question each."
         )
     if not declared and came_with_items(usual[0]):
         _check_none_varies(draft, usual[0], candidates)
@@ -54,7 +54,7 @@ def _check_none_varies(draft: Draft, chosen: Column, candidates: list[Column]) -
     if varying := [column for column in candidates if not contents.is_constant_within(column, draft.item[0])]:
         raise draft.source.error(
             f'"{chosen.name}" is the same for every rater of an item, so it may have come with the items, and '
-            f"{listed(varying)} may hold the raters' labels. Name the right column with --label."
+            f"{quote_all(varying)} may hold the raters' labels. Name the right column with --label."
         )
 
 

@@ -17,7 +17,7 @@ from kappawatch.sources.files.guess.rows import complete_mapping
 from kappawatch.sources.files.guess.table_names import name_tables
 from kappawatch.sources.files.mapping import TableMapping
 from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.tables import listed, name_key
+from kappawatch.sources.files.tables import name_key, quote_all
 
 
 def guess_plain_tables(drafts: list[Draft], context: Context, notes: list[str]) -> list[tuple[Part, TableMapping]]:
@@ -69,7 +69,7 @@ def _assign_roles(draft: Draft, context: Context) -> TableLayout | None:
 
 def _check_roles(draft: Draft, options: ReadOptions) -> None:
     source = draft.source
-    columns = f"The columns are {listed(draft.table.columns)}."
+    columns = f"The columns are {quote_all(draft.table.columns)}."
     if options.layout == "long" and not draft.rater:
         raise source.error(f"no column holds the raters. Name it with --rater. {columns}")
     if draft.rater and not draft.item:

@@ -10,7 +10,7 @@ from kappawatch.sources.files.guess import vocabulary
 from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.mapping import RepeatedRows
 from kappawatch.sources.files.read.repeats import answers_by_question
-from kappawatch.sources.files.tables import listed, name_key, value_key
+from kappawatch.sources.files.tables import name_key, quote_all, value_key
 
 # More repeats than edits explain: this many, and this share of the answers.
 _MANY = 5
@@ -37,7 +37,7 @@ def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> Non
             raise draft.source.error(
                 f'raters have several rows for an item, which differ in "{column.name}". Say '
                 f'--question-column "{column.name}" if it names the question, add --item "{column.name}" to '
-                f"--item {listed(draft.item)} if it is part of the id, or say --last-row to count only the last row."
+                f"--item {quote_all(draft.item)} if it is part of the id, or say --last-row to count only the last row."
             )
 
 

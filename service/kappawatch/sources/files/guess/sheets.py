@@ -6,7 +6,7 @@ from kappawatch.errors import InvalidInputError
 from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.guess import vocabulary
 from kappawatch.sources.files.guess.draft import Draft
-from kappawatch.sources.files.tables import RawTable, Records, Table, listed, name_key
+from kappawatch.sources.files.tables import RawTable, Records, Table, name_key, quote_all
 
 
 def wanted_sheets(tables: Sequence[RawTable], asked: list[str], notes: list[str]) -> list[RawTable]:
@@ -35,7 +35,7 @@ def _is_called_notes(table: RawTable) -> bool:
 def check_sheets_exist(tables: Sequence[RawTable], asked: list[str]) -> None:
     keys = {name_key(table.source.sheet or "") for table in tables}
     if absent := [name for name in asked if name_key(name) not in keys]:
-        raise InvalidInputError(f"No file has a sheet called {listed(absent)}.")
+        raise InvalidInputError(f"No file has a sheet called {quote_all(absent)}.")
 
 
 def without_unrelated_sheets(drafts: list[Draft], notes: list[str]) -> list[Draft]:

@@ -10,7 +10,7 @@ from kappawatch.declaration import Declaration
 from kappawatch.quoting import quoted
 from kappawatch.sources.events import LabelEvent
 from kappawatch.sources.files.entries import Entry
-from kappawatch.sources.files.tables import listed, value_key
+from kappawatch.sources.files.tables import quote_all, value_key
 
 
 def check_same_codes(
@@ -39,6 +39,6 @@ def _check_apart(clash: code_clash.Clash, labels: list[tuple[Entry, LabelEvent]]
     if len(shared) >= code_clash.SHARED_LABELS:
         entry, event = shared[0]
         raise entry.error(
-            f"{quoted(event.rater)} writes {listed(clash.odd_codes)} where others write {listed(clash.other_codes)}. "
-            f"{code_clash.ADVICE}"
+            f"{quoted(event.rater)} writes {quote_all(clash.odd_codes)} where others write "
+            f"{quote_all(clash.other_codes)}. {code_clash.ADVICE}"
         )

@@ -17,7 +17,7 @@ from kappawatch.sources.files.mapping import Mapping, QuestionMapping
 from kappawatch.sources.files.project import KnownProject
 from kappawatch.sources.files.read.cells import CellReader
 from kappawatch.sources.files.read.codes import check_same_codes
-from kappawatch.sources.files.tables import TableSource, listed, name_key
+from kappawatch.sources.files.tables import TableSource, name_key, quote_all
 from kappawatch.values import Value, typed_key
 
 
@@ -46,7 +46,7 @@ def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file
     entries, values = _answered(entries, _values(entries, mapping, declared))
     events = _events(entries, values, mapping)
     if not events and not any(export.questions for export in exports):
-        raise InvalidInputError(f"{listed(file_names)}: no labels were found.")
+        raise InvalidInputError(f"{quote_all(file_names)}: no labels were found.")
     questions = dict.fromkeys(map(attrgetter("question"), events))
     questions |= dict.fromkeys(name for export in exports for name in export.questions if name in mapping.questions)
     declarations = {name: _declaration(name, mapping, declared) for name in questions}
@@ -97,7 +97,7 @@ def entries_by_question(
             by_question[question].append(entry)
     if len(by_question.keys() | project.questions.keys()) > limits.QUESTIONS:
         raise TooLargeError(
-            f"The files hold {len(by_question):,} questions ({listed(by_question, 3)}), and a project has at most "
+            f"The files hold {len(by_question):,} questions ({quote_all(by_question, 3)}), and a project has at most "
             f"{limits.QUESTIONS}. If these are items, name their column with --item."
         )
     return by_question
@@ -159,7 +159,7 @@ def _unsupported(parts: list[Part], mapping: Mapping, project: KnownProject) -> 
 def _note_absent_questions(questions: list[str], mapping: Mapping) -> list[str]:
     keys = set(map(name_key, questions))
     absent = [name for name in mapping.expected_questions if name_key(name) not in keys]
-    return [f"The codebook describes {listed(absent)}, for which the files hold no labels."] if absent else []
+    return [f"The codebook describes {quote_all(absent)}, for which the files hold no labels."] if absent else []
 
 
 def _note_repeats(events: list[LabelEvent], mapping: Mapping) -> list[str]:
@@ -206,7 +206,7 @@ def _stated_roles(
         )
         if not alike and role != "human":
             raise InvalidInputError(
-                f'The codebook gives "{name}" the role {role}, but the raters are {listed(sorted(rater_called))}. '
+                f'The codebook gives "{name}" the role {role}, but the raters are {quote_all(sorted(rater_called))}. '
                 "Correct the name, or remove it."
             )
         roles |= {rater_called[each]: role for each in alike}

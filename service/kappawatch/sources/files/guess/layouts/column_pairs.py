@@ -4,7 +4,7 @@ from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.guess.layouts.base import TableLayout
 from kappawatch.sources.files.mapping import LabelColumn
-from kappawatch.sources.files.tables import listed
+from kappawatch.sources.files.tables import quote_all
 
 
 class ColumnPairs(TableLayout):
@@ -17,7 +17,7 @@ class ColumnPairs(TableLayout):
         for draft in drafts:
             if len(draft.labels) % 2:
                 raise draft.source.error(
-                    f"{listed(draft.labels)} do not make pairs. Leave one out with --ignore, or name it with --item."
+                    f"{quote_all(draft.labels)} do not make pairs. Leave one out with --ignore, or name it with --item."
                 )
 
     def label_columns(self, draft: Draft, context: Context, *, one_question: bool) -> list[LabelColumn]:

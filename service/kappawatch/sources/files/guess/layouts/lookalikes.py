@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from kappawatch.sources.files.guess import contents
 from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.missing import NOT_AVAILABLE
-from kappawatch.sources.files.tables import Column, listed, name_key, value_key
+from kappawatch.sources.files.tables import Column, name_key, quote_all, value_key
 
 FEW_ROWS = 5  # in fewer, raters may well have no value in common
 _TWO_PARTS = re.compile(r"(.+)[\s_.:-]+(.+)")
@@ -27,7 +27,7 @@ def check_one_row_per_item(draft: Draft) -> None:
     if len(ids.counts) <= 0.6 * ids.filled:
         raise draft.source.error(
             "items have several rows, but no column holds the raters. Name it with --rater. The columns are "
-            f"{listed(draft.table.columns)}."
+            f"{quote_all(draft.table.columns)}."
         )
 
 
@@ -38,7 +38,7 @@ def check_one_question(draft: Draft) -> None:
     ends = {end for _, end in names}
     if len(starts) > 1 and len(ends) > 1 and len(names) == len(starts) * len(ends):
         raise draft.source.error(
-            f"{listed(draft.labels)} look like several raters' answers to several questions. Read one question at a "
+            f"{quote_all(draft.labels)} look like several raters' answers to several questions. Read one question at a "
             "time, with --label for each of its columns and --question for its name. If each column is a rater of "
             "its own, say --layout wide."
         )
@@ -55,7 +55,7 @@ def check_one_vocabulary(draft: Draft) -> None:
         apart = [column for column in apart if column not in joined]
     if len(apart) > 1:
         raise draft.source.error(
-            f"{listed(apart)} have no value in common with the other columns, so they cannot all be raters of one "
+            f"{quote_all(apart)} have no value in common with the other columns, so they cannot all be raters of one "
             f"question. Name one question's columns with --label, or say --layout wide if they are.{pairs_hint(draft)}"
         )
 
@@ -82,7 +82,7 @@ def check_not_a_comparison(draft: Draft) -> None:
     *raters, last = draft.labels
     if len(raters) >= 2 and len(last.counts) == 2 and _marks_agreement(last, raters):
         raise draft.source.error(
-            f'"{last.name}" seems to say only whether {listed(raters)} agree. Leave it out with --ignore '
+            f'"{last.name}" seems to say only whether {quote_all(raters)} agree. Leave it out with --ignore '
             f'"{last.name}", or say --layout wide if it is a rater.'
         )
 

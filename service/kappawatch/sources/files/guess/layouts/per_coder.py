@@ -9,7 +9,7 @@ from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.guess.layouts.base import TableLayout, settle_question_column
 from kappawatch.sources.files.guess.layouts.rater_columns import could_be_raters, named_for_variables
 from kappawatch.sources.files.guess.table_names import share_items
-from kappawatch.sources.files.tables import Column, listed, name_key, value_key
+from kappawatch.sources.files.tables import Column, name_key, quote_all, value_key
 
 
 class PerCoder(TableLayout):
@@ -34,7 +34,7 @@ class PerCoder(TableLayout):
             raise without_ids[0].source.error(
                 "no column holds the item ids, so its rows cannot be matched with another coder's. Name the column "
                 "with --item, or say --by-position if all files list the same items in the same order. The columns "
-                f"are {listed(without_ids[0].table.columns)}."
+                f"are {quote_all(without_ids[0].table.columns)}."
             )
 
     def settle(self, drafts: list[Draft], context: Context) -> None:
@@ -78,8 +78,8 @@ def _check_same_variables(drafts: list[Draft]) -> None:
     for draft in drafts:
         if all(counts[column.key] == 1 for column in draft.labels):
             raise draft.source.error(
-                f"no other file or sheet has a column called {listed(draft.labels)}. Give the same variable the same "
-                "name everywhere, or say --layout wide if each column is a rater."
+                f"no other file or sheet has a column called {quote_all(draft.labels)}. Give the same variable the "
+                "same name everywhere, or say --layout wide if each column is a rater."
             )
 
 
@@ -91,7 +91,7 @@ def _check_not_a_file_per_question(one: Draft, other: Draft) -> None:
     across = _agreement(one, other, [(a, b) for a in one.labels for b in other.labels if a.key == b.key])
     if within > across + 0.2:
         raise one.source.error(
-            f"{listed(one.labels)} agree more with each other than with the same columns of {other.source}. "
+            f"{quote_all(one.labels)} agree more with each other than with the same columns of {other.source}. "
             "Say --question-per-file if each column is a rater and each file or sheet a question, or "
             "--layout per-coder if each file or sheet is a coder."
         )
@@ -115,7 +115,7 @@ def _check_not_batches(drafts: list[Draft], context: Context) -> None:
     mostly_apart = bool(ids) and all(sum(n_tables[item] > 1 for item in own) < len(own) / 2 for own in ids)
     if mostly_apart and all(could_be_raters(draft, context) for draft in drafts):
         raise drafts[0].source.error(
-            f"shares few items with the others, and {listed(drafts[0].labels)} could be raters or variables. Say "
+            f"shares few items with the others, and {quote_all(drafts[0].labels)} could be raters or variables. Say "
             "--layout wide if each column is a rater, or --layout per-coder if each file or sheet is a coder."
         )
 
@@ -141,7 +141,7 @@ def _is_variable(column: Column, context: Context) -> bool:
 def _note_blanks(draft: Draft) -> list[str]:
     """Return a note on each column that may have been coded as "1 or blank"."""
     return [
-        f'{draft.source}: "{column.name}" holds only {listed(column.counts)} and blanks, which count as '
+        f'{draft.source}: "{column.name}" holds only {quote_all(column.counts)} and blanks, which count as '
         "missing. If a blank means no, say so with `blank` in a --codebook."
         for column in draft.labels
         if len(column.counts) == 1 and column.filled < len(column.cells)

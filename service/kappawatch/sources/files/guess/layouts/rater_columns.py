@@ -4,7 +4,7 @@ from kappawatch.sources.files.codebook import Context
 from kappawatch.sources.files.guess import contents, vocabulary
 from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.guess.layouts import lookalikes
-from kappawatch.sources.files.tables import Column, listed, name_key, words
+from kappawatch.sources.files.tables import Column, name_key, quote_all, words
 
 _CHOICE = "Say --layout wide if each is a rater, or --layout per-coder if they are one coder's variables."
 
@@ -61,8 +61,8 @@ def _keep_raters(draft: Draft, context: Context) -> None:
     unknown = [column for column in draft.labels if column not in raters]
     if len(numbered) > 1 and unknown:
         raise draft.source.error(
-            f"{listed(unknown)} may or may not be a rater like {listed(numbered, 2)}. Say --layout wide if so, or "
-            f'--ignore "{unknown[0].name}" if not. Give a model its role under [raters] in a --codebook.'
+            f"{quote_all(unknown)} may or may not be a rater like {quote_all(numbered, 2)}. Say --layout wide if so, "
+            f'or --ignore "{unknown[0].name}" if not. Give a model its role under [raters] in a --codebook.'
         )
 
 
@@ -77,7 +77,7 @@ def drop_derived(draft: Draft, context: Context) -> None:
     if derived and len(draft.labels) - len(derived) > 1:
         draft.labels = [column for column in draft.labels if column not in derived]
         draft.notes.append(
-            f"{draft.source}: left out as no independent rater: {listed(derived)}. To count one, name it under "
+            f"{draft.source}: left out as no independent rater: {quote_all(derived)}. To count one, name it under "
             "[raters] in a --codebook."
         )
 
@@ -88,7 +88,7 @@ def confirm_raters(draft: Draft, context: Context) -> None:
     source = draft.source
     filled = [column for column in draft.labels if column.filled]
     if not filled:
-        raise source.error(f"holds no labels: {listed(draft.labels)} are empty.")
+        raise source.error(f"holds no labels: {quote_all(draft.labels)} are empty.")
     odd = _odd_columns(filled)
     if odd and not draft.table.has_header:
         raise source.error(
@@ -100,9 +100,9 @@ def confirm_raters(draft: Draft, context: Context) -> None:
     variables = named_for_variables(draft, context)
     if len(draft.labels) == 1 or (variables and not context.options.label):
         raise source.error(
-            f"looks like one coder's work, with labels in {listed(variables or filled)} and no column of raters. Give "
-            "all coders' files together, or name this coder with --rater-name. If a column holds the raters, name it "
-            "with --rater; if each column is a rater, say --layout wide."
+            f"looks like one coder's work, with labels in {quote_all(variables or filled)} and no column of raters. "
+            "Give all coders' files together, or name this coder with --rater-name. If a column holds the raters, "
+            "name it with --rater; if each column is a rater, say --layout wide."
         )
     if context.options.label and len(variables) < len(draft.labels):
         return
@@ -111,13 +111,13 @@ def confirm_raters(draft: Draft, context: Context) -> None:
     lookalikes.check_not_a_comparison(draft)
     if odd:
         raise source.error(
-            f'"{odd[0].name}" holds other values than the columns beside it, so {listed(filled)} may not be raters. '
+            f'"{odd[0].name}" holds other values than the columns beside it, so {quote_all(filled)} may not be raters. '
             f'{_CHOICE} To leave it out, say --ignore "{odd[0].name}". '
             "If each row is one label, name its columns with --item, --rater and --label."
         )
     lookalikes.check_one_vocabulary(draft)
     if variables or vocabulary.CODER_FILE.fullmatch(name_key(source.sheet or source.path.stem)):
-        raise source.error(f"{listed(filled)} could be raters or variables. {_CHOICE}")
+        raise source.error(f"{quote_all(filled)} could be raters or variables. {_CHOICE}")
 
 
 def _odd_columns(columns: list[Column]) -> list[Column]:

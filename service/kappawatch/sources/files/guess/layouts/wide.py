@@ -5,7 +5,7 @@ from kappawatch.sources.files.guess.draft import Draft
 from kappawatch.sources.files.guess.layouts.base import TableLayout
 from kappawatch.sources.files.guess.layouts.lookalikes import pairs_hint
 from kappawatch.sources.files.guess.layouts.rater_columns import confirm_raters, drop_derived, is_named_for_rater
-from kappawatch.sources.files.tables import Column, listed
+from kappawatch.sources.files.tables import Column, quote_all
 
 
 class Wide(TableLayout):
@@ -38,6 +38,6 @@ def _note_assumption(draft: Draft, context: Context) -> list[str]:
     if all(is_named_for_rater(column, context) for column in draft.labels):
         return []
     return [
-        f"{draft.source}: {listed(draft.labels, 6)} were each read as a rater of one question. If they are one "
+        f"{draft.source}: {quote_all(draft.labels, 6)} were each read as a rater of one question. If they are one "
         f"coder's variables, say --layout per-coder.{pairs_hint(draft)}"
     ]
