@@ -9,11 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from kappawatch import clock, simulation
-from kappawatch.store import names, projects, questions, schema
-from kappawatch.store.database import Database, insert_many
-from kappawatch.store.tables import labeling
-from kappawatch.store.tables.base import to_micros
+from kappawatch import simulation
+from kappawatch.domain import clock
+from kappawatch.store.db import schema
+from kappawatch.store.db.database import Database, insert_many
+from kappawatch.store.db.tables import labeling
+from kappawatch.store.db.tables.base import to_micros
+from kappawatch.store.labels import names
+from kappawatch.store.projects import projects, questions
 from tests.support.processes import Processes
 from tests.support.servers import Postgres
 from tests.support.service import Client

@@ -19,10 +19,10 @@ import numpy as np
 
 from benchmarks.labels import ENGINES, Shape, fill, serving, store
 from kappawatch import stats
-from kappawatch.alerting import evaluation
+from kappawatch.jobs import recompute
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings
-from kappawatch.store import projects
+from kappawatch.store.projects import projects
 
 SMALL, USUAL, LARGE = Shape(100_000), Shape(), Shape(10_000_000)
 SHAPES = {
@@ -94,7 +94,7 @@ def recomputing(url: str) -> Iterator[Work]:
         def after_a_change() -> None:
             with runtime.database.write() as connection:
                 projects.raise_revision(connection, 1)
-            evaluation.recompute(runtime, 1)
+            recompute.recompute(runtime, 1)
 
         yield after_a_change
         runtime.database.close()

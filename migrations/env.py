@@ -1,8 +1,8 @@
-"""Alembic's entry point. `kappawatch.store.schema` hands it a connection with a transaction open."""
+"""Alembic's entry point. `kappawatch.store.db.schema` hands it a connection with a transaction open."""
 
 from alembic import context
 
-from kappawatch.store.tables import metadata
+from kappawatch.store.db.tables import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata, transactional_ddl=True)
 with context.begin_transaction():

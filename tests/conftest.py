@@ -6,11 +6,11 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from kappawatch import clock
+from kappawatch.domain import clock
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings
-from kappawatch.store import schema
-from kappawatch.store.database import Database
+from kappawatch.store.db import schema
+from kappawatch.store.db.database import Database
 from tests.support.processes import Processes
 from tests.support.receivers import mail_server, receiver  # noqa: F401
 from tests.support.servers import Postgres, Redis, missing

@@ -6,12 +6,13 @@ from contextlib import ExitStack, contextmanager
 
 from sqlalchemy import Connection
 
-from kappawatch import limits
-from kappawatch.errors import BusyError
-from kappawatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
-from kappawatch.store import locks, service_facts
-from kappawatch.store.database import Database
-from kappawatch.vault import Vault
+from kappawatch.domain import limits
+from kappawatch.domain.errors import BusyError
+from kappawatch.platform.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
+from kappawatch.platform.vault import Vault
+from kappawatch.store import service_facts
+from kappawatch.store.db import locks
+from kappawatch.store.db.database import Database
 
 _COSTLY_WAIT_SECONDS = 2
 

@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 import pytest
 
-from kappawatch import clock
-from kappawatch.store import faults, projects
+from kappawatch.domain import clock
+from kappawatch.store.projects import faults, projects
 from tests.support.data import Team, from_table
 
 

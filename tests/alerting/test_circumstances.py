@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 import pytest
 
 from kappawatch.alerting.circumstances import settings_digest
-from kappawatch.declaration import Declaration
-from kappawatch.policy import Overrides, Policy
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring import sheet
-from kappawatch.store.label_arrays import LabelArrays
-from kappawatch.store.markers import Marker
-from kappawatch.store.questions import Question
-from kappawatch.store.raters import Rater
+from kappawatch.store.labels.label_arrays import LabelArrays
+from kappawatch.store.projects.markers import Marker
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.projects.raters import Rater
 
 EVERYTHING = {
     "threshold": 0.7,

@@ -3,7 +3,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from tests.support.data import Team, from_table
 
 pytestmark = pytest.mark.both_databases

@@ -8,16 +8,16 @@ import pytest
 
 from kappawatch.alerting import rules
 from kappawatch.alerting.notifications import Finding
-from kappawatch.declaration import Declaration
-from kappawatch.policy import Overrides, Policy
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring import sheet
 from kappawatch.scoring.assessment import assess
 from kappawatch.scoring.selection import select
-from kappawatch.store.label_arrays import LabelArrays
-from kappawatch.store.markers import Marker
-from kappawatch.store.questions import Question
-from kappawatch.store.raters import Rater
-from kappawatch.store.tables.base import to_micros
+from kappawatch.store.db.tables.base import to_micros
+from kappawatch.store.labels.label_arrays import LabelArrays
+from kappawatch.store.projects.markers import Marker
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.projects.raters import Rater
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 ANA, BEN = Rater(0, "ana"), Rater(1, "ben")

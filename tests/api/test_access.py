@@ -3,7 +3,7 @@ import re
 import pytest
 from sqlalchemy import select
 
-from kappawatch.store.tables.labeling import tokens
+from kappawatch.store.db.tables.labeling import tokens
 from tests.support.service import Client
 
 # Written out by hand, so that a route that opens itself to the wrong role fails. Every other route is the admin's.

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from kappawatch import clock
-from kappawatch.store import projects
-from kappawatch.store.tables.labeling import labels
+from kappawatch.domain import clock
+from kappawatch.store.db.tables.labeling import labels
+from kappawatch.store.projects import projects
 
 pytestmark = pytest.mark.both_databases
 

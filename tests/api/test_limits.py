@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, strategies
 
-from kappawatch import json_size, limits
-from kappawatch.errors import InvalidInputError, TooLargeError
+from kappawatch.domain import limits
+from kappawatch.domain.errors import InvalidInputError, TooLargeError
+from kappawatch.platform import json_size
 
 HEADROOM = 400 * 2**20  # that a server may take beyond what it has when idle
 JSON = {"Content-Type": "application/json"}

@@ -1,7 +1,7 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from kappawatch import jobs
+from kappawatch.jobs import registry
 from tests.support.data import from_table
 from tests.support.receivers import Reply
 from tests.support.service import Client
@@ -20,7 +20,7 @@ def test_metrics_show_scores_ingest_lag_and_the_outbox(service, project, receive
     receiver.subscribe(service, project)
     service.score(project, from_table([[40, 20], [20, 40]]))  # kappa is (2/3 - 1/2) / (1/2)
     service.tick("deliver")
-    jobs.Ticker(service.runtime).tick()
+    registry.Ticker(service.runtime).tick()
     found = scrape(service)
     assert found["score", "cohen_kappa", "reviews", "label", "all"] == pytest.approx(1 / 3)
     assert [found["status", "reviews", "label", status, "all"] for status in ("ok", "confirmed")] == [0, 1]

@@ -13,7 +13,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from kappawatch import outbound
+from kappawatch.platform import outbound
 from tests.support.data import Team
 from tests.support.servers import ROUNDS
 from tests.support.service import ADMIN_TOKEN

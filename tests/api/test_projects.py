@@ -1,6 +1,6 @@
 import pytest
 
-from kappawatch import limits
+from kappawatch.domain import limits
 
 pytestmark = pytest.mark.both_databases
 

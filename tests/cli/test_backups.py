@@ -9,10 +9,11 @@ import pytest
 from typer.testing import CliRunner
 
 from kappawatch.cli.main import app
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import publishing
-from kappawatch.settings import Settings
-from kappawatch.store import erasure, schema, sweeping
+from kappawatch.store.db import schema, sweeping
+from kappawatch.store.projects import erasure
 from tests.support.captures import answers, everything_stored
 from tests.support.data import from_table
 from tests.support.service import ADMIN_TOKEN, Service

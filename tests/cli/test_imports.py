@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kappawatch.cli.main import app
-from kappawatch.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from tests.support.captures import answers
 from tests.support.servers import wait_for
 

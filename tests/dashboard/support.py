@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import httpx
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from tests.support.service import ADMIN_TOKEN
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from kappawatch.dashboard.app import ROUTERS
 from kappawatch.dashboard.sessions import COOKIE
-from kappawatch.store.tables.sessions import sessions
+from kappawatch.store.db.tables.sessions import sessions
 from tests.dashboard.support import Visitor, token, words
 from tests.support.service import ADMIN_TOKEN, Client
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from kappawatch import clock
-from kappawatch.store import faults, projects
+from kappawatch.domain import clock
+from kappawatch.store.projects import faults, projects
 from tests.dashboard.support import Visitor, team, token, words
 from tests.support.data import Team, from_table
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, SecretStr
 
-from kappawatch.alerting.channels.posting import PostingSettings
 from kappawatch.dashboard import channel_forms
+from kappawatch.notify.channels.posting import PostingSettings
 
 
 class PagerSettings(PostingSettings):

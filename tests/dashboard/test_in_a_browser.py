@@ -5,8 +5,8 @@ from datetime import timedelta
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
-from kappawatch import clock
 from kappawatch.cli.report import app as report
+from kappawatch.domain import clock
 from tests.dashboard.support import sign_in, team
 
 RATERS = ("a/b/../c?d=1&e#f", "\"quoted\" 'name' {{ 7*7 }}", "مريم الأولى", "<img src=x onerror=alert(1)>")

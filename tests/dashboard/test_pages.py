@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from kappawatch import clock, limits
-from kappawatch.settings import Settings
-from kappawatch.store import faults, projects
-from kappawatch.store.tables.channels import channels
-from kappawatch.vault import Vault
+from kappawatch.domain import clock, limits
+from kappawatch.platform.settings import Settings
+from kappawatch.platform.vault import Vault
+from kappawatch.store.db.tables.channels import channels
+from kappawatch.store.projects import faults, projects
 from tests.dashboard.support import team, words
 from tests.support.data import Team, from_table, public_labels
 from tests.support.servers import free_port

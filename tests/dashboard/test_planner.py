@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kappawatch.cli import planning
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain.errors import InvalidInputError
 from tests.dashboard.support import words
 
 GOAL = {"kappa0": 0.4, "kappa1": 0.6, "power": 0.95}

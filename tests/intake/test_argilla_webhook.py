@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from standardwebhooks import webhooks as standard
 
-from kappawatch.sources.argilla import webhook
+from kappawatch.connectors.argilla import webhook
 from tests.support.captures import argilla_requests, everything_stored
 from tests.support.service import Client
 from tests.support.tools import ARGILLA_SECRET, signed

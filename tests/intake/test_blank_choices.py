@@ -5,8 +5,8 @@ import json
 import pytest
 from sqlalchemy import delete, select, update
 
-from kappawatch import jobs
-from kappawatch.store.tables import sources
+from kappawatch.jobs import registry
+from kappawatch.store.db.tables import sources
 from tests.support.studio_project import PROJECT, TONE, TOPICS
 
 pytestmark = pytest.mark.both_databases
@@ -70,7 +70,7 @@ def test_a_config_that_arrives_later_decides_for_every_earlier_annotation(servic
     simulated.send(simulated.webhooks[-1:])
     service.tick("resettle")
     assert blanks(simulated) == {f"{task}/2" for task in range(1, 141) if counted}
-    assert "resettle" not in dict(jobs.due(service.runtime))
+    assert "resettle" not in dict(registry.due(service.runtime))
 
 
 @pytest.mark.parametrize("way", ["webhook", "listing"])

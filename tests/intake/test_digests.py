@@ -2,9 +2,9 @@ from collections import namedtuple
 from dataclasses import field, fields, make_dataclass
 from datetime import UTC, datetime
 
+from kappawatch.domain.annotations import Annotation, Task
+from kappawatch.domain.events import LabelEvent
 from kappawatch.intake import digests
-from kappawatch.sources.annotations import Annotation, Task
-from kappawatch.sources.events import LabelEvent
 
 DAY = datetime(2024, 5, 17, tzinfo=UTC)
 SECOND = DAY.replace(hour=14, minute=30, second=5)

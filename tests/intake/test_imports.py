@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from kappawatch import clock
+from kappawatch.domain import clock
+from kappawatch.files.options import ReadOptions
+from kappawatch.files.tables import InputFile
 from kappawatch.intake import imports
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.tables import InputFile
-from kappawatch.store import faults, projects
-from kappawatch.store.tables.labeling import labels
+from kappawatch.store.db.tables.labeling import labels
+from kappawatch.store.projects import faults, projects
 
 pytestmark = pytest.mark.both_databases
 

@@ -5,9 +5,10 @@ from copy import deepcopy
 
 import pytest
 
-from kappawatch import clock
-from kappawatch.sources.label_studio import exports
-from kappawatch.store import annotations, faults, projects, questions, raters
+from kappawatch.connectors.label_studio import exports
+from kappawatch.domain import clock
+from kappawatch.store.projects import faults, projects, questions, raters
+from kappawatch.store.tools import annotations
 from tests.support.captures import answers, captured, everything_stored, label_studio_bodies, table
 
 BODIES = label_studio_bodies()

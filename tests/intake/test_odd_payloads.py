@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.sources.label_studio import exports
+from kappawatch.connectors.label_studio import exports
+from kappawatch.domain.errors import InvalidInputError
 from tests.support.alterations import altered
 from tests.support.captures import argilla_requests, captured, label_studio_bodies
 from tests.support.tools import ARGILLA_SECRET, signed

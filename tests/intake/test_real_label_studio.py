@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from kappawatch import clock
-from kappawatch.sources.label_studio import api
+from kappawatch.connectors.label_studio import api
+from kappawatch.domain import clock
 from kappawatch.store import service_facts
 from tests.support import studio_project
 from tests.support.captures import answers, label_studio_bodies

@@ -5,9 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from kappawatch import clock, jobs
-from kappawatch.sources import tool_api
-from kappawatch.store import faults, projects, questions, raters, service_facts
+from kappawatch.connectors import tool_api
+from kappawatch.domain import clock
+from kappawatch.jobs import registry
+from kappawatch.store import service_facts
+from kappawatch.store.projects import faults, projects, questions, raters
 from tests.support.captures import answers, everything_stored, label_studio_bodies
 from tests.support.service import Client
 from tests.support.tools import ArgillaStandIn, LabelStudioStandIn
@@ -171,7 +173,7 @@ def test_a_reconcile_without_news_changes_nothing_and_is_not_due_again_at_once(s
     revision = stored(service, projects.find_by_id).revision
     reconcile(service)
     assert stored(service, projects.find_by_id).revision == revision
-    assert "reconcile" not in dict(jobs.due(service.runtime))
+    assert "reconcile" not in dict(registry.due(service.runtime))
 
 
 def test_a_slow_tool_is_asked_only_for_changes_between_full_listings(service, studio, backfilled, advance):
@@ -247,9 +249,9 @@ def test_a_long_retry_after_puts_off_the_next_reconcile(service, studio, backfil
     assert "429" in reconcile(service)["last_error"]
     assert waits == []
     advance(minutes=29)
-    assert "reconcile" not in dict(jobs.due(service.runtime))
+    assert "reconcile" not in dict(registry.due(service.runtime))
     advance(minutes=2)
-    assert "reconcile" in dict(jobs.due(service.runtime))
+    assert "reconcile" in dict(registry.due(service.runtime))
 
 
 def test_connecting_reports_a_failure_at_once(service, studio, waits):

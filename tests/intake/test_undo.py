@@ -5,12 +5,13 @@ import random
 import pytest
 from sqlalchemy import select
 
-from kappawatch import clock
+from kappawatch.domain import clock
+from kappawatch.files.tables import InputFile
 from kappawatch.intake import imports
 from kappawatch.intake.import_contents import Upload
-from kappawatch.sources.files.tables import InputFile
-from kappawatch.store import leftovers, projects, question_deletion, questions
-from kappawatch.store.tables import labeling
+from kappawatch.store.db.tables import labeling
+from kappawatch.store.imports import leftovers
+from kappawatch.store.projects import projects, question_deletion, questions
 from tests.support.captures import answers, everything_stored, row_counts
 from tests.support.data import from_table
 from tests.support.service import Client

@@ -9,10 +9,11 @@ import psycopg
 import pytest
 from standardwebhooks import Webhook
 
-from kappawatch import clock
-from kappawatch.alerting.channels.base import SendOutcome
-from kappawatch.alerting.channels.posting import PostingSettings
-from kappawatch.store import projects, sources
+from kappawatch.domain import clock
+from kappawatch.notify.channels.base import SendOutcome
+from kappawatch.notify.channels.posting import PostingSettings
+from kappawatch.store.projects import projects
+from kappawatch.store.tools import sources
 from tests.released.write import FOLDER, IMPORTED, KEYED, REVIEWS, open_service
 from tests.support.captures import argilla_requests, row_counts
 from tests.support.service import Client

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from tests.released.test_released import dump, then, upgraded  # noqa: F401
 from tests.released.write import REVIEWS
 

@@ -13,11 +13,14 @@ from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
-from kappawatch import clock, jobs
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import SLICE
+from kappawatch.jobs import registry
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings
-from kappawatch.sources.annotations import SLICE
-from kappawatch.store import schema, service_facts, sessions
+from kappawatch.store import service_facts
+from kappawatch.store.db import schema
+from kappawatch.store.projects import sessions
 from tests.support.captures import label_studio_bodies, row_counts
 from tests.support.data import from_table
 from tests.support.receivers import Receiver, Reply
@@ -89,7 +92,7 @@ def _fill(url, folder):
         with database.write() as connection:
             service_facts.put(connection, "served_on", service.address)
             sessions.begin(connection, clock.now(), clock.now() + timedelta(days=1))
-        jobs.Ticker(service.runtime).tick()
+        registry.Ticker(service.runtime).tick()
         _reviews(service, receiver)
         _tools(service, argilla)
         tokens = {role: service.ok("POST", f"{REVIEWS}/tokens", {"role": role}) for role in ("read", "ingest")}

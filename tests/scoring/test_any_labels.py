@@ -5,13 +5,15 @@ from datetime import UTC, datetime
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from kappawatch.alerting import evaluation
+from kappawatch.domain.events import LabelEvent
+from kappawatch.jobs import recompute
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import comparison, items, published, sheet
 from kappawatch.scoring.items import ItemFilter
-from kappawatch.settings import Settings
-from kappawatch.sources.events import LabelEvent
-from kappawatch.store import labels, markers, projects, questions, raters, schema
+from kappawatch.store.db import schema
+from kappawatch.store.labels import labels
+from kappawatch.store.projects import markers, projects, questions, raters
 
 NOW = datetime(2025, 1, 9, tzinfo=UTC)
 DAYS = st.integers(1, 8).map(lambda day: datetime(2025, 1, day, tzinfo=UTC))
@@ -58,7 +60,7 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
             raters.change(connection, 1, name, changes)
         for day, starts in notes:
             markers.add(connection, 1, "note", day, starts_scoring=starts)
-    evaluation.recompute(runtime, 1)
+    recompute.recompute(runtime, 1)
 
     with runtime.database.read() as connection:
         project = projects.get(connection, "odd")

@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from kappawatch import clock, simulation
-from kappawatch.declaration import Declaration
-from kappawatch.policy import Overrides, Policy
+from kappawatch import simulation
+from kappawatch.domain import clock
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring import sheet
 from kappawatch.scoring.assessment import assess
 from kappawatch.scoring.selection import select
-from kappawatch.store.label_arrays import LabelArrays
-from kappawatch.store.questions import Question
-from kappawatch.store.raters import Rater
+from kappawatch.store.labels.label_arrays import LabelArrays
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.projects.raters import Rater
 from tests.support.data import oracle_alpha
 
 CHOICES, SHARES = ("positive", "negative", "neutral"), (0.4, 0.3, 0.3)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from kappawatch.store.tables.base import metadata
+from kappawatch.store.db.tables.base import metadata
 
 FOLDER = Path(__file__).parents[1] / "captures"
 

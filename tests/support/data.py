@@ -8,7 +8,8 @@ import krippendorff
 import numpy as np
 import pandas as pd
 
-from kappawatch import clock, simulation
+from kappawatch import simulation
+from kappawatch.domain import clock
 
 
 def public_labels(data_folder, name, *, several=False):

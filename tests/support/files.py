@@ -6,13 +6,13 @@ import zipfile
 
 import openpyxl
 
-from kappawatch.declaration import Declaration
-from kappawatch.sources.files.codebook import Codebook, Context, read_codebook
-from kappawatch.sources.files.mapping import Mapping
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.reader import guess, open_files, read_files
-from kappawatch.sources.files.reader import read as read_by
-from kappawatch.sources.files.tables import InputFile
+from kappawatch.domain.declaration import Declaration
+from kappawatch.files.codebook import Codebook, Context, read_codebook
+from kappawatch.files.mapping import Mapping
+from kappawatch.files.options import ReadOptions
+from kappawatch.files.reader import guess, open_files, read_files
+from kappawatch.files.reader import read as read_by
+from kappawatch.files.tables import InputFile
 
 
 def as_bytes(content):

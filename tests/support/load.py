@@ -9,7 +9,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from tests.support.captures import answers
 from tests.support.data import from_table, oracle_alpha
 from tests.support.receivers import Reply

@@ -1,9 +1,9 @@
 """Made-up notifications, for tests of what happens to one after an evaluation."""
 
-from kappawatch import clock
 from kappawatch.alerting import lifecycle
 from kappawatch.alerting.notifications import Alert, Notification, NotificationData
-from kappawatch.store import projects
+from kappawatch.domain import clock
+from kappawatch.store.projects import projects
 
 
 def finding(rater="r017", **changes):

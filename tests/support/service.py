@@ -6,8 +6,8 @@ import threading
 import httpx
 import uvicorn
 
-from kappawatch import jobs
 from kappawatch.api.app import create_app
+from kappawatch.jobs import registry
 
 ADMIN_TOKEN = "admin-token-for-tests"
 
@@ -61,9 +61,9 @@ class Service(Client):
 
     def tick(self, *only):
         """Runs the jobs that are due, or the named ones of them. Unlike the scheduler, it lets an error through."""
-        for name in only or jobs.JOBS:
-            for number in [number for due, number in jobs.due(self.runtime) if due == name]:
-                jobs.JOBS[name].run(self.runtime, number)
+        for name in only or registry.JOBS:
+            for number in [number for due, number in registry.due(self.runtime) if due == name]:
+                registry.JOBS[name].run(self.runtime, number)
 
     def score(self, project, labels=(), **params):
         """Posts the labels, recomputes, and returns the scores."""

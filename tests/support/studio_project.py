@@ -6,7 +6,7 @@ import json
 from copy import deepcopy
 from datetime import timedelta
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from tests.support.captures import answers
 from tests.support.tools import LabelStudioStandIn
 

@@ -8,10 +8,10 @@ from typing import Any
 from celery import Celery, signals
 from celery.beat import Scheduler
 
-from kappawatch import jobs
-from kappawatch.dispatcher import Dispatcher
+from kappawatch.jobs import registry
+from kappawatch.jobs.dispatcher import Dispatcher
+from kappawatch.platform.settings import load_settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import load_settings
 
 QUEUE = "kappawatch"
 _REDIS_TIMEOUT_SECONDS = 5  # well above the second for which Redis holds a waiting worker's call
@@ -51,10 +51,10 @@ class PatientScheduler(Scheduler):  # type: ignore[misc]
 
 
 @cache
-def _started() -> tuple[jobs.Ticker, Dispatcher]:
+def _started() -> tuple[registry.Ticker, Dispatcher]:
     """Made on first use, since beat and the health check need no database."""
     runtime = Runtime(_settings)
-    return jobs.Ticker(runtime), Dispatcher(runtime)
+    return registry.Ticker(runtime), Dispatcher(runtime)
 
 
 def tick() -> None:

@@ -11,8 +11,8 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring import strays, windows
 from kappawatch.scoring.selection import Selection
 from kappawatch.scoring.wording import first_few, listed, named, quoted
-from kappawatch.store.faults import Fault
-from kappawatch.store.tables.base import to_micros
+from kappawatch.store.db.tables.base import to_micros
+from kappawatch.store.projects.faults import Fault
 
 _UNSCORED_LABELS, _UNSCORED_SHARE = 10, 0.01
 _UNPAIRED_RUN, _FIRST_UNPAIRED_RUN = 200, 1_000

@@ -14,7 +14,7 @@ from kappawatch.scoring import confusions
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.tables.base import to_micros
+from kappawatch.store.db.tables.base import to_micros
 
 # A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.
 RECENT = timedelta(days=7)

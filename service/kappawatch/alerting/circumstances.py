@@ -7,7 +7,7 @@ import numpy as np
 
 from kappawatch.alerting.notifications import Scope
 from kappawatch.scoring.sheet import Sheet
-from kappawatch.store.raters import Rater
+from kappawatch.store.projects.raters import Rater
 
 
 def settings_digest(sheet: Sheet) -> str:

@@ -10,7 +10,7 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.alerting.rules import Outcome
 from kappawatch.scoring.wording import quoted
 from kappawatch.store import alerts
-from kappawatch.store.projects import Project
+from kappawatch.store.projects.projects import Project
 
 
 def close_question(connection: Connection, project: Project, question: str, public_url: str, now: datetime) -> None:

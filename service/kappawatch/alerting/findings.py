@@ -12,7 +12,7 @@ from kappawatch.scoring import wording
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import counted, figure, named, quoted
-from kappawatch.store.results import Window
+from kappawatch.store.results.results import Window
 
 Assessments = Mapping[Window, Assessment]
 

@@ -5,7 +5,7 @@ import json
 from typing import Literal, NamedTuple
 
 from kappawatch.alerting.notifications import Finding
-from kappawatch.policy import Kind
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring.results import Flag
 
 

@@ -6,15 +6,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.alerting import views
 from kappawatch.alerting.notifications import Finding, Notification
 from kappawatch.alerting.rules import Outcome
-from kappawatch.errors import ConflictError, InvalidInputError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import ConflictError, InvalidInputError
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, channels, deliveries, projects, recomputes
+from kappawatch.store import alerts, channels, deliveries
 from kappawatch.store.alerts import StoredAlert
-from kappawatch.store.projects import Project
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.results import recomputes
 
 _LONGEST_SILENCE = timedelta(days=366)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from kappawatch.policy import Kind
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring.results import Confusion
 
 AlertState = Literal["firing", "acknowledged", "silenced", "resolved"]

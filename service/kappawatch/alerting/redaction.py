@@ -5,12 +5,13 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
-from kappawatch.store import alerts, deliveries, imports
-from kappawatch.store.raters import Rater
+from kappawatch.domain import clock
+from kappawatch.store import alerts, deliveries
+from kappawatch.store.imports import imports
+from kappawatch.store.projects.raters import Rater
 
 _MESSAGE = "What this alert said has been removed, since it named a rater who has been erased."
 _NO_FIGURES = dict.fromkeys(("score", "low", "high", "n_items"))

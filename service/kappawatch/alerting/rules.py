@@ -14,8 +14,8 @@ from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import counted, listed, named, quoted
-from kappawatch.store.raters import Rater
-from kappawatch.store.results import Window
+from kappawatch.store.projects.raters import Rater
+from kappawatch.store.results.results import Window
 
 # Where `low` alerts, nothing else lies between firing and resolving, so a score must clear its threshold by this much.
 _LOW_MARGIN = 0.05

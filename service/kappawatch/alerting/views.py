@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from kappawatch.alerting.notifications import Alert, AlertState, Notification, NotificationData
 from kappawatch.store import alerts
 from kappawatch.store.alerts import StoredAlert
-from kappawatch.store.projects import Project
+from kappawatch.store.projects.projects import Project
 
 
 def state_of(alert: StoredAlert, now: datetime) -> AlertState:

@@ -13,13 +13,14 @@ from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy import Connection
 
-from kappawatch import json_size, limits
 from kappawatch.api.query import KnownParameters
-from kappawatch.errors import NotFoundError
+from kappawatch.domain import limits
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.platform import json_size
 from kappawatch.runtime import Runtime
-from kappawatch.store import projects, tokens
-from kappawatch.store.projects import SLUG_PATTERN, Project, checked_slug
-from kappawatch.store.tokens import TokenRole
+from kappawatch.store.projects import projects, tokens
+from kappawatch.store.projects.projects import SLUG_PATTERN, Project, checked_slug
+from kappawatch.store.projects.tokens import TokenRole
 
 PROJECT = "/projects/{slug}"
 _CHECKED_AT_ONCE_BYTES = 2**16  # quicker than handing it to a thread

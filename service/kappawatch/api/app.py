@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import FastAPI
 from starlette.types import ASGIApp
 
-from kappawatch import limits
 from kappawatch.api import openapi, problems
 from kappawatch.api.routes import (
     alerts,
@@ -24,6 +23,7 @@ from kappawatch.api.routes import (
     tokens,
 )
 from kappawatch.api.traffic import Traffic
+from kappawatch.domain import limits
 from kappawatch.runtime import Runtime
 
 _ROUTERS = (

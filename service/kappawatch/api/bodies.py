@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
-from kappawatch.declaration import Categories, ScaleName, Weights
-from kappawatch.fields import Name, PastTime, Text
+from kappawatch.domain.declaration import Categories, ScaleName, Weights
+from kappawatch.domain.events import Role
+from kappawatch.domain.fields import Name, PastTime, Text
+from kappawatch.domain.policy import Overrides
+from kappawatch.files.codebook import Codebook, read_codebook
+from kappawatch.files.options import ReadOptions
+from kappawatch.files.tables import InputFile
 from kappawatch.intake.import_contents import Upload
-from kappawatch.policy import Overrides
-from kappawatch.sources.events import Role
-from kappawatch.sources.files.codebook import Codebook, read_codebook
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.tables import InputFile
 
 
 class ProjectChanges(Overrides):

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from fastapi import Depends, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from kappawatch import limits
 from kappawatch.api.spreadsheet import csv_reply, flat_csv_reply
+from kappawatch.domain import limits
 
 Row = TypeVar("Row", bound=BaseModel)
 Place = tuple[int, ...]

@@ -15,9 +15,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kappawatch import errors, limits
-from kappawatch.fields import cause_of
-from kappawatch.store.database import UNAVAILABLE
+from kappawatch.domain import errors, limits
+from kappawatch.domain.fields import cause_of
+from kappawatch.store.db.database import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
 

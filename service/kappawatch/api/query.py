@@ -10,7 +10,7 @@ from fastapi.dependencies.models import Dependant
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
 
-from kappawatch.fields import Name
+from kappawatch.domain.fields import Name
 
 OneQuestion = Annotated[Name | None, Query(description="Needed only where the project has several.")]
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from kappawatch.errors import ConflictError, SetupError
+from kappawatch.domain.errors import ConflictError, SetupError
+from kappawatch.platform.settings import load_settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import load_settings
-from kappawatch.store import backups
+from kappawatch.store.db import backups
 
 app = typer.Typer()
 

@@ -9,14 +9,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
+from kappawatch.connectors.tools import TOOLS
+from kappawatch.domain.annotations import Tool
 from kappawatch.intake import connections, reconcile
 from kappawatch.intake.connections import Connected
 from kappawatch.runtime import Runtime
-from kappawatch.sources.annotations import Tool
-from kappawatch.sources.tools import TOOLS
-from kappawatch.store import current_labels, questions
-from kappawatch.store.projects import checked_slug
-from kappawatch.store.sources import Source
+from kappawatch.store.labels import current_labels
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import checked_slug
+from kappawatch.store.tools.sources import Source
 
 app = typer.Typer()
 

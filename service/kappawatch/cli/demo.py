@@ -15,10 +15,11 @@ import numpy as np
 import typer
 from pydantic import SecretStr
 
-from kappawatch import clock, simulation
+from kappawatch import simulation
 from kappawatch.cli.service import Host, Port
 from kappawatch.cli.startup import open_runtime, start_logging
-from kappawatch.settings import DEFAULT_HOST, DEFAULT_PORT, load_settings
+from kappawatch.domain import clock
+from kappawatch.platform.settings import DEFAULT_HOST, DEFAULT_PORT, load_settings
 
 app = typer.Typer()
 

@@ -9,15 +9,15 @@ from typing import Annotated, Any, get_origin
 import typer
 from pydantic import ValidationError
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.fields import cause_of
+from kappawatch.domain.annotations import storable_name
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import cause_of
+from kappawatch.files.codebook import Codebook, read_codebook
+from kappawatch.files.options import ReadOptions
+from kappawatch.files.reader import check_size
+from kappawatch.files.tables import InputFile
 from kappawatch.intake.import_contents import Upload
 from kappawatch.intake.imports import tune_process
-from kappawatch.sources.annotations import storable_name
-from kappawatch.sources.files.codebook import Codebook, read_codebook
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.reader import check_size
-from kappawatch.sources.files.tables import InputFile
 
 _Files = Annotated[list[Path], typer.Argument(metavar="FILE", help="One table or export, or a file per coder.")]
 _Codebook = Annotated[Path | None, typer.Option(help="A TOML file of scales, blanks and roles.")]

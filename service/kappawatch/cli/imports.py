@@ -8,20 +8,21 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.cli.files import takes_files
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
-from kappawatch.errors import NotFoundError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.files.reader import Reading
+from kappawatch.files.tables import quote_all
 from kappawatch.intake import import_account, imports
 from kappawatch.intake.import_contents import Upload
-from kappawatch.sources.files.reader import Reading
-from kappawatch.sources.files.tables import quote_all
-from kappawatch.store import imports as records
-from kappawatch.store import projects, schema
-from kappawatch.store.database import Database
-from kappawatch.store.imports import Import
-from kappawatch.store.projects import checked_slug
+from kappawatch.store.db import schema
+from kappawatch.store.db.database import Database
+from kappawatch.store.imports import imports as records
+from kappawatch.store.imports.imports import Import
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import checked_slug
 
 app = typer.Typer()
 

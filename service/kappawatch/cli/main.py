@@ -7,8 +7,8 @@ from sqlalchemy import exc
 
 from kappawatch.cli import backups, connect, demo, imports, planning, report, service
 from kappawatch.cli.terminal import printable
-from kappawatch.errors import KappawatchError
-from kappawatch.store.database import UNAVAILABLE
+from kappawatch.domain.errors import KappawatchError
+from kappawatch.store.db.database import UNAVAILABLE
 
 app = typer.Typer(
     help="Watches inter-annotator agreement.",

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from kappawatch.cli.startup import open_runtime
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.scoring import planning
-from kappawatch.store import projects, questions
+from kappawatch.store.projects import projects, questions
 
 app = typer.Typer()
 

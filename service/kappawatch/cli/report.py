@@ -10,21 +10,22 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel, SecretStr
 
-from kappawatch import clock
-from kappawatch.alerting.evaluation import recompute
 from kappawatch.cli.files import takes_files
 from kappawatch.cli.summary import QuestionReport, print_summary
 from kappawatch.cli.terminal import printable
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.intake import imports
 from kappawatch.intake.import_account import FilesRead
 from kappawatch.intake.import_contents import Upload
+from kappawatch.jobs.recompute import recompute
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
-from kappawatch.settings import Settings
-from kappawatch.store import projects, questions, schema
-from kappawatch.store.projects import Project
+from kappawatch.store.db import schema
+from kappawatch.store.projects import projects, questions
+from kappawatch.store.projects.projects import Project
 
 app = typer.Typer()
 

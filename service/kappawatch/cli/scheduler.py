@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
-from kappawatch import jobs
 from kappawatch.cli.startup import start_logging
-from kappawatch.dispatcher import Dispatcher
+from kappawatch.jobs import registry
+from kappawatch.jobs.dispatcher import Dispatcher
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def _schedule(settings: Settings, lifeline: "Connection[None, None]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which then ends this process
     start_logging()
     runtime = Runtime(settings)
-    ticker = jobs.Ticker(runtime)
+    ticker = registry.Ticker(runtime)
     dispatcher = Dispatcher(runtime)
     while True:
         for name, number in ticker.tick():

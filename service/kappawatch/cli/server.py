@@ -12,7 +12,7 @@ import uvicorn
 
 from kappawatch.cli.scheduler import embedded_scheduler
 from kappawatch.dashboard.app import create_app
-from kappawatch.errors import SetupError
+from kappawatch.domain.errors import SetupError
 from kappawatch.runtime import Runtime
 
 _FINISH_SECONDS = 30

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from kappawatch import clock
 from kappawatch.cli.startup import open_runtime, start_logging
-from kappawatch.errors import SetupError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import SetupError
+from kappawatch.platform.settings import DEFAULT_HOST, DEFAULT_PORT, load_settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import DEFAULT_HOST, DEFAULT_PORT, load_settings
-from kappawatch.store import schema, tokens
+from kappawatch.store.db import schema
+from kappawatch.store.projects import tokens
 
 app = typer.Typer()
 

@@ -1,9 +1,9 @@
 """What a command does before its own work."""
 
-from kappawatch import logs
+from kappawatch.platform import logs
+from kappawatch.platform.settings import Settings, load_settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings, load_settings
-from kappawatch.store import schema
+from kappawatch.store.db import schema
 
 
 def open_runtime(settings: Settings | None = None) -> Runtime:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, get_args
 
-from kappawatch.alerting.channels import kinds
-from kappawatch.alerting.channels.base import ChannelSettings
-from kappawatch.alerting.channels.kinds import NewChannel
 from kappawatch.dashboard import forms
+from kappawatch.notify.channels import kinds
+from kappawatch.notify.channels.base import ChannelSettings
+from kappawatch.notify.channels.kinds import NewChannel
 
 _Schema = dict[str, Any]  # of one field, in JSON Schema
 

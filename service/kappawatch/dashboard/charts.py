@@ -13,7 +13,7 @@ from pygal.style import Style
 
 from kappawatch.dashboard.trends import Trend
 from kappawatch.scoring import wording
-from kappawatch.store.markers import Marker
+from kappawatch.store.projects.markers import Marker
 
 _STYLE = Style(label_font_size=12, major_label_font_size=12)
 _NOTE_LENGTH = 22

@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.fields import cause_of
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import cause_of
 
 Model = TypeVar("Model")
 

@@ -6,16 +6,20 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.alerting import views
 from kappawatch.alerting.notifications import Alert
-from kappawatch.store import alerts, channels, deliveries, faults, imports, recomputes, sources
-from kappawatch.store.database import vault_of
-from kappawatch.store.faults import Fault
-from kappawatch.store.imports import Import
-from kappawatch.store.projects import Project
-from kappawatch.store.recomputes import Freshness
-from kappawatch.store.sources import Source
+from kappawatch.domain import clock
+from kappawatch.store import alerts, channels, deliveries
+from kappawatch.store.db.database import vault_of
+from kappawatch.store.imports import imports
+from kappawatch.store.imports.imports import Import
+from kappawatch.store.projects import faults
+from kappawatch.store.projects.faults import Fault
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.results import recomputes
+from kappawatch.store.results.recomputes import Freshness
+from kappawatch.store.tools import sources
+from kappawatch.store.tools.sources import Source
 
 _IMPORTS_SHOWN = 20
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kappawatch import limits
+from kappawatch.domain import limits
 from kappawatch.scoring.results import Pair, RaterScores
 
 _ROOMY = 14  # up to so many raters, a cell has room for its figures

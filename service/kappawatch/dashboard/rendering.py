@@ -11,10 +11,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from kappawatch.connectors.tools import TOOLS
 from kappawatch.dashboard import charts, links
 from kappawatch.scoring import methods, wording
 from kappawatch.scoring.items import ItemLabel
-from kappawatch.sources.tools import TOOLS
 
 STATIC = Path(__file__).parent / "static"
 STYLESHEETS = ("base.css", "parts.css", "figures.css")

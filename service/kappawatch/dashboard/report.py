@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from markupsafe import Markup
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.dashboard import health, overview
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.rendering import STATIC, STYLESHEETS, templates
 from kappawatch.dashboard.visits import shown_names
+from kappawatch.domain import clock
 from kappawatch.scoring.coverage import unjudged_questions
-from kappawatch.store import questions
-from kappawatch.store.projects import Project
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import Project
 
 
 def render(connection: Connection, project: Project, account: Iterable[str]) -> str:

@@ -7,11 +7,11 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.api.access import Caller, identify
-from kappawatch.errors import SetupError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import SetupError
 from kappawatch.runtime import Runtime
-from kappawatch.store import sessions
+from kappawatch.store.projects import sessions
 
 COOKIE = "kappawatch_session"
 LIFETIME = timedelta(days=14)

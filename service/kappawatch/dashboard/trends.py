@@ -5,11 +5,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from kappawatch.policy import Kind
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring import published, wording
 from kappawatch.scoring.results import Coefficient, Stretch
-from kappawatch.store.questions import Question
-from kappawatch.store.results import Window
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results.results import Window
 
 _MOST_POINTS = 48
 

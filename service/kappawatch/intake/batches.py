@@ -5,10 +5,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from kappawatch.errors import BadRowsError, RowProblem
+from kappawatch.domain.errors import BadRowsError, RowProblem
+from kappawatch.domain.events import LabelEvent
 from kappawatch.intake import digests
-from kappawatch.sources.events import LabelEvent
-from kappawatch.store import labels, projects, questions, receipts
+from kappawatch.store.labels import labels, receipts
+from kappawatch.store.projects import projects, questions
 
 # A larger batch without times is an upload of earlier work, whose order says nothing about when it was done.
 LIVE_BATCH = 100

@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from pydantic import SecretStr
 
-from kappawatch import clock, outbound
-from kappawatch.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError
+from kappawatch.connectors.argilla.api import dataset_id
+from kappawatch.connectors.argilla.webhook import check_secret
+from kappawatch.connectors.tool_api import Hook, RemoteProject, ToolApi, ToolError
+from kappawatch.connectors.tools import TOOLS
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import Changes, Tool
+from kappawatch.domain.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError
 from kappawatch.intake import reconcile, webhooks
+from kappawatch.platform import outbound
 from kappawatch.runtime import Runtime
-from kappawatch.sources.annotations import Changes, Tool
-from kappawatch.sources.argilla.api import dataset_id
-from kappawatch.sources.argilla.webhook import check_secret
-from kappawatch.sources.tool_api import Hook, RemoteProject, ToolApi, ToolError
-from kappawatch.sources.tools import TOOLS
-from kappawatch.store import annotations, backlog, faults, installations, projects, sources, tokens
-from kappawatch.store.sources import Source
+from kappawatch.store.projects import faults, projects, tokens
+from kappawatch.store.tools import annotations, backlog, installations, sources
+from kappawatch.store.tools.sources import Source
 
 _EVENT_SECONDS = 3  # both tools send the event before they answer
 

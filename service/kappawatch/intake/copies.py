@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from kappawatch.errors import InvalidInputError
-from kappawatch.sources.files.reader import Reading
-from kappawatch.values import folded
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.values import folded
+from kappawatch.files.reader import Reading
 
 _COPY = "copy|kopie|copie|copia|cópia|kopia|kopi|копия|コピー|副本|복사본"
 _MARKS = (

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from kappawatch.sources.annotations import Annotation, Task
-from kappawatch.sources.events import LabelEvent
+from kappawatch.domain.annotations import Annotation, Task
+from kappawatch.domain.events import LabelEvent
 
 _EVENT = ("item", "rater", "value", "question", "labeled_at", "adjudication", "item_url", "item_text")
 _TASK = ("name", "created_at", "annotations", "origin", "tool_id", "url", "text")

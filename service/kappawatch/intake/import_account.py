@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue
 
-from kappawatch.sources.files.entries import Description
-from kappawatch.sources.files.tables import quote_all
-from kappawatch.store.undo import Undone
+from kappawatch.files.entries import Description
+from kappawatch.files.tables import quote_all
+from kappawatch.store.imports.undo import Undone
 
 _TABLES_SHOWN = 12
 

@@ -10,21 +10,24 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
-from kappawatch.errors import ConflictError
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import storable_name
+from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.values import folded
+from kappawatch.files.codebook import Codebook, Context
+from kappawatch.files.entries import Description
+from kappawatch.files.options import ReadOptions
+from kappawatch.files.reader import Reading
+from kappawatch.files.tables import InputFile, TableSource
 from kappawatch.intake import copies, digests
 from kappawatch.intake.import_account import DeclarationChange
-from kappawatch.sources.annotations import storable_name
-from kappawatch.sources.files.codebook import Codebook, Context
-from kappawatch.sources.files.entries import Description
-from kappawatch.sources.files.options import ReadOptions
-from kappawatch.sources.files.reader import Reading
-from kappawatch.sources.files.tables import InputFile, TableSource
-from kappawatch.store import annotations, import_labels, labels, names, overwrites, questions, raters
-from kappawatch.store.journal import Step
-from kappawatch.store.overwrites import Subject
-from kappawatch.store.turns import LARGEST_COUNT
-from kappawatch.values import folded
+from kappawatch.store.db.turns import LARGEST_COUNT
+from kappawatch.store.imports import import_labels, overwrites
+from kappawatch.store.imports.journal import Step
+from kappawatch.store.imports.overwrites import Subject
+from kappawatch.store.labels import labels, names
+from kappawatch.store.projects import questions, raters
+from kappawatch.store.tools import annotations
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from kappawatch.intake.import_account import DeclarationChange
 from kappawatch.intake.import_contents import Contents
-from kappawatch.store import import_labels, imports, journal
-from kappawatch.store.database import UNAVAILABLE, Database
-from kappawatch.store.journal import Step
-from kappawatch.store.turns import Pace, turn
+from kappawatch.store.db.database import UNAVAILABLE, Database
+from kappawatch.store.db.turns import Pace, turn
+from kappawatch.store.imports import import_labels, imports, journal
+from kappawatch.store.imports.journal import Step
 
 Progress = Callable[[int, int], None]  # records written, and their total
 

@@ -4,21 +4,23 @@ import gc
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from kappawatch import clock
-from kappawatch.declaration import Declaration
-from kappawatch.errors import ConflictError, ForbiddenError
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import GOLD_RATER
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.errors import ConflictError, ForbiddenError
+from kappawatch.files.codebook import Context
+from kappawatch.files.reader import Reading, read_files
+from kappawatch.files.tables import TableSource
 from kappawatch.intake import copies, import_account, resettling
 from kappawatch.intake.import_account import Imported
 from kappawatch.intake.import_contents import Contents, Upload
 from kappawatch.intake.import_writer import ImportOutcome, Progress, Writer
-from kappawatch.sources.annotations import GOLD_RATER
-from kappawatch.sources.files.codebook import Context
-from kappawatch.sources.files.reader import Reading, read_files
-from kappawatch.sources.files.tables import TableSource
-from kappawatch.store import imports, installations, questions, raters, undo
-from kappawatch.store.database import Database
-from kappawatch.store.imports import Import
-from kappawatch.store.undo import Undone
+from kappawatch.store.db.database import Database
+from kappawatch.store.imports import imports, undo
+from kappawatch.store.imports.imports import Import
+from kappawatch.store.imports.undo import Undone
+from kappawatch.store.projects import questions, raters
+from kappawatch.store.tools import installations
 
 
 def tune_process() -> None:

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
-from kappawatch import clock
-from kappawatch.errors import ConflictError
+from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolError
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import Changes, Deletion
+from kappawatch.domain.errors import ConflictError
 from kappawatch.intake import resettling
 from kappawatch.runtime import Runtime
-from kappawatch.sources.annotations import Changes, Deletion
-from kappawatch.sources.tool_api import RemoteProject, ToolApi, ToolError
-from kappawatch.store import annotations, imports, projects, sources
-from kappawatch.store.sources import Source
-from kappawatch.store.tables.base import from_micros
-from kappawatch.store.turns import turn
+from kappawatch.store.db.tables.base import from_micros
+from kappawatch.store.db.turns import turn
+from kappawatch.store.imports import imports
+from kappawatch.store.projects import projects
+from kappawatch.store.tools import annotations, sources
+from kappawatch.store.tools.sources import Source
 
 Progress = Callable[[int, int], object]  # tasks read, and in all
 

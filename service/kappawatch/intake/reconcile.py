@@ -5,16 +5,18 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from kappawatch import clock, retries
-from kappawatch.errors import ConflictError, KappawatchError
+from kappawatch.connectors.tool_api import ToolApi, ToolError
+from kappawatch.connectors.tools import TOOLS
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import Tool
+from kappawatch.domain.errors import ConflictError, KappawatchError
 from kappawatch.intake import listings
 from kappawatch.intake.listings import Progress
+from kappawatch.platform import retries
 from kappawatch.runtime import Runtime
-from kappawatch.sources.annotations import Tool
-from kappawatch.sources.tool_api import ToolApi, ToolError
-from kappawatch.sources.tools import TOOLS
-from kappawatch.store import faults, projects, sources
-from kappawatch.store.sources import Source
+from kappawatch.store.projects import faults, projects
+from kappawatch.store.tools import sources
+from kappawatch.store.tools.sources import Source
 
 INTERVAL = timedelta(seconds=30)
 FAILURES_FOR_FAULT = 3  # in a row; a restart of the tool is no fault

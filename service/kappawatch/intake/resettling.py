@@ -1,10 +1,10 @@
 """The resettle job. It derives a project's labels again after news of its config has changed what they mean."""
 
-from kappawatch import clock
+from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
-from kappawatch.store import annotations, config_history
-from kappawatch.store.database import Database
-from kappawatch.store.turns import turn
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.turns import turn
+from kappawatch.store.tools import annotations, config_history
 
 
 def run(runtime: Runtime, project_id: int) -> None:

@@ -4,13 +4,13 @@ import multiprocessing
 import threading
 from multiprocessing.connection import Connection
 
-from kappawatch.errors import BusyError, KappawatchError, SetupError
+from kappawatch.domain.errors import BusyError, KappawatchError, SetupError
 from kappawatch.intake import imports
 from kappawatch.intake.import_account import Imported
 from kappawatch.intake.import_contents import Upload
+from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.settings import Settings
-from kappawatch.store.database import UNAVAILABLE
+from kappawatch.store.db.database import UNAVAILABLE
 
 SMALL_BYTES = 64 * 2**10
 _PACKED = (b"PK", b"PAR1", b"\xd0\xcf")  # their size says little, and native code reads them

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 
-from kappawatch import json_size, limits
-from kappawatch.errors import InvalidInputError, TooLargeError
+from kappawatch.connectors import payloads
+from kappawatch.connectors.argilla import webhook as argilla
+from kappawatch.connectors.label_studio import webhook as label_studio
+from kappawatch.domain import limits
+from kappawatch.domain.annotations import Changes, Tool
+from kappawatch.domain.errors import InvalidInputError, TooLargeError
+from kappawatch.platform import json_size
 from kappawatch.runtime import Runtime
-from kappawatch.sources import payloads
-from kappawatch.sources.annotations import Changes, Tool
-from kappawatch.sources.argilla import webhook as argilla
-from kappawatch.sources.label_studio import webhook as label_studio
-from kappawatch.store import annotations, backlog, faults, installations, projects, sources
-from kappawatch.store.sources import Source
-from kappawatch.store.turns import turn
+from kappawatch.store.db.turns import turn
+from kappawatch.store.projects import faults, projects
+from kappawatch.store.tools import annotations, backlog, installations, sources
+from kappawatch.store.tools.sources import Source
 
 NO_PAYLOAD = "label-studio webhook"
 _NO_PAYLOAD_MESSAGE = (

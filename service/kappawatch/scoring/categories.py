@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from kappawatch import limits, stats
+from kappawatch import stats
+from kappawatch.domain import limits
 from kappawatch.scoring import evidence, windows, wording
 from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.results import Category, Coefficient, Verdict

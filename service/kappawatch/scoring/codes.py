@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kappawatch import code_clash, stats
+from kappawatch import stats
+from kappawatch.domain import code_clash
 from kappawatch.scoring import wording
 from kappawatch.scoring.coding import Coding
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.stats.arrays import Bools, Ints, keys_of
-from kappawatch.store.raters import Rater
+from kappawatch.store.projects.raters import Rater
 
 _HUMANS = ""  # no rater has this name
 

@@ -7,12 +7,12 @@ from typing import Any, Literal
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.declaration import Declaration, ScaleName
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain.declaration import Declaration, ScaleName
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.values import as_number, check_value, folded
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.questions import Question
-from kappawatch.values import as_number, check_value, folded
+from kappawatch.store.projects.questions import Question
 
 Answer = tuple[str, ...]  # the categories that a label chooses
 

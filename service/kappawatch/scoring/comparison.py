@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from kappawatch import stats
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.pairs import pair_coefficient
 from kappawatch.scoring.results import Pair, Verdict

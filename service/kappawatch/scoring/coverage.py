@@ -3,11 +3,12 @@
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from kappawatch.declaration import Declaration
+from kappawatch.domain.declaration import Declaration
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Scores
-from kappawatch.store import label_arrays, questions
-from kappawatch.store.questions import Question
+from kappawatch.store.labels import label_arrays
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.questions import Question
 
 
 class UnjudgedQuestion(BaseModel):

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.policy import Kind
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.panels import AgainstPanel
 from kappawatch.stats.arrays import Bools, Ints

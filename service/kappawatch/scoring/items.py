@@ -7,23 +7,23 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Connection
 
 from kappawatch import stats
-from kappawatch.errors import InvalidInputError, NotFoundError
-from kappawatch.fields import Name, Text
+from kappawatch.domain.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.events import Role
+from kappawatch.domain.fields import Name, Text
 from kappawatch.scoring import windows
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.comparison import shared_labels
 from kappawatch.scoring.selection import Selection, select
 from kappawatch.scoring.sheet import Sheet, load
 from kappawatch.scoring.subjects import Basis
-from kappawatch.sources.events import Role
 from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import number
-from kappawatch.store import names
-from kappawatch.store.projects import Project
-from kappawatch.store.questions import Question
-from kappawatch.store.results import Window
+from kappawatch.store.labels import names
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results.results import Window
 
 
 class ItemFilter(BaseModel):

@@ -2,9 +2,9 @@
 
 from importlib.metadata import version
 
+from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.scoring.results import Coefficient, Scores
 from kappawatch.scoring.wording import counted, figure
-from kappawatch.sources.events import DEFAULT_QUESTION
 
 
 def needs_a_scale(scores: Scores) -> bool:

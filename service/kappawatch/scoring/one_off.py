@@ -10,9 +10,9 @@ from kappawatch.scoring.results import Scores
 from kappawatch.scoring.selection import select
 from kappawatch.scoring.sheet import Period, load, load_periods
 from kappawatch.scoring.subjects import Basis
-from kappawatch.store.projects import Project
-from kappawatch.store.questions import Question
-from kappawatch.store.results import Window
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results.results import Window
 
 
 def scores(

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from kappawatch import limits, stats
+from kappawatch import stats
+from kappawatch.domain import limits
 from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.project import ProjectSubject

@@ -11,10 +11,10 @@ from kappawatch.scoring import sheet, windows
 from kappawatch.scoring.results import MarkerScores, Stretch
 from kappawatch.scoring.selection import Selection, select
 from kappawatch.scoring.subjects import coefficient
-from kappawatch.store import markers as stored_markers
-from kappawatch.store.projects import Project
-from kappawatch.store.questions import Question
-from kappawatch.store.tables.base import from_micros
+from kappawatch.store.db.tables.base import from_micros
+from kappawatch.store.projects import markers as stored_markers
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
 
 _MOST_POINTS = 24
 _ITEMS_A_POINT = 50

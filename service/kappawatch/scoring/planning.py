@@ -9,11 +9,12 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from sqlalchemy import Connection
 
-from kappawatch import limits, stats
-from kappawatch.errors import InvalidInputError
+from kappawatch import stats
+from kappawatch.domain import limits
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Category, Scores
-from kappawatch.store.questions import Question
+from kappawatch.store.projects.questions import Question
 
 _COMMA_IN_A_NUMBER = re.compile(r"(?<![.\d])\d+,\d+(?![.\d])")
 _SUM_TOLERANCE = 1e-6

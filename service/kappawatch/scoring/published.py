@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from kappawatch.policy import Kind
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring import sheet
 from kappawatch.scoring.assessment import assess
 from kappawatch.scoring.results import (
@@ -22,10 +22,12 @@ from kappawatch.scoring.results import (
     Unscored,
 )
 from kappawatch.scoring.selection import select
-from kappawatch.store import history, label_arrays, markers, recomputes, results
-from kappawatch.store.projects import Project
-from kappawatch.store.questions import Question
-from kappawatch.store.results import ListName, ResultFilter, Window
+from kappawatch.store.labels import label_arrays
+from kappawatch.store.projects import markers
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results import history, recomputes, results
+from kappawatch.store.results.results import ListName, ResultFilter, Window
 
 Row = TypeVar("Row", bound=BaseModel)
 

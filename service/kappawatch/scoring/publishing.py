@@ -13,10 +13,10 @@ from kappawatch.scoring import periods
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.pairs import PairSubjects
 from kappawatch.scoring.results import Category, Flag, HistoryPoint, RaterScores, Scores
-from kappawatch.store import history, results
-from kappawatch.store.history import Point
-from kappawatch.store.projects import Project
-from kappawatch.store.results import ListName, Result, ResultRow, Window
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.results import history, results
+from kappawatch.store.results.history import Point
+from kappawatch.store.results.results import ListName, Result, ResultRow, Window
 
 
 @dataclass

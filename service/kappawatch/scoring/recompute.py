@@ -1,4 +1,4 @@
-"""Computes a project's results from one snapshot. `alerting.evaluation` publishes them, together with the alerts."""
+"""Computes a project's results from one snapshot. `jobs.recompute` publishes them, together with the alerts."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -9,9 +9,9 @@ from kappawatch.scoring import publishing, sheet
 from kappawatch.scoring.assessment import Assessment, assess
 from kappawatch.scoring.publishing import Publication
 from kappawatch.scoring.selection import select
-from kappawatch.store import questions
-from kappawatch.store.projects import Project
-from kappawatch.store.results import Window
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.results.results import Window
 
 
 def by_question(

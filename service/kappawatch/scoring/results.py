@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, model_validator
 
-from kappawatch.declaration import ScaleName
-from kappawatch.policy import Kind
-from kappawatch.sources.events import Role
+from kappawatch.domain.declaration import ScaleName
+from kappawatch.domain.events import Role
+from kappawatch.domain.policy import Kind
 from kappawatch.stats import band
-from kappawatch.store.markers import Marker
-from kappawatch.store.results import Window
+from kappawatch.store.projects.markers import Marker
+from kappawatch.store.results.results import Window
 
 Status = Literal["insufficient", "ok", "low", "confirmed"]
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch.stats.arrays import Bools, Ints, find, keys_of, sort_with_order
-from kappawatch.store.label_arrays import LabelArrays
+from kappawatch.store.labels.label_arrays import LabelArrays
 
 END = 2**62
 # Older labels that are sent again are a second round if this share keep their value, or if this share of them all are.

@@ -9,22 +9,23 @@ import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch import stats
-from kappawatch.declaration import Declaration
-from kappawatch.errors import NotFoundError
-from kappawatch.policy import Overrides, Policy
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.domain.events import DEFAULT_QUESTION, Role
+from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring import reviews, rounds
 from kappawatch.scoring.coding import Coding, code_spellings
 from kappawatch.scoring.wording import counted
-from kappawatch.sources.events import DEFAULT_QUESTION, Role
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
 from kappawatch.stats.caching import cached_property
-from kappawatch.store import label_arrays, markers, questions, raters
-from kappawatch.store.label_arrays import LabelArrays
-from kappawatch.store.markers import Marker
-from kappawatch.store.projects import Project
-from kappawatch.store.questions import Question
-from kappawatch.store.raters import Rater
-from kappawatch.store.tables.base import to_micros
+from kappawatch.store.db.tables.base import to_micros
+from kappawatch.store.labels import label_arrays
+from kappawatch.store.labels.label_arrays import LabelArrays
+from kappawatch.store.projects import markers, questions, raters
+from kappawatch.store.projects.markers import Marker
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.projects.raters import Rater
 
 Period = tuple[datetime | None, datetime | None]  # from, and before
 

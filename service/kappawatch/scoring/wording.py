@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kappawatch import stats
-from kappawatch.quoting import quoted as quoted
-from kappawatch.quoting import shortened as shortened
+from kappawatch.domain.quoting import quoted as quoted
+from kappawatch.domain.quoting import shortened as shortened
 
 
 def named(rater: str) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, insert, or_, select, update
 
-from kappawatch.errors import NotFoundError
-from kappawatch.store.database import Database
-from kappawatch.store.sweeping import sweep
-from kappawatch.store.tables.alerting import IS_OPEN, alerts
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.sweeping import sweep
+from kappawatch.store.db.tables.alerting import IS_OPEN, alerts
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from kappawatch.errors import NotFoundError
-from kappawatch.store.tables.channels import channels
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.store.db.tables.channels import channels
 
 
 @dataclass(frozen=True)

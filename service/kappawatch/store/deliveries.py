@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, and_, func, insert, or_, select, update
 
-from kappawatch.errors import NotFoundError
-from kappawatch.store.database import Database
-from kappawatch.store.sweeping import sweep
-from kappawatch.store.tables.channels import IS_NO_TEST, attempts, channels, deliveries
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.sweeping import sweep
+from kappawatch.store.db.tables.channels import IS_NO_TEST, attempts, channels, deliveries
 
 DeliveryState = Literal["pending", "delivered", "failed"]
 AttemptResult = Literal["delivered", "temporary", "refused", "permanent", "unknown"]

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, Select, select, update
 
-from kappawatch.store.database import upsert
-from kappawatch.store.tables.scoring import schedule
+from kappawatch.store.db.database import upsert
+from kappawatch.store.db.tables.scoring import schedule
 
 # Ticks in between leave no trace, so that an idle service hardly writes.
 HEARTBEAT = timedelta(seconds=20)

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, select
 
-from kappawatch.store.database import upsert
-from kappawatch.store.tables.labeling import service_facts
+from kappawatch.store.db.database import upsert
+from kappawatch.store.db.tables.labeling import service_facts
 
 
 def get(connection: Connection, name: str) -> str | None:

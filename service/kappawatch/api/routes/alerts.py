@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from kappawatch import clock
 from kappawatch.alerting import lifecycle, views
 from kappawatch.alerting.notifications import Alert
 from kappawatch.api.access import CurrentRuntime, ProjectToManage, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Place, RowId
-from kappawatch.fields import AnyTime
+from kappawatch.domain import clock
+from kappawatch.domain.fields import AnyTime
 from kappawatch.store import alerts
 
 router = project_router("alerts")

@@ -1,12 +1,12 @@
 """Channels and their deliveries."""
 
-from kappawatch.alerting import outbox
-from kappawatch.alerting.channels import manage
-from kappawatch.alerting.channels.kinds import NewChannel
-from kappawatch.alerting.channels.manage import Channel, CreatedChannel
-from kappawatch.alerting.outbox import Delivery
 from kappawatch.api.access import CurrentRuntime, ProjectToManage, project_router
 from kappawatch.api.paging import Page, Pages, Place, RowId, by_position
+from kappawatch.notify import outbox
+from kappawatch.notify.channels import manage
+from kappawatch.notify.channels.kinds import NewChannel
+from kappawatch.notify.channels.manage import Channel, CreatedChannel
+from kappawatch.notify.outbox import Delivery
 from kappawatch.store.deliveries import DeliveryState
 
 router = project_router("channels")

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from fastapi import Form, HTTPException, Request
 
-from kappawatch import clock, limits
 from kappawatch.api.access import (
     CurrentRuntime,
     Guard,
@@ -16,13 +15,14 @@ from kappawatch.api.access import (
 )
 from kappawatch.api.bodies import ImportForm
 from kappawatch.api.paging import Page, Pages, RowId, by_position
-from kappawatch.errors import ForbiddenError
+from kappawatch.domain import clock, limits
+from kappawatch.domain.errors import ForbiddenError
 from kappawatch.intake import imports as imports_intake
 from kappawatch.intake import uploads
 from kappawatch.intake.import_account import Imported
-from kappawatch.store import imports
-from kappawatch.store.imports import Import
-from kappawatch.store.undo import Undone
+from kappawatch.store.imports import imports
+from kappawatch.store.imports.imports import Import
+from kappawatch.store.imports.undo import Undone
 
 router = project_router("imports")
 

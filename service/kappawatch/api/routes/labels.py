@@ -7,16 +7,17 @@ from fastapi import Header, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from sqlalchemy import Connection
 
-from kappawatch import clock, limits
 from kappawatch.api.access import CurrentRuntime, ProjectToIngest, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.api.spreadsheet import csv_reply
-from kappawatch.fields import Link, Name, PastTime, Text
+from kappawatch.domain import clock, limits
+from kappawatch.domain.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
+from kappawatch.domain.fields import Link, Name, PastTime, Text
+from kappawatch.domain.values import CheckedValue
 from kappawatch.intake import batches
-from kappawatch.sources.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
-from kappawatch.store import current_labels, exports, questions, raters
-from kappawatch.store.current_labels import Label, LabelFilter
-from kappawatch.values import CheckedValue
+from kappawatch.store.labels import current_labels, exports
+from kappawatch.store.labels.current_labels import Label, LabelFilter
+from kappawatch.store.projects import questions, raters
 
 router = project_router("labels")
 

@@ -1,14 +1,14 @@
 """Markers: dated notes, such as "guideline v2"."""
 
-from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, ProjectToManage, ProjectToRead, project_router
 from kappawatch.api.bodies import MarkerChanges, NewMarker
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.api.query import OneQuestion
+from kappawatch.domain import clock
 from kappawatch.scoring import published
 from kappawatch.scoring.results import MarkerScores
-from kappawatch.store import markers, questions
-from kappawatch.store.markers import Marker
+from kappawatch.store.projects import markers, questions
+from kappawatch.store.projects.markers import Marker
 
 router = project_router("markers")
 

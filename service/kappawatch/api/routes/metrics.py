@@ -13,12 +13,14 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, Reader, guarded_router
+from kappawatch.domain import clock
 from kappawatch.scoring.coverage import unjudged_questions
 from kappawatch.scoring.results import COEFFICIENTS, Scores, Status
-from kappawatch.store import gauges, projects, recomputes, schedule
-from kappawatch.store.results import Window
+from kappawatch.store import schedule
+from kappawatch.store.projects import projects
+from kappawatch.store.results import gauges, recomputes
+from kappawatch.store.results.results import Window
 
 router = guarded_router("health")
 

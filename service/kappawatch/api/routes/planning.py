@@ -4,7 +4,7 @@ from kappawatch.api.access import CurrentRuntime, ProjectToRead, Reader, guarded
 from kappawatch.api.query import OneQuestion
 from kappawatch.scoring import planning
 from kappawatch.scoring.planning import Goal, GoalWithShares, Plan
-from kappawatch.store import questions
+from kappawatch.store.projects import questions
 
 router = guarded_router("planning")
 per_project = project_router("planning")

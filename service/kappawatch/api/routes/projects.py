@@ -8,7 +8,6 @@ from fastapi import Path, Response
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from kappawatch import clock, removal
 from kappawatch.api.access import (
     PROJECT,
     Admin,
@@ -21,15 +20,19 @@ from kappawatch.api.access import (
 )
 from kappawatch.api.bodies import ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import Page, Pages, by_position
-from kappawatch.declaration import ScaleName, Weights
-from kappawatch.fields import Name
-from kappawatch.policy import Kind, Overrides, Policy
+from kappawatch.domain import clock
+from kappawatch.domain.declaration import ScaleName, Weights
+from kappawatch.domain.events import Role
+from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import Kind, Overrides, Policy
+from kappawatch.domain.values import Scalar
+from kappawatch.jobs import removal
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
-from kappawatch.sources.events import Role
-from kappawatch.store import current_labels, faults, projects, questions, raters, recomputes
-from kappawatch.store.faults import Fault
-from kappawatch.store.projects import checked_slug
-from kappawatch.values import Scalar
+from kappawatch.store.labels import current_labels
+from kappawatch.store.projects import faults, projects, questions, raters
+from kappawatch.store.projects.faults import Fault
+from kappawatch.store.projects.projects import checked_slug
+from kappawatch.store.results import recomputes
 
 router = guarded_router("projects")
 per_project = project_router("projects")

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from fastapi import Depends, Query
 from pydantic import Field
 
-from kappawatch import clock
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging, Place
 from kappawatch.api.query import OneQuestion
-from kappawatch.errors import InvalidInputError
-from kappawatch.fields import AnyTime, Name
-from kappawatch.policy import Kind
+from kappawatch.domain import clock
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import Role
+from kappawatch.domain.fields import AnyTime, Name
+from kappawatch.domain.policy import Kind
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import one_off, published
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
@@ -27,11 +28,10 @@ from kappawatch.scoring.results import (
     Status,
     Stretch,
 )
-from kappawatch.sources.events import Role
-from kappawatch.store import questions
-from kappawatch.store.projects import Project
-from kappawatch.store.results import ResultFilter, Window
-from kappawatch.store.tables.base import from_micros, to_micros
+from kappawatch.store.db.tables.base import from_micros, to_micros
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.results.results import ResultFilter, Window
 
 router = project_router("scores")
 

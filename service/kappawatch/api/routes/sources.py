@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from kappawatch import clock
 from kappawatch.api.access import (
     PROJECT,
     Admin,
@@ -18,12 +17,14 @@ from kappawatch.api.access import (
 )
 from kappawatch.api.bodies import NewSource
 from kappawatch.api.paging import Page, Pages, by_position
-from kappawatch.errors import KappawatchError
+from kappawatch.domain import clock
+from kappawatch.domain.annotations import Tool
+from kappawatch.domain.errors import KappawatchError
 from kappawatch.intake import connections, webhooks
-from kappawatch.sources.annotations import Tool
-from kappawatch.store import projects, sources
-from kappawatch.store.projects import checked_slug
-from kappawatch.store.sources import Source
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import checked_slug
+from kappawatch.store.tools import sources
+from kappawatch.store.tools.sources import Source
 
 _guarded = project_router("sources")
 _signed = APIRouter(tags=["sources"], prefix=PROJECT)

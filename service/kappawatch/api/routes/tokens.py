@@ -5,13 +5,13 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from kappawatch import clock
 from kappawatch.api.access import Admin, CurrentRuntime, ProjectToManage, guarded_router, project_router
 from kappawatch.api.bodies import NewAdminToken, NewToken
 from kappawatch.api.paging import Page, Pages, Paging, RowId, by_position
+from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
-from kappawatch.store import tokens
-from kappawatch.store.tokens import TokenRole
+from kappawatch.store.projects import tokens
+from kappawatch.store.projects.tokens import TokenRole
 
 router = guarded_router("tokens")
 per_project = project_router("tokens")

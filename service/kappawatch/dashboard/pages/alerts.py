@@ -6,15 +6,16 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from kappawatch import clock
-from kappawatch.alerting import lifecycle, outbox, views
-from kappawatch.alerting.channels import manage
+from kappawatch.alerting import lifecycle, views
 from kappawatch.api.access import PROJECT
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.visits import InProject, shown_names
+from kappawatch.domain import clock
+from kappawatch.notify import outbox
+from kappawatch.notify.channels import manage
 from kappawatch.store import alerts
 
 router = page_router(prefix=PROJECT)

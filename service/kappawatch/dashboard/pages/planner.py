@@ -8,7 +8,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.dashboard import forms, overview
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import AnyVisit, OnQuestion, Visit
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.scoring import planning
 from kappawatch.scoring.planning import Goal
 

@@ -6,7 +6,6 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from sqlalchemy import Connection
 
-from kappawatch import clock
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ProjectChanges
 from kappawatch.dashboard import forms, health, overview, trends
@@ -17,11 +16,12 @@ from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.overview import WORST_FIRST
 from kappawatch.dashboard.trends import Trend
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
-from kappawatch.errors import ConflictError
+from kappawatch.domain import clock
+from kappawatch.domain.errors import ConflictError
 from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.results import Scores
-from kappawatch.store import projects
-from kappawatch.store.projects import Project, checked_slug
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import Project, checked_slug
 
 router = page_router()
 

@@ -5,8 +5,6 @@ from typing import Any, get_args
 
 from fastapi import Response
 
-from kappawatch import clock, removal
-from kappawatch.alerting.channels import manage
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import MarkerChanges, NewMarker, NewToken, ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import RowId
@@ -15,10 +13,13 @@ from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
-from kappawatch.errors import InvalidInputError, NotFoundError
-from kappawatch.fields import Name
-from kappawatch.policy import DEFAULTS, Kind, Policy
-from kappawatch.store import markers, projects, questions, raters, tokens
+from kappawatch.domain import clock
+from kappawatch.domain.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import DEFAULTS, Kind, Policy
+from kappawatch.jobs import removal
+from kappawatch.notify.channels import manage
+from kappawatch.store.projects import markers, projects, questions, raters, tokens
 
 router = page_router(AdminRoute, PROJECT)
 

@@ -4,24 +4,24 @@ from typing import Annotated, Any, get_args
 
 from fastapi import Depends, Request, Response
 
-from kappawatch import clock, limits
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ImportForm, NewSource
 from kappawatch.api.paging import RowId
+from kappawatch.connectors.tools import TOOLS
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
-from kappawatch.declaration import ScaleName
-from kappawatch.errors import InvalidInputError
+from kappawatch.domain import clock, limits
+from kappawatch.domain.annotations import Tool
+from kappawatch.domain.declaration import ScaleName
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.files.mapping import DateOrder
+from kappawatch.files.options import Layout, ReadOptions
 from kappawatch.intake import connections, import_account, uploads
 from kappawatch.intake import imports as imports_intake
-from kappawatch.sources.annotations import Tool
-from kappawatch.sources.files.mapping import DateOrder
-from kappawatch.sources.files.options import Layout, ReadOptions
-from kappawatch.sources.tools import TOOLS
-from kappawatch.store import imports
+from kappawatch.store.imports import imports
 
 router = page_router(AdminRoute, PROJECT)
 

@@ -11,9 +11,9 @@ from kappawatch.dashboard import heat_map, matrices, overview, trends
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.pages.items import ListPart, Start
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
-from kappawatch.errors import NotFoundError
-from kappawatch.fields import Name, Text
-from kappawatch.policy import Kind
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.domain.fields import Name, Text
+from kappawatch.domain.policy import Kind
 from kappawatch.scoring import comparison, items, published, sheet
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.items import ItemFilter
@@ -21,8 +21,8 @@ from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
 from kappawatch.scoring.selection import select
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.scoring.subjects import Basis
-from kappawatch.store import markers
-from kappawatch.store.results import ResultFilter, Window
+from kappawatch.store.projects import markers
+from kappawatch.store.results.results import ResultFilter, Window
 
 router = page_router(prefix=PROJECT)
 

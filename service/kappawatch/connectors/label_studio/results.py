@@ -1,0 +1,79 @@
+"""Turns an annotation's `result` into answers, and infers from them what kind of question each is."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kappawatch.domain.annotations import ToolQuestion, storable, storable_name
+
+PATH_SEPARATOR = ">"
+REGIONS = "spans, boxes and other regions are not scored"
+PER_REGION = "answers per region are not scored"
+FREE_TEXT = "free text is not scored"
+OTHER = "this kind of control is not scored"
+
+_CHOICE = ToolQuestion()
+_SEVERAL = ToolQuestion("multilabel")
+_NUMERIC = {"rating": ToolQuestion("ordinal"), "number": ToolQuestion("interval")}
+_SCORED = ("choices", "taxonomy", *_NUMERIC)
+
+
+class Answers:
+    """Reads answers, and gathers in `questions` what they show of their controls."""
+
+    def __init__(self) -> None:
+        self.questions: dict[str, ToolQuestion] = {}
+        self.choice_controls: set[str] = set()  # those whose tag is Choices
+
+    def of_result(self, result: object) -> dict[str, Any]:
+        values = defaultdict(list)
+        for part in result if isinstance(result, list) else ():
+            if isinstance(part, dict):
+                # A relation between two regions belongs to no control and has no `value`.
+                name = storable_name(str(part.get("from_name") or part.get("type") or "")).strip() or "result"
+                value = part.get("value", part)
+                if "item_index" in part and isinstance(value, dict):
+                    value = {**value, "item_index": part["item_index"]}
+                values[name].append(value)
+        answers = {name: self.of_control(name, parts) for name, parts in values.items()}
+        return {name: answer for name, answer in answers.items() if answer is not None}
+
+    def of_control(self, name: str, values: list[Any]) -> Any:
+        """None where the control was left blank."""
+        answer, question = _read(storable(values))
+        if answer is not None:
+            self.questions[name] = max(self.questions.get(name, question), question, key=_generality)
+            if not question.unsupported and "choices" in values[0]:
+                self.choice_controls.add(name)
+        return answer
+
+
+def _read(values: list[Any]) -> tuple[Any, ToolQuestion]:
+    if all(value == values[0] for value in values) and isinstance(values[0], dict) and len(values[0]) == 1:
+        ((kind, value),) = values[0].items()
+        if value in (None, []) or (kind == "rating" and value == 0):  # clearing the stars leaves a 0
+            return None, _CHOICE
+        if kind in _NUMERIC:
+            return value, _NUMERIC[kind]
+        if kind in ("choices", "taxonomy") and isinstance(value, list):
+            chosen = sorted({_path(member) for member in value})
+            return chosen, _SEVERAL if kind == "taxonomy" or len(chosen) > 1 else _CHOICE
+        if kind == "text":
+            return value, ToolQuestion(unsupported=FREE_TEXT)
+    return values, ToolQuestion(unsupported=_why_unscored([value for value in values if isinstance(value, dict)]))
+
+
+def _path(choice: object) -> str:
+    return PATH_SEPARATOR.join(map(str, choice)) if isinstance(choice, list) else str(choice)
+
+
+def _why_unscored(values: Iterable[Mapping[str, Any]]) -> str:
+    keys = {key for value in values for key in value}
+    if keys.intersection(_SCORED):
+        return PER_REGION
+    return REGIONS if keys & {"start", "x", "points"} or any(key.endswith("labels") for key in keys) else OTHER
+
+
+def _generality(question: ToolQuestion) -> int:
+    """One answer with two choices makes a control multi-label. One odd answer does not make it unscored."""
+    return 0 if question.unsupported else 1 if question == _CHOICE else 2

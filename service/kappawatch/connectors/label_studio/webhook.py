@@ -1,0 +1,79 @@
+"""Label Studio's webhook."""
+
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from kappawatch.connectors.label_studio.config import RawProject, with_config
+from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, origin_of, read_tasks
+from kappawatch.connectors.payloads import parse
+from kappawatch.domain.annotations import Changes, Deletion
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import Name
+
+_WHAT = "Label Studio's webhook"
+# The key that holds each action's subject.
+_SUBJECTS = {
+    "ANNOTATION_CREATED": "annotation",
+    "ANNOTATION_UPDATED": "annotation",
+    "ANNOTATIONS_CREATED": "annotation",
+    "ANNOTATIONS_DELETED": "annotations",
+    "TASKS_CREATED": "tasks",
+    "TASKS_DELETED": "tasks",
+    "PROJECT_UPDATED": "project",
+}
+
+
+class _Action(BaseModel):
+    action: str
+
+
+class _Id(BaseModel):
+    id: Name
+
+
+class _Payload(BaseModel):
+    project: RawProject | None = None
+    annotation: list[RawAnnotation] = []
+    annotations: list[_Id] = []
+    task: list[RawTask] = []
+    tasks: list[RawTask] = []
+
+
+class Event(NamedTuple):
+    changes: Changes
+    project: RawProject | None = None
+
+
+def read(body: object, *, url: str | None = None, text_field: str | None = None) -> Event | None:
+    """None if the webhook is set to leave out its payload. An action that says nothing of labels changes nothing."""
+    action = parse(_Action, body, _WHAT).action
+    assert isinstance(body, dict)
+    if action not in _SUBJECTS:
+        return Event(Changes())
+    if body.get(_SUBJECTS[action]) is None:
+        return None
+    # These two keys hold one object or a list, depending on the action.
+    listed = {key: [body[key]] for key in ("annotation", "task") if isinstance(body.get(key), dict)}
+    payload = parse(_Payload, body | listed, _WHAT)
+    if action == "ANNOTATIONS_DELETED":
+        changes = Changes(deletions=[Deletion("annotation", each.id) for each in payload.annotations])
+    elif action == "TASKS_DELETED":
+        changes = Changes(deletions=[Deletion("task", each.id) for each in payload.tasks])
+    else:
+        changes = read_tasks(payload.tasks or _annotated_tasks(payload), url=url, text_field=text_field)
+    if payload.project:
+        changes = with_config(changes, payload.project.questions, origin_of(payload.project.id))
+    return Event(changes, payload.project)
+
+
+def _annotated_tasks(payload: _Payload) -> list[RawTask]:
+    tasks = {task.id: task for task in payload.task}
+    for annotation in payload.annotation:
+        task_id = annotation.task or (next(iter(tasks)) if len(tasks) == 1 else None)
+        if task_id is None:
+            raise InvalidInputError(f"{_WHAT} cannot be read. An annotation names no task.")
+        if task_id not in tasks:
+            tasks[task_id] = RawTask(id=task_id)
+        tasks[task_id].annotations.append(annotation)
+    return list(tasks.values())

@@ -1,0 +1,49 @@
+"""Reads the JSON that tools send. Only the fields that a model names are kept, so credentials go no further."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BaseModel, PlainValidator, ValidationError
+
+from kappawatch.domain.annotations import storable_name
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import as_utc, cause_of, check_name
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _check_time(time: datetime) -> datetime:
+    # Wider than for other labels: a tool with a wrong clock still orders its own events.
+    if not 1970 < time.year < 3000:
+        raise InvalidInputError("is not a plausible time")
+    return as_utc(time).astimezone(UTC)
+
+
+ToolTime = Annotated[datetime, AfterValidator(_check_time)]
+
+
+def _check_id(name: object) -> str:
+    """pandas turns a column of ids with a gap in it into 12.0."""
+    return check_name(int(name) if isinstance(name, float) and name.is_integer() else name)
+
+
+ToolId = Annotated[str, PlainValidator(_check_id)]
+
+
+def load(body: bytes) -> object:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise InvalidInputError("The body is not valid JSON.") from None
+
+
+def parse(model: type[Model], data: object, what: str) -> Model:
+    """The error names the field and the cause, and never repeats the input."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = storable_name(".".join(map(str, first["loc"])))
+        cause = "must be a JSON object" if first["type"] == "model_type" else cause_of(first)
+        raise InvalidInputError(f"{what} cannot be read. {place}{place and ': '}{cause}.") from None

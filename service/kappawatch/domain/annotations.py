@@ -1,0 +1,136 @@
+"""What a labeling tool hands to the store, whichever tool it is and whether by webhook, API or export."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, Literal
+
+from kappawatch.domain import limits
+from kappawatch.domain.declaration import Declaration, ScaleName
+from kappawatch.domain.values import Scalar, as_number
+
+Tool = Literal["label-studio", "argilla"]
+
+GOLD_RATER = "ground truth"
+SLICE = 500  # tasks, deletions and answers that one short transaction takes
+_DEEPEST = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A snapshot of one rater's answers on one task. Its id and creation time together say which annotation it is."""
+
+    id: str
+    rater: str | None  # None where the tool has forgotten who it was
+    created_at: datetime
+    updated_at: datetime
+    answers: Mapping[str, Any]  # JSON by question; empty for a skip or a draft
+    role: Literal["human", "model"] = "human"
+    editor: str | None = None  # who saved this snapshot, if it is an edit
+    gold: bool = False
+    copied: bool = False  # made from a prediction, with no person looking at it
+    partial: bool = False  # it tells only of the questions that it names, with None for a blank, and of no flag
+    submitted: bool = False  # a person handed it in, even if empty: it is no skip, draft or prediction
+    has_parent: bool = False  # it began as a copy of another annotation, so it is no independent opinion
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """An item as its tool knows it."""
+
+    name: str
+    created_at: datetime | None
+    annotations: Sequence[Annotation] = ()
+    origin: str | None = None  # the tool's project or dataset
+    tool_id: str | None = None  # what the tool's API calls it, if not `name`
+    url: str | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    kind: Literal["task", "annotation"]
+    name: str
+    created_at: datetime | None = None  # of what was deleted, where the tool says
+
+
+@dataclass(frozen=True, slots=True)
+class ToolQuestion:
+    scale: ScaleName | None = None
+    categories: list[Scalar] | None = None
+    unsupported: str | None = None  # why it cannot be scored
+    configured_at: datetime | None = None  # the time of the tool's config; None if inferred from answers
+    blank_is_answer: bool | None = None  # if it is multi-label, ticking nothing says "none of them"; None if unknown
+
+
+@dataclass(frozen=True)
+class Changes:
+    tasks: Sequence[Task] = ()
+    deletions: Sequence[Deletion] = ()
+    questions: Mapping[str, ToolQuestion] = field(default_factory=dict)
+    display_names: Mapping[str, str] = field(default_factory=dict)  # by rater
+    origin: str | None = None  # the tool's project whose whole config `questions` holds, if it does
+    exported: bool = False  # read from a file, which may be older or newer than what is stored
+
+    def slices(self, size: int = SLICE) -> Iterator["Changes"]:
+        """Parts to store one by one, in any order. There is at least one, and no task is split."""
+        start = weight = 0
+        for end, task in enumerate(self.tasks, 1):
+            weight += 1 + sum(len(annotation.answers) or 1 for annotation in task.annotations)
+            if weight >= size or end == len(self.tasks):
+                yield replace(self, tasks=self.tasks[start:end], deletions=())
+                start, weight = end, 0
+        step = max(size // 10, 1)  # a deletion stands for answers that are not in sight
+        for start in range(0, len(self.deletions), step):
+            yield replace(self, tasks=(), deletions=self.deletions[start : start + step])
+        if not self.tasks and not self.deletions:
+            yield self
+
+
+def creation_times(tasks: Sequence[Task]) -> dict[tuple[str, str], datetime]:
+    """By kind and id. Ids start again in each installation of a tool, and only these times tell their bearers apart."""
+    times = {("task", task.name): task.created_at for task in tasks if task.created_at}
+    return times | {("annotation", each.id): each.created_at for task in tasks for each in task.annotations}
+
+
+def configured(scale: ScaleName, categories: Sequence[Scalar] | None, at: datetime) -> ToolQuestion:
+    """A question from a tool's config. Categories that cannot be declared are left to appear on first use."""
+    listed = list(dict.fromkeys(categories or ()))
+    try:
+        Declaration(scale=scale, categories=listed)
+    except ValueError:
+        return ToolQuestion(scale, configured_at=at)
+    # Choices such as 1 to 5 may be codes or a rating scale, and only the admin knows which.
+    undecided = scale == "nominal" and len(listed) >= 3 and all(as_number(name) is not None for name in listed)
+    return ToolQuestion(None if undecided else scale, listed, configured_at=at)
+
+
+def model_rater(version: str | None) -> str:
+    """The prefix keeps a model called "2" apart from the user with that id."""
+    return storable_name(f"model:{version}") if version else "model"
+
+
+def storable_name(text: str, longest: int = limits.NAME_LENGTH) -> str:
+    """A tool cannot correct what it sent, so text that no database takes is mended and not refused."""
+    return text[:longest].replace("\x00", "?").encode(errors="replace").decode()
+
+
+def storable(value: Any, depth: int = 0) -> Any:
+    """JSON that can be stored and sent again, with one spelling for 2 and 2.0."""
+    if isinstance(value, str):
+        return storable_name(value, len(value))
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return None
+        return int(value) if value.is_integer() and abs(value) <= limits.NUMBER else value
+    if isinstance(value, list):
+        return [storable(member, depth + 1) for member in value] if depth < _DEEPEST else None
+    if isinstance(value, dict):
+        return {storable(key): storable(value[key], depth + 1) for key in sorted(value)} if depth < _DEEPEST else None
+    return value
+
+
+def item_text(data: Mapping[str, Any], text_field: str | None) -> str | None:
+    text = data.get(text_field) if text_field else None
+    return storable_name(text, limits.TEXT_LENGTH) if isinstance(text, str) else None

@@ -1,0 +1,119 @@
+"""What has been declared about a question, and which categories a value then stands for."""
+
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
+
+from kappawatch.domain import limits
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.values import CheckedScalar, Scalar, Value, as_number, category_name, folded
+from kappawatch.stats import ScaleError
+from kappawatch.stats.caching import cached_property
+from kappawatch.stats.scale import disagreement_weights
+
+ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
+Weights = Literal["none", "linear", "quadratic"] | list[list[FiniteFloat]]
+Categories = Annotated[list[CheckedScalar], Field(min_length=1, max_length=limits.CATEGORIES)]
+ORDERED_SCALES = ("ordinal", "interval", "ratio")
+_CATEGORIES_SHOWN = 10
+
+
+class Declaration(BaseModel):
+    """A question's scale. With nothing declared it is nominal, or multi-label if its values are lists."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", ignored_types=(cached_property,))
+
+    scale: ScaleName | None = None
+    categories: Categories | None = None
+    weights: Weights | None = None
+
+    @property
+    def ordered(self) -> bool:
+        return self.scale in ORDERED_SCALES
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The declared categories, in order."""
+        return [category_name(category) for category in self.categories or []]
+
+    @cached_property
+    def numbers(self) -> list[float] | None:
+        """The declared categories as numbers, or None if any is not a number."""
+        numbers = [number for name in self.names if (number := as_number(name)) is not None]
+        return numbers if len(numbers) == len(self.names) else None
+
+    def read(self, value: Value) -> list[str]:
+        """Return the categories that a value chooses: exactly one, unless the question is or may be multi-label.
+
+        Declared categories come back under their declared names. Raises `InvalidInputError` if the value does not fit.
+        """
+        members = value if isinstance(value, list) else [value]
+        if len(members) != 1 and self.scale not in (None, "multilabel"):
+            raise InvalidInputError(f"is a list, but the question is {self.scale} and takes one value")
+        return [self._category(member) for member in members]
+
+    def _category(self, value: Scalar) -> str:
+        name = category_name(value)
+        if self.categories is not None:
+            return self._declared_category(name)
+        if not self.ordered:
+            return name
+        number = as_number(name)
+        if number is None:
+            advice = ": declare its categories in order" if self.scale == "ordinal" else ""
+            raise InvalidInputError(f'"{name}" is not a number, and the question is {self.scale}{advice}')
+        if number < 0 and self.scale == "ratio":
+            raise InvalidInputError(f"{name} is negative, which a ratio scale does not allow")
+        return category_name(number)
+
+    def _declared_category(self, name: str) -> str:
+        for spelling in (name, folded(name), as_number(name)):
+            if spelling in self._by_spelling:
+                return self._by_spelling[spelling]
+        shown = ", ".join(f'"{each}"' if "," in each else each for each in self.names[:_CATEGORIES_SHOWN])
+        if len(self.names) > _CATEGORIES_SHOWN:
+            shown += ", …"
+        raise InvalidInputError(f'"{name}" is not one of the declared categories ({shown})')
+
+    @cached_property
+    def _by_spelling(self) -> dict[str | float | None, str]:
+        """The declared name for each accepted spelling. Letter case counts only where it tells two names apart."""
+        cases = Counter(map(folded, self.names))
+        spellings: dict[str | float | None, str] = {
+            folded(name) if cases[folded(name)] == 1 else name: name for name in self.names
+        }
+        if self.ordered and self.numbers:
+            spellings.update(zip(self.numbers, self.names, strict=True))
+        return spellings
+
+    @model_validator(mode="after")
+    def _check_categories(self) -> Self:
+        keys = self.numbers if self.ordered and self.numbers else self.names
+        if repeated := [key for key, count in Counter(keys).items() if count > 1]:
+            raise InvalidInputError(f'categories lists "{repeated[0]}" twice')
+        if self.scale in ("interval", "ratio") and self.numbers is None:
+            raise InvalidInputError(f"the categories of a question with scale {self.scale} must be numbers")
+        if self.scale == "ratio" and any(number < 0 for number in self.numbers or []):
+            raise InvalidInputError("the categories of a ratio scale cannot be negative")
+        return self
+
+    @model_validator(mode="after")
+    def _check_weights(self) -> Self:
+        if self.weights in ("linear", "quadratic") and not self.ordered:
+            raise InvalidInputError(f"{self.weights} weights need an ordinal, interval or ratio scale")
+        if isinstance(self.weights, list):
+            if self.scale in (None, "multilabel"):
+                raise InvalidInputError("a matrix of weights needs a nominal, ordinal, interval or ratio scale")
+            _check_matrix(self.weights, len(self.names))
+        return self
+
+
+def _check_matrix(matrix: list[list[float]], size: int) -> None:
+    if size < 2 or len(matrix) != size or any(len(row) != size for row in matrix):
+        raise InvalidInputError("a matrix of weights needs categories, and a row and a column for each of them")
+    try:
+        disagreement_weights(np.array(matrix), size)
+    except ScaleError as error:
+        raise InvalidInputError(str(error)) from None

@@ -1,0 +1,36 @@
+"""What every source hands to the store."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple, get_args
+
+from kappawatch.domain.values import Value
+
+DEFAULT_QUESTION = "label"
+# The labels CSV is known by its first columns, which never change. New ones go at the end, and are read by name.
+EXPORT_SIGNATURE = ("item", "rater", "question", "value", "labeled_at", "adjudication", "item_url", "item_text", "role")
+EXPORT_COLUMNS = (
+    *EXPORT_SIGNATURE,
+    *("value_type", "entered_by", "made_at", "received_at", "corrections", "unscored"),
+    *("display_name", "role_if_included", "unsupported", "declaration"),
+)
+
+Role = Literal["human", "model", "gold"]
+Standing = Role | Literal["excluded"]  # how a rater's labels count
+STANDINGS: dict[str, Standing] = {name: name for name in get_args(Role)} | {"excluded": "excluded"}
+
+
+class LabelEvent(NamedTuple):
+    """One rater's answer to one question on one item. Its fields have passed the checks in `fields` and `values`."""
+
+    item: str
+    rater: str
+    value: Value | None  # None retracts
+    question: str = DEFAULT_QUESTION
+    labeled_at: datetime | None = None
+    adjudication: bool = False
+    item_url: str | None = None
+    item_text: str | None = None
+    # Only our own export knows these; `store.versions` explains them.
+    entered_by: str | None = None
+    made_at: datetime | None = None
+    received_at: datetime | None = None

@@ -1,0 +1,78 @@
+"""A label's value as spelled, and when two spellings mean the same."""
+
+import math
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import PlainValidator
+
+from kappawatch.domain import limits
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import check_text
+
+Scalar = str | bool | int | float
+Value = Scalar | list[Scalar]
+
+_WHOLE_WITH_ZEROS = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+
+# Statistics programs write these, with either sign, where no answer was given.
+CODES_FOR_MISSING = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, 99999)
+
+
+def check_scalar(value: object) -> Scalar:
+    if isinstance(value, str):
+        if not value.strip():
+            raise InvalidInputError("is empty; leave out a label that was not given")
+        return check_text(value, limits.NAME_LENGTH)
+    if isinstance(value, int | float):
+        if not abs(value) <= limits.NUMBER:  # written so that NaN fails
+            raise InvalidInputError(f"must be a number between -{limits.NUMBER:.0e} and {limits.NUMBER:.0e}")
+        return value
+    raise InvalidInputError("must be text, a number, true or false, or a flat list of those")
+
+
+def check_value(value: object) -> Value:
+    if not isinstance(value, list):
+        return check_scalar(value)
+    if len(value) > limits.CATEGORIES:
+        raise InvalidInputError(f"lists more than {limits.CATEGORIES:,} categories")
+    return [check_scalar(member) for member in value]
+
+
+def category_name(value: Scalar) -> str:
+    """Return the name of the value's category, keeping its letter case.
+
+    1, 1.0, "1" and "1.0" are all "1", while "01" and "1.10" stay as they are.
+    """
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    text = unicodedata.normalize("NFC", str(value)).strip()
+    whole = _WHOLE_WITH_ZEROS.fullmatch(text)
+    return str(int(whole[1])) if whole else text
+
+
+def folded(name: str) -> str:
+    """Return the name without its letter case."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def typed_key(name: str) -> str:
+    """Return a rater's name without its letter case and extra spaces.
+
+    The digests of erased raters are made from this, so a change here would let them back in.
+    """
+    return " ".join(folded(name).split())
+
+
+def as_number(value: Scalar) -> float | None:
+    """Return the number that the value spells, or None."""
+    if not _NUMBER.fullmatch(name := category_name(value)):
+        return None
+    number = float(name)
+    return number if math.isfinite(number) and abs(number) <= limits.NUMBER else None
+
+
+CheckedScalar = Annotated[Scalar, PlainValidator(check_scalar, json_schema_input_type=Scalar)]
+CheckedValue = Annotated[Value, PlainValidator(check_value, json_schema_input_type=Value)]

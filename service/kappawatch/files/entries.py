@@ -1,0 +1,72 @@
+"""Labels as they were typed, each with its place in a file."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from kappawatch.domain.annotations import Changes, storable_name
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import Standing
+from kappawatch.domain.values import Value
+from kappawatch.files.tables import TableSource
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    source: TableSource
+    column: str | None = None
+    exact: bool = False  # written by a program: names keep their case, and `NA` and `|` are plain text
+    own: bool = False  # from our own export: a project has held these labels before
+    unscored: bool = False  # values are stored as they are, such as spans and free text
+
+
+class Entry(NamedTuple):
+    origin: Origin
+    line: int
+    item: str
+    rater: str
+    question: str
+    cell: Value  # text, unless the origin is exact
+    labeled_at: datetime | None = None
+    adjudication: bool = False
+    item_url: str | None = None
+    item_text: str | None = None
+    entered_by: str | None = None
+    made_at: datetime | None = None
+    received_at: datetime | None = None
+
+    def error(self, cause: str) -> InvalidInputError:
+        return self.origin.source.error(cause, self.line, self.origin.column)
+
+
+@dataclass
+class Description:
+    """How one file or sheet was read."""
+
+    file: str
+    sheet: str | None
+    layout: str
+    columns: dict[str, list[str]] = field(default_factory=dict)  # by what they were taken for, such as "item"
+    rater: str | None = None  # where the whole table is one rater's
+
+    def __post_init__(self) -> None:
+        self.columns = {role: list(map(storable_name, names)) for role, names in self.columns.items() if names}
+
+    def __str__(self) -> str:
+        return str(TableSource(self.file, self.sheet))
+
+
+@dataclass
+class Part:
+    """What came of one file or sheet."""
+
+    description: Description
+    entries: list[Entry]
+    notes: list[str] = field(default_factory=list)
+    items: list[str] | None = None  # of a coder's table, labelled or not
+    roles: dict[str, Standing] = field(default_factory=dict)  # that the file itself gives
+    rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # `display_name`; an excluded one's `role`
+    declarations: dict[str, Declaration] = field(default_factory=dict)  # that the file itself gives
+    unsupported: dict[str, str] = field(default_factory=dict)  # why a question cannot be scored
+    annotations: Changes | None = None  # in place of entries, where a webhook may send the same labels

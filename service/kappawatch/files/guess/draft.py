@@ -1,0 +1,68 @@
+"""A table whose mapping is being worked out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from kappawatch.files.mapping import TableMapping
+from kappawatch.files.tables import Column, Table, TableSource
+
+
+@dataclass(eq=False)
+class Draft:
+    table: Table
+    mapping: TableMapping  # so far: where the table is, and which of its rows hold labels
+    notes: list[str] = field(default_factory=list)
+
+    item: list[Column] = field(default_factory=list)
+    rater: Column | None = None
+    question: Column | None = None
+    time: Column | None = None
+    text: Column | None = None
+    url: Column | None = None
+    adjudication: Column | None = None
+    role: Column | None = None
+    labels: list[Column] = field(default_factory=list)  # one for each question or for each rater: the layout says which
+    ignored: list[Column] = field(default_factory=list)
+
+    name: str = ""  # of the file or sheet: a rater's name or, if the user says so, a question's
+    has_rater_headings: bool = False  # its columns are called "rater 1" or the like
+
+    @property
+    def source(self) -> TableSource:
+        return self.table.source
+
+    def decide(self, **fields: Any) -> None:
+        """Set fields of the mapping."""
+        self.mapping = self.mapping.updated(**fields)
+
+    def unassigned(self) -> list[Column]:
+        """Return the columns that have no role yet."""
+        single = [self.rater, self.question, self.time, self.text, self.url, self.adjudication, self.role]
+        taken = {*self.item, *single, *self.labels, *self.ignored}
+        return [column for column in self.table.columns if column not in taken]
+
+    def named(self, keys: Collection[str]) -> list[Column]:
+        """Return the unassigned columns that have one of these keys and are not empty."""
+        return [column for column in self.unassigned() if column.key in keys and column.filled]
+
+    def first_named(self, keys: Collection[str]) -> Column | None:
+        return next(iter(self.named(keys)), None)
+
+    def describe_columns(self) -> None:
+        """Write the columns' roles into the mapping, except for the labels, which the layout describes."""
+
+        def reference(column: Column | None) -> str | int | None:
+            return self.table.reference(column) if column else None
+
+        self.decide(
+            item=list(map(self.table.reference, self.item)),
+            rater=reference(self.rater),
+            question=reference(self.question),
+            time=reference(self.time),
+            adjudication=reference(self.adjudication),
+            role=reference(self.role),
+            text=reference(self.text),
+            url=reference(self.url),
+            ignored=list(map(self.table.reference, self.ignored)),
+        )

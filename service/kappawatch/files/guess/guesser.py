@@ -1,0 +1,121 @@
+"""Guesses the mapping of an import: which tables are read, how each is read, and then their names and values."""
+
+from dataclasses import replace
+
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.files import exports
+from kappawatch.files.codebook import Context
+from kappawatch.files.entries import Entry, Part
+from kappawatch.files.formats.json_text import as_grid
+from kappawatch.files.formats.opener import OpenedFiles
+from kappawatch.files.guess import names, sheets
+from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.header import start_draft
+from kappawatch.files.guess.plain_tables import guess_plain_tables
+from kappawatch.files.guess.values import guess_question
+from kappawatch.files.mapping import Mapping, QuestionMapping, TableMapping
+from kappawatch.files.read.cells import CellReader
+from kappawatch.files.read.events import entries_by_question, with_file_declarations
+from kappawatch.files.read.parts import check_names, name_raw_tables
+from kappawatch.files.tables import RawTable, Records
+
+
+def guess_mapping(opened: OpenedFiles, context: Context) -> tuple[Mapping, list[Part]]:
+    """Return the mapping, and the parts that it gives. Names and values are guessed from those parts."""
+    notes: list[str] = []
+    table_names = dict(zip(opened.tables, name_raw_tables(opened.tables), strict=True))
+    wanted = {table: TableMapping(**dict(table_names[table])) for table in _wanted(opened, context, notes)}
+    tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), notes)
+    check_names(parts)
+    read_keys = {table.key for table in tables}
+
+    context = replace(context, questions=with_file_declarations(context.project, parts).questions)
+    entries = [entry for part in parts for entry in part.entries]
+    raters = names.guess_rater_names(entries, context)
+    question_spellings = _changed(names.guess_question_names(entries, context))
+    questions = _guess_questions(entries, parts, question_spellings, context)
+    with_role = {raters.get(name, name) for part in parts for name in part.roles}
+    roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
+    mapping = Mapping(
+        tables=tables,
+        not_read=[name for name in table_names.values() if name.key not in read_keys],
+        rater_spellings=_changed(raters),
+        question_spellings=question_spellings,
+        questions=questions,
+        expected_questions=list(context.codebook.questions),
+        roles=context.codebook.raters,
+        assumed_roles=roles,
+        last_row=context.options.last_row,
+        notes=notes + names.note_roles(roles),
+    )
+    return mapping, parts
+
+
+def _wanted(opened: OpenedFiles, context: Context, notes: list[str]) -> list[RawTable]:
+    wanted = []
+    for file in opened.files:
+        notes += file.notes
+        wanted += sheets.wanted_sheets(file.tables, context.options.sheet, notes)
+    sheets.check_sheets_exist(wanted, context.options.sheet)
+    return wanted
+
+
+def _guess_tables(
+    wanted: dict[RawTable, TableMapping], context: Context, notes: list[str]
+) -> tuple[list[TableMapping], list[Part]]:
+    """Return the mapping and the part of each table that is read. Tools' exports come first."""
+    whole_files = exports.guess_exports(wanted, context)
+    drafts = [
+        start_draft(as_grid(table) if isinstance(table, Records) else table, mapping, context)
+        for table, mapping in wanted.items()
+        if table not in whole_files
+    ]
+    drafts = _with_rows(sheets.without_unrelated_sheets(drafts, notes), context, notes)
+    started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts}
+    exported_tables = exports.guess_exports(started, context)
+    exported = [*whole_files.items(), *exported_tables.items()]
+    parts = exports.read_exports(exported)
+    plain = guess_plain_tables([draft for draft in drafts if draft.table not in exported_tables], context, notes)
+    return [mapping for _, mapping in (*exported, *plain)], parts + [part for part, _ in plain]
+
+
+def _with_rows(drafts: list[Draft], context: Context, notes: list[str]) -> list[Draft]:
+    """Return the drafts that have rows. Refuse an empty table that came alone."""
+    for draft in drafts:
+        if draft.table.lines:
+            continue
+        if context.n_tables == 1:
+            raise draft.source.error("has no rows of labels.")
+        notes.append(f"{draft.source} has no rows of labels.")
+    return [draft for draft in drafts if draft.table.lines]
+
+
+def _guess_questions(
+    entries: list[Entry], parts: list[Part], spellings: dict[str, str], context: Context
+) -> dict[str, QuestionMapping]:
+    """Return how the cells of each question are read, and the declarations of the tools' questions."""
+    by_question = entries_by_question(entries, spellings, context.project)
+    unsupported = {question for part in parts for question in part.unsupported}
+    guessed: dict[str, QuestionMapping] = {}
+    for question, own in by_question.items():
+        try:
+            guessed[question] = guess_question(question, own, context)
+        except InvalidInputError:
+            # An earlier question's cell that is plainly wrong says more about the file than a doubtful one.
+            for earlier, mapping in guessed.items():
+                CellReader(mapping, context.declaration(earlier)).values(by_question[earlier])
+            raise
+        if question in unsupported and context.rules(question).scale:
+            guessed[question] = guessed[question].updated(always_scored=True)
+    for part in parts:
+        asked = part.annotations.questions if part.annotations else {}
+        for question, in_tool in asked.items():
+            # --scale is for the questions that take one answer.
+            takes_one_answer = not in_tool.unsupported and in_tool.scale != "multilabel"
+            if question not in by_question and (takes_one_answer or context.rules(question).scale):
+                guessed[question] = QuestionMapping(declaration=context.declaration(question))
+    return guessed
+
+
+def _changed(names: dict[str, str]) -> dict[str, str]:
+    return {typed: name for typed, name in names.items() if typed != name}

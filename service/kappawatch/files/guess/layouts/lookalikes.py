@@ -1,0 +1,103 @@
+"""Refuses tables that only look as if each column were a rater."""
+
+import re
+from collections import Counter, defaultdict
+
+from kappawatch.files.guess import contents
+from kappawatch.files.guess.draft import Draft
+from kappawatch.files.missing import NOT_AVAILABLE
+from kappawatch.files.tables import Column, name_key, quote_all, value_key
+
+FEW_ROWS = 5  # in fewer, raters may well have no value in common
+_TWO_PARTS = re.compile(r"(.+)[\s_.:-]+(.+)")
+
+
+def pairs_hint(draft: Draft) -> str:
+    """Return a sentence on `--layout column-pairs` if the table could have that layout, otherwise nothing."""
+    if len(draft.labels) < 4 or len(draft.labels) % 2 or draft.table.has_header:
+        return ""
+    return " If each pair of columns is two coders' labels for a variable, as in ReCal2, say --layout column-pairs."
+
+
+def check_one_row_per_item(draft: Draft) -> None:
+    """Refuse a long table whose column of raters was not recognised."""
+    if not draft.item or draft.question:
+        return
+    ids = draft.item[0]
+    if len(ids.counts) <= 0.6 * ids.filled:
+        raise draft.source.error(
+            "items have several rows, but no column holds the raters. Name it with --rater. The columns are "
+            f"{quote_all(draft.table.columns)}."
+        )
+
+
+def check_one_question(draft: Draft) -> None:
+    """Refuse columns such as topic_ann, topic_bob, tone_ann and tone_bob, which are not four raters."""
+    names = [match.groups() for column in draft.labels if (match := _TWO_PARTS.fullmatch(column.name.casefold()))]
+    starts = {start for start, _ in names}
+    ends = {end for _, end in names}
+    if len(starts) > 1 and len(ends) > 1 and len(names) == len(starts) * len(ends):
+        raise draft.source.error(
+            f"{quote_all(draft.labels)} look like several raters' answers to several questions. Read one question at a "
+            "time, with --label for each of its columns and --question for its name. If each column is a rater of "
+            "its own, say --layout wide."
+        )
+
+
+def check_one_vocabulary(draft: Draft) -> None:
+    """Refuse two groups of columns that have no value in common, since they answer different questions."""
+    apart = sorted((column for column in draft.labels if column.filled >= 5), key=lambda column: -column.filled)
+    if len(apart) < 4 or contents.holds_numbers(*apart) or any(map(contents.holds_lists, apart)):
+        return
+    values = apart[0].counts.keys() - NOT_AVAILABLE
+    while joined := [column for column in apart if values & column.counts.keys()]:
+        values |= {value for column in joined for value in column.counts} - NOT_AVAILABLE
+        apart = [column for column in apart if column not in joined]
+    if len(apart) > 1:
+        raise draft.source.error(
+            f"{quote_all(apart)} have no value in common with the other columns, so they cannot all be raters of one "
+            f"question. Name one question's columns with --label, or say --layout wide if they are.{pairs_hint(draft)}"
+        )
+
+
+def check_not_counts(draft: Draft) -> None:
+    """Refuse the tables of counts that textbooks print: votes for each category, or a confusion table."""
+    columns = draft.labels
+    if not all(cell.isdecimal() and len(cell) < 10 for column in columns for cell in column.cells):
+        return
+    sums = {sum(map(int, row)) for row in zip(*(column.cells for column in columns), strict=True)}
+    values = {value for column in columns for value in column.counts}
+    holds_votes = len(sums) == 1 and len(values) > 2 and len(draft.table.lines) >= 8
+    row_keys = list(map(name_key, draft.item[0].cells)) if draft.item else []
+    is_confusion_table = row_keys == [column.key for column in columns]
+    if holds_votes or is_confusion_table:
+        raise draft.source.error(
+            "seems to hold counts of labels, and kappawatch needs each rater's own label for each item. If each "
+            "column is a rater after all, say --layout wide."
+        )
+
+
+def check_not_a_comparison(draft: Draft) -> None:
+    """Refuse a last column that says whether the raters agree. Beside yes-or-no labels it looks like one more."""
+    *raters, last = draft.labels
+    if len(raters) >= 2 and len(last.counts) == 2 and _marks_agreement(last, raters):
+        raise draft.source.error(
+            f'"{last.name}" seems to say only whether {quote_all(raters)} agree. Leave it out with --ignore '
+            f'"{last.name}", or say --layout wide if it is a rater.'
+        )
+
+
+def _marks_agreement(column: Column, raters: list[Column]) -> bool:
+    """Say whether the column has one mark wherever the raters agree, whatever on, and another wherever they differ."""
+    by_unanimous_answer: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    if_disputed: Counter[str] = Counter()
+    for (mark, *cells), count in Counter(zip(column.cells, *(rater.cells for rater in raters), strict=True)).items():
+        if mark and all(cells):
+            answers = set(map(value_key, cells))
+            marks = by_unanimous_answer[answers.pop()] if len(answers) == 1 else if_disputed
+            marks[value_key(mark)] += count
+    n_common_answers = sum(marks.total() >= FEW_ROWS for marks in by_unanimous_answer.values())
+    if if_disputed.total() < 2 or n_common_answers < 2:
+        return False
+    if_agreed = {mark for marks in by_unanimous_answer.values() for mark in marks}
+    return len(if_agreed) == len(if_disputed) == 1 and if_agreed != if_disputed.keys()

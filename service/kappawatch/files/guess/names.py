@@ -1,0 +1,99 @@
+"""Gives each rater and question one spelling however it was typed, and a role to a rater called like "gold"."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import Standing
+from kappawatch.domain.values import typed_key
+from kappawatch.files.codebook import Context
+from kappawatch.files.entries import Entry
+from kappawatch.files.guess import vocabulary
+from kappawatch.files.tables import name_key, words
+
+
+def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
+    """Return the name that each typed rater stands for."""
+    typed = Counter([entry.rater for entry in entries if not entry.origin.exact])
+    if context.options.exact_names:
+        return {name: name for name in typed}
+    known = [*context.raters, *dict.fromkeys(entry.rater for entry in entries if entry.origin.exact)]
+    keys = set(map(typed_key, known))
+    known += [name for name in context.codebook.raters if typed_key(name) not in keys]
+    names = _one_spelling_each(typed, known)
+    _check_one_person(entries, names)
+    return names
+
+
+def _one_spelling_each(typed: Counter[str], known: Collection[str]) -> dict[str, str]:
+    """Return for each typed name the spelling that is known already, or else the most frequent one."""
+    chosen: dict[str, str] = {}
+    for name in (*known, *(" ".join(name.split()) for name, _ in typed.most_common())):
+        chosen.setdefault(typed_key(name), name)
+    # Known raters who differ only in letter case stay apart.
+    n_known = Counter(map(typed_key, set(known)))
+    kept_apart = {name for name in known if n_known[typed_key(name)] > 1}
+    return {name: name if name in kept_apart else chosen[typed_key(name)] for name in typed}
+
+
+def _check_one_person(entries: list[Entry], names: dict[str, str]) -> None:
+    """Refuse two spellings that label the same items side by side, since they are more likely two people."""
+    merged = {name for name, count in Counter(names.values()).items() if count > 1}
+    if not merged:
+        return
+    seen: dict[tuple[str, str, str], str] = {}
+    n_labels: Counter[str] = Counter()
+    clashes: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
+        if not entry.origin.exact and names[entry.rater] in merged:
+            n_labels[entry.rater] += 1
+            other = seen.setdefault((names[entry.rater], entry.question, entry.item), entry.rater)
+            if other != entry.rater:
+                clashes[min(other, entry.rater), max(other, entry.rater)] += 1
+    for (one, other), count in clashes.items():
+        if count >= max(3, n_labels[one] / 2, n_labels[other] / 2):
+            raise next(entry for entry in entries if entry.rater == other).origin.source.error(
+                f'"{one}" and "{other}" label the same items. Say --exact-names if they are two raters; if they are '
+                "one, spell the name one way."
+            )
+
+
+def guess_question_names(entries: list[Entry], context: Context) -> dict[str, str]:
+    """Return the name that each typed question stands for."""
+    typed = Counter([entry.question for entry in entries if not entry.origin.exact])
+    chosen = {name_key(name): name for name, _ in reversed(typed.most_common())} | context.question_keys
+    names = {}
+    for name in typed:
+        alike = chosen[name_key(name)]
+        # Only case and spacing may differ: questions 1.1 and 11 are two.
+        is_its_own = name in context.questions or _numbers_in(name) != _numbers_in(alike)
+        names[name] = name if is_its_own else alike
+    return names
+
+
+def _numbers_in(name: str) -> list[str]:
+    return "".join(character if character.isdigit() else " " for character in name).split()
+
+
+def guess_roles(raters: Iterable[str], context: Context) -> dict[str, Standing]:
+    """Return a role for each rater called like "gold" or "consensus", unless the project or codebook has them."""
+    roles: dict[str, Standing] = {}
+    for name in raters:
+        if not vocabulary.is_settled(name) or name_key(name) in context.rater_keys:
+            continue
+        if name in ("Gold", "True"):
+            raise InvalidInputError(
+                f'"{name}" could be a rater\'s name or stand for the right answers. Give its role (human or gold) '
+                "under [raters] in a --codebook."
+            )
+        roles[name] = "gold" if words(name) & vocabulary.GOLD_WORDS else "excluded"
+    return roles
+
+
+def note_roles(roles: dict[str, Standing]) -> list[str]:
+    """Return a note on each role that was guessed."""
+    return [
+        f'"{name}" does not look like an independent rater, and was marked as {role}. To change that, '
+        "give its role under [raters] in a --codebook."
+        for name, role in roles.items()
+    ]

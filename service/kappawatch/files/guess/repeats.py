@@ -1,0 +1,124 @@
+"""Decides what several rows by one rater for one item are: edits, tags of one answer, or a sign of incomplete ids."""
+
+from collections import Counter
+
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.quoting import quoted
+from kappawatch.files.codebook import Context
+from kappawatch.files.entries import Entry, Part
+from kappawatch.files.guess import vocabulary
+from kappawatch.files.guess.draft import Draft
+from kappawatch.files.mapping import RepeatedRows
+from kappawatch.files.read.repeats import answers_by_question
+from kappawatch.files.tables import name_key, quote_all, value_key
+
+# More repeats than edits explain: this many, and this share of the answers.
+_MANY = 5
+_MANY_SHARE = 0.25
+
+_RowKey = tuple[str, ...]
+
+
+def row_keys(draft: Draft, items: list[str]) -> list[_RowKey]:
+    """Return what each row answers: its item, with its rater, question and adjudication mark where it has them."""
+    others = [column.cells for column in (draft.rater, draft.question, draft.adjudication) if column]
+    return list(zip(items, *others, strict=True))
+
+
+def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> None:
+    """Refuse many repeated rows if a column that is not read sets them apart."""
+    if n_repeats < len(keys) * _MANY_SHARE:
+        return
+    for column in draft.unassigned():
+        if column.key in vocabulary.MAYBE_TIME or column.key in vocabulary.NOTES:
+            continue
+        has_few_values = 1 < len(column.counts) <= len(keys) / 2
+        if has_few_values and len(set(zip(keys, column.cells, strict=True))) == len(keys):
+            raise draft.source.error(
+                f'raters have several rows for an item, which differ in "{column.name}". Say '
+                f'--question-column "{column.name}" if it names the question, add --item "{column.name}" to '
+                f"--item {quote_all(draft.item)} if it is part of the id, or say --last-row to count only the last row."
+            )
+
+
+def guess_repeated_rows(draft: Draft, entries: list[Entry], context: Context) -> dict[str, RepeatedRows]:
+    """Return what the repeated rows are for each question in one column. Refuse them if that is unclear."""
+    meanings: dict[str, RepeatedRows] = {}
+    for question, answers in answers_by_question(entries).items():
+        scale = context.declaration(context.question_keys.get(name_key(question), question)).scale
+        if scale == "multilabel" and not _holds_lists(answers, draft.mapping.tag_separator):
+            _check_one_time(draft, answers)
+            meanings[question] = "tags"
+        else:
+            _check_few_edits(draft, answers)
+            meanings[question] = "edits"
+    return meanings
+
+
+def _holds_lists(answers: list[list[Entry]], separator: str) -> bool:
+    cells = {str(entry.cell) for rows in answers for entry in rows}
+    return any(separator in cell or cell.startswith("[") for cell in cells)
+
+
+def _check_one_time(draft: Draft, answers: list[list[Entry]]) -> None:
+    """Refuse rows of tags at different times: one answer's tags may be saved one by one, just as edits are."""
+    if not draft.time:
+        return
+    seen = set()
+    for entry, *_ in answers:
+        key = (entry.item, entry.rater, entry.adjudication)
+        if key in seen:
+            raise entry.error(
+                f"item {quoted(entry.item)} has several rows by one rater, with one tag each and at different times. "
+                f'Say --ignore "{draft.time.name}" if they are one answer, or --last-row if they are corrections.'
+            )
+        seen.add(key)
+
+
+def _check_few_edits(draft: Draft, answers: list[list[Entry]]) -> None:
+    clashes = [clash for rows in answers if len(rows) > 1 and (clash := _first_clash(rows))]
+    is_log = draft.rater or draft.time  # where an edit is a row of its own
+    too_many = max(_MANY, _MANY_SHARE * len(answers)) if is_log else 1
+    if len(clashes) < too_many:
+        return
+    later, first = min(clashes, key=lambda clash: clash[0].line)
+    raise later.error(
+        f"item {quoted(later.item)} has {quoted(str(later.cell))} here and {quoted(str(first.cell))} in "
+        f"{first.origin.source.unit} {first.line}, by one rater ({len(clashes):,} such in all). Say --scale multilabel "
+        "if each row is one of several tags, repeat --item if the id has several parts, or say --last-row if later "
+        "rows are corrections."
+    )
+
+
+def _first_clash(rows: list[Entry]) -> tuple[Entry, Entry] | None:
+    """Return the earliest row that differs from an answer's first, and that first row. None if all agree."""
+    filled = [entry for entry in rows if entry.cell and entry.item]
+    for later in filled[1:]:
+        if value_key(str(later.cell)) != value_key(str(filled[0].cell)):
+            return later, filled[0]
+    return None
+
+
+def check_not_corrections(parts: list[Part]) -> None:
+    """Refuse tables that give other answers for the same raters and items: they are more likely two questions."""
+    if len(parts) < 2:
+        return
+    seen: dict[tuple[str, str, str], tuple[Part, str]] = {}
+    for part in parts:
+        repeated_from: Counter[str] = Counter()
+        differs = False
+        for entry in part.entries:
+            if entry.labeled_at is not None or entry.adjudication:
+                continue
+            cell = str(entry.cell)
+            earlier, earlier_cell = seen.setdefault((entry.item, entry.rater, entry.question), (part, cell))
+            if earlier is not part:
+                repeated_from[str(earlier.description)] += 1
+                differs = differs or cell != earlier_cell
+        if differs and repeated_from.total() >= max(len(part.entries) / 2, 3):
+            [(other, _)] = repeated_from.most_common(1)
+            raise InvalidInputError(
+                f"{part.description} and {other} give different labels for the same raters and "
+                "items. Say --question-per-file if each is a question. If one corrects the other, read only that one "
+                "(--sheet chooses a sheet), or import them one after the other."
+            )

@@ -1,0 +1,31 @@
+"""Stated limits on files, set above real use. `docs/limits.md` lists them."""
+
+from kappawatch.domain.errors import TooLargeError
+from kappawatch.domain.limits import JSON_NESTING, UPLOAD_BYTES
+
+BYTES = UPLOAD_BYTES  # of all the files of one import
+UNPACKED_BYTES = 512 * 2**20  # of a zip, workbook or Parquet file
+FILES = 1_000  # of one import, and in one zip
+LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
+CELLS = 30_000_000  # rows × columns, of all the tables of one import
+NESTING = JSON_NESTING
+
+
+def check_cells(place: str, rows: int, columns: int) -> None:
+    if rows > LABELS:
+        raise TooLargeError(f"{place}: has more than the limit of {LABELS:,} rows. Split it.")
+    if rows * columns > CELLS:
+        raise TooLargeError(
+            f"{place}: {rows:,} rows of {columns:,} columns are more than the limit of {CELLS:,} cells. "
+            "Split it, or remove stray cells far from the table."
+        )
+
+
+def check_total(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise TooLargeError(f"The files hold more than the limit of {limit:,} {what}. Import them in several parts.")
+
+
+def check_unpacked(place: str, size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise TooLargeError(f"{place}: unpacks to more than the limit of {UNPACKED_BYTES // 2**20} MiB. Split it.")

@@ -1,0 +1,44 @@
+"""What a user can say about their files. The command's flags and the API's form fields are both made from this."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kappawatch.domain.declaration import ScaleName
+from kappawatch.domain.fields import Name
+from kappawatch.files.mapping import DateOrder
+
+Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
+
+
+class ReadOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    layout: Layout | None = Field(
+        None, description="long, wide, per-coder, raters-as-rows or column-pairs, if the file leaves it open."
+    )
+    item: list[str] = Field([], description="The column of item ids. Repeat it for an id made of several columns.")
+    rater: str | None = Field(None, description="The column of raters.")
+    label: list[str] = Field([], description="A column that holds labels. Repeat it for several; no other is read.")
+    question_column: str | None = Field(None, description="The column that says which question a row answers.")
+    time: str | None = Field(None, description="The column that says when a label was given.")
+    text: str | None = Field(None, description="The column of item text to keep. None is kept unless you name it.")
+    url: str | None = Field(None, description="The column of links to the items.")
+    ignore: list[str] = Field([], description="A column to leave out. Repeatable.")
+    sheet: list[str] = Field([], description="A sheet to read. Repeat it for several; no other is read.")
+    header: bool | None = Field(None, description="Whether the table starts with a row of column names.")
+    by_position: bool = Field(False, description="Join files that have no ids by the order of their rows.")
+    last_row: bool = Field(False, description="A rater's later rows for an item are corrections: the last counts.")
+    rater_name: Name | None = Field(None, description="Who gave the labels, for a file that holds one coder's work.")
+    exact_names: bool = Field(False, description="Keep raters apart whose names differ only in letter case.")
+    question: Name | None = Field(None, description="The question's name, for files that hold one question.")
+    question_per_file: bool = Field(False, description="Each file or sheet is a question, named after it.")
+    scale: ScaleName | None = Field(
+        None, description="nominal, ordinal, interval, ratio or multilabel, where the codebook gives no scale."
+    )
+    categories: str | None = Field(None, description="The categories in order, with commas between: low,mid,high.")
+    missing: list[str] = Field([], description="A value that means no label was given, such as NA or 99. Repeatable.")
+    keep_na: bool = Field(False, description="NA, N/A, 99 and the like are labels.")
+    separator: str | None = Field(None, min_length=1, description="What joins several labels in a cell, if not |.")
+    dates: DateOrder | None = Field(None, description="day-first or month-first, for a date such as 01/02/2024.")
+    encoding: str = Field("utf-8-sig", description="The encoding of text files, such as cp1252 or utf-16.")

@@ -1,0 +1,153 @@
+"""Turns a table's rows into entries. Every layout is read here, by the roles that its mapping gives the columns."""
+
+import re
+from collections.abc import Iterable
+from itertools import compress, repeat, starmap
+
+from kappawatch.domain import limits
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import DEFAULT_QUESTION, STANDINGS, Standing
+from kappawatch.domain.fields import check_link
+from kappawatch.domain.quoting import quoted, shortened
+from kappawatch.files.entries import Description, Entry, Origin, Part
+from kappawatch.files.mapping import ColumnRef, LabelColumn, TableMapping
+from kappawatch.files.read.repeats import merge_repeats
+from kappawatch.files.read.times import read_times
+from kappawatch.files.tables import Column, Table, value_key
+
+YES_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+
+
+def read_rows(table: Table, mapping: TableMapping) -> Part:
+    """Return the table's labels as they were typed."""
+    items = item_ids(table, mapping)
+    return as_part(table, mapping, items, entries_by_column(table, mapping, items))
+
+
+def item_ids(table: Table, mapping: TableMapping) -> list[str]:
+    """Return each row's item id, which is empty where a part of it is."""
+    columns = [table.column(reference) for reference in mapping.item]
+    if not columns:
+        positions = table.positions if mapping.count_empty_rows else range(1, len(table.lines) + 1)
+        return [f"{mapping.item_prefix}row {position}" for position in positions]
+    for column in columns:
+        _check_not_rounded(table, column)
+    if len(columns) == 1:
+        return columns[0].cells
+    rows = zip(*(column.cells for column in columns), strict=True)
+    return ["/".join(part.replace("/", "\\/") for part in parts) if all(parts) else "" for parts in rows]
+
+
+def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> list[list[Entry]]:
+    """Return, for each of the mapping's columns of labels, an entry for every row that has a label in it."""
+    time = _column(table, mapping.time)
+    adjudication = _column(table, mapping.adjudication)
+    url = _column(table, mapping.url)
+    text = _column(table, mapping.text)
+    times = read_times(table, time, mapping.dates) if time else repeat(None)
+    marks = [YES_NO.get(value_key(cell), False) for cell in adjudication.cells] if adjudication else repeat(False)
+    urls = _links(table, url) if url else repeat(None)
+    texts = [short_text(cell) for cell in text.cells] if text else repeat(None)
+    by_column = []
+    for label in mapping.labels:
+        column = table.column(label.column)
+        origins = repeat(Origin(table.source, column.name))
+        raters = _raters(table, mapping, label)
+        questions = _questions(table, mapping, label)
+        fields = (origins, table.lines, items, raters, questions, column.cells, times, marks, urls, texts)
+        has_label = column.cells
+        if mapping.read_blanks:
+            has_label = [cell or item for cell, item in zip(column.cells, items, strict=True)]
+        by_column.append(list(starmap(Entry, compress(zip(*fields, strict=False), has_label))))
+    return by_column
+
+
+def as_part(table: Table, mapping: TableMapping, items: list[str], by_column: list[list[Entry]]) -> Part:
+    """Return the columns' entries as one part, with repeated rows merged as the mapping says."""
+    entries = []
+    for label, own in zip(mapping.labels, by_column, strict=True):
+        entries += merge_repeats(own, label.repeated_rows, mapping.tag_separator)
+    coded_items = items if mapping.rater_name else None
+    return Part(_describe(table, mapping), entries, list(mapping.notes), coded_items, _roles(table, mapping))
+
+
+def short_text(text: object) -> str | None:
+    """Return enough of an item's text to recognise it by, or None if it has none."""
+    if not isinstance(text, str) or not text.strip():
+        return None
+    text = text.replace("\0", "").encode(errors="replace").decode()
+    return shortened(text, limits.TEXT_LENGTH)
+
+
+def _column(table: Table, reference: ColumnRef | None) -> Column | None:
+    return None if reference is None else table.column(reference)
+
+
+def _raters(table: Table, mapping: TableMapping, label: LabelColumn) -> Iterable[str]:
+    if name := label.rater or mapping.rater_name:
+        return repeat(name)
+    if column := _column(table, mapping.rater):
+        return column.cells
+    return repeat(table.column(label.column).name)
+
+
+def _questions(table: Table, mapping: TableMapping, label: LabelColumn) -> Iterable[str]:
+    column = _column(table, mapping.question)
+    if column is None:
+        return repeat(DEFAULT_QUESTION if label.question is None else label.question)
+    if label.question is None:
+        return column.cells
+    return [f"{name}: {label.question}" if name else "" for name in column.cells]
+
+
+def _roles(table: Table, mapping: TableMapping) -> dict[str, Standing]:
+    raters = _column(table, mapping.rater)
+    roles = _column(table, mapping.role)
+    if not (raters and roles):
+        return {}
+    given = {}
+    for rater, cell in zip(raters.cells, roles.cells, strict=True):
+        if rater and cell:
+            if value_key(cell) not in STANDINGS:
+                raise table.cell_error(f"{quoted(cell)} must be human, model, gold or excluded.", roles, cell)
+            given[rater] = STANDINGS[value_key(cell)]
+    return given
+
+
+def _check_not_rounded(table: Table, column: Column) -> None:
+    for cell in column.cells:
+        if "E+" in cell and _ROUNDED.fullmatch(cell):
+            cause = f"the id {cell} was rounded by a spreadsheet. Format the column as text and fill it again."
+            raise table.cell_error(cause, column, cell)
+
+
+def _links(table: Table, column: Column) -> list[str | None]:
+    for cell in filter(None, dict.fromkeys(column.cells)):
+        try:
+            check_link(cell)
+        except ValueError as error:
+            cause = str(error) if isinstance(error, InvalidInputError) else "is not a valid address"
+            raise table.cell_error(f"the link {cause}.", column, cell) from None
+    return [cell or None for cell in column.cells]
+
+
+def _describe(table: Table, mapping: TableMapping) -> Description:
+    columns_are_raters = mapping.rater is None and not mapping.rater_name
+    references: dict[str, Iterable[ColumnRef | None]] = {
+        "item": mapping.item,
+        "rater": [mapping.rater],
+        "question": [mapping.question],
+        "raters" if columns_are_raters else "labels": [label.column for label in mapping.labels],
+        "time": [mapping.time],
+        "adjudication": [mapping.adjudication],
+        "role": [mapping.role],
+        "text": [mapping.text],
+        "link": [mapping.url],
+    }
+    used = {role: [table.column(each) for each in own if each is not None] for role, own in references.items()}
+    ignored = [table.column(reference) for reference in mapping.ignored]
+    taken = set(ignored).union(*used.values())
+    used["not read"] = [column for column in table.columns if column not in taken] + ignored
+    names = {role: [column.name for column in columns] for role, columns in used.items()}
+    return Description(table.source.file, table.source.sheet, mapping.layout, names, mapping.rater_name)

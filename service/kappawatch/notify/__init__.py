@@ -1,0 +1,1 @@
+"""The outbox, and the channels that carry its notifications to people."""

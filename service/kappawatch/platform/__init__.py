@@ -1,0 +1,1 @@
+"""What any service needs: settings, logs, secrets, and calling out."""

@@ -1,1 +1,0 @@
-"""A tool's payload, API or file in, label events out."""

@@ -1,0 +1,1 @@
+"""Connections, transactions, locks and the schema, alike on SQLite and PostgreSQL."""

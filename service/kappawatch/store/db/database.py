@@ -1,0 +1,182 @@
+"""Connections, transactions and locks, alike on SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from sqlalchemy import URL, Connection, Engine, StaticPool, Table, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+
+from kappawatch.domain.errors import SetupError
+from kappawatch.platform.settings import DEFAULT_POOL_SIZE
+from kappawatch.platform.vault import Vault
+from kappawatch.store.db.locks import FileLocks, Leases
+
+UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, psycopg.OperationalError)
+_CONNECTIONS_KEPT_OPEN = 10
+_POOL_WAIT_SECONDS = 10
+_LOCK_WAIT_SECONDS = 30
+_SNAPSHOT_IDLE_SECONDS = 3600  # a recompute calculates between the queries of its snapshot
+# By the system's defaults, a request would wait a quarter of an hour or more for a host that has vanished.
+_TIMEOUTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
+
+
+class Database:
+    """`sqlite://` without a path is a private database in memory, for one thread."""
+
+    def __init__(self, url: str, vault: Vault | None = None, pool_size: int = DEFAULT_POOL_SIZE) -> None:
+        parsed = _parse(url)
+        self.is_sqlite = parsed.drivername == "sqlite"
+        self.path = Path(parsed.database).expanduser().absolute() if self.is_sqlite and parsed.database else None
+        self._locks: FileLocks | Leases
+        if self.is_sqlite:
+            self.engine = _sqlite_engine(self.path, pool_size)
+            self._locks = FileLocks(f"{self.path}-locks")
+        else:
+            self.engine = _postgresql_engine(parsed, pool_size - 1)
+            self._locks = Leases(self.engine, renewal_engine=_postgresql_engine(parsed, 1))
+        self.engine.update_execution_options(vault=vault)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot. It holds up no writer."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(
+                    isolation_level="REPEATABLE READ", postgresql_readonly=True, idle_seconds=_SNAPSHOT_IDLE_SECONDS
+                )
+                connection.begin()  # now, since a query by way of the driver would not configure the transaction
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction, committed when the block ends without an error. Keep it short: SQLite has one writer."""
+        with self.engine.begin() as connection:
+            if self.is_sqlite:
+                # A reader that later turns writer fails at once if another wrote meanwhile; this waits its turn.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection.execution_options(locked=set())
+
+    def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
+        """Says whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
+        return self._locks.attempt(name, number)
+
+    def close(self) -> None:
+        self.engine.dispose()
+        if isinstance(self._locks, Leases):
+            self._locks.close()
+
+
+def vault_of(connection: Connection) -> Vault:
+    """The vault whose key this database's digests are made with."""
+    vault: Vault = connection.get_execution_options()["vault"]
+    return vault
+
+
+def locked_by(connection: Connection) -> set[int]:
+    """The ids of the projects that this writing transaction has locked."""
+    locked: set[int] = connection.get_execution_options()["locked"]
+    return locked
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that takes ON CONFLICT."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def insert_many(connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Inserts rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text."""
+    if not rows:
+        return
+    quote = connection.dialect.identifier_preparer.quote
+    target = f"{quote(table.name)} ({', '.join(quote(table.c[name].name) for name in columns)})"
+    driver = connection.connection.driver_connection
+    if isinstance(driver, psycopg.Connection) and len(rows) > 1:
+        with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    else:
+        marks = ["%s" if isinstance(driver, psycopg.Connection) else "?"] * len(columns)
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join(marks)})", list(rows))
+
+
+def _parse(url: str) -> URL:
+    try:
+        parsed = make_url(url)
+    except (exc.ArgumentError, ValueError):
+        parsed = None
+    if parsed is None or parsed.drivername not in ("sqlite", "postgresql", "postgres", "postgresql+psycopg"):
+        raise SetupError(
+            "KAPPAWATCH_DATABASE_URL must look like sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
+        )
+    return parsed
+
+
+def _pool_options(size: int) -> dict[str, Any]:
+    kept_open = min(size, _CONNECTIONS_KEPT_OPEN)
+    return {"pool_size": kept_open, "max_overflow": size - kept_open, "pool_timeout": _POOL_WAIT_SECONDS}
+
+
+def _postgresql_engine(url: URL, pool_size: int) -> Engine:
+    url = url.set(drivername="postgresql+psycopg", query={**_TIMEOUTS, **url.query})
+    # A prepared plan that was made while a table was small would scan all of it for each label of a large batch.
+    # Behind a pooler, the next transaction's session would not even know the statement.
+    unprepared = {"prepare_threshold": None}
+    engine = create_engine(
+        url, pool_pre_ping=True, hide_parameters=True, connect_args=unprepared, **_pool_options(pool_size)
+    )
+    event.listen(engine, "begin", _configure_transaction)
+    return engine
+
+
+def _configure_transaction(connection: Connection) -> None:
+    """Set what a PostgreSQL transaction relies on, for it alone: a pooler lends its session to other clients too.
+
+    The execution option `idle_seconds` replaces the server's limit on the pauses within the transaction.
+    """
+    options = connection.get_execution_options()
+    if options.get("isolation_level") == "AUTOCOMMIT":
+        return
+    statements = ["SET LOCAL search_path TO DEFAULT"]  # pg_dump and pg_restore leave an empty one behind
+    if "idle_seconds" in options:
+        statements.append(f"SET LOCAL idle_in_transaction_session_timeout = '{options['idle_seconds']}s'")
+    connection.exec_driver_sql("; ".join(statements))
+
+
+def _sqlite_engine(path: Path | None, pool_size: int) -> Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # the first with RETURNING
+        raise SetupError(
+            f"kappawatch needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Install a Python with a newer SQLite, or give the service PostgreSQL in KAPPAWATCH_DATABASE_URL."
+        )
+    if path and not path.exists():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        except OSError as error:
+            raise SetupError(f"Cannot create the database {path}: {error.strerror}") from None
+    engine = create_engine(
+        URL.create("sqlite", database=str(path) if path else None),
+        # The driver opens no transaction by itself, so that `read` and `write` can.
+        connect_args={"isolation_level": None, "timeout": _LOCK_WAIT_SECONDS, "check_same_thread": False},
+        hide_parameters=True,
+        **(_pool_options(pool_size) if path else {"poolclass": StaticPool}),
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,1 @@
+"""The record of each import, and what it takes to undo one."""

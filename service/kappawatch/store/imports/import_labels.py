@@ -1,0 +1,41 @@
+"""Finds and retracts the labels that rest on an imported file."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from kappawatch.store.db.tables.base import to_micros
+from kappawatch.store.db.tables.labeling import IS_CURRENT, items, labels, questions, raters
+from kappawatch.store.db.tables.sources import annotations
+from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels.versions import Version
+from kappawatch.store.projects import projects
+
+
+def brought_by(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Yield the current labels from these files.
+
+    A row holds the ids of the label and its item, the names of its item, rater and question, whether it is an
+    adjudication, and its annotation's name or None.
+    """
+    names = (items.c.name.label("item"), raters.c.name.label("rater"), questions.c.name.label("question"))
+    query = (
+        select(labels.c.id, labels.c.item_id, *names, labels.c.adjudication, annotations.c.name.label("annotation"))
+        .join_from(labels, questions, questions.c.id == labels.c.question_id)
+        .join(items, items.c.id == labels.c.item_id)
+        .join(raters, raters.c.id == labels.c.rater_id)
+        .outerjoin(annotations, annotations.c.id == labels.c.annotation_id)
+        .where(questions.c.project_id == project_id, IS_CURRENT, labels.c.import_file.in_(file_codes))
+    )
+    return iter(connection.execute(query.execution_options(yield_per=10_000)))
+
+
+def retract(connection: Connection, project_id: int, item_by_label: Mapping[int, int], now: datetime) -> None:
+    """Retract the labels with these ids, except those that someone has changed or sent again meanwhile."""
+    ledger = Ledger(connection, item_by_label.values())
+    meant = [each for each in ledger if each.id in item_by_label and each.current and each.import_file is not None]
+    ledger.add(Version(*each.key, None, None, to_micros(now), None, each.entered_by) for each in meant)
+    if ledger.save():
+        projects.raise_revision(connection, project_id)

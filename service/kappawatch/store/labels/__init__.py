@@ -1,0 +1,1 @@
+"""Every version of every label: writing them, settling which one counts, and reading them."""

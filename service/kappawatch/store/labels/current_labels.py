@@ -1,0 +1,142 @@
+"""Reads labels one by one, for people. Scoring reads them as arrays, through `label_arrays`."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, Field, JsonValue
+from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
+
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import Standing
+from kappawatch.domain.values import check_value
+from kappawatch.store.db.tables.base import from_micros
+from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, items, labels, questions, raters, spellings
+from kappawatch.store.projects.questions import Question
+
+
+class Label(BaseModel):
+    item: str
+    rater: str
+    question: str
+    value: JsonValue = Field(description="As it was spelled. Null, in a label's history, is a retraction.")
+    labeled_at: datetime | None = Field(description="The source's time, where it gave one.")
+    received_at: datetime
+    adjudication: bool
+    entered_by: str | None = Field(description="Who entered the value, if not the rater: a reviewer, or gold's author.")
+    current: bool
+    unscored: str | None = Field(description="Why the value cannot be scored, if it cannot.")
+    item_url: str | None
+    item_text: str | None
+    role: Standing = Field(description="Its rater's, or `excluded`.")
+
+
+class LabelFilter(NamedTuple):
+    item: str | None = None
+    rater: str | None = None
+    corrections: bool = False  # reviewers' corrections in place of current labels
+
+
+_editors = raters.alias("editors")
+_LABELS = (
+    select(
+        labels,
+        items.c.name.label("item"),
+        items.c.url,
+        items.c.text,
+        raters.c.name.label("rater"),
+        *raters.c["role", "excluded", "display_name"],
+        _editors.c.name.label("editor"),
+        spellings.c.value,
+    )
+    .select_from(labels)
+    .join(items, items.c.id == labels.c.item_id)
+    .join(raters, raters.c.id == labels.c.rater_id)
+    .outerjoin(_editors, _editors.c.id == labels.c.entered_by)
+    .outerjoin(spellings, spellings.c.id == labels.c.spelling_id)
+)
+
+
+def count(connection: Connection, project_id: int) -> int:
+    of_project = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
+    return connection.execute(select(func.count()).where(IS_CURRENT, labels.c.question_id.in_(of_project))).scalar_one()
+
+
+def page(
+    connection: Connection,
+    project_id: int,
+    asked: Iterable[Question],
+    only: LabelFilter,
+    after: tuple[int, ...],
+    limit: int,
+) -> list[tuple[tuple[int, ...], Label]]:
+    """Labels, each with the place that the next page starts `after`. `asked` is in the order of ids."""
+    found: list[tuple[tuple[int, ...], Label]] = []
+    # A label has one current version, in the index's order, but may have many corrections.
+    order = (labels.c.id,) if only.corrections else labels.c["item_id", "rater_id", "adjudication"]
+    if after and len(after) != 1 + len(order):
+        raise InvalidInputError("The cursor belongs to another list.")
+    query = matching(project_id, only).order_by(*order)
+    for question in asked:
+        if len(found) == limit or (after and question.id < after[0]):
+            continue
+        rest = query.where(labels.c.question_id == question.id).limit(limit - len(found))
+        if after and question.id == after[0]:
+            place = [
+                bool(part) if column is labels.c.adjudication else literal(part, BigInteger)
+                for column, part in zip(order, after[1:], strict=True)
+            ]
+            rest = rest.where(tuple_(*order) > tuple_(*place))
+        for row in connection.execute(rest):
+            found.append(((question.id, *(int(row._mapping[column]) for column in order)), label_of(row, question)))
+    return found
+
+
+def history(connection: Connection, project_id: int, asked: Iterable[Question], item: str) -> list[Label]:
+    """Every version of every label on one item, in the order of arrival."""
+    by_id = {question.id: question for question in asked}
+    query = _LABELS.where(items.c.project_id == project_id, items.c.name == item).order_by(labels.c.id)
+    return [label_of(row, by_id[row.question_id]) for row in connection.execute(query) if row.question_id in by_id]
+
+
+def matching(project_id: int, only: LabelFilter) -> Select[Any]:
+    """Return a query for rows that `label_of` takes. The caller limits it to the project's questions."""
+    return _LABELS.where(*_conditions(project_id, only))
+
+
+def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bool]]:
+    yield (IS_CORRECTION & ~labels.c.withdrawn & (raters.c.role == "human")) if only.corrections else IS_CURRENT
+    if only.item is not None:
+        yield (items.c.project_id == project_id) & (items.c.name == only.item)
+    if only.rater is not None:
+        yield raters.c.name == only.rater
+
+
+def label_of(row: Row[Any], question: Question) -> Label:
+    value = json.loads(row.value or "null")
+    return Label(
+        item=row.item,
+        rater=row.rater,
+        question=question.name,
+        value=value,
+        labeled_at=None if row.labeled_at is None else from_micros(row.labeled_at),
+        received_at=from_micros(row.received_at),
+        adjudication=row.adjudication,
+        entered_by=row.editor,
+        current=row.current,
+        unscored=None if value is None else why_unscored(question, value),
+        item_url=row.url,
+        item_text=row.text,
+        role="excluded" if row.excluded else row.role,
+    )
+
+
+def why_unscored(question: Question, value: Any) -> str | None:
+    if question.unsupported:
+        return question.unsupported
+    try:
+        question.declaration.read(check_value(value))
+    except InvalidInputError as error:
+        return f"the value {error}"
+    return None

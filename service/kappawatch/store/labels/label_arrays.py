@@ -1,0 +1,95 @@
+"""Reads a question's current labels as integer arrays, never as a Python object each."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import psycopg
+from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select
+
+from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, labels, raters, spellings
+
+
+def _none() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class LabelArrays:
+    """The arrays have one entry for each label that is no adjudication. Items, raters and spellings are their ids."""
+
+    item: Ints = field(default_factory=_none)
+    rater: Ints = field(default_factory=_none)
+    spelling: Ints = field(default_factory=_none)
+    time: Ints = field(default_factory=_none)  # microseconds when first made or, negated, when it arrived in bulk
+    values: dict[int, Any] = field(default_factory=dict)  # by spelling, oldest first
+    arrival: Ints | None = None  # rises with each label stored
+    changed: Ints | None = None  # microseconds when it got its present value
+    earlier: Sequence[Ints] = (_none(),) * 4  # the item, rater, spelling (-1 retracts) and time of replaced versions
+    gold_items: Ints = field(default_factory=_none)  # gold that a rater's own label was made into, and that rater
+    gold_authors: Ints = field(default_factory=_none)
+    n_adjudications: int = 0
+    n_corrections: int = 0
+
+    def where(self, kept: Bools) -> "LabelArrays":
+        each = {name: getattr(self, name) for name in ("item", "rater", "spelling", "time", "arrival", "changed")}
+        return replace(self, **{name: array[kept] for name, array in each.items() if array is not None})
+
+
+def load(connection: Connection, question_id: int, *, in_full: bool = False) -> LabelArrays:
+    """`arrival`, `changed` and `earlier` are seldom needed, and come only `in_full`."""
+    of_question = labels.c.question_id == question_id
+    scored = of_question & IS_CURRENT & ~labels.c.adjudication
+    time = func.coalesce(labels.c.made_at, -labels.c.received_at)
+    spelled = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
+    values = {row.id: json.loads(row.value) for row in connection.execute(spelled.order_by(spellings.c.id))}
+    # Each column costs about as much as finding the rows, so the rater and the spelling share one.
+    lowest, span = min(values, default=0), max(values, default=0) - min(values, default=0) + 1
+    both = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
+    changed = func.coalesce(labels.c.labeled_at, labels.c.received_at)
+    wanted = [labels.c.item_id, both, time] + [labels.c.id, changed] * in_full
+    item, packed, times, *more = _columns(connection, wanted, scored)
+    rater, spelling = np.divmod(packed, span, out=(packed, np.empty_like(packed)))
+    spelling += lowest
+    replaced = of_question & ~labels.c.current & ~labels.c.adjudication & labels.c.entered_by.is_(None)
+    version = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), changed]
+
+    is_gold = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
+    entered = of_question & IS_CORRECTION & ~labels.c.withdrawn
+    gold_items, gold_authors = _columns(connection, [labels.c.item_id, labels.c.entered_by], entered & is_gold)
+    corrected = select(labels.c.item_id, labels.c.rater_id).where(entered, ~is_gold).distinct().subquery()
+    return LabelArrays(
+        item,
+        rater,
+        spelling,
+        times,
+        values,
+        more[0] if more else None,
+        more[1] if more else None,
+        _columns(connection, version, replaced) if in_full else LabelArrays.earlier,
+        gold_items,
+        gold_authors,
+        n_adjudications=connection.execute(
+            select(func.count()).where(of_question, IS_CURRENT, labels.c.adjudication)
+        ).scalar_one(),
+        n_corrections=connection.execute(select(func.count()).select_from(corrected)).scalar_one(),
+    )
+
+
+def count(connection: Connection, question_id: int) -> int:
+    return connection.execute(select(func.count()).where(labels.c.question_id == question_id, IS_CURRENT)).scalar_one()
+
+
+def _columns(connection: Connection, columns: list[Any], condition: ColumnElement[bool]) -> list[Ints]:
+    """The database joins each column into one value, which is several times faster than fetching rows."""
+    driver = connection.connection.driver_connection
+    if isinstance(driver, psycopg.Connection):
+        as_bytes = select(*(func.string_agg(func.int8send(column), b"") for column in columns)).where(condition)
+        query = as_bytes.compile(connection, compile_kwargs={"render_postcompile": True})
+        row: Any = driver.execute(str(query).encode(), query.params, binary=True).fetchone()
+        return [np.frombuffer(joined or b"", ">i8").astype(np.int64) for joined in row]
+    row = connection.execute(select(*(func.group_concat(column) for column in columns)).where(condition)).one()
+    return [np.fromstring(text, dtype=np.int64, sep=",") if text else _none() for text in row]

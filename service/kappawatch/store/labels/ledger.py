@@ -1,0 +1,118 @@
+"""Reads the versions of some labels, lets the caller add and withdraw some, and writes back what changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from operator import attrgetter
+
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from kappawatch.store.db.database import insert_many
+from kappawatch.store.db.look_up import LookUp
+from kappawatch.store.db.tables.labeling import labels
+from kappawatch.store.imports import journal
+from kappawatch.store.labels.versions import Key, Version, elect, news, repeats
+
+_COLUMNS = tuple(field.name for field in fields(Version))
+_INSERTED = tuple(name for name in _COLUMNS if name != "id")
+_row = attrgetter(*_INSERTED)
+_state = attrgetter("current", "withdrawn", "made_at")
+
+_VERSIONS = select(*labels.c[_COLUMNS]).order_by(labels.c.id)
+_OF_ITEMS = LookUp(_VERSIONS, labels.c.item_id)
+_OF_ITEMS_AND_RATER = LookUp(_VERSIONS.where(labels.c.rater_id == bindparam("rater")), labels.c.item_id)
+_UPDATE = update(labels).where(labels.c.id == bindparam("label"))
+_DELETE = delete(labels).where(labels.c.id == bindparam("label"))
+
+
+class Ledger:
+    """The versions on some items, by every rater or only one. The caller holds the project's lock."""
+
+    def __init__(self, connection: Connection, item_ids: Iterable[int], *, rater_id: int | None = None) -> None:
+        self._connection = connection
+        self._versions: defaultdict[Key, list[Version]] = defaultdict(list)
+        self._as_stored: dict[int | None, tuple[bool, bool, int | None]] = {}
+        self._handed_over: list[Version] = []
+        self._step = journal.step_of(connection)
+        look_up = _OF_ITEMS if rater_id is None else _OF_ITEMS_AND_RATER
+        for row in look_up(connection, item_ids, rater=rater_id):
+            version = Version(*row)
+            self._versions[version.key].append(version)
+            self._as_stored[version.id] = _state(version)
+
+    def __iter__(self) -> Iterator[Version]:
+        """Set `withdrawn` on these to take a version out of force, or to put it back."""
+        return (version for versions in self._versions.values() for version in versions)
+
+    def add(self, incoming: Iterable[Version]) -> int:
+        """Adds the versions that are no repeat, and says how many those are."""
+        by_key = defaultdict(list)
+        for version in incoming:
+            by_key[version.key].append(version)
+        added = 0
+        for key, versions in by_key.items():
+            stored = self._versions[key]
+            fresh = news(stored, versions) if stored or len(versions) > 1 else versions
+            if stored and len(fresh) < len(versions):
+                self._note_repeats(stored, versions, fresh)
+            if self._step:
+                fresh = self._step.take(stored, versions, fresh)
+            stored.extend(fresh)
+            added += len(fresh)
+        return added
+
+    def _note_repeats(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> None:
+        """See to it that a label which is sent again outlasts the undo of the import that brought it."""
+        for twin, version in repeats(stored, incoming, fresh):
+            if twin.import_step is None or twin.annotation_id is not None:
+                continue
+            if self._step:
+                self._step.note_repeat(twin, version)
+            else:
+                self.hand_over(twin, (None, None))
+
+    def hand_over(self, version: Version, holder: tuple[int | None, int | None]) -> None:
+        """Make a stored version that of another step and file, or of none."""
+        version.import_step, version.import_file = holder
+        self._handed_over.append(version)
+
+    def remove(self, versions: Sequence[Version], made_at: Mapping[int | None, int | None]) -> None:
+        """Delete stored versions, as if they had never come. `made_at` is what others had before they came, by id."""
+        for version in versions:
+            others = self._versions[version.key] = [each for each in self._versions[version.key] if each is not version]
+            was_first = all(other.time >= version.time for other in others)
+            for other in others:
+                # `elect` has passed the time of the first version on to later ones.
+                if was_first and other.made_at == version.made_at and other.annotation_id is None:
+                    other.made_at = made_at.get(other.id, other.labeled_at)
+        if versions:
+            self._connection.execute(_DELETE, [{"label": version.id} for version in versions])
+
+    def save(self) -> bool:
+        """Call once, at the end. Says whether anything changed; the caller then raises the project's revision."""
+        for versions in self._versions.values():
+            if len(versions) == 1:  # by far the usual case
+                versions[0].current = not versions[0].withdrawn and versions[0].spelling_id is not None
+            elif versions:
+                elect(versions)
+        new = [version for version in self if version.id is None]
+        changed = [v for v in self if v.id is not None and _state(v) != self._as_stored[v.id]]
+        if changed:
+            changed.sort(key=attrgetter("current"))  # the old label steps down first: only one may be current
+            self._connection.execute(
+                _UPDATE,
+                [
+                    {"label": v.id, "current": v.current, "withdrawn": v.withdrawn, "made_at": v.made_at}
+                    for v in changed
+                ],
+            )
+        if self._step:
+            before = {version.id: self._as_stored[version.id][2] for version in changed}
+            self._step.made_at |= {v.id: before[v.id] for v in changed if v.made_at != before[v.id]}
+        if self._handed_over:
+            rows = [
+                {"label": v.id, "import_step": v.import_step, "import_file": v.import_file} for v in self._handed_over
+            ]
+            self._connection.execute(_UPDATE, rows)
+        insert_many(self._connection, labels, _INSERTED, [_row(version) for version in new])
+        return bool(new or changed)

@@ -1,0 +1,1 @@
+"""Projects, with their questions, raters, markers, faults and tokens, and the removal of each."""

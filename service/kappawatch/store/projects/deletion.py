@@ -1,0 +1,58 @@
+"""Deletes a project: at once for its callers, and row by row afterwards."""
+
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists, select, update
+
+from kappawatch.store.db import sweeping
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.tables import alerting, channels, journal, labeling, scoring, sources
+from kappawatch.store.projects import projects
+from kappawatch.store.results import recomputes
+
+_ITEMS = 1_000  # whose labels are looked for at once
+
+
+def begin(connection: Connection, project_id: int, now: datetime) -> None:
+    """Frees its slug, and ends its tokens, notifications and jobs."""
+    projects.lock(connection, project_id)
+    recomputes.hold(connection, project_id)
+    for table in (scoring.recomputes, labeling.tokens, labeling.erasures, channels.channels, sources.sources):
+        connection.execute(delete(table).where(table.c.project_id == project_id))
+    connection.execute(update(alerting.alerts).where(alerting.alerts.c.project_id == project_id).values(remind_at=None))
+    this = update(labeling.projects).where(labeling.projects.c.id == project_id)
+    connection.execute(this.values(slug=f"deleted {project_id}", deleted_at=now))  # no real slug holds a space
+
+
+def due(_now: datetime) -> Select[int]:
+    return select(labeling.projects.c.id).where(labeling.projects.c.deleted_at.is_not(None))
+
+
+def finish(database: Database, project_id: int) -> None:
+    """May be cut off at any point and run again. Does nothing for a project that has not been deleted."""
+    # Every step asks again, since a restore may bring the project back meanwhile.
+    project = labeling.projects.alias()
+    deleted = exists().where(project.c.id == project_id, project.c.deleted_at.is_not(None))
+
+    def sweep(table: Table, condition: ColumnElement[bool]) -> None:
+        sweeping.sweep(database, table, condition, deleted)
+
+    def some_items() -> list[int]:
+        query = select(labeling.items.c.id).where(labeling.items.c.project_id == project_id, deleted).limit(_ITEMS)
+        with database.read() as connection:
+            return list(connection.scalars(query))
+
+    sweep(journal.overwrites, journal.overwrites.c.project_id == project_id)
+    its_imports = select(labeling.imports.c.id).where(labeling.imports.c.project_id == project_id)
+    sweep(journal.import_steps, journal.import_steps.c.import_id.in_(its_imports))
+    # SQLite gives a deleted item's id out again, so whatever names an item must go before it does.
+    sweep(sources.annotations, sources.annotations.c.project_id == project_id)
+    while item_ids := some_items():
+        sweep(labeling.labels, labeling.labels.c.item_id.in_(item_ids))
+        sweep(labeling.items, labeling.items.c.id.in_(item_ids))
+    its_questions = select(labeling.questions.c.id).where(labeling.questions.c.project_id == project_id)
+    for table in (scoring.history, scoring.results, labeling.spellings):
+        sweep(table, table.c.question_id.in_(its_questions))
+    for table in (sources.tasks, labeling.receipts, labeling.raters, alerting.alerts):
+        sweep(table, table.c.project_id == project_id)
+    sweep(labeling.projects, labeling.projects.c.id == project_id)

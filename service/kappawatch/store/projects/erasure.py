@@ -1,0 +1,98 @@
+"""Erases a rater: their name at once, and their labels in short transactions afterwards."""
+
+import secrets
+from datetime import datetime
+from typing import get_args
+
+from sqlalchemy import Connection, Select, delete, exists, or_, select, update
+
+from kappawatch.store.db import sweeping
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.tables.journal import overwrites
+from kappawatch.store.db.tables.labeling import IS_ERASED, labels, questions, raters
+from kappawatch.store.db.tables.scoring import history, results
+from kappawatch.store.db.tables.sources import annotations
+from kappawatch.store.db.turns import turn
+from kappawatch.store.projects import erased_names, projects
+from kappawatch.store.projects.raters import Rater
+from kappawatch.store.results import recomputes
+from kappawatch.store.results.results import Window
+
+_ABOUT_RATERS = ("pair", "rater", "human", "model", "gold")
+_ANNOTATIONS = 500  # in one transaction
+
+
+def begin(connection: Connection, project_id: int, rater: Rater) -> str:
+    """Returns the made-up name under which the rater, now excluded, waits for `finish`. The caller holds the lock."""
+    stand_in = f"erased rater {secrets.token_hex(3)}"
+    erased_names.add(connection, project_id, rater.name)
+    nameless = {"name": stand_in, "display_name": None, "excluded": True, "erased": True}
+    connection.execute(update(raters).where(raters.c.id == rater.id).values(nameless))
+    _unpublish(connection, project_id, rater.name)
+    return stand_in
+
+
+def due(_now: datetime) -> Select[int]:
+    """The raters whose rows are still to be removed."""
+    return select(raters.c.id).where(IS_ERASED)
+
+
+def project_of(connection: Connection, rater_id: int) -> int | None:
+    """None unless the rater waits for `finish`."""
+    project_id: int | None = connection.scalar(select(raters.c.project_id).where(raters.c.id == rater_id, IS_ERASED))
+    return project_id
+
+
+def finish(database: Database, project_id: int, rater_id: int) -> None:
+    """May be cut off at any point and run again.
+
+    What they corrected in others' labels stays, as someone's correction: their id then leads to no name.
+    """
+    # Every step asks again, since a restore may bring the rater back meanwhile.
+    erased = exists().where(raters.c.id == rater_id, IS_ERASED)
+    # Annotations go first, since labels are derived from them again whenever their item changes.
+    with database.read() as connection:
+        theirs = select(annotations.c.id).where(
+            annotations.c.project_id == project_id, annotations.c.rater_id == rater_id
+        )
+        annotation_ids = list(connection.scalars(theirs))
+    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
+        with turn(database, project_id) as connection:
+            gone = delete(annotations).where(annotations.c.id.in_(part), annotations.c.rater_id == rater_id, erased)
+            removed = connection.execute(gone.returning(annotations.c.id, annotations.c.item_id)).all()
+            on_their_items = labels.c.item_id.in_([row.item_id for row in removed])
+            # This includes gold that was made of their annotation.
+            connection.execute(
+                delete(labels).where(on_their_items, labels.c.annotation_id.in_([row.id for row in removed]))
+            )
+
+    with database.read() as connection:  # one search, since no index leads to a rater's labels
+        label_ids = list(connection.scalars(select(labels.c.id).where(labels.c.rater_id == rater_id)))
+    for part in sweeping.in_parts(label_ids):
+        with turn(database, project_id) as connection:
+            connection.execute(delete(labels).where(labels.c.id.in_(part), labels.c.rater_id == rater_id, erased))
+
+    sweeping.sweep(database, overwrites, overwrites.c.rater_id == rater_id, erased)
+    with database.write() as connection:
+        projects.lock(connection, project_id)
+        last = delete(raters).where(raters.c.id == rater_id, IS_ERASED).returning(raters.c.name)
+        if stand_in := connection.scalar(last):
+            _unpublish(connection, project_id, stand_in)
+
+
+def _unpublish(connection: Connection, project_id: int, name: str) -> None:
+    recomputes.void_running(connection, project_id)
+    its_questions = select(questions.c.id).where(questions.c.project_id == project_id)
+    named = or_(results.c.name == name, results.c.other_name == name)
+    connection.execute(
+        delete(results).where(results.c.question_id.in_(its_questions), results.c.kind.in_(_ABOUT_RATERS), named)
+    )
+    connection.execute(
+        delete(history).where(
+            history.c.question_id.in_(its_questions),
+            history.c.window.in_(get_args(Window)),  # leads the database to the index
+            history.c.kind.in_(_ABOUT_RATERS),
+            history.c.name == name,
+        )
+    )
+    projects.raise_revision(connection, project_id)

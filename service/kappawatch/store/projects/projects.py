@@ -1,0 +1,123 @@
+"""Projects: their settings, their write lock and their revision."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, bindparam, case, func, insert, select, update
+
+from kappawatch.domain import clock
+from kappawatch.domain.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.policy import Overrides
+from kappawatch.store.db.database import locked_by, upsert
+from kappawatch.store.db.tables.base import Timestamp
+from kappawatch.store.db.tables.labeling import projects
+from kappawatch.store.db.tables.scoring import recomputes
+
+SLUG_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$"
+
+
+@dataclass(frozen=True)
+class Project:
+    id: int
+    slug: str
+    title: str | None
+    overrides: Overrides
+    remind_hours: int | None
+    revision: int
+    created_at: datetime
+    last_label_at: datetime | None
+
+
+_EXISTS = projects.c.deleted_at.is_(None)
+_PROJECTS = select(*(projects.c[field.name] for field in fields(Project))).where(_EXISTS)
+_BY_SLUG = _PROJECTS.where(projects.c.slug == bindparam("slug"))
+_LOCK = select(projects.c.id).where(projects.c.id == bindparam("project"), _EXISTS).with_for_update(key_share=True)
+_PUBLISHED = select(recomputes.c.revision).where(recomputes.c.project_id == bindparam("project")).scalar_subquery()
+_RAISE_REVISION = (
+    update(projects)
+    .where(projects.c.id == bindparam("project"))
+    .values(
+        revision=projects.c.revision + 1,
+        last_label_at=func.coalesce(bindparam("labeled", type_=Timestamp), projects.c.last_label_at),
+        stale_since=case(
+            (projects.c.revision > _PUBLISHED, projects.c.stale_since), else_=bindparam("now", type_=Timestamp)
+        ),
+    )
+)
+
+
+def checked_slug(slug: str) -> str:
+    """Return the slug, or raise `InvalidInputError` if no project can have it."""
+    if not re.fullmatch(SLUG_PATTERN, slug):
+        raise InvalidInputError(
+            "A project's slug is 1 to 100 letters, digits, dots, hyphens and underscores, and starts with a letter or "
+            "digit."
+        )
+    return slug
+
+
+def get(connection: Connection, slug: str) -> Project:
+    """Raises `NotFoundError` if there is none."""
+    row = connection.execute(_BY_SLUG, {"slug": slug}).mappings().first()
+    if row is None:
+        raise NotFoundError(f'There is no project "{slug}". Create it first, with PUT /api/v1/projects/{slug}.')
+    return _project(row)
+
+
+def find_by_id(connection: Connection, project_id: int) -> Project | None:
+    row = connection.execute(_PROJECTS.where(projects.c.id == project_id)).mappings().first()
+    return _project(row) if row else None
+
+
+def visible_to(connection: Connection, token_project_id: int | None) -> list[Project]:
+    """A project token's own project, or with None all of them."""
+    query = _PROJECTS.order_by(projects.c.id)
+    if token_project_id is not None:
+        query = query.where(projects.c.id == token_project_id)
+    return [_project(row) for row in connection.execute(query).mappings()]
+
+
+def create(connection: Connection, slug: str, now: datetime) -> bool:
+    """Says whether the project is new. The caller has checked the slug against `SLUG_PATTERN`."""
+    new = upsert(connection, projects).values(slug=slug, overrides={}, revision=0, created_at=now)
+    project_id = connection.scalar(new.on_conflict_do_nothing().returning(projects.c.id))
+    if project_id is not None:
+        connection.execute(insert(recomputes).values(project_id=project_id, revision=0, attempts=0))
+    return project_id is not None
+
+
+def change(connection: Connection, project_id: int, changes: Mapping[str, Any]) -> None:
+    """Sets `title`, `remind_hours` and the fields of `Overrides` that `changes` names, and leaves the rest."""
+    lock(connection, project_id)
+    this = projects.c.id == project_id
+    before = connection.execute(select(*projects.c["title", "remind_hours", "overrides"]).where(this)).one()._asdict()
+    after = {name: changes.get(name, before[name]) for name in ("title", "remind_hours")}
+    after["overrides"] = changed_overrides(before["overrides"], changes)
+    if after != before:
+        connection.execute(update(projects).where(this).values(after))
+        raise_revision(connection, project_id)
+
+
+def changed_overrides(stored: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = {name: changes.get(name, stored.get(name)) for name in Overrides.model_fields}
+    return Overrides(**merged).model_dump(exclude_none=True)
+
+
+def lock(connection: Connection, project_id: int) -> None:
+    """Makes this transaction the project's only writer, so that what it reads stays true until it commits."""
+    if project_id not in locked_by(connection) and connection.scalar(_LOCK, {"project": project_id}) is None:
+        raise NotFoundError("The project has been deleted.")
+    locked_by(connection).add(project_id)
+
+
+def raise_revision(connection: Connection, project_id: int, *, label_received_at: datetime | None = None) -> None:
+    """Marks the published results as stale. Every write that changes something ends with this."""
+    connection.execute(_RAISE_REVISION, {"project": project_id, "labeled": label_received_at, "now": clock.now()})
+
+
+def _project(row: RowMapping) -> Project:
+    values: dict[str, Any] = {**row, "overrides": Overrides(**row["overrides"])}
+    return Project(**values)

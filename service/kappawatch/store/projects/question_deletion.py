@@ -1,0 +1,88 @@
+"""Deletes a question: at once for its readers, and row by row afterwards."""
+
+import secrets
+from datetime import datetime
+
+from sqlalchemy import Connection, Exists, Select, bindparam, delete, exists, select, update
+
+from kappawatch.store.db import sweeping
+from kappawatch.store.db.database import Database
+from kappawatch.store.db.tables.labeling import labels, questions, spellings
+from kappawatch.store.db.tables.scoring import history, results
+from kappawatch.store.db.tables.sources import annotations, tool_questions
+from kappawatch.store.db.turns import turn
+from kappawatch.store.imports import overwrites, tool_journal
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results import recomputes
+from kappawatch.store.tools import config_history, snapshots
+from kappawatch.store.tools.snapshots import Snapshot
+
+_ANNOTATIONS = 500  # in one transaction
+_IS_DELETED = questions.c.deleted_at.is_not(None)
+_REWRITE = update(annotations).where(annotations.c.id == bindparam("annotation"))
+
+
+def begin(connection: Connection, project_id: int, question: Question, now: datetime) -> None:
+    """Hide the question and free its name. The caller holds the lock."""
+    # Or the undo of an import would write its past onto a new question of this name.
+    overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
+    stand_in = f"deleted question {secrets.token_hex(8)}"
+    connection.execute(update(questions).where(questions.c.id == question.id).values(name=stand_in, deleted_at=now))
+    if connection.execute(delete(tool_questions).where(tool_questions.c.question_id == question.id)).rowcount:
+        past = config_history.load(connection, project_id)
+        past.forget(question)
+        config_history.save(connection, project_id, past)
+        overwrites.keep(connection, project_id, [tool_journal.CONFIG_HISTORY])
+    recomputes.void_running(connection, project_id)
+    projects.raise_revision(connection, project_id)
+
+
+def due(_now: datetime) -> Select[int]:
+    """Select the questions whose rows are still to be removed."""
+    return select(questions.c.id).where(_IS_DELETED)
+
+
+def finish(database: Database, question_id: int) -> None:
+    """Remove a deleted question's rows. This may be cut off at any point and run again."""
+    with database.read() as connection:
+        project_id = connection.scalar(select(questions.c.project_id).where(questions.c.id == question_id, _IS_DELETED))
+    if project_id is None:
+        return
+    # Annotations go first, since labels are derived from them again whenever their item changes.
+    _strip_annotations(database, project_id, question_id)
+    for table in (labels, history, results, spellings):
+        sweeping.sweep(database, table, table.c.question_id == question_id, _still_deleted(question_id))
+    sweeping.sweep(database, questions, questions.c.id == question_id, _IS_DELETED)
+
+
+def _still_deleted(question_id: int) -> Exists:
+    """Return a condition for each step, since a restore may bring the question back meanwhile."""
+    return exists().where(questions.c.id == question_id, _IS_DELETED)
+
+
+def _strip_annotations(database: Database, project_id: int, question_id: int) -> None:
+    with database.read() as connection:
+        annotation_ids = list(
+            connection.scalars(select(annotations.c.id).where(annotations.c.project_id == project_id))
+        )
+    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
+        these = annotations.c.id.in_(part)
+        with turn(database, project_id) as connection:
+            changed = []
+            for row in connection.execute(
+                select(*annotations.c["id", "snapshots"]).where(these, _still_deleted(question_id))
+            ):
+                stored = snapshots.load(row.snapshots)
+                stripped = [_without(snapshot, question_id) for snapshot in stored]
+                if stripped != stored:
+                    changed.append({"annotation": row.id, "snapshots": snapshots.dump(stripped)})
+            if changed:
+                connection.execute(_REWRITE, changed)
+
+
+def _without(snapshot: Snapshot, question_id: int) -> Snapshot:
+    return snapshot._replace(
+        answers={question: value for question, value in snapshot.answers.items() if question != question_id},
+        rewrites=tuple(rewrite for rewrite in snapshot.rewrites if rewrite.question_id != question_id),
+    )

@@ -1,0 +1,77 @@
+"""A project's raters and their roles."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.events import Role
+from kappawatch.store.db.tables.labeling import raters
+from kappawatch.store.imports import journal, overwrites
+from kappawatch.store.labels import names
+from kappawatch.store.projects import erased_names, projects
+
+
+@dataclass(frozen=True)
+class Rater:
+    id: int
+    name: str
+    display_name: str | None = None
+    role: Role = "human"
+    excluded: bool = False
+
+    @property
+    def shown(self) -> str:
+        """What people call the rater: the email of a tool's user, say, where `name` is a number."""
+        return self.display_name or self.name
+
+
+_IMPORTED: tuple[overwrites.OverwriteKind, ...] = ("role", "display_name")
+_RATERS = select(*raters.c["id", "name", "display_name", "role", "excluded"])
+_BY_NAME = _RATERS.where(raters.c.project_id == bindparam("project"), raters.c.name == bindparam("name"))
+
+
+def of_project(connection: Connection, project_id: int) -> list[Rater]:
+    """In the order of their names."""
+    rows = connection.execute(_RATERS.where(raters.c.project_id == project_id))
+    return sorted((Rater(*row) for row in rows), key=lambda rater: rater.name)
+
+
+def find(connection: Connection, project_id: int, name: str) -> Rater | None:
+    row = connection.execute(_BY_NAME, {"project": project_id, "name": name}).first()
+    return Rater(*row) if row else None
+
+
+def erased_among(connection: Connection, project_id: int, given: Collection[str]) -> set[str]:
+    """The names under which labels are dropped. Another rater may have one that differs only by its letter case."""
+    return {
+        name for name in erased_names.among(connection, project_id, given) if not find(connection, project_id, name)
+    }
+
+
+def put(connection: Connection, project_id: int, name: str, *, readmit: bool = False, **changes: Any) -> Rater:
+    """Change a rater as `change` does, and return them. `readmit` first lifts an erasure of their name."""
+    projects.lock(connection, project_id)
+    if readmit:
+        erased_names.remove(connection, project_id, name)
+    return change(connection, project_id, name, changes)
+
+
+def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:
+    """Creates the rater if need be, and sets what `changes` names of `role`, `excluded` and `display_name`."""
+    projects.lock(connection, project_id)
+    rater_id = names.rater_ids(connection, project_id, [name]).get(name)
+    if rater_id is None:
+        raise ConflictError(f'The rater "{name}" has been erased. To take their labels again, PUT them with `readmit`.')
+    this = raters.c.id == rater_id
+    before = Rater(*connection.execute(_RATERS.where(this)).one())
+    after = replace(before, **changes)
+    if not journal.step_of(connection):  # then no undo of an import takes this back
+        connection.execute(update(raters).where(this).values(imported_by=None))
+        overwrites.keep(connection, project_id, [(kind, name) for kind in _IMPORTED if kind in changes])
+    if after != before:
+        connection.execute(update(raters).where(this).values(asdict(after)))
+        projects.raise_revision(connection, project_id)
+    return after

@@ -1,0 +1,1 @@
+"""Published results, their history, and whether they are up to date."""

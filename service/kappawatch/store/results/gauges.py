@@ -1,0 +1,54 @@
+"""Figures of every project at once, for the metrics. Nothing here touches a label."""
+
+from collections import Counter
+from datetime import datetime
+
+from sqlalchemy import Connection, Select, func, select
+
+from kappawatch.store.db.tables.alerting import IS_OPEN, alerts
+from kappawatch.store.db.tables.channels import IS_NO_TEST, channels, deliveries
+from kappawatch.store.db.tables.labeling import faults, imports, questions
+from kappawatch.store.db.tables.scoring import results
+from kappawatch.store.db.tables.sources import backlog, sources
+from kappawatch.store.projects.faults import import_was_interrupted
+
+
+def scores(connection: Connection, only: int | None) -> list[tuple[int, str, str]]:
+    """The project's id, the question and the body of published scores, of one project or with None of all."""
+    query = (
+        select(questions.c.project_id, questions.c.name, results.c.body)
+        .join_from(questions, results)
+        .where(
+            results.c.window.in_(("all", "recent")),  # leads the database to the index
+            results.c.list == "scores",
+            results.c.question_id.in_(select(questions.c.id).where(questions.c.unsupported.is_(None))),
+            questions.c.deleted_at.is_(None),
+        )
+    )
+    rows = connection.execute(query if only is None else query.where(questions.c.project_id == only))
+    return [(project_id, question, body) for project_id, question, body in rows]
+
+
+def counts(connection: Connection, now: datetime) -> dict[str, Counter[int]]:
+    """By what is counted, and then by the project's id."""
+
+    def count(project_ids: Select[int]) -> Counter[int]:
+        query = project_ids.add_columns(func.count()).group_by(*project_ids.selected_columns)
+        return Counter({row[0]: row[1] for row in connection.execute(query)})
+
+    outbox = select(channels.c.project_id).join(deliveries)
+    interrupted = select(imports.c.project_id).where(import_was_interrupted(now))
+    return {
+        "open_alerts": count(select(alerts.c.project_id).where(IS_OPEN)),
+        "faults": count(select(faults.c.project_id)) + count(interrupted),
+        "webhook_backlog": count(select(sources.c.project_id).join(backlog)),
+        "outbox_pending": count(outbox.where(deliveries.c.state == "pending")),
+        "outbox_failed": count(outbox.where(deliveries.c.state == "failed", IS_NO_TEST)),
+    }
+
+
+def oldest_pending(connection: Connection) -> dict[int, datetime]:
+    """When each project's oldest waiting delivery was queued."""
+    query = select(channels.c.project_id, func.min(deliveries.c.queued_at)).join(deliveries)
+    rows = connection.execute(query.where(deliveries.c.state == "pending").group_by(channels.c.project_id))
+    return {row[0]: row[1] for row in rows}

@@ -1,0 +1,103 @@
+"""Past scores of the project, its categories, raters and models."""
+
+import math
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, select
+
+from kappawatch.store.db.database import Database, insert_many
+from kappawatch.store.db.sweeping import sweep
+from kappawatch.store.db.tables.base import from_micros, to_micros
+from kappawatch.store.db.tables.labeling import questions
+from kappawatch.store.db.tables.scoring import history
+from kappawatch.store.results.results import Window
+
+# A subject keeps only its last point in each such period.
+PERIODS = {
+    "project": timedelta(seconds=1),
+    "category": timedelta(minutes=5),
+    "rater": timedelta(minutes=5),
+    "model": timedelta(minutes=5),
+}
+# From each age on, only the last point in each such period. Every period is a multiple of the one before.
+THINNING = {
+    timedelta(hours=1): timedelta(minutes=5),
+    timedelta(days=1): timedelta(hours=1),
+    timedelta(days=7): timedelta(days=1),
+    timedelta(days=90): timedelta(days=7),
+}
+
+
+class Point(NamedTuple):
+    window: Window
+    kind: str
+    name: str  # empty for the project
+    body: str
+
+
+def record(connection: Connection, question_id: int, points: Iterable[Point], now: datetime) -> None:
+    for kind, period in PERIODS.items():
+        period_start = now - (now - from_micros(0)) % period
+        of_kind = history.c.question_id == question_id, history.c.kind == kind
+        connection.execute(delete(history).where(*of_kind, history.c.computed_at >= period_start))
+    rows = [(question_id, to_micros(now), *point) for point in points]
+    insert_many(connection, history, ("question_id", "computed_at", *Point._fields), rows)
+
+
+def thin(database: Database, now: datetime) -> None:
+    """Deletes whole publications of a kind, so that the points that stay can still be compared with each other."""
+    with database.read() as connection:
+        question_ids = list(connection.scalars(select(questions.c.id)))
+    for question_id, kind in product(question_ids, PERIODS):
+        of_kind = history.c.question_id == question_id, history.c.kind == kind
+        with database.read() as connection:
+            times = sorted(connection.scalars(select(history.c.computed_at).where(*of_kind).distinct()))
+        # By ranges: given a list of times and one of ids, SQLite looks up every combination, while writers wait.
+        for spare, run in groupby(pairwise(times), lambda pair: _share_a_period(pair[0], pair[1], now)):
+            if spare:
+                pairs = list(run)
+                sweep(database, history, *of_kind, history.c.computed_at.between(pairs[0][0], pairs[-1][0]))
+
+
+def _share_a_period(time: datetime, following: datetime, now: datetime) -> bool:
+    period = max((period for age, period in THINNING.items() if now - time >= age), default=None)
+    return period is not None and (time - from_micros(0)) // period == (following - from_micros(0)) // period
+
+
+def page(
+    connection: Connection,
+    question_id: int,
+    window: Window,
+    subject: tuple[str, str],
+    *,
+    after: datetime | None,
+    until: datetime | None,
+    limit: int,
+) -> list[tuple[datetime, str]]:
+    """The bodies of one kind and name, oldest first, with their times."""
+    query = select(history.c.computed_at, history.c.body).where(_of_subject(question_id, window, subject))
+    if after:
+        query = query.where(history.c.computed_at > after)
+    if until:
+        query = query.where(history.c.computed_at <= until)
+    return [(time, body) for time, body in connection.execute(query.order_by(history.c.computed_at).limit(limit))]
+
+
+def sample(connection: Connection, question_id: int, window: Window, subject: tuple[str, str], most: int) -> list[str]:
+    """The bodies of evenly spaced points, oldest first and ending with the latest."""
+    own = _of_subject(question_id, window, subject)
+    step = math.ceil(connection.execute(select(func.count()).where(own)).scalar_one() / most) or 1
+    age = func.row_number().over(order_by=history.c.computed_at.desc()).label("age")
+    numbered = select(history.c.id, age).where(own).subquery()
+    chosen = history.c.id.in_(select(numbered.c.id).where((numbered.c.age - 1) % step == 0))
+    return list(connection.scalars(select(history.c.body).where(chosen).order_by(history.c.computed_at)))
+
+
+def _of_subject(question_id: int, window: Window, subject: tuple[str, str]) -> ColumnElement[bool]:
+    kind, name = subject
+    return and_(
+        history.c.question_id == question_id, history.c.window == window, history.c.kind == kind, history.c.name == name
+    )

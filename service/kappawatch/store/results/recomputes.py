@@ -1,0 +1,109 @@
+"""Which projects' results are out of date."""
+
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, Select, func, or_, select, update
+
+from kappawatch.domain import clock
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.store.db.tables.labeling import imports, projects
+from kappawatch.store.db.tables.scoring import recomputes, schedule
+from kappawatch.store.projects.faults import import_is_running
+
+_FIRST_WAIT = timedelta(seconds=5)
+_LONGEST_WAIT = timedelta(minutes=15)
+# Results are overdue after this long, plus so many times the schedule's period and the project's last recompute.
+_GRACE, _ROUNDS = timedelta(minutes=1), 3
+
+
+class Freshness(NamedTuple):
+    computed_at: datetime | None
+    stale: bool
+    importing: bool
+    attempts: int
+    revision: int  # of the published results
+    overdue: bool  # the scheduler has stopped, or the results have been stale for longer than it explains
+    lag: timedelta  # how long the oldest change that is not in the results has waited, at most
+    seconds: float | None  # that the last recompute took
+
+
+def due(now: datetime) -> Select[int]:
+    return (
+        select(recomputes.c.project_id)
+        .join(projects)
+        .where(
+            projects.c.revision > recomputes.c.revision,
+            or_(recomputes.c.retry_at.is_(None), recomputes.c.retry_at <= now),
+            ~import_is_running(projects.c.id, now),
+        )
+    )
+
+
+def freshness(connection: Connection, project_id: int, now: datetime) -> Freshness:
+    """Raises `NotFoundError` for a project that has been deleted."""
+    found = freshness_by_project(connection, project_id, now)
+    if not found:
+        raise NotFoundError("The project has been deleted.")
+    return found[project_id]
+
+
+def freshness_by_project(connection: Connection, only: int | None, now: datetime) -> dict[int, Freshness]:
+    """Of one project, or with None of all."""
+    last_import = select(func.max(imports.c.heartbeat_at)).where(imports.c.project_id == projects.c.id)
+    query = select(
+        recomputes,
+        *projects.c["created_at", "stale_since"],
+        (projects.c.revision > recomputes.c.revision).label("behind"),
+        import_is_running(projects.c.id, now).label("importing"),
+        last_import.scalar_subquery().label("imported_at"),
+        *(select(column).scalar_subquery().label(column.name) for column in schedule.c["ticked_at", "tick_seconds"]),
+    ).join_from(recomputes, projects)
+    rows = connection.execute(query if only is None else query.where(projects.c.id == only))
+    return {row.project_id: _freshness(row, now) for row in rows}
+
+
+def _freshness(row: Row[Any], now: datetime) -> Freshness:
+    stale, lag = bool(row.behind or row.importing), timedelta(0)
+    if stale:
+        # A busy project is stale all the time, but what is missing is never older than its last snapshot.
+        lag = max(lag, now - max(filter(None, (row.created_at, row.stale_since, row.computed_at))))
+    # Nothing is computed during an import, so the wait for a recompute begins at its end.
+    waited = min(lag, now - row.imported_at) if row.imported_at else lag
+    allowed = _GRACE + _ROUNDS * timedelta(seconds=row.tick_seconds or 0)
+    stopped = now - (row.ticked_at or row.created_at) > allowed
+    overdue = stopped or waited > allowed + _ROUNDS * timedelta(seconds=row.seconds or 0)
+    return Freshness(row.computed_at, stale, bool(row.importing), row.attempts, row.revision, overdue, lag, row.seconds)
+
+
+def begin(connection: Connection, project_id: int, now: datetime) -> bool:
+    """Says whether the project is due.
+
+    The attempt counts as failed until `finish`, so that even a project that kills its worker waits longer each time.
+    """
+    this = recomputes.c.project_id == project_id
+    attempts = connection.scalar(due(now).where(this).with_only_columns(recomputes.c.attempts))
+    if attempts is None:
+        return False
+    wait = min(_FIRST_WAIT * 2 ** min(attempts, 20), _LONGEST_WAIT)
+    connection.execute(update(recomputes).where(this).values(attempts=attempts + 1, retry_at=now + wait))
+    return True
+
+
+def finish(connection: Connection, project_id: int, revision: int, replacing: int, now: datetime) -> bool:
+    """Says whether results may be published: only over those that their snapshot saw. Other publishers then wait."""
+    unchanged = update(recomputes).where(recomputes.c.project_id == project_id, recomputes.c.revision == replacing)
+    seconds = max(0, (clock.now() - now).total_seconds())
+    published = unchanged.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None)
+    return bool(connection.execute(published).rowcount)
+
+
+def hold(connection: Connection, project_id: int) -> None:
+    """Keeps a publisher from changing the project's alerts until this transaction ends."""
+    connection.execute(select(recomputes.c.project_id).where(recomputes.c.project_id == project_id).with_for_update())
+
+
+def void_running(connection: Connection, project_id: int) -> None:
+    """Keeps a recompute that is under way from publishing, since `finish` no longer finds the revision that it saw."""
+    this = update(recomputes).where(recomputes.c.project_id == project_id)
+    connection.execute(this.values(revision=recomputes.c.revision - 1, attempts=0, retry_at=None))

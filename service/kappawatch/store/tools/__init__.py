@@ -1,0 +1,1 @@
+"""What labeling tools have sent: their tasks, annotations and configs, and the labels derived from those."""

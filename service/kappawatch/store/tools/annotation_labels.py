@@ -1,0 +1,93 @@
+"""Makes the labels on some items say what their annotations say."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from sqlalchemy import Connection
+
+from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels.versions import Version
+from kappawatch.store.tools import snapshots
+from kappawatch.store.tools.lives import AnnotationLife
+from kappawatch.store.tools.snapshots import Answer, Snapshot
+
+_History = tuple[AnnotationLife, list[Snapshot]]
+_ONE_IMPORT = 50_000  # microseconds between the annotations of one imported task, at most
+
+
+def settle(
+    connection: Connection,
+    annotations: Iterable[_History],
+    deleted_tasks: Collection[int | None],
+    gold_rater_id: int | None,
+    now: int,
+) -> bool:
+    """Takes every annotation of the items concerned with its snapshots, and says whether any label changed."""
+    by_task: defaultdict[int | None, list[_History]] = defaultdict(list)
+    item_ids = set()
+    for annotation, history in annotations:
+        if annotation.item_id is not None:
+            item_ids.add(annotation.item_id)
+            by_task[annotation.task_id].append((annotation, history))
+    wanted = {}
+    for task_id, histories in by_task.items():
+        for annotation, rater_id, answer in _answers(histories, gold_rater_id):
+            assert annotation.item_id is not None
+            standing = answer.standing and annotation.deleted_at is None and task_id not in deleted_tasks
+            key = answer.question_id, annotation.item_id, rater_id, False
+            origin = annotation.created_at, answer.entered_by, annotation.id
+            version = Version(*key, answer.spelling_id, answer.time, now, *origin, withdrawn=not standing)
+            wanted[_identity(version)] = version
+
+    ledger = Ledger(connection, item_ids)
+    for version in ledger:
+        if version.annotation_id is not None:
+            twin = wanted.pop(_identity(version), None)
+            version.withdrawn = twin is None or twin.withdrawn
+    ledger.add(wanted.values())
+    return ledger.save()
+
+
+def _answers(histories: list[_History], gold_rater_id: int | None) -> Iterator[tuple[AnnotationLife, int, Answer]]:
+    """One task's answers, each with its annotation and the rater whose label it is."""
+    gold = _ground_truth(histories)
+    second_thought = gold[0] if gold and _follows_own_answer(gold[0], histories) else None
+    for annotation, history in histories:
+        if annotation.rater_id is not None and annotation is not second_thought:
+            for answer in snapshots.answers(history, annotation.rater_id):
+                yield annotation, annotation.rater_id, answer
+    if gold_rater_id is not None and gold:
+        annotation, last = gold
+        for question_id, spelling_id in last.answers.items():
+            if spelling_id is not None:
+                yield annotation, gold_rater_id, Answer(question_id, spelling_id, last.time, annotation.rater_id, True)
+
+
+def _follows_own_answer(ground_truth: AnnotationLife, histories: list[_History]) -> bool:
+    """Return whether its author had answered the task before. That answer is their opinion, and this their ruling."""
+    return any(
+        annotation.rater_id == ground_truth.rater_id
+        and annotation.created_at < ground_truth.created_at
+        and annotation.deleted_at is None
+        and any(spelling_id is not None for spelling_id in history[-1].answers.values())
+        for annotation, history in histories
+    )
+
+
+def _ground_truth(histories: list[_History]) -> tuple[AnnotationLife, Snapshot] | None:
+    """The annotation marked last, if it still is. That took the mark from any other, of which the tool sends no word.
+
+    Label Studio also marks every annotation that is imported with its task. Several such are nobody's choice of gold.
+    """
+    latest = max((each.time for _, history in histories for each in history if each.gold), default=0)
+    marked = [
+        (annotation, history[-1])
+        for annotation, history in histories
+        if history[-1].gold and latest - history[-1].time < _ONE_IMPORT and annotation.deleted_at is None
+    ]
+    edited = [(annotation, last) for annotation, last in marked if last.editor_id is not None and last.time == latest]
+    return next(iter(edited), marked[0] if len(marked) == 1 else None)
+
+
+def _identity(version: Version) -> tuple[object, ...]:
+    return version.key, version.annotation_id, version.labeled_at, version.spelling_id, version.entered_by

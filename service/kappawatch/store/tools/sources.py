@@ -1,0 +1,98 @@
+"""A project's sources: the tools that send it labels, one of each kind at most."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Select, bindparam, delete, exists, select, update
+
+from kappawatch.domain.annotations import Tool
+from kappawatch.domain.errors import NotFoundError
+from kappawatch.store.db.database import upsert
+from kappawatch.store.db.tables.sources import backlog, sources
+
+
+@dataclass(frozen=True)
+class Source:
+    """One that only sends webhooks has no `url` and no `token`."""
+
+    id: int
+    project_id: int
+    tool: Tool
+    url: str | None
+    remote_id: str | None  # of the tool's project or dataset
+    remote_created_at: datetime | None  # tells it from one with the same id in another installation
+    text_field: str | None
+    token: str | None = field(repr=False)  # for the tool's API, encrypted
+    secret: str | None = field(repr=False)  # that the tool signs with, encrypted
+    webhook_id: str | None  # of the webhook that we registered
+    ingest_token_id: int | None  # of the token that we gave it
+    last_event_at: datetime | None
+    last_reconcile_at: datetime | None  # when the last one that succeeded began
+    last_error: str | None
+    last_error_at: datetime | None
+    failures: int  # of reconciles, in a row
+    reconcile_due_at: datetime | None
+    full_due_at: datetime | None  # from then on a reconcile lists every task; None is at once
+    tasks_read: int | None  # by the running or the last full listing
+    tasks_total: int | None
+
+
+_THIS = sources.c.project_id == bindparam("project"), sources.c.tool == bindparam("its_tool")
+_BY_TOOL = select(sources).where(*_THIS)
+_NOTE_EVENT = update(sources).where(*_THIS).returning(sources.c.id)
+
+
+def of_project(connection: Connection, project_id: int) -> list[Source]:
+    return _where(connection, sources.c.project_id == project_id)
+
+
+def find(connection: Connection, project_id: int, tool: Tool) -> Source | None:
+    row = connection.execute(_BY_TOOL, {"project": project_id, "its_tool": tool}).mappings().first()
+    return Source(**row) if row else None
+
+
+def find_by_id(connection: Connection, source_id: int) -> Source | None:
+    return next(iter(_where(connection, sources.c.id == source_id)), None)
+
+
+def get(connection: Connection, project_id: int, tool: Tool) -> Source:
+    """Raises `NotFoundError` if there is none."""
+    source = find(connection, project_id, tool)
+    if source is None:
+        raise NotFoundError(f"The project has no source {tool}.")
+    return source
+
+
+def put(connection: Connection, project_id: int, tool: Tool, **values: Any) -> Source:
+    """Creates the source if need be, and sets the given fields."""
+    new = upsert(connection, sources).values(project_id=project_id, tool=tool, **values)
+    stored = new.on_conflict_do_update(index_elements=["project_id", "tool"], set_=values).returning(sources)
+    return Source(**connection.execute(stored).mappings().one())
+
+
+def note_event(connection: Connection, project_id: int, tool: Tool, now: datetime) -> int:
+    """Creates the source if need be, and returns its id."""
+    known = connection.scalar(_NOTE_EVENT, {"project": project_id, "its_tool": tool, "last_event_at": now})
+    return known or put(connection, project_id, tool, last_event_at=now).id
+
+
+def change(connection: Connection, source_id: int, **values: Any) -> None:
+    connection.execute(update(sources).where(sources.c.id == source_id).values(values))
+
+
+def remove(connection: Connection, source_id: int) -> None:
+    connection.execute(delete(sources).where(sources.c.id == source_id))
+
+
+def due(now: datetime) -> Select[int]:
+    return select(sources.c.id).where(sources.c.reconcile_due_at <= now)
+
+
+def with_backlog(_now: datetime) -> Select[int]:
+    return select(sources.c.id).where(exists().where(backlog.c.source_id == sources.c.id))
+
+
+def _where(connection: Connection, *conditions: Any) -> list[Source]:
+    query = select(sources).where(*conditions).order_by(sources.c.id)
+    return [Source(**row) for row in connection.execute(query).mappings()]
