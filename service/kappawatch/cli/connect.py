@@ -9,7 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
-from kappawatch.connectors.tools import TOOLS
+from kappawatch.connectors.registry import TOOLS
 from kappawatch.domain.annotations import Tool
 from kappawatch.intake import connections, reconcile
 from kappawatch.intake.connections import Connected

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from kappawatch.connectors.tools import TOOLS
+from kappawatch.connectors.registry import TOOLS
 from kappawatch.dashboard import charts, links
 from kappawatch.scoring import methods, wording
 from kappawatch.scoring.items import ItemLabel

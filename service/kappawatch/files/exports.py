@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from kappawatch.connectors import doccano, mturk, prodigy
-from kappawatch.files import label_studio, own_export
+from kappawatch.connectors.label_studio import export_files
+from kappawatch.files import own_export
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Part
 from kappawatch.files.mapping import TableMapping
@@ -25,9 +26,9 @@ class ExportFormat(NamedTuple):
 # By the `layout` in a mapping, in the order in which they are tried.
 BY_LAYOUT = {
     "prodigy": ExportFormat(Records, prodigy.guess_exports, prodigy.read_exports),
-    "label-studio-json": ExportFormat(Records, label_studio.guess_exports, label_studio.read_exports),
+    "label-studio-json": ExportFormat(Records, export_files.guess_exports, export_files.read_exports),
     "kappawatch": ExportFormat(Grid, own_export.guess_exports, own_export.read_exports),
-    "label-studio-table": ExportFormat(Table, label_studio.guess_exports, label_studio.read_exports),
+    "label-studio-table": ExportFormat(Table, export_files.guess_exports, export_files.read_exports),
     "mturk": ExportFormat(Table, mturk.guess_exports, mturk.read_exports),
     "doccano": ExportFormat(Table, doccano.guess_exports, doccano.read_exports),
 }
@@ -53,7 +54,7 @@ def read_exports(tables: Sequence[tuple[RawTable | Table, TableMapping]]) -> lis
         own = [(_as_shape(table, mapping, export), mapping) for table, mapping in tables if mapping.layout == layout]
         by_layout[layout] = iter(export.read(own))
     parts = [next(by_layout[mapping.layout]) for _, mapping in tables]
-    label_studio.check_one_installation(parts)
+    export_files.check_one_installation(parts)
     return parts
 
 

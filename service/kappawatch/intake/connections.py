@@ -9,8 +9,8 @@ from pydantic import SecretStr
 
 from kappawatch.connectors.argilla.api import dataset_id
 from kappawatch.connectors.argilla.webhook import check_secret
+from kappawatch.connectors.registry import TOOLS
 from kappawatch.connectors.tool_api import Hook, RemoteProject, ToolApi, ToolError
-from kappawatch.connectors.tools import TOOLS
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, Tool
 from kappawatch.domain.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
+from kappawatch.connectors.registry import TOOLS
 from kappawatch.connectors.tool_api import ToolApi, ToolError
-from kappawatch.connectors.tools import TOOLS
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Tool
 from kappawatch.domain.errors import ConflictError, KappawatchError

@@ -7,7 +7,7 @@ from fastapi import Depends, Request, Response
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ImportForm, NewSource
 from kappawatch.api.paging import RowId
-from kappawatch.connectors.tools import TOOLS
+from kappawatch.connectors.registry import TOOLS
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields

@@ -19,11 +19,11 @@ from kappawatch.store.labels import names
 from kappawatch.store.labels.ledger import Ledger
 from kappawatch.store.labels.versions import Version, newest
 from kappawatch.store.projects import questions
-from kappawatch.store.tools import config_history, snapshots, tool_questions
+from kappawatch.store.tools import config_history, declarations, snapshots
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.lives import AnnotationLife, L, TaskLife
-from kappawatch.store.tools.register import Register
+from kappawatch.store.tools.records import AnnotationLife, L, TaskLife
 from kappawatch.store.tools.snapshots import Snapshot
+from kappawatch.store.tools.stored_records import Register
 
 CONFIG_HISTORY: Subject = ("config_history", "")
 _ANNOTATED = LookUp(select(annotations.c.task_id), annotations.c.item_id)
@@ -67,7 +67,7 @@ def _read(connection: Connection, project_id: int, subjects: Collection[Subject]
     named = defaultdict(list)
     for kind, name in subjects:
         named[kind].append(name)
-    for name, (question_id, said) in tool_questions.said(connection, project_id, named["tool_question"]).items():
+    for name, (question_id, said) in declarations.said(connection, project_id, named["tool_question"]).items():
         held["tool_question", name] = Held(said, question_id=question_id)
     if CONFIG_HISTORY in subjects:
         stored = select(config_histories.c.history).where(config_histories.c.project_id == project_id)
@@ -125,7 +125,7 @@ def restore(connection: Connection, project_id: int, values: Mapping[Subject, An
     """
     for (kind, name), value in values.items():
         if kind == "tool_question":
-            tool_questions.restore(connection, project_id, name, value)
+            declarations.restore(connection, project_id, name, value)
     if CONFIG_HISTORY in values:
         _restore_config_history(connection, project_id, values[CONFIG_HISTORY])
     item_ids, gone = _restore_annotations(connection, project_id, values)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from kappawatch.store.labels.ledger import Ledger
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.tools import snapshots
-from kappawatch.store.tools.lives import AnnotationLife
+from kappawatch.store.tools.records import AnnotationLife
 from kappawatch.store.tools.snapshots import Answer, Snapshot
 
 _History = tuple[AnnotationLife, list[Snapshot]]

@@ -12,7 +12,7 @@ from kappawatch.store.labels.current_labels import why_unscored
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import snapshots
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.lives import AnnotationLife
+from kappawatch.store.tools.records import AnnotationLife
 from kappawatch.store.tools.snapshots import Rewrite, Snapshot
 
 

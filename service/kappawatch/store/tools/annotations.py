@@ -17,12 +17,12 @@ from kappawatch.store.labels import names
 from kappawatch.store.labels.labels import ERASED_EDITOR
 from kappawatch.store.projects import projects, questions, raters
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.tools import annotation_labels, config_history, lives, snapshots, tool_questions
+from kappawatch.store.tools import annotation_labels, config_history, declarations, records, snapshots
 from kappawatch.store.tools.annotation_values import AnnotationValues
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.lives import AnnotationLife, L, TaskLife
-from kappawatch.store.tools.register import Register
+from kappawatch.store.tools.records import AnnotationLife, L, TaskLife
 from kappawatch.store.tools.snapshots import Snapshot
+from kappawatch.store.tools.stored_records import Register
 
 # Items whose labels are derived again in one transaction. A small project need not wait for the job.
 _RESETTLED_AT_ONCE = 25
@@ -40,7 +40,7 @@ def apply(
     projects.lock(connection, project_id)
     with tool_journal.writing(connection, project_id, changes):
         past = config_history.load(connection, project_id)
-        known = tool_questions.declare(connection, project_id, _not_deleted(connection, project_id, changes, past))
+        known = declarations.declare(connection, project_id, _not_deleted(connection, project_id, changes, past))
         writer = _Writer(
             connection, project_id, known, past, to_micros(now), to_micros(listed_at) if listed_at else None
         )
@@ -149,9 +149,9 @@ class _Writer:
         return life
 
     def _meet(self, register: Register[L], met: L) -> L:
-        life = lives.meet(register[met.name], met)
+        life = records.meet(register[met.name], met)
         if self._listed_at is not None:
-            lives.confirm(register[met.name], life, self._listed_at)
+            records.confirm(register[met.name], life, self._listed_at)
         return life
 
     def _delete(self, register: Register[L], kind: type[L], deletions: Sequence[Deletion]) -> None:
@@ -159,7 +159,7 @@ class _Writer:
         for deletion in deletions:
             created_at = to_micros(deletion.created_at) if deletion.created_at else self._now
             deleted = kind(deletion.name, created_at, deletion.created_at is not None, self._now)
-            lives.delete(register[deletion.name], deleted)
+            records.delete(register[deletion.name], deleted)
 
     def _add_annotations(self, met: Sequence[tuple[Task, TaskLife]], *, exported: bool) -> None:
         rater_ids = self._rater_ids([annotation for task, _ in met for annotation in task.annotations])

@@ -9,8 +9,8 @@ from kappawatch.domain.annotations import Changes, Task, creation_times
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.db.tables.sources import annotations, tasks
-from kappawatch.store.tools.lives import Life
-from kappawatch.store.tools.register import Register
+from kappawatch.store.tools.records import Life
+from kappawatch.store.tools.stored_records import Register
 
 Key = tuple[str, str]  # a kind and an id
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Table, bindparam, select, update
 
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.tools.lives import L
+from kappawatch.store.tools.records import L
 
 
 class Register(Generic[L]):

@@ -2,24 +2,24 @@
 
 import pytest
 
-from kappawatch.store.tools import lives
-from kappawatch.store.tools.lives import Life
+from kappawatch.store.tools import records
+from kappawatch.store.tools.records import Life
 
 SECOND = 10**6
 
 
 def met(created, at, exact=True):
-    return lambda known: lives.meet(known, Life("7", created * SECOND, exact, at * SECOND))
+    return lambda known: records.meet(known, Life("7", created * SECOND, exact, at * SECOND))
 
 
 def deleted(at, created=None):
     """A deletion by id alone, unless the tool says when its subject was `created`."""
-    return lambda known: lives.delete(known, Life("7", (created or at) * SECOND, created is not None, at * SECOND))
+    return lambda known: records.delete(known, Life("7", (created or at) * SECOND, created is not None, at * SECOND))
 
 
 def listed(created, at):
     """Found by a listing that began `at` this time, and that took 100 seconds."""
-    return lambda known: lives.confirm(known, met(created, at + 100)(known), at * SECOND)
+    return lambda known: records.confirm(known, met(created, at + 100)(known), at * SECOND)
 
 
 @pytest.mark.parametrize(
