@@ -1,7 +1,7 @@
 """What a labeling tool hands to the store, whichever tool it is and whether by webhook, API or export."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -11,6 +11,8 @@ from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.values import Scalar, as_number
 
 Tool = Literal["label-studio", "argilla"]
+
+RecordKey = tuple[str, str]  # "task" or "annotation", and its id in the tool
 
 GOLD_RATER = "ground truth"
 SLICE = 500  # tasks, deletions and answers that one short transaction takes
@@ -28,7 +30,7 @@ class Annotation:
     answers: Mapping[str, Any]  # JSON by question; empty for a skip or a draft
     role: Literal["human", "model"] = "human"
     editor: str | None = None  # who saved this snapshot, if it is an edit
-    gold: bool = False
+    gold: bool = False  # marked as the task's ground truth; several that are marked at one moment make no gold
     copied: bool = False  # made from a prediction, with no person looking at it
     partial: bool = False  # it tells only of the questions that it names, with None for a blank, and of no flag
     submitted: bool = False  # a person handed it in, even if empty: it is no skip, draft or prediction
@@ -50,6 +52,8 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
+    """A task or an annotation that the tool has deleted."""
+
     kind: Literal["task", "annotation"]
     name: str
     created_at: datetime | None = None  # of what was deleted, where the tool says
@@ -57,6 +61,8 @@ class Deletion:
 
 @dataclass(frozen=True, slots=True)
 class ToolQuestion:
+    """What a tool says of one of its questions."""
+
     scale: ScaleName | None = None
     categories: list[Scalar] | None = None
     unsupported: str | None = None  # why it cannot be scored
@@ -66,6 +72,8 @@ class ToolQuestion:
 
 @dataclass(frozen=True)
 class Changes:
+    """The news that one webhook, one page of a listing or one export brings."""
+
     tasks: Sequence[Task] = ()
     deletions: Sequence[Deletion] = ()
     questions: Mapping[str, ToolQuestion] = field(default_factory=dict)
@@ -74,7 +82,7 @@ class Changes:
     exported: bool = False  # read from a file, which may be older or newer than what is stored
 
     def slices(self, size: int = SLICE) -> Iterator["Changes"]:
-        """Parts to store one by one, in any order. There is at least one, and no task is split."""
+        """Yield parts that can be stored one by one, in any order. There is at least one, and no task is split."""
         start = weight = 0
         for end, task in enumerate(self.tasks, 1):
             weight += 1 + sum(len(annotation.answers) or 1 for annotation in task.annotations)
@@ -88,14 +96,27 @@ class Changes:
             yield self
 
 
-def creation_times(tasks: Sequence[Task]) -> dict[tuple[str, str], datetime]:
-    """By kind and id. Ids start again in each installation of a tool, and only these times tell their bearers apart."""
+def creation_times(tasks: Sequence[Task]) -> dict[RecordKey, datetime]:
+    """Return when each task and annotation was created, where the tool says."""
     times = {("task", task.name): task.created_at for task in tasks if task.created_at}
     return times | {("annotation", each.id): each.created_at for task in tasks for each in task.annotations}
 
 
+def ids_of_another_installation(
+    incoming: Mapping[RecordKey, datetime], known: Mapping[RecordKey, Collection[datetime]]
+) -> list[RecordKey]:
+    """Return the ids that clash if the incoming records come from another installation of a tool, or else none.
+
+    Ids start again in each installation, so most of the shared ones then have another creation time. A few such ids
+    have only been reused.
+    """
+    shared = [key for key in incoming if known.get(key)]
+    clashing = [key for key in shared if incoming[key] not in known[key]]
+    return clashing if len(clashing) > max(len(shared) / 2, 1) else []
+
+
 def configured(scale: ScaleName, categories: Sequence[Scalar] | None, at: datetime) -> ToolQuestion:
-    """A question from a tool's config. Categories that cannot be declared are left to appear on first use."""
+    """Return a question as a tool configures it. Categories that cannot be declared appear on first use."""
     listed = list(dict.fromkeys(categories or ()))
     try:
         Declaration(scale=scale, categories=listed)
@@ -107,17 +128,17 @@ def configured(scale: ScaleName, categories: Sequence[Scalar] | None, at: dateti
 
 
 def model_rater(version: str | None) -> str:
-    """The prefix keeps a model called "2" apart from the user with that id."""
+    """Return the name of a model as a rater. The prefix keeps a model called "2" apart from the user with that id."""
     return storable_name(f"model:{version}") if version else "model"
 
 
 def storable_name(text: str, longest: int = limits.NAME_LENGTH) -> str:
-    """A tool cannot correct what it sent, so text that no database takes is mended and not refused."""
+    """Return the text without what a database refuses. It is mended, since a tool cannot correct what it sent."""
     return text[:longest].replace("\x00", "?").encode(errors="replace").decode()
 
 
 def storable(value: Any, depth: int = 0) -> Any:
-    """JSON that can be stored and sent again, with one spelling for 2 and 2.0."""
+    """Return the value as JSON that can be stored and sent again, with 2.0 written as 2."""
     if isinstance(value, str):
         return storable_name(value, len(value))
     if isinstance(value, float):
@@ -132,5 +153,6 @@ def storable(value: Any, depth: int = 0) -> Any:
 
 
 def item_text(data: Mapping[str, Any], text_field: str | None) -> str | None:
+    """Return the start of the text in one field of a task's data, or None if it has none."""
     text = data.get(text_field) if text_field else None
     return storable_name(text, limits.TEXT_LENGTH) if isinstance(text, str) else None

@@ -23,7 +23,7 @@ def corrected(value):
 
 
 @pytest.mark.parametrize(
-    ("history", "standing"),
+    ("history", "current"),
     [
         pytest.param([saved(1, A)], [own(A)], id="one save"),
         pytest.param([saved(1, A), saved(2, B, AUTHOR)], [own(B)], id="the author edits"),
@@ -45,9 +45,9 @@ def corrected(value):
         pytest.param([saved(1, A, has_parent=True), saved(2, B, AUTHOR)], [], id="a copy of an annotation"),
     ],
 )
-def test_a_history_leaves_these_answers_standing(history, standing):
+def test_a_history_leaves_these_answers_standing(history, current):
     answers = snapshots.answers(history, AUTHOR)
-    assert [(each.spelling_id, each.entered_by) for each in answers if each.standing] == standing
+    assert [(each.spelling_id, each.entered_by) for each in answers if each.current] == current
 
 
 @pytest.mark.parametrize(

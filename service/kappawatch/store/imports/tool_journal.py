@@ -21,9 +21,9 @@ from kappawatch.store.labels.versions import Version, newest
 from kappawatch.store.projects import questions
 from kappawatch.store.tools import config_history, declarations, snapshots
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.records import AnnotationLife, L, TaskLife
+from kappawatch.store.tools.records import AnnotationRecord, AnyToolRecord, TaskRecord
 from kappawatch.store.tools.snapshots import Snapshot
-from kappawatch.store.tools.stored_records import Register
+from kappawatch.store.tools.stored_records import ToolRecords
 
 CONFIG_HISTORY: Subject = ("config_history", "")
 _ANNOTATED = LookUp(select(annotations.c.task_id), annotations.c.item_id)
@@ -67,34 +67,34 @@ def _read(connection: Connection, project_id: int, subjects: Collection[Subject]
     named = defaultdict(list)
     for kind, name in subjects:
         named[kind].append(name)
-    for name, (question_id, said) in declarations.said(connection, project_id, named["tool_question"]).items():
+    for name, (question_id, said) in declarations.last_told(connection, project_id, named["tool_question"]).items():
         held["tool_question", name] = Held(said, question_id=question_id)
     if CONFIG_HISTORY in subjects:
         stored = select(config_histories.c.history).where(config_histories.c.project_id == project_id)
         held[CONFIG_HISTORY] = Held(connection.scalar(stored))
-    its_tasks = Register(connection, project_id, tasks, TaskLife)
+    its_tasks = ToolRecords(connection, project_id, tasks, TaskRecord)
     its_tasks.load("name", named["task"])
     for name in named["task"]:
-        held["task", name] = Held([life.id for life in its_tasks[name]] or None)
-    its_annotations = Register(connection, project_id, annotations, AnnotationLife)
-    for name, life, time in _snapshots_meant(its_annotations, named["annotation"]):
+        held["task", name] = Held([record.id for record in its_tasks[name]] or None)
+    its_annotations = ToolRecords(connection, project_id, annotations, AnnotationRecord)
+    for name, record, time in _snapshots_meant(its_annotations, named["annotation"]):
         held["annotation", name] = Held(None)
-        if life:
+        if record:
             # A rename in this snapshot also rewrites the earlier ones.
-            so_far = [snapshot for snapshot in snapshots.load(life.snapshots) if snapshot.time <= time]
-            held["annotation", name] = Held([snapshots.dump(so_far), life.rater_id], rater_id=life.rater_id)
+            so_far = [snapshot for snapshot in snapshots.load(record.snapshots) if snapshot.time <= time]
+            held["annotation", name] = Held([snapshots.dump(so_far), record.rater_id], rater_id=record.rater_id)
     return held
 
 
 def _snapshots_meant(
-    register: Register[AnnotationLife], subject_names: Collection[str]
-) -> Iterator[tuple[str, AnnotationLife | None, int]]:
+    stored: ToolRecords[AnnotationRecord], subject_names: Collection[str]
+) -> Iterator[tuple[str, AnnotationRecord | None, int]]:
     """Yield each name that `_subject` made, with its annotation if that is stored, and the time of its snapshot."""
     parts = {name: name.split(" ", 2) for name in subject_names}
-    register.load("name", (annotation_id for _, _, annotation_id in parts.values()))
+    stored.load("name", (annotation_id for _, _, annotation_id in parts.values()))
     for name, (created_at, time, annotation_id) in parts.items():
-        life = next((life for life in register[annotation_id] if life.created_at == int(created_at)), None)
-        yield name, life, int(time)
+        record = next((record for record in stored[annotation_id] if record.created_at == int(created_at)), None)
+        yield name, record, int(time)
 
 
 def _count(
@@ -102,8 +102,8 @@ def _count(
 ) -> Counter[str]:
     """Count the labels of the export by what became of them."""
     exported = [_subject(each)[1] for task in changes.tasks for each in task.annotations]
-    register = Register(connection, project_id, annotations, AnnotationLife)
-    saved_at = {life.id: time for _, life, time in _snapshots_meant(register, exported) if life}
+    stored = ToolRecords(connection, project_id, annotations, AnnotationRecord)
+    saved_at = {record.id: time for _, record, time in _snapshots_meant(stored, exported) if record}
     after = {version.key: version for version in ledger if version.current}
     told = defaultdict(list)
     for version in ledger:
@@ -144,32 +144,32 @@ def _restore_annotations(
     connection: Connection, project_id: int, values: Mapping[Subject, Any]
 ) -> tuple[set[int], list[Version]]:
     earlier = {name: value for (kind, name), value in values.items() if kind == "annotation"}
-    register = Register(connection, project_id, annotations, AnnotationLife)
+    stored = ToolRecords(connection, project_id, annotations, AnnotationRecord)
     question_ids = {question.id for question in questions.of_project(connection, project_id).values()}
     rater_ids = set(connection.scalars(select(raters.c.id).where(raters.c.project_id == project_id)))
     item_ids = set()
     undone: set[tuple[int | None, int]] = set()
-    for name, life, time in _snapshots_meant(register, earlier):
-        if life is None or life.item_id is None:
+    for name, record, time in _snapshots_meant(stored, earlier):
+        if record is None or record.item_id is None:
             continue
         before, rater_id = earlier[name] or ("[]", None)
-        history = snapshots.load(life.snapshots)
+        history = snapshots.load(record.snapshots)
         if rater_id in rater_ids and all(snapshot.time <= time for snapshot in history):
-            life.rater_id = rater_id
+            record.rater_id = rater_id
         kept = _without(history, time, snapshots.load(before), question_ids)
-        life.snapshots = snapshots.dump(kept)
-        item_ids.add(life.item_id)
-        undone.update((life.id, snapshot.time) for snapshot in history if snapshot not in kept)
-    emptied = [life for life in register if life.item_id is not None and life.snapshots == "[]"]
-    for life in emptied:
-        life.task_id = life.item_id = life.rater_id = None
+        record.snapshots = snapshots.dump(kept)
+        item_ids.add(record.item_id)
+        undone.update((record.id, snapshot.time) for snapshot in history if snapshot not in kept)
+    emptied = [record for record in stored if record.item_id is not None and record.snapshots == "[]"]
+    for record in emptied:
+        record.task_id = record.item_id = record.rater_id = None
     # One that the tool has deleted since stays known as deleted.
-    removed = [life for life in emptied if life.deleted_at is None or life.superseded]
-    item_ids.update(life.item_id for life in _revive(register, removed) if life.item_id is not None)
-    register.save()
+    removed = [record for record in emptied if record.deleted_at is None or record.superseded]
+    item_ids.update(record.item_id for record in _revive(stored, removed) if record.item_id is not None)
+    stored.save()
     _delete(connection, annotations, removed)
 
-    emptied_ids = {life.id for life in emptied}
+    emptied_ids = {record.id for record in emptied}
     gone = [
         version
         for version in Ledger(connection, item_ids)
@@ -198,31 +198,31 @@ def _without(history: list[Snapshot], time: int, before: list[Snapshot], questio
 def _restore_tasks(connection: Connection, project_id: int, values: Mapping[Subject, Any]) -> set[int]:
     """Remove the tasks that the import brought, and return the items of those that they had superseded."""
     earlier = {name: value or [] for (kind, name), value in values.items() if kind == "task"}
-    register = Register(connection, project_id, tasks, TaskLife)
-    register.load("name", earlier)
+    stored = ToolRecords(connection, project_id, tasks, TaskRecord)
+    stored.load("name", earlier)
     item_ids = names.known_item_ids(connection, project_id, earlier)
     annotated = {task_id for (task_id,) in _ANNOTATED(connection, item_ids.values())}
     removed = [
-        life
-        for life in register
-        if life.id not in earlier[life.name]
-        and life.id not in annotated
-        and (life.deleted_at is None or life.superseded)
+        record
+        for record in stored
+        if record.id not in earlier[record.name]
+        and record.id not in annotated
+        and (record.deleted_at is None or record.superseded)
     ]
-    revived = _revive(register, removed)
-    register.save()
+    revived = _revive(stored, removed)
+    stored.save()
     _delete(connection, tasks, removed)
-    return {item_ids[life.name] for life in revived if life.name in item_ids}
+    return {item_ids[record.name] for record in revived if record.name in item_ids}
 
 
-def _revive(register: Register[L], removed: Sequence[L]) -> list[L]:
-    """Bring back the lives that counted as deleted only because a removed one had taken their id."""
-    removed_ids = {life.id for life in removed}
+def _revive(stored: ToolRecords[AnyToolRecord], removed: Sequence[AnyToolRecord]) -> list[AnyToolRecord]:
+    """Bring back the records that counted as deleted only because a removed one had taken their id."""
+    removed_ids = {record.id for record in removed}
     revived = []
-    for life in removed:
-        others = [other for other in register[life.name] if other.id not in removed_ids]
+    for record in removed:
+        others = [other for other in stored[record.name] if other.id not in removed_ids]
         latest = max(others, key=attrgetter("created_at"), default=None)
-        if latest and latest.superseded and latest.created_at < life.created_at:
+        if latest and latest.superseded and latest.created_at < record.created_at:
             latest.deleted_at, latest.superseded = None, False
             revived.append(latest)
     return revived

@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 from kappawatch.store.labels.ledger import Ledger
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.tools import snapshots
-from kappawatch.store.tools.records import AnnotationLife
-from kappawatch.store.tools.snapshots import Answer, Snapshot
+from kappawatch.store.tools.records import AnnotationRecord
+from kappawatch.store.tools.snapshots import AnnotationAnswer, Snapshot
 
-_History = tuple[AnnotationLife, list[Snapshot]]
-_ONE_IMPORT = 50_000  # microseconds between the annotations of one imported task, at most
+_History = tuple[AnnotationRecord, list[Snapshot]]
+_ONE_MOMENT = 50_000  # microseconds between annotations that a tool saves together, at most
 
 
 def settle(
@@ -22,7 +22,7 @@ def settle(
     gold_rater_id: int | None,
     now: int,
 ) -> bool:
-    """Takes every annotation of the items concerned with its snapshots, and says whether any label changed."""
+    """Derive the labels of some items from all of their annotations, and return whether any label changed."""
     by_task: defaultdict[int | None, list[_History]] = defaultdict(list)
     item_ids = set()
     for annotation, history in annotations:
@@ -33,23 +33,25 @@ def settle(
     for task_id, histories in by_task.items():
         for annotation, rater_id, answer in _answers(histories, gold_rater_id):
             assert annotation.item_id is not None
-            standing = answer.standing and annotation.deleted_at is None and task_id not in deleted_tasks
+            current = answer.current and annotation.deleted_at is None and task_id not in deleted_tasks
             key = answer.question_id, annotation.item_id, rater_id, False
             origin = annotation.created_at, answer.entered_by, annotation.id
-            version = Version(*key, answer.spelling_id, answer.time, now, *origin, withdrawn=not standing)
+            version = Version(*key, answer.spelling_id, answer.time, now, *origin, withdrawn=not current)
             wanted[_identity(version)] = version
 
     ledger = Ledger(connection, item_ids)
     for version in ledger:
         if version.annotation_id is not None:
-            twin = wanted.pop(_identity(version), None)
-            version.withdrawn = twin is None or twin.withdrawn
+            match = wanted.pop(_identity(version), None)
+            version.withdrawn = match is None or match.withdrawn
     ledger.add(wanted.values())
     return ledger.save()
 
 
-def _answers(histories: list[_History], gold_rater_id: int | None) -> Iterator[tuple[AnnotationLife, int, Answer]]:
-    """One task's answers, each with its annotation and the rater whose label it is."""
+def _answers(
+    histories: list[_History], gold_rater_id: int | None
+) -> Iterator[tuple[AnnotationRecord, int, AnnotationAnswer]]:
+    """Yield one task's answers, each with its annotation and the rater whose label it is."""
     gold = _ground_truth(histories)
     second_thought = gold[0] if gold and _follows_own_answer(gold[0], histories) else None
     for annotation, history in histories:
@@ -60,10 +62,14 @@ def _answers(histories: list[_History], gold_rater_id: int | None) -> Iterator[t
         annotation, last = gold
         for question_id, spelling_id in last.answers.items():
             if spelling_id is not None:
-                yield annotation, gold_rater_id, Answer(question_id, spelling_id, last.time, annotation.rater_id, True)
+                yield (
+                    annotation,
+                    gold_rater_id,
+                    AnnotationAnswer(question_id, spelling_id, last.time, annotation.rater_id, True),
+                )
 
 
-def _follows_own_answer(ground_truth: AnnotationLife, histories: list[_History]) -> bool:
+def _follows_own_answer(ground_truth: AnnotationRecord, histories: list[_History]) -> bool:
     """Return whether its author had answered the task before. That answer is their opinion, and this their ruling."""
     return any(
         annotation.rater_id == ground_truth.rater_id
@@ -74,19 +80,22 @@ def _follows_own_answer(ground_truth: AnnotationLife, histories: list[_History])
     )
 
 
-def _ground_truth(histories: list[_History]) -> tuple[AnnotationLife, Snapshot] | None:
-    """The annotation marked last, if it still is. That took the mark from any other, of which the tool sends no word.
+def _ground_truth(histories: list[_History]) -> tuple[AnnotationRecord, Snapshot] | None:
+    """Return the annotation that was marked as gold last, with its last snapshot, if it still is marked.
 
-    Label Studio also marks every annotation that is imported with its task. Several such are nobody's choice of gold.
+    Marking one takes the mark from any other. Several that got it at one moment, as by an upload of annotated tasks,
+    are nobody's choice of gold.
     """
     latest = max((each.time for _, history in histories for each in history if each.gold), default=0)
     marked = [
         (annotation, history[-1])
         for annotation, history in histories
-        if history[-1].gold and latest - history[-1].time < _ONE_IMPORT and annotation.deleted_at is None
+        if history[-1].gold and latest - history[-1].time < _ONE_MOMENT and annotation.deleted_at is None
     ]
     edited = [(annotation, last) for annotation, last in marked if last.editor_id is not None and last.time == latest]
-    return next(iter(edited), marked[0] if len(marked) == 1 else None)
+    if edited:
+        return edited[0]
+    return marked[0] if len(marked) == 1 else None
 
 
 def _identity(version: Version) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from kappawatch.store.labels.current_labels import why_unscored
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import snapshots
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.records import AnnotationLife
+from kappawatch.store.tools.records import AnnotationRecord
 from kappawatch.store.tools.snapshots import Rewrite, Snapshot
 
 
@@ -26,7 +26,7 @@ class AnnotationValues:
         self._values: dict[int, Any] = {}
         self._spelling_ids: dict[tuple[int, str], int] = {}
 
-    def snapshots_of(self, annotation: AnnotationLife, origin: str | None) -> list[Snapshot]:
+    def snapshots_of(self, annotation: AnnotationRecord, origin: str | None) -> list[Snapshot]:
         """Return the snapshots from which its labels are derived."""
         filled = []
         for snapshot in snapshots.with_submissions(snapshots.load(annotation.snapshots)):

@@ -20,9 +20,9 @@ from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import annotation_labels, config_history, declarations, records, snapshots
 from kappawatch.store.tools.annotation_values import AnnotationValues
 from kappawatch.store.tools.config_history import ConfigHistory
-from kappawatch.store.tools.records import AnnotationLife, L, TaskLife
+from kappawatch.store.tools.records import AnnotationRecord, AnyToolRecord, TaskRecord
 from kappawatch.store.tools.snapshots import Snapshot
-from kappawatch.store.tools.stored_records import Register
+from kappawatch.store.tools.stored_records import ToolRecords
 
 # Items whose labels are derived again in one transaction. A small project need not wait for the job.
 _RESETTLED_AT_ONCE = 25
@@ -32,7 +32,7 @@ _RESETTLED_BY_JOB = 100
 def apply(
     connection: Connection, project_id: int, changes: Changes, now: datetime, *, listed_at: datetime | None = None
 ) -> bool:
-    """Stores one of `Changes.slices()`, and says whether any label changed. Repeats and order do not matter.
+    """Store one of `Changes.slices()`, and return whether any label changed. Repeats and order do not matter.
 
     `listed_at` says that the tasks come whole from the tool's API, asked at that time. Then an annotation that we had
     by then and that its task no longer holds has been deleted.
@@ -69,21 +69,24 @@ def resettle(connection: Connection, project_id: int, now: datetime) -> None:
 
 def settle_again(connection: Connection, project_id: int, item_ids: set[int], now: datetime) -> None:
     """Derive the labels of these items from their annotations. The caller holds the lock."""
-    known, past = questions.of_project(connection, project_id), config_history.load(connection, project_id)
+    known = questions.of_project(connection, project_id)
+    past = config_history.load(connection, project_id)
     writer = _Writer(connection, project_id, known, past, to_micros(now), None)
     if writer.settle(item_ids):
         projects.raise_revision(connection, project_id)
 
 
 def show_raters_as(connection: Connection, project_id: int, display_names: Mapping[str, str]) -> None:
-    """Names those who are raters here. The tool's other users are none of our business."""
-    for rater in raters.of_project(connection, project_id) if display_names else ():
+    """Give their display names to the raters who lack one. The tool's other users are not stored."""
+    if not display_names:
+        return
+    for rater in raters.of_project(connection, project_id):
         if rater.display_name is None and rater.name in display_names:
             raters.change(connection, project_id, rater.name, {"display_name": display_names[rater.name]})
 
 
-def labeled_tasks(connection: Connection, project_id: int, origin: str, before: datetime) -> list[TaskLife]:
-    """The tasks from one project of a tool that we had before a time, and that hold annotations."""
+def labeled_tasks(connection: Connection, project_id: int, origin: str, before: datetime) -> list[TaskRecord]:
+    """Return the tasks from one project of a tool that we had before a time, and that hold annotations."""
     with_annotations = select(annotations.c.task_id).where(
         annotations.c.project_id == project_id, annotations.c.deleted_at.is_(None)
     )
@@ -93,7 +96,7 @@ def labeled_tasks(connection: Connection, project_id: int, origin: str, before: 
         tasks.c.deleted_at.is_(None),
         tasks.c.received_at < to_micros(before),
     )
-    return [TaskLife(**row) for row in connection.execute(query).mappings()]
+    return [TaskRecord(**row) for row in connection.execute(query).mappings()]
 
 
 class _Writer:
@@ -111,8 +114,8 @@ class _Writer:
         self._known = known
         self._now = now
         self._listed_at = listed_at
-        self._tasks = Register(connection, project_id, tasks, TaskLife)
-        self._annotations = Register(connection, project_id, annotations, AnnotationLife)
+        self._tasks = ToolRecords(connection, project_id, tasks, TaskRecord)
+        self._annotations = ToolRecords(connection, project_id, annotations, AnnotationRecord)
         self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
@@ -120,17 +123,19 @@ class _Writer:
         history_before = self._history.model_dump()
         self._history.note_returns(self._known, self._now)
         self._tasks.load("name", (task.name for task in changes.tasks))
-        met = [(task, self._meet_task(task)) for task in changes.tasks]
-        self._delete(self._tasks, TaskLife, [each for each in changes.deletions if each.kind == "task"])
-        changed_items = self._item_ids([life.name for life in self._tasks.save()])
+        with_records = [(task, self._find_or_add_task(task)) for task in changes.tasks]
+        self._delete(self._tasks, TaskRecord, [each for each in changes.deletions if each.kind == "task"])
+        changed_items = self._item_ids([record.name for record in self._tasks.save()])
 
-        self._add_annotations([(task, life) for task, life in met if task.annotations], exported=changes.exported)
-        self._delete(self._annotations, AnnotationLife, [d for d in changes.deletions if d.kind == "annotation"])
-        self._delete_unlisted(met)
-        changed_items |= {life.item_id for life in self._annotations.save() if life.item_id is not None}
+        self._add_annotations(
+            [(task, record) for task, record in with_records if task.annotations], exported=changes.exported
+        )
+        self._delete(self._annotations, AnnotationRecord, [d for d in changes.deletions if d.kind == "annotation"])
+        self._delete_unlisted(with_records)
+        changed_items |= {record.item_id for record in self._annotations.save() if record.item_id is not None}
         show_raters_as(self._connection, self._project_id, changes.display_names)
 
-        self._history.learn(changes, {life.origin for _, life in met}, listed=self._listed_at is not None)
+        self._history.learn(changes, {record.origin for _, record in with_records}, listed=self._listed_at is not None)
         rules_changed = self._history.update_rules(self._known)
         if self._history.model_dump() != history_before:
             config_history.save(self._connection, self._project_id, self._history)
@@ -139,56 +144,64 @@ class _Writer:
             changed_items |= config_history.take_items(self._connection, self._project_id, "", count)
         return bool(changed_items) and self.settle(changed_items)
 
-    def _meet_task(self, task: Task) -> TaskLife:
+    def _find_or_add_task(self, task: Task) -> TaskRecord:
         if task.created_at:
             created_at = to_micros(task.created_at)
         else:
             created_at = min((to_micros(each.created_at) for each in task.annotations), default=self._now)
-        life = self._meet(self._tasks, TaskLife(task.name, created_at, task.created_at is not None, self._now))
-        life.origin, life.tool_id = task.origin or life.origin, task.tool_id or life.tool_id
-        return life
+        record = self._find_or_add(
+            self._tasks, TaskRecord(task.name, created_at, task.created_at is not None, self._now)
+        )
+        record.origin = task.origin or record.origin
+        record.tool_id = task.tool_id or record.tool_id
+        return record
 
-    def _meet(self, register: Register[L], met: L) -> L:
-        life = records.meet(register[met.name], met)
+    def _find_or_add(self, stored: ToolRecords[AnyToolRecord], incoming: AnyToolRecord) -> AnyToolRecord:
+        record = records.find_or_add(stored[incoming.name], incoming)
         if self._listed_at is not None:
-            records.confirm(register[met.name], life, self._listed_at)
-        return life
+            records.confirm(stored[incoming.name], record, self._listed_at)
+        return record
 
-    def _delete(self, register: Register[L], kind: type[L], deletions: Sequence[Deletion]) -> None:
-        register.load("name", (deletion.name for deletion in deletions))
+    def _delete(
+        self, stored: ToolRecords[AnyToolRecord], kind: type[AnyToolRecord], deletions: Sequence[Deletion]
+    ) -> None:
+        stored.load("name", (deletion.name for deletion in deletions))
         for deletion in deletions:
             created_at = to_micros(deletion.created_at) if deletion.created_at else self._now
             deleted = kind(deletion.name, created_at, deletion.created_at is not None, self._now)
-            records.delete(register[deletion.name], deleted)
+            records.delete(stored[deletion.name], deleted)
 
-    def _add_annotations(self, met: Sequence[tuple[Task, TaskLife]], *, exported: bool) -> None:
-        rater_ids = self._rater_ids([annotation for task, _ in met for annotation in task.annotations])
-        met = [(kept, life) for task, life in met if (kept := _only_by(rater_ids, task)).annotations]
-        incoming = [annotation for task, _ in met for annotation in task.annotations]
+    def _add_annotations(self, with_records: Sequence[tuple[Task, TaskRecord]], *, exported: bool) -> None:
+        rater_ids = self._rater_ids([annotation for task, _ in with_records for annotation in task.annotations])
+        with_records = [
+            (kept, record) for task, record in with_records if (kept := _only_by(rater_ids, task)).annotations
+        ]
+        incoming = [annotation for task, _ in with_records for annotation in task.annotations]
         self._annotations.load("name", (annotation.id for annotation in incoming))
-        item_ids = names.item_ids(self._connection, self._project_id, (task.name for task, _ in met))
+        item_ids = names.item_ids(self._connection, self._project_id, (task.name for task, _ in with_records))
         answers = iter(_coded_answers(self._connection, self._known, incoming))
         details = {}
-        for task, task_life in met:
-            if task_life.deleted_at is None and (task.url or task.text):
+        for task, task_record in with_records:
+            if task_record.deleted_at is None and (task.url or task.text):
                 details[item_ids[task.name]] = task.url, task.text
             for each in task.annotations:
-                life = self._meet(
-                    self._annotations, AnnotationLife(each.id, to_micros(each.created_at), True, self._now)
+                record = self._find_or_add(
+                    self._annotations, AnnotationRecord(each.id, to_micros(each.created_at), True, self._now)
                 )
                 editor_id = rater_ids.get(each.editor, ERASED_EDITOR) if each.editor else None
                 flags = each.gold, each.copied, each.partial, each.submitted, each.has_parent
                 listed = self._listed_at is not None
                 new = Snapshot(to_micros(each.updated_at), next(answers), editor_id, *flags, listed)
                 if each.role == "model" and listed:  # a tool may change a prediction and leave its time as it was
-                    history = snapshots.replaced(snapshots.load(life.snapshots), new)
+                    history = snapshots.replaced(snapshots.load(record.snapshots), new)
                 else:
-                    history = self._merged(snapshots.load(life.snapshots), new, exported=exported)
-                life.snapshots = snapshots.dump(history)
-                if life.task_id is None:
-                    life.task_id, life.item_id = task_life.id, item_ids[task.name]
-                if each.rater and (life.rater_id is None or (history[-1].time == new.time and not each.partial)):
-                    life.rater_id = rater_ids[each.rater]
+                    history = self._merged(snapshots.load(record.snapshots), new, exported=exported)
+                record.snapshots = snapshots.dump(history)
+                if record.task_id is None:
+                    record.task_id, record.item_id = task_record.id, item_ids[task.name]
+                is_latest_whole = history[-1].time == new.time and not each.partial
+                if each.rater and (record.rater_id is None or is_latest_whole):
+                    record.rater_id = rater_ids[each.rater]
         self._describe(details)
 
     def _merged(self, stored: list[Snapshot], new: Snapshot, *, exported: bool) -> list[Snapshot]:
@@ -202,7 +215,7 @@ class _Writer:
         return history
 
     def _describe(self, details: Mapping[int, tuple[str | None, str | None]]) -> None:
-        """Only where they are new, so that a reconcile without news writes nothing."""
+        """Store the items' links and texts where they are new, so that a reconcile without news writes nothing."""
         news = {
             item: details[item]
             for item, (_, url, text) in names.items_by_id(self._connection, details).items()
@@ -211,6 +224,7 @@ class _Writer:
         names.describe_items(self._connection, news)
 
     def _rater_ids(self, incoming: Sequence[Annotation]) -> dict[str, int]:
+        """Return the ids of the authors and editors by name, and add those who are new."""
         roles = {each.rater: "model" for each in incoming if each.rater and each.role == "model"}
         if any(each.gold for each in incoming):
             roles[GOLD_RATER] = "gold"
@@ -222,35 +236,35 @@ class _Writer:
         named = (name for each in incoming for name in (each.rater, each.editor) if name)
         return names.rater_ids(self._connection, self._project_id, named)
 
-    def _delete_unlisted(self, met: Sequence[tuple[Task, TaskLife]]) -> None:
+    def _delete_unlisted(self, with_records: Sequence[tuple[Task, TaskRecord]]) -> None:
         if self._listed_at is None:
             return
-        listed = {life.id: {annotation.id for annotation in task.annotations} for task, life in met}
-        self._annotations.load("item_id", self._item_ids([task.name for task, _ in met]))
-        for life in self._annotations:
-            gone = life.task_id in listed and life.name not in listed[life.task_id]
-            if gone and life.deleted_at is None and life.received_at < self._listed_at:
-                life.deleted_at = self._now
+        listed = {record.id: {annotation.id for annotation in task.annotations} for task, record in with_records}
+        self._annotations.load("item_id", self._item_ids([task.name for task, _ in with_records]))
+        for record in self._annotations:
+            gone = record.task_id in listed and record.name not in listed[record.task_id]
+            if gone and record.deleted_at is None and record.received_at < self._listed_at:
+                record.deleted_at = self._now
 
     def settle(self, item_ids: set[int]) -> bool:
         self._annotations.load("item_id", item_ids)
-        concerned = [life for life in self._annotations if life.item_id in item_ids]
-        self._tasks.load("id", {life.task_id for life in concerned} - {life.id for life in self._tasks})
-        deleted_tasks = {life.id for life in self._tasks if life.deleted_at is not None}
+        concerned = [record for record in self._annotations if record.item_id in item_ids]
+        self._tasks.load("id", {record.task_id for record in concerned} - {record.id for record in self._tasks})
+        deleted_tasks = {record.id for record in self._tasks if record.deleted_at is not None}
         gold = raters.find(self._connection, self._project_id, GOLD_RATER)
-        origins = {life.id: life.origin for life in self._tasks}
-        histories = [(life, self._values.snapshots_of(life, origins.get(life.task_id))) for life in concerned]
+        origins = {record.id: record.origin for record in self._tasks}
+        histories = [(record, self._values.snapshots_of(record, origins.get(record.task_id))) for record in concerned]
         return annotation_labels.settle(
             self._connection, histories, deleted_tasks, gold.id if gold else None, self._now
         )
 
     def _item_ids(self, item_names: Sequence[str]) -> set[int]:
-        """Of those that exist: a task becomes an item only once it is annotated."""
+        """Return the ids of those of the items that exist. A task becomes an item only once it is annotated."""
         return set(names.known_item_ids(self._connection, self._project_id, item_names).values())
 
 
 def _only_by(rater_ids: Mapping[str, int], task: Task) -> Task:
-    """The task without the annotations of erased raters, who have no id."""
+    """Return the task without the annotations of erased raters, who have no id."""
     kept = [each for each in task.annotations if not each.rater or each.rater in rater_ids]
     return task if len(kept) == len(task.annotations) else replace(task, annotations=kept)
 
@@ -258,7 +272,7 @@ def _only_by(rater_ids: Mapping[str, int], task: Task) -> Task:
 def _coded_answers(
     connection: Connection, known: Mapping[str, Question], incoming: Sequence[Annotation]
 ) -> list[dict[int, int | None]]:
-    """Each annotation's answers, as the spelling's id by the question's."""
+    """Return each annotation's answers, as the id of the stored value by the id of the question."""
     spelled = [
         {known[name].id: _spell(known[name], value) for name, value in annotation.answers.items() if name in known}
         for annotation in incoming

@@ -14,7 +14,7 @@ _CHANGES = TypeAdapter(Changes)
 
 
 def pack(parts: Iterable[Changes]) -> list[str]:
-    """For `add`, but done before its transaction. The questions are left out: the first part has declared them."""
+    """Return the parts as JSON for `add`. The questions are left out, since the first part has declared them."""
     return [_CHANGES.dump_json(replace(part, questions={}), exclude_defaults=True).decode() for part in parts]
 
 
@@ -25,7 +25,7 @@ def add(connection: Connection, source_id: int, packed: Sequence[str], now: date
 
 
 def take(connection: Connection, source_id: int) -> tuple[Changes, datetime] | None:
-    """Removes the oldest part, and returns it with the time that it was received."""
+    """Remove the oldest part, and return it with the time that it was received."""
     oldest = select(func.min(backlog.c.id)).where(backlog.c.source_id == source_id).scalar_subquery()
     row = connection.execute(delete(backlog).where(backlog.c.id == oldest).returning(backlog)).first()
     return (_CHANGES.validate_json(row.changes), row.received_at) if row else None

@@ -14,16 +14,16 @@ from kappawatch.store.db.tables.labeling import items
 from kappawatch.store.db.tables.sources import config_histories
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import blanks
-from kappawatch.store.tools.blanks import Config, Period
+from kappawatch.store.tools.blanks import BlankPeriod, SeenConfig
 
 NO_ORIGIN = ""  # of a task from an export that does not name its project
 _OF_PROJECT = select(config_histories).where(config_histories.c.project_id == bindparam("project"))
 
 
-class Rules(BaseModel):
-    """When these change, every label of the project is derived again."""
+class ReadingRules(BaseModel):
+    """How stored answers are read. When these change, every label of the project is derived again."""
 
-    blanks: dict[str, dict[int, list[Period]]] = {}  # by origin and question id: when a blank was an answer
+    blanks: dict[str, dict[int, list[BlankPeriod]]] = {}  # by origin and question id: when a blank was an answer
     renames: dict[int, dict[str, str]] = {}  # by question id: the present name of each category that is gone
 
     def blank_answers(self, origin: str | None, time: int) -> list[int]:
@@ -37,16 +37,16 @@ class Rules(BaseModel):
 
 
 class ConfigHistory(BaseModel):
-    """Questions are named, and times are microseconds since 1970."""
+    """What is known of a project's configs. Questions are named, and times are microseconds since 1970."""
 
-    configs: dict[str, list[Config]] = {}  # by origin
+    configs: dict[str, list[SeenConfig]] = {}  # by origin
     inferred: dict[str, dict[str, bool]] = {}  # by origin: whether exports suggest that a blank is an answer
     first_used: dict[str, int] = {}
     earliest: list[int] = []  # when the first few annotations were made
     renames: dict[str, dict[str, str]] = {}  # by question: the new name of each renamed category
     deleted: list[str] = []  # by the admin: the tool's answers to them are dropped
     returned_at: dict[str, int] = {}  # when a deleted question was first seen to exist again
-    rules: Rules = Rules()  # as last worked out
+    rules: ReadingRules = ReadingRules()  # as last worked out
 
     def learn(self, changes: Changes, origins: Iterable[str | None], *, listed: bool) -> None:
         """Take in what the changes show. `origins` are those of their tasks."""
@@ -55,7 +55,7 @@ class ConfigHistory(BaseModel):
             self._learn_inferences(changes, origin or NO_ORIGIN)
         submitted = [each for task in changes.tasks for each in task.annotations if each.submitted]
         made = {to_micros(each.created_at) for each in submitted}
-        self.earliest = heapq.nsmallest(blanks.FEW + 1, made.union(self.earliest))
+        self.earliest = heapq.nsmallest(blanks.FEW_ANNOTATIONS + 1, made.union(self.earliest))
         for annotation in submitted:
             time = to_micros(annotation.updated_at)
             for name, answer in annotation.answers.items():
@@ -78,7 +78,7 @@ class ConfigHistory(BaseModel):
     def update_rules(self, known: Mapping[str, Question]) -> bool:
         """Work the rules out again, and return whether they changed."""
         multilabel = [each for each in known.values() if each.declaration.scale == "multilabel"]
-        rules = Rules()
+        rules = ReadingRules()
         for origin in {*self.configs, *self.inferred, NO_ORIGIN}:
             if periods := {each.id: found for each in multilabel if (found := self._periods(origin, each.name))}:
                 rules.blanks[origin] = periods
@@ -93,7 +93,7 @@ class ConfigHistory(BaseModel):
         times = [each.configured_at for each in changes.questions.values() if each.configured_at]
         if changes.origin and times:
             names = sorted(name for name, each in changes.questions.items() if each.blank_is_answer)
-            config = Config(to_micros(max(times)), tuple(names), listed)
+            config = SeenConfig(to_micros(max(times)), tuple(names), listed)
             self.configs[changes.origin] = blanks.with_config(self.configs.get(changes.origin, []), config)
 
     def _learn_inferences(self, changes: Changes, origin: str) -> None:
@@ -103,13 +103,13 @@ class ConfigHistory(BaseModel):
                 # A later export may be too small to show that the control is conditional.
                 inferred[name] = question.blank_is_answer and inferred.get(name, True)
 
-    def _periods(self, origin: str, name: str) -> list[Period]:
+    def _periods(self, origin: str, name: str) -> list[BlankPeriod]:
         # Annotations from before a question's return have lost their answers to it, which must not pass for blanks.
         since = self.returned_at.get(name, 0)
         shown = self._periods_shown(origin, name)
-        return [Period(max(period.start, since), period.end) for period in shown if period.end >= since]
+        return [BlankPeriod(max(period.start, since), period.end) for period in shown if period.end >= since]
 
-    def _periods_shown(self, origin: str, name: str) -> list[Period]:
+    def _periods_shown(self, origin: str, name: str) -> list[BlankPeriod]:
         configs = self.configs.get(origin)
         if origin == NO_ORIGIN and len(self.configs) == 1:
             (configs,) = self.configs.values()

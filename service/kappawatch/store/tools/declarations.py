@@ -21,7 +21,7 @@ _STORED = LookUp(select(tool_questions), tool_questions.c.question_id)
 
 
 def declare(connection: Connection, project_id: int, told: Mapping[str, ToolQuestion]) -> dict[str, Question]:
-    """Returns all of the project's questions. The caller holds the lock."""
+    """Declare the questions as the tool tells, and return all of the project's. The caller holds the lock."""
     known = questions.ensure(connection, project_id, told)
     rows = _STORED(connection, (known[name].id for name in told))
     stored = {row.question_id: (row.declared, row.configured_at) for row in rows}
@@ -39,7 +39,7 @@ def declare(connection: Connection, project_id: int, told: Mapping[str, ToolQues
     return known
 
 
-def said(connection: Connection, project_id: int, names: Collection[str]) -> dict[str, tuple[int, Any]]:
+def last_told(connection: Connection, project_id: int, names: Collection[str]) -> dict[str, tuple[int, Any]]:
     """Return the id of each of these questions with, as JSON, what a tool last said of it or None."""
     known = questions.of_project(connection, project_id) if names else {}
     ids = {name: known[name].id for name in names if name in known}
@@ -51,7 +51,7 @@ def said(connection: Connection, project_id: int, names: Collection[str]) -> dic
 
 
 def restore(connection: Connection, project_id: int, name: str, earlier: Any) -> None:
-    """Go back to what `said` gave, and take the tool's later word out of the declaration."""
+    """Go back to what `last_told` gave, and take the tool's later word out of the declaration."""
     question = questions.of_project(connection, project_id).get(name)
     if question is None:
         return
@@ -77,7 +77,7 @@ def _is_news(question: ToolQuestion, after: object, before: Mapping[str, Any], c
 
 
 def _changes(question: Question, before: Mapping[str, Any] | None, after: Mapping[str, Any]) -> dict[str, Any]:
-    """The tool's word on each field that still is as the tool last had it."""
+    """Return the tool's new value of each field that the admin has not changed by hand."""
     before = before or _NOTHING
     current = {**question.declaration.model_dump(), "unsupported": question.unsupported}
     by_hand = {field for field in _NOTHING if current[field] != before[field]}

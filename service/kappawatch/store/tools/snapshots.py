@@ -22,7 +22,7 @@ class Rewrite(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """`sources.annotations.Annotation` explains the flags."""
+    """An annotation as it was saved at one time. `domain.annotations.Annotation` explains the flags."""
 
     time: int
     answers: dict[int, int | None]  # the spelling's id by the question's
@@ -36,12 +36,14 @@ class Snapshot(NamedTuple):
     rewrites: tuple[Rewrite, ...] = ()
 
 
-class Answer(NamedTuple):
+class AnnotationAnswer(NamedTuple):
+    """One value that was given to one question in an annotation."""
+
     question_id: int
     spelling_id: int | None
     time: int
     entered_by: int | None
-    standing: bool  # no later snapshot has replaced it
+    current: bool  # no later snapshot has replaced it
 
 
 def load(text: str) -> list[Snapshot]:
@@ -55,7 +57,7 @@ def dump(snapshots: Sequence[Snapshot]) -> str:
 
 
 def merged(stored: list[Snapshot], new: Snapshot, fits: Fits, *, exported: bool = False) -> list[Snapshot]:
-    """Return the snapshots in order of time. One whose time is known is joined with its twin."""
+    """Return the snapshots in order of time. `new` is joined with its twin, the stored one of the same time."""
     twin = next((snapshot for snapshot in stored if snapshot.time == new.time), None)
     if twin is None:
         return sorted([*stored, new], key=attrgetter("time"))
@@ -154,7 +156,7 @@ def with_renames(snapshots: Sequence[Snapshot], renamed: Callable[[int, int], in
 
 
 def completed(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """Fills what a partial snapshot leaves out from the one before it."""
+    """Return the snapshots, with what a partial one leaves out filled in from the one before it."""
     whole: list[Snapshot] = []
     for snapshot in snapshots:
         if snapshot.partial and whole:
@@ -163,21 +165,21 @@ def completed(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     return whole
 
 
-def answers(snapshots: Sequence[Snapshot], author_id: int) -> Iterator[Answer]:
-    """Every value that the author gave, and every correction by someone else. A copy of an annotation has none."""
+def answers(snapshots: Sequence[Snapshot], author_id: int) -> Iterator[AnnotationAnswer]:
+    """Yield every value that the author gave, and every correction by someone else. A copied annotation has none."""
     if any(snapshot.has_parent for snapshot in snapshots):
         return
     for question_id in dict.fromkeys(question for snapshot in snapshots for question in snapshot.answers):
         yield from _answers_to(question_id, snapshots, author_id)
 
 
-def _answers_to(question_id: int, snapshots: Sequence[Snapshot], author_id: int) -> Iterator[Answer]:
+def _answers_to(question_id: int, snapshots: Sequence[Snapshot], author_id: int) -> Iterator[AnnotationAnswer]:
     first = snapshots[0]
     shown = first.answers.get(question_id) if first.copied else None
-    given: list[Answer] = []
+    given: list[AnnotationAnswer] = []
     # Where we saw the original, a blank in it is the author's too, and no correction takes its place.
     saw_original = first.copied or first.editor_id in (None, author_id)
-    own = Answer(question_id, None, first.time, None, False) if saw_original else None
+    own = AnnotationAnswer(question_id, None, first.time, None, False) if saw_original else None
     correction = None
     for snapshot in snapshots:
         value = snapshot.answers.get(question_id)
@@ -185,13 +187,15 @@ def _answers_to(question_id: int, snapshots: Sequence[Snapshot], author_id: int)
             continue
         shown = value
         if snapshot.editor_id in (None, author_id):
-            own, correction = Answer(question_id, value, snapshot.time, None, False), None
-            given += [own] if value is not None else []
+            own = AnnotationAnswer(question_id, value, snapshot.time, None, False)
+            correction = None
+            if value is not None:
+                given.append(own)
         elif own and own.spelling_id == value:
             correction = None  # put back as the author had it
         else:
-            correction = Answer(question_id, value, snapshot.time, snapshot.editor_id, False)
+            correction = AnnotationAnswer(question_id, value, snapshot.time, snapshot.editor_id, False)
             given.append(correction)
     if own and own.spelling_id is None and correction:
         given.append(own)  # needed only here; otherwise it would hide the rater's other annotation of the item
-    return (answer._replace(standing=answer in (own, correction)) for answer in given)
+    return (answer._replace(current=answer in (own, correction)) for answer in given)

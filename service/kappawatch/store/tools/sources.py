@@ -14,7 +14,7 @@ from kappawatch.store.db.tables.sources import backlog, sources
 
 @dataclass(frozen=True)
 class Source:
-    """One that only sends webhooks has no `url` and no `token`."""
+    """A tool that sends labels to a project. One that only sends webhooks has no `url` and no `token`."""
 
     id: int
     project_id: int
@@ -57,7 +57,7 @@ def find_by_id(connection: Connection, source_id: int) -> Source | None:
 
 
 def get(connection: Connection, project_id: int, tool: Tool) -> Source:
-    """Raises `NotFoundError` if there is none."""
+    """Return the project's source of this tool. Raise `NotFoundError` if there is none."""
     source = find(connection, project_id, tool)
     if source is None:
         raise NotFoundError(f"The project has no source {tool}.")
@@ -65,14 +65,14 @@ def get(connection: Connection, project_id: int, tool: Tool) -> Source:
 
 
 def put(connection: Connection, project_id: int, tool: Tool, **values: Any) -> Source:
-    """Creates the source if need be, and sets the given fields."""
+    """Set the given fields of a source, which is created if need be, and return it."""
     new = upsert(connection, sources).values(project_id=project_id, tool=tool, **values)
     stored = new.on_conflict_do_update(index_elements=["project_id", "tool"], set_=values).returning(sources)
     return Source(**connection.execute(stored).mappings().one())
 
 
 def note_event(connection: Connection, project_id: int, tool: Tool, now: datetime) -> int:
-    """Creates the source if need be, and returns its id."""
+    """Record that a webhook arrived, and return the id of its source, which is created if need be."""
     known = connection.scalar(_NOTE_EVENT, {"project": project_id, "its_tool": tool, "last_event_at": now})
     return known or put(connection, project_id, tool, last_event_at=now).id
 
@@ -86,10 +86,12 @@ def remove(connection: Connection, source_id: int) -> None:
 
 
 def due(now: datetime) -> Select[int]:
+    """Return the query for the sources that are due to be reconciled."""
     return select(sources.c.id).where(sources.c.reconcile_due_at <= now)
 
 
 def with_backlog(_now: datetime) -> Select[int]:
+    """Return the query for the sources that have a backlog."""
     return select(sources.c.id).where(exists().where(backlog.c.source_id == sources.c.id))
 
 

@@ -65,7 +65,7 @@ config_histories = Table(
 
 
 def _life() -> list[Any]:
-    """`store.lives` explains these columns. Times are plain microseconds."""
+    """`store.tools.records` explains these columns. Times are plain microseconds."""
     return [
         Column("id", BigId, primary_key=True),
         belongs_to("projects"),
@@ -88,6 +88,6 @@ annotations = Table(
     Column("task_id", BigInteger),
     Column("item_id", BigInteger),
     Column("rater_id", Integer),
-    Column("snapshots", Text, nullable=False),  # JSON, as `store.snapshots` writes it
+    Column("snapshots", Text, nullable=False),  # JSON, as `store.tools.snapshots` writes it
     Index(None, "item_id"),
 )
