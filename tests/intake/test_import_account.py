@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.captures import answers, everything_stored
-from tests.support.uploads import counts, imported, rows, undo
+from tests.support.service import Client
+from tests.support.uploads import counts, imported, rows, undo, upload
 
 pytestmark = pytest.mark.both_databases
 
@@ -80,6 +81,21 @@ def test_a_file_lacks_nothing_of_the_files_that_came_with_it_or_of_a_namesake_fo
     assert imported(service, project, {"one.csv": rows("1,ann,a")})["missing"] == 1
     for rater in ("cy", "dee"):
         assert imported(service, project, {"codes.csv": "id,code\n1,a\n2,b\n"}, rater_name=rater)["missing"] == 0
+
+
+def test_a_label_that_moved_to_another_file_is_not_missing(service, project):
+    imported(service, project, {"one.csv": rows("1,ann,a", "2,ann,a", "3,ann,a")})
+    imported(service, project, {"one.csv": rows("1,ann,a", "2,ann,a", "3,ann,a", "4,ann,a")})
+    imported(service, project, {"two.csv": rows("2,ann,a")})
+    assert imported(service, project, {"one.csv": rows("1,ann,a")}, remove_missing=True)["removed"] == 2
+    assert answers(service, project, "label") == {"1/ann": "a", "2/ann": "a"}
+
+
+def test_an_ingest_token_cannot_remove_the_labels_of_a_file_by_its_name(service, project):
+    imported(service, project, rows("1,ann,a"))
+    with Client(service.address, service.ok("POST", f"{project}/tokens", {"role": "ingest"})["token"]) as client:
+        assert upload(client, project, rows("2,bob,a"), remove_missing=True).status_code == 403
+    assert answers(service, project, "label") == {"1/ann": "a"}
 
 
 @pytest.mark.parametrize("grows", [True, False])

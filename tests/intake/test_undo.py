@@ -98,6 +98,15 @@ def test_scores_history_and_alerts_follow(service, project, advance):
     assert [point["cohen_kappa"]["value"] for point in service.all(f"{project}/history")] == pytest.approx([0.8, 0.8])
 
 
+def test_a_late_undo_keeps_the_history(service, project, advance):
+    reply = imported(service, project, rows("other,ann,a"))
+    service.score(project, from_table([[45, 5], [5, 45]]))
+    before = service.all(f"{project}/history")
+    advance(days=2)
+    undo(service, project, reply)
+    assert service.all(f"{project}/history") == before != []
+
+
 @pytest.mark.parametrize("time", ["", "2024-05-17T10:00:00Z"])
 def test_what_arrived_since_stays_even_if_it_repeated_the_import(service, project, time):
     reply = imported(service, project, rows(*(f"{n},ann,a,{time}" for n in range(4)), header=TIMED))

@@ -94,13 +94,17 @@ class Contents:
         """Return the labels from earlier files of these names that these lack, as the item's id by the label's."""
         missing: dict[int, int] = {}
         held: set[object] = set()
-        stored = import_labels.brought_by(connection, project_id, set(self._codes.values()))
+        codes = set(self._codes.values())
+        stored = import_labels.brought_by(connection, project_id, codes)
         for label_id, item_id, item, rater, question, adjudication, annotation in stored:
             if not held:  # made only when needed, since it is large
                 held.update((each.item, each.rater, each.question, each.adjudication) for each in self._events)
                 held.update(each.id for _, task in self._tasks for each in task.annotations)
             if (annotation or (item, rater, question, adjudication)) not in held:
                 missing[label_id] = item_id
+        if missing:
+            for label_id in import_labels.repeated_by_other_files(connection, project_id, codes):
+                missing.pop(label_id, None)
         return missing
 
     def end_of_step(self, start: int, count: int) -> int:

@@ -41,6 +41,8 @@ def import_files(
     is_admin = _is_admin(request)
     if not is_admin and ((form.codebook and form.codebook.filename) or form.scale or form.categories):
         raise ForbiddenError("Only the admin token may send a codebook, a scale or categories.")
+    if not is_admin and form.remove_missing:
+        raise ForbiddenError("Only the admin token may remove missing labels, since others may have sent them.")
     return uploads.receive(runtime, project.id, replace(form.upload(), may_declare=is_admin))
 
 

@@ -7,8 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from kappawatch.store.db.tables.base import to_micros
-from kappawatch.store.db.tables.labeling import IS_CURRENT, items, labels, questions, raters
+from kappawatch.store.db.tables.journal import import_repeats, import_steps
+from kappawatch.store.db.tables.labeling import IS_CURRENT, imports, items, labels, questions, raters
 from kappawatch.store.db.tables.sources import annotations
+from kappawatch.store.imports import journal
 from kappawatch.store.labels.ledger import Ledger
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects
@@ -30,6 +32,18 @@ def brought_by(connection: Connection, project_id: int, file_codes: Collection[i
         .where(questions.c.project_id == project_id, IS_CURRENT, labels.c.import_file.in_(file_codes))
     )
     return iter(connection.execute(query.execution_options(yield_per=10_000)))
+
+
+def repeated_by_other_files(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[int]:
+    """Yield the ids of the versions that an import has repeated from a file other than these."""
+    query = (
+        select(import_repeats.c.label_runs)
+        .join(import_steps, import_steps.c.id == import_repeats.c.step_id)
+        .join(imports, imports.c.id == import_steps.c.import_id)
+        .where(imports.c.project_id == project_id, import_repeats.c.import_file.not_in(file_codes))
+    )
+    for runs in connection.scalars(query):
+        yield from journal.from_runs(runs)
 
 
 def retract(connection: Connection, project_id: int, item_by_label: Mapping[int, int], now: datetime) -> None:

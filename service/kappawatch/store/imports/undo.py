@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -19,6 +20,9 @@ from kappawatch.store.labels.versions import Key, Version
 from kappawatch.store.projects import projects, questions
 from kappawatch.store.results import recomputes
 from kappawatch.store.tools import annotations
+
+# Past scores cannot be computed again, so the undo of an old import must not take months of them along.
+_MOST_HISTORY_REMOVED = timedelta(days=1)
 
 
 class Undone(BaseModel):
@@ -44,14 +48,8 @@ def undo(database: Database, project_id: int, import_id: int) -> Undone:
             with turn(database, project_id) as connection:
                 work.go_on(connection)
         raters, gone_questions = leftovers.remove(database, project_id, import_id)
-        with database.read() as connection:
-            known = questions.of_project(connection, project_id)
-        for name, question in known.items():
-            if work.affects_all or question.id in work.question_ids or name in work.declarations:
-                # These scores rested on the import.
-                sweep(
-                    database, history, history.c.question_id == question.id, history.c.computed_at >= record.started_at
-                )
+        if clock.now() - record.started_at <= _MOST_HISTORY_REMOVED:
+            _remove_history(database, project_id, work, since=record.started_at)
         with database.write() as connection:
             imports.finish_undo(connection, project_id, import_id, clock.now())
     except BaseException:
@@ -68,6 +66,15 @@ def undo(database: Database, project_id: int, import_id: int) -> Undone:
         removed_raters=raters,
         removed_questions=gone_questions,
     )
+
+
+def _remove_history(database: Database, project_id: int, work: "_Undo", *, since: datetime) -> None:
+    """Remove the past scores that rested on the import."""
+    with database.read() as connection:
+        known = questions.of_project(connection, project_id)
+    for name, question in known.items():
+        if work.affects_all or question.id in work.question_ids or name in work.declarations:
+            sweep(database, history, history.c.question_id == question.id, history.c.computed_at >= since)
 
 
 class _Undo:
