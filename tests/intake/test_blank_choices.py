@@ -146,3 +146,17 @@ def test_what_the_first_release_stored_waits_to_be_told_from_a_skip(service, sim
     assert blanks(simulated) == set()
     simulated.deliver(way)
     assert blanks(simulated) == {"1/2"}
+
+
+@pytest.mark.parametrize("way", ["webhook", "listing"])
+def test_blanks_from_while_a_control_was_conditional_stay_no_label(simulated, way):
+    simulated.configure(TONE, CONDITIONAL)
+    simulated.webhooks.pop(0)
+    simulated.deliver(way)
+    simulated.annotate(1, 2, tone="Neg", topics="a")
+    simulated.annotate(1, 3, tone="Pos")
+    simulated.configure(TONE, TOPICS)
+    simulated.deliver(way)
+    simulated.annotate(2, 3, tone="Pos")
+    simulated.deliver(way)
+    assert simulated.labels("topics") == {"1/2": ["a"], "2/3": []}

@@ -19,6 +19,7 @@ class SeenConfig(NamedTuple):
     time: int
     questions: tuple[str, ...]  # those whose blank is an answer
     listed: bool = False  # read from the API, which does not tell when it took effect
+    other_questions: tuple[str, ...] = ()  # those whose blank is no answer, such as conditional ones
 
 
 class BlankPeriod(NamedTuple):
@@ -44,7 +45,9 @@ def periods(
     for before, config in zip([None, *seen], seen, strict=False):
         was_shown = before is not None and question in before.questions
         if question in config.questions and not was_shown:
-            found.append(BlankPeriod(_start(before, config, first_used, earliest)))
+            # A use dates a control's arrival, but not the end of a condition under which it was used already.
+            was_there = before is not None and question in before.other_questions
+            found.append(BlankPeriod(config.time if was_there else _start(before, config, first_used, earliest)))
         elif before and was_shown and question not in config.questions:
             found[-1] = found[-1]._replace(end=before.time if config.listed else config.time - 1)
     return found

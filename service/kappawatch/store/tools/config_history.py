@@ -93,7 +93,8 @@ class ConfigHistory(BaseModel):
         times = [each.configured_at for each in changes.questions.values() if each.configured_at]
         if changes.origin and times:
             names = sorted(name for name, each in changes.questions.items() if each.blank_is_answer)
-            config = SeenConfig(to_micros(max(times)), tuple(names), listed)
+            others = sorted(changes.questions.keys() - set(names))
+            config = SeenConfig(to_micros(max(times)), tuple(names), listed, tuple(others))
             self.configs[changes.origin] = blanks.with_config(self.configs.get(changes.origin, []), config)
 
     def _learn_inferences(self, changes: Changes, origin: str) -> None:
