@@ -7,7 +7,7 @@ import pytest
 from kappawatch.alerting import lifecycle
 from kappawatch.domain import clock
 from kappawatch.jobs import registry
-from kappawatch.notify.channels import base
+from kappawatch.notify.channels import base, kinds
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.store.db import sweeping
@@ -53,6 +53,27 @@ def test_a_notification_arrives_once_and_signed(service, runtime, receiver, chan
     assert (delivery["state"], results(delivery)) == ("delivered", [("delivered", 200)])
     assert delivery["message_id"] == receiver.calls[0].headers["webhook-id"]
     assert "deliver" not in dict(registry.due(runtime))
+
+
+@pytest.mark.both_databases
+def test_a_sender_that_stalled_past_its_lock_does_not_fail_what_another_delivered(
+    service, runtime, receiver, channel, advance, monkeypatch
+):
+    send = kinds.send
+
+    def send_and_stall(*arguments):
+        monkeypatch.setattr(kinds, "send", send)
+        outcome = send(*arguments)
+        advance(minutes=1)
+        service.tick("deliver")  # the process that has the lock now
+        return outcome
+
+    receiver.replies = [Reply(410)]
+    enqueue(runtime)
+    monkeypatch.setattr(kinds, "send", send_and_stall)
+    service.tick("deliver")
+    delivery = newest(service, channel)
+    assert (delivery["state"], results(delivery)) == ("delivered", [("permanent", 410), ("delivered", 200)])
 
 
 def test_a_notification_goes_only_to_its_own_projects_channels(service, runtime, project, receiver):

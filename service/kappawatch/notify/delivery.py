@@ -81,6 +81,8 @@ def _record_outcome(connection: Connection, started: _StartedAttempt, outcome: S
     if outcome.reached:
         deliveries.change(connection, delivery.id, reached=[*delivery.reached, *outcome.reached])
     attempts = deliveries.attempts_of(connection, [delivery.id])[delivery.id]
+    if outcome.result != "delivered" and attempts and attempts[-1].started_at > started.at:
+        return  # this process stalled and lost the lock, so the later attempt decides
     n_unknown = sum(attempt.result == "unknown" for attempt in attempts)
     retry_at = None
     if outcome.result == "delivered":
