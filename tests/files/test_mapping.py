@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.codebook import Codebook, Context
@@ -13,9 +14,11 @@ from kappawatch.files.guess import plain_tables
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.mapping import Mapping
 from kappawatch.files.options import ReadOptions
-from kappawatch.files.reader import guess, open_files, read, read_files
+from kappawatch.files.reader import open_files
 from kappawatch.files.tables import InputFile
 from tests.support.files import input_files, labels, workbook
+
+guess, read, read_files = FILE_READER.guess, FILE_READER.read, FILE_READER.read_files
 
 STUDY = """Pilot study
 

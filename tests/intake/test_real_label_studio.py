@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kappawatch.connectors.label_studio import api
+from kappawatch.connectors.label_studio.connector import CONNECTOR
 from kappawatch.domain import clock
 from kappawatch.store import service_facts
 from tests.support import studio_project
@@ -126,7 +126,7 @@ def test_a_listing_of_changes_holds_the_changed_tasks_and_their_predictions(stud
     studio.owner.ok(
         "POST", "/api/predictions/", {"task": tasks[1], "result": result("Positive"), "model_version": "v1"}
     )
-    with api.LabelStudio(studio.url, OWNER_TOKEN) as tool:
+    with CONNECTOR.open_api(studio.url, OWNER_TOKEN) as tool:
         (page,) = tool.pages(tool.project(str(project)), since, None)
         (task,) = page.changes.tasks
         assert task.name == str(tasks[1])

@@ -6,12 +6,12 @@ import zipfile
 
 import openpyxl
 
+from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain.declaration import Declaration
 from kappawatch.files.codebook import Codebook, Context, read_codebook
 from kappawatch.files.mapping import Mapping
 from kappawatch.files.options import ReadOptions
-from kappawatch.files.reader import guess, open_files, read_files
-from kappawatch.files.reader import read as read_by
+from kappawatch.files.reader import open_files
 from kappawatch.files.tables import InputFile
 
 
@@ -34,10 +34,10 @@ def read(files, codebook=None, declared=None, raters=(), **options):
         {name: Declaration(**fields) for name, fields in (declared or {}).items()},
         raters,
     )
-    reading = read_files(files, context)
+    reading = FILE_READER.read_files(files, context)
     tables = open_files(files, context.options.encoding)
-    printed = json.dumps(guess(tables, context).model_dump(exclude_defaults=True))
-    assert read_by(tables, Mapping.model_validate(json.loads(printed)), context.project) == reading
+    printed = json.dumps(FILE_READER.guess(tables, context).model_dump(exclude_defaults=True))
+    assert FILE_READER.read(tables, Mapping.model_validate(json.loads(printed)), context.project) == reading
     return reading
 
 

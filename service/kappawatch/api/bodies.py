@@ -86,7 +86,7 @@ class NewSource(BaseModel):
     text_field: Name | None = Field(default=None, description="The field to keep as each item's text. By default none.")
     webhook: StrictBool = Field(default=True, description="False registers none: labels come by reconciling alone.")
     secret: SecretStr | None = Field(
-        default=None, description="With `remote_id` alone: the secret of a webhook that was made in Argilla by hand."
+        default=None, description="With `remote_id` alone: the secret of a signed webhook that was made by hand."
     )
 
 

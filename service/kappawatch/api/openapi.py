@@ -7,6 +7,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from kappawatch.api.problems import MEDIA_TYPE, Problem
+from kappawatch.connectors.registry import CONNECTORS
 
 Json = dict[str, Any]
 
@@ -24,12 +25,6 @@ _PROBLEMS = {
     503: "The database is unavailable. Send the request again in a moment.",
 }
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
-_SIGNATURE = {
-    "type": "apiKey",
-    "in": "header",
-    "name": "webhook-signature",
-    "description": "A Standard Webhooks signature, with the headers webhook-id and webhook-timestamp.",
-}
 _LABEL = {
     "item": "review-1",
     "rater": "ana",
@@ -52,7 +47,7 @@ def completed(document: Json) -> Json:
     for unused in ("HTTPValidationError", "ValidationError"):  # FastAPI's own form of a 422
         del components["schemas"][unused]
     components["schemas"]["Label"]["examples"] = [_LABEL]
-    components["securitySchemes"]["signature"] = _SIGNATURE
+    components["securitySchemes"] |= _signature_schemes()
     components["responses"] = {str(status): _problem(status, detail) for status, detail in _PROBLEMS.items()}
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
@@ -65,6 +60,14 @@ def completed(document: Json) -> Json:
                 replies["200"]["content"]["text/csv"] = _CSV
             operation.setdefault("security", [])
     return document
+
+
+def _signature_schemes() -> Json:
+    signatures = [connector.signature for connector in CONNECTORS.values() if connector.signature]
+    return {
+        each.scheme: {"type": "apiKey", "in": "header", "name": each.header, "description": each.description}
+        for each in signatures
+    }
 
 
 def _statuses(path: str, method: str, operation: Json) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """The `connect` command."""
 
 import time
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 from rich.console import Console
@@ -9,8 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
-from kappawatch.connectors.registry import TOOLS
-from kappawatch.domain.annotations import Tool
+from kappawatch.connectors.registry import CONNECTORS, ApiTool
 from kappawatch.intake import connections, reconcile
 from kappawatch.intake.connections import Connected
 from kappawatch.runtime import Runtime
@@ -24,7 +23,7 @@ app = typer.Typer()
 
 @app.command()
 def connect(
-    tool: Annotated[Tool, typer.Argument(metavar="TOOL", help="label-studio or argilla.")],
+    tool: Annotated[ApiTool, typer.Argument(metavar="TOOL", help=f"{' or '.join(get_args(ApiTool))}.")],
     url: Annotated[str, typer.Argument(help="The address of the project's or dataset's page in the tool.")],
     project: Annotated[str, typer.Option(metavar="SLUG", help="The project here. It is created if need be.")],
     token: Annotated[
@@ -40,15 +39,17 @@ def connect(
     text_field: Annotated[str | None, typer.Option(help="The field to keep as each item's text.")] = None,
     webhook: Annotated[bool, typer.Option(help="Without a webhook, labels come by reconciling alone.")] = True,
 ) -> None:
-    """Follow a project in Label Studio or a dataset in Argilla, and fetch the labels that it has so far."""
+    """Follow a project or dataset in a labeling tool, and fetch the labels that it has so far."""
     slug = checked_slug(project)
     runtime = open_runtime()
     connected = connections.connect(
         runtime, slug, tool, url, token, remote_id=remote_id, text_field=text_field, webhook=webhook
     )
     source = connected.source
-    kind = TOOLS[tool]
-    typer.echo(f'Connected "{slug}" to {kind.PROJECT_WORD} {source.remote_id} of {kind.NAME} at {source.url}.')
+    connector = CONNECTORS[tool]
+    typer.echo(
+        f'Connected "{slug}" to {connector.project_word} {source.remote_id} of {connector.title} at {source.url}.'
+    )
     typer.echo(_about_webhook(connected))
     _backfill(runtime, source)
     with runtime.database.read() as connection:

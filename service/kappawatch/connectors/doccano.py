@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Sequence
 
+from kappawatch.connectors.base import Connector
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.values import Scalar, Value
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Description, Entry, Origin, Part
+from kappawatch.files.exports import ExportFormat
 from kappawatch.files.guess import vocabulary
 from kappawatch.files.mapping import LabelColumn, TableMapping
 from kappawatch.files.read.rows import short_text
@@ -180,3 +182,10 @@ def _categories(table: Table, cell: str, line: int) -> list[Scalar]:
     if not isinstance(chosen, list) or any(isinstance(member, list | dict) for member in chosen):
         raise table.source.error("holds spans, boxes or relations, and only categories are scored.", line)
     return chosen
+
+
+CONNECTOR = Connector(
+    tool="doccano",
+    title="doccano",
+    exports=[ExportFormat("doccano", Table, read_exports, guess_exports)],
+)

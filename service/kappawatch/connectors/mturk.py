@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from kappawatch.connectors.base import Connector
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Part
+from kappawatch.files.exports import ExportFormat
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.long import Long
 from kappawatch.files.guess.rows import complete_mapping
@@ -156,3 +158,10 @@ def _with_choices(table: Table) -> Table:
             cells = [json.dumps(row) if several else "".join(row) for row in chosen]
             columns = [column for column in columns if column not in buttons] + [Column(name, cells)]
     return replace(table, columns=columns)
+
+
+CONNECTOR = Connector(
+    tool="mturk",
+    title="Mechanical Turk",
+    exports=[ExportFormat("mturk", Table, read_exports, guess_exports)],
+)

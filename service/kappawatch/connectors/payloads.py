@@ -10,7 +10,7 @@ from kappawatch.domain.annotations import storable_name
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import as_utc, cause_of, check_name
 
-Model = TypeVar("Model", bound=BaseModel)
+PayloadModel = TypeVar("PayloadModel", bound=BaseModel)
 
 
 def _check_time(time: datetime) -> datetime:
@@ -24,7 +24,7 @@ ToolTime = Annotated[datetime, AfterValidator(_check_time)]
 
 
 def _check_id(name: object) -> str:
-    """pandas turns a column of ids with a gap in it into 12.0."""
+    """Return an id as text. pandas turns a column of ids with a gap in it into numbers such as 12.0."""
     return check_name(int(name) if isinstance(name, float) and name.is_integer() else name)
 
 
@@ -32,14 +32,15 @@ ToolId = Annotated[str, PlainValidator(_check_id)]
 
 
 def load(body: bytes) -> object:
+    """Return the JSON value in a body."""
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
         raise InvalidInputError("The body is not valid JSON.") from None
 
 
-def parse(model: type[Model], data: object, what: str) -> Model:
-    """The error names the field and the cause, and never repeats the input."""
+def parse(model: type[PayloadModel], data: object, what: str) -> PayloadModel:
+    """Return the data as the model. The error names the field and the cause, and never repeats the input."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

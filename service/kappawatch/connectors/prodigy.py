@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from kappawatch.connectors.base import Connector
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.fields import check_time
 from kappawatch.domain.values import Value
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Description, Entry, Origin, Part
+from kappawatch.files.exports import ExportFormat
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.rows import short_text
 from kappawatch.files.tables import Records, cell_text, quote_all
@@ -295,3 +297,10 @@ def _id_key(records: Records) -> str:
 def _rater(task: _Task, key: str) -> str | None:
     names = (cell_text(task.get(name)) for name in ([key] if key else ["_annotator_id", "_session_id"]))
     return next((name for name in names if name and not _UNNAMED_SESSION.fullmatch(name)), None)
+
+
+CONNECTOR = Connector(
+    tool="prodigy",
+    title="Prodigy",
+    exports=[ExportFormat("prodigy", Records, read_exports, guess_exports)],
+)

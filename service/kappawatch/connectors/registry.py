@@ -1,8 +1,28 @@
-"""The tools that can be connected."""
+"""The labeling tools. Routes, commands, pages and the recognition of exports all follow from this list."""
 
-from kappawatch.connectors.argilla.api import Argilla
-from kappawatch.connectors.label_studio.api import LabelStudio
-from kappawatch.connectors.tool_api import ToolApi
-from kappawatch.domain.annotations import Tool
+from typing import TYPE_CHECKING, Literal
 
-TOOLS: dict[Tool, type[ToolApi]] = {"label-studio": LabelStudio, "argilla": Argilla}
+from kappawatch.connectors import doccano, mturk, prodigy
+from kappawatch.connectors.argilla import connector as argilla
+from kappawatch.connectors.label_studio import connector as label_studio
+from kappawatch.files.reader import FileReader
+
+# Exports are recognised in this order.
+_ALL = (
+    prodigy.CONNECTOR,
+    label_studio.CONNECTOR,
+    argilla.CONNECTOR,
+    mturk.CONNECTOR,
+    doccano.CONNECTOR,
+)
+
+CONNECTORS = {connector.tool: connector for connector in _ALL}
+FILE_READER = FileReader([export for connector in _ALL for export in connector.exports])
+
+# Tools' names as types, from which the API and the commands take their choices.
+if TYPE_CHECKING:
+    SourceTool = str
+    ApiTool = str
+else:
+    SourceTool = Literal[tuple(connector.tool for connector in _ALL if connector.api or connector.webhook)]
+    ApiTool = Literal[tuple(connector.tool for connector in _ALL if connector.api)]

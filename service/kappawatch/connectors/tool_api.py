@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import httpx
 
 from kappawatch.connectors import payloads
-from kappawatch.connectors.payloads import Model
+from kappawatch.connectors.payloads import PayloadModel
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, ToolQuestion
 from kappawatch.domain.errors import InvalidInputError
@@ -30,37 +30,39 @@ class ToolError(InvalidInputError):
 
 
 class RemoteProject(NamedTuple):
+    """A project as its tool describes it."""
+
     id: str
     title: str | None
-    created_at: datetime
+    created_at: datetime  # tells it from one with the same id in another installation
     origin: str  # as its tasks name it
     questions: Mapping[str, ToolQuestion]
 
 
-class Page(NamedTuple):
+class TaskPage(NamedTuple):
+    """One page of a listing."""
+
     changes: Changes
     total: int  # tasks in the whole listing, as the tool counted them just now
 
 
-class Hook(NamedTuple):
+class RegisteredWebhook(NamedTuple):
     id: str
-    secret: str | None = None
+    secret: str | None = None  # if the tool signs its calls
 
 
 class ToolApi(ABC):
-    """Every call raises `ToolError` if it fails.
+    """A client that lists a tool's labels. Every call raises `ToolError` if it fails.
 
     With `retry`, a call that fails for a passing reason is tried again. That is for reading, when no person waits.
     """
 
-    NAME: ClassVar[str]
-    PROJECT_WORD: ClassVar[str]
     PROJECT_PATH: ClassVar[str]  # a pattern that finds the project's id in the address of its page
-    TOKEN_ADVICE: ClassVar[str]
-    SIGNS: ClassVar[bool]  # its webhook proves itself by a signature, and otherwise by our token
-    LISTS_CHANGES: ClassVar[bool]  # `pages` heeds `since`
+    TOKEN_ADVICE: ClassVar[str]  # what to do if the tool refuses the token
+    LISTS_CHANGES: ClassVar[bool] = False  # `pages` heeds `since`
 
-    def __init__(self, url: str, token: str, *, retry: bool = False) -> None:
+    def __init__(self, title: str, url: str, token: str, *, retry: bool = False) -> None:
+        self._title = title
         self.url = url
         self._waits = _WAITS if retry else ()
         self._token = token
@@ -74,54 +76,48 @@ class ToolApi(ABC):
 
     @abstractmethod
     def project(self, reference: str) -> RemoteProject | None:
-        """None if there is none."""
+        """Return the project with this id, or None if there is none."""
 
     @abstractmethod
-    def display_names(self) -> dict[str, str]:
-        """By rater."""
-
-    @abstractmethod
-    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[Page]:
-        """Tasks with all of their annotations and predictions."""
+    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
+        """Yield the project's tasks, or those changed `since`, with all of their annotations and predictions."""
 
     @abstractmethod
     def task_created_at(self, tool_id: str) -> datetime | None:
-        """None if there is no such task."""
+        """Return when a task was created, or None if it is gone. No task's labels are deleted without asking this."""
 
-    @abstractmethod
-    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> Hook: ...
+    def display_names(self) -> dict[str, str]:
+        """Return the raters' names for display, by their ids."""
+        return {}
 
-    @abstractmethod
-    def remove_webhook(self, hook_id: str) -> None: ...
-
-    @abstractmethod
-    def provoke_event(self, project: RemoteProject, hook_id: str) -> None:
-        """Makes the tool call the webhook, without changing anything."""
-
-    @abstractmethod
     def _credentials(self) -> dict[str, str]:
-        """The headers that prove who we are."""
+        """Return the headers that prove who we are."""
+        return {"Authorization": f"Bearer {self._token}"}
 
-    def _get(self, model: type[Model], path: str, **params: Any) -> Model:
+    def _get(self, model: type[PayloadModel], path: str, **params: Any) -> PayloadModel:
+        """Return the reply to a GET request, read as the model."""
         return self._read(model, self._call("GET", path, params=params))
 
-    def _find(self, model: type[Model], path: str, **params: Any) -> Model | None:
+    def _find(self, model: type[PayloadModel], path: str, **params: Any) -> PayloadModel | None:
+        """Return the reply to a GET request, read as the model, or None for a 404."""
         reply = self._send("GET", path, self._credentials(), params=params)
         return None if reply.status_code == 404 else self._read(model, self._checked(reply))
 
     def _call(self, method: str, path: str, **request: Any) -> httpx.Response:
+        """Return the successful reply to a request with our credentials."""
         return self._checked(self._send(method, path, self._credentials(), **request))
 
     def _send(self, method: str, path: str, headers: Mapping[str, str], **request: Any) -> httpx.Response:
+        """Return the reply to a request, whatever its status."""
         try:
             return self._request(method, path, headers=headers, **request)
         except httpx.TimeoutException:
-            raise ToolError(f"{self.NAME} at {self.url} did not answer in time.") from None
+            raise ToolError(f"{self._title} at {self.url} did not answer in time.") from None
         except httpx.HTTPError as error:
             cause = (
                 error if isinstance(error, httpx.ConnectError | outbound.ReplyTooLargeError) else "the call broke off"
             )
-            raise ToolError(f"Cannot reach {self.NAME} at {self.url}: {str(cause).rstrip('.')}.") from None
+            raise ToolError(f"Cannot reach {self._title} at {self.url}: {str(cause).rstrip('.')}.") from None
 
     def _request(self, method: str, path: str, **request: Any) -> httpx.Response:
         """Return the first reply that is no passing failure, or else the last one."""
@@ -142,15 +138,15 @@ class ToolApi(ABC):
     def _checked(self, reply: httpx.Response) -> httpx.Response:
         if reply.is_success:
             return reply
-        message = f"{self.NAME} answered {reply.request.method} {reply.request.url.path} with {reply.status_code}."
+        message = f"{self._title} answered {reply.request.method} {reply.request.url.path} with {reply.status_code}."
         if reply.status_code in (401, 403):
             message += f" {self.TOKEN_ADVICE}"
         elif reply.is_redirect:
             message += " kappawatch follows no redirect: give the final address, which may start with https://."
         raise ToolError(message, reply.status_code, _retry_after(reply))
 
-    def _read(self, model: type[Model], reply: httpx.Response) -> Model:
-        what = f"{self.NAME}'s answer to {reply.request.method} {reply.request.url.path}"
+    def _read(self, model: type[PayloadModel], reply: httpx.Response) -> PayloadModel:
+        what = f"{self._title}'s answer to {reply.request.method} {reply.request.url.path}"
         try:
             document = payloads.load(reply.content)
         except InvalidInputError:
@@ -159,6 +155,24 @@ class ToolApi(ABC):
             return payloads.parse(model, document, what)
         except InvalidInputError as error:
             raise ToolError(str(error)) from None
+
+
+class WebhookApi(ToolApi):
+    """A client for a tool whose API can also register our webhook."""
+
+    WEBHOOK_IDS_ARE_UNIQUE: ClassVar[bool] = False  # even between installations, as UUIDs are
+
+    @abstractmethod
+    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> RegisteredWebhook:
+        """Register a webhook that calls `url`. A tool that signs its calls is given no token."""
+
+    @abstractmethod
+    def remove_webhook(self, hook_id: str) -> None:
+        """Remove a webhook that `add_webhook` registered."""
+
+    @abstractmethod
+    def provoke_event(self, project: RemoteProject, hook_id: str) -> None:
+        """Make the tool call the webhook, without changing anything."""
 
 
 def _retry_after(reply: httpx.Response) -> timedelta | None:

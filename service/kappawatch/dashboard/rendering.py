@@ -2,6 +2,7 @@
 
 import hashlib
 import operator
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from kappawatch.connectors.registry import TOOLS
+from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
 from kappawatch.scoring import methods, wording
 from kappawatch.scoring.items import ItemLabel
@@ -28,6 +29,12 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _OUTSIDE_A_PROJECT = {"signed_in": False, "admin": False, "project": None, "etag": None, "notice": None}
+
+
+def _either(names: Iterable[str]) -> str:
+    """Return the names as "a, b or c"."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _figure(value: float | None, threshold: float | None = None) -> str:
@@ -76,13 +83,14 @@ templates.filters.update(
     number="{:,}".format,
     limit=wording.limit,
     counted=wording.counted,
+    either=_either,
     sentence=wording.sentence,
 )
 templates.tests["contains"] = operator.contains
 templates.globals.update(
     static={name: _static_link(name) for name in (*STYLESHEETS, "live.js", "icon.svg")},
     stylesheets=STYLESHEETS,
-    tools=TOOLS,
+    connectors=CONNECTORS,
     methods=methods,
     by_answer=_by_answer,
     charts=charts,

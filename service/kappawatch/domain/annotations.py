@@ -10,8 +10,6 @@ from kappawatch.domain import limits
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.values import Scalar, as_number
 
-Tool = Literal["label-studio", "argilla"]
-
 RecordKey = tuple[str, str]  # "task" or "annotation", and its id in the tool
 
 GOLD_RATER = "ground truth"

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pydantic import SecretStr
 
-from kappawatch.connectors.argilla.api import dataset_id
-from kappawatch.connectors.argilla.webhook import check_secret
-from kappawatch.connectors.registry import TOOLS
-from kappawatch.connectors.tool_api import Hook, RemoteProject, ToolApi, ToolError
+from kappawatch.connectors.base import Connector, Signature
+from kappawatch.connectors.registry import CONNECTORS
+from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, ToolError, WebhookApi
 from kappawatch.domain import clock
-from kappawatch.domain.annotations import Changes, Tool
+from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError
 from kappawatch.intake import reconcile, webhooks
 from kappawatch.platform import outbound
@@ -21,19 +20,21 @@ from kappawatch.store.projects import faults, projects, tokens
 from kappawatch.store.tools import annotations, backlog, installations, sources
 from kappawatch.store.tools.sources import Source
 
-_EVENT_SECONDS = 3  # both tools send the event before they answer
+_EVENT_SECONDS = 3  # tools send the event before they answer
 
 
 class Connected(NamedTuple):
+    """A source that has just been connected."""
+
     source: Source
-    webhook_url: str | None  # None if no webhook was asked for
+    webhook_url: str | None  # None if no webhook was registered
     event_arrived: bool | None
 
 
 def connect(
     runtime: Runtime,
     slug: str,
-    tool: Tool,
+    tool: str,
     url: str,
     token: str,
     *,
@@ -41,21 +42,27 @@ def connect(
     text_field: str | None = None,
     webhook: bool = True,
 ) -> Connected:
-    """Creates the project if need be, and registers a webhook in place of any that we registered before.
+    """Connect a project, created if need be, to a tool that has an API, and return its source.
 
-    `url` is the tool's address, or that of the project's page in it. The backfill is the first reconcile.
+    `url` is the tool's address, or that of the project's page in it. Where the API can, a webhook is registered in
+    place of any that we registered before. The backfill is the first reconcile.
     """
-    url, remote_id = _split(TOOLS[tool], url, remote_id)
+    connector = CONNECTORS[tool]
+    url, remote_id = _split_address(connector, url, remote_id)
     token = token.strip()
     if not re.fullmatch(r"[!-~]{1,4000}", token):
         raise InvalidInputError("The token is empty, or holds spaces or characters that no token has.")
-    with TOOLS[tool](url, token) as api:
+    with connector.open_api(url, token) as api:
         remote = api.project(remote_id)
         if remote is None:
-            raise ToolError(f"{api.NAME} at {url} has no {api.PROJECT_WORD} {remote_id} that this token may see.")
-        project_id, before = _prepare_project(runtime, slug, tool, remote)
-        hook_url = f"{runtime.public_url()}/api/v1/projects/{slug}/webhooks/{tool}" if webhook else None
-        hook, ingest_token_id = _register(runtime, project_id, api, remote, hook_url) if hook_url else (None, None)
+            raise ToolError(
+                f"{connector.title} at {url} has no {connector.project_word} {remote_id} that this token may see."
+            )
+        project_id, before = _prepare_project(runtime, slug, connector, remote)
+        hook_url = hook = ingest_token_id = None
+        if webhook and isinstance(api, WebhookApi):
+            hook_url = webhook_url(runtime, slug, tool)
+            hook, ingest_token_id = _register(runtime, project_id, connector, api, remote, hook_url)
         # A webhook that the admin made by hand keeps its secret.
         kept_secret = before.secret if before and not before.webhook_id else None
         settings = {
@@ -73,6 +80,8 @@ def connect(
         with runtime.database.write() as connection:
             annotations.apply(connection, project_id, Changes(questions=remote.questions), clock.now())
             source = sources.put(connection, project_id, tool, **settings)
+        if not isinstance(api, WebhookApi):
+            return Connected(source, webhook_url=None, event_arrived=None)
         if before and before.webhook_id:
             with suppress(ToolError):  # the admin may have removed it
                 api.remove_webhook(before.webhook_id)
@@ -81,10 +90,15 @@ def connect(
     return Connected(source, hook_url, arrived)
 
 
+def webhook_url(runtime: Runtime, slug: str, tool: str) -> str:
+    """Return the address that the tool's webhook calls."""
+    return f"{runtime.public_url()}/api/v1/projects/{slug}/webhooks/{tool}"
+
+
 def connect_and_backfill(
     runtime: Runtime,
     slug: str,
-    tool: Tool,
+    tool: str,
     *,
     url: str | None,
     token: SecretStr | None,
@@ -94,18 +108,21 @@ def connect_and_backfill(
     secret: SecretStr | None,
 ) -> Connected:
     """Connect a tool and make its backfill due or, given only `remote_id` and `secret`, accept a hand-made webhook."""
-    if tool == "argilla" and secret and remote_id and not (url or token):
-        source = accept_argilla_webhook(runtime, slug, remote_id, secret.get_secret_value(), text_field)
+    connector = CONNECTORS[tool]
+    if connector.signature and secret and remote_id and not (url or token):
+        source = _accept_signed_webhook(
+            runtime, slug, tool, connector.signature, remote_id, secret.get_secret_value(), text_field
+        )
         return Connected(source, webhook_url=None, event_arrived=None)
-    if not (url and token) or secret:
-        raise InvalidInputError("Send `url` and `token`, or for a webhook made in Argilla `remote_id` and `secret`.")
+    if connector.api is None or not (url and token) or secret:
+        raise InvalidInputError(_how_to_connect(runtime, slug, connector))
     connected = connect(
         runtime, slug, tool, url, token.get_secret_value(), remote_id=remote_id, text_field=text_field, webhook=webhook
     )
     return connected._replace(source=reconcile_soon(runtime, connected.source.project_id, tool))
 
 
-def reconcile_soon(runtime: Runtime, project_id: int, tool: Tool) -> Source:
+def reconcile_soon(runtime: Runtime, project_id: int, tool: str) -> Source:
     """Make a listing of the tool's every task due at once, and return its source."""
     with runtime.database.write() as connection:
         source = sources.get(connection, project_id, tool)
@@ -113,22 +130,36 @@ def reconcile_soon(runtime: Runtime, project_id: int, tool: Tool) -> Source:
     return source
 
 
-def accept_argilla_webhook(runtime: Runtime, slug: str, dataset: str, secret: str, text_field: str | None) -> Source:
-    """For a webhook that the admin has made in Argilla by hand."""
-    check_secret(secret := secret.strip())
-    remote_id, encrypted = dataset_id(dataset), runtime.vault.encrypt(secret)
+def _how_to_connect(runtime: Runtime, slug: str, connector: Connector) -> str:
+    by_hand = f"for a webhook made in {connector.title} `remote_id` and `secret`"
+    if connector.api:
+        return f"Send `url` and `token`, or {by_hand}." if connector.signature else "Send `url` and `token`."
+    if connector.signature:
+        return f"Send {by_hand}."
+    return (
+        f"{connector.title} needs no connecting. Have its webhook call {webhook_url(runtime, slug, connector.tool)} "
+        "with an ingest token."
+    )
+
+
+def _accept_signed_webhook(
+    runtime: Runtime, slug: str, tool: str, signature: Signature, remote_id: str, secret: str, text_field: str | None
+) -> Source:
+    """Store the secret of a webhook that the admin has made in the tool by hand, and return its source."""
+    encrypted = runtime.vault.encrypt(signature.check_secret(secret.strip()))
+    remote_id = signature.check_remote_id(remote_id)
     with runtime.database.write() as connection:
         projects.create(connection, slug, clock.now())
         project_id = projects.get(connection, slug).id
         projects.lock(connection, project_id)
-        before = sources.find(connection, project_id, "argilla")
+        before = sources.find(connection, project_id, tool)
         if before and before.remote_id != remote_id:
             raise _follows_another(before)
         settings = {"remote_id": remote_id, "secret": encrypted, "text_field": text_field}
-        return sources.put(connection, project_id, "argilla", **settings)
+        return sources.put(connection, project_id, tool, **settings)
 
 
-def disconnect_tool(runtime: Runtime, project_id: int, tool: Tool) -> None:
+def disconnect_tool(runtime: Runtime, project_id: int, tool: str) -> None:
     """Disconnect the project's source of this tool. Raise `NotFoundError` if it has none."""
     with runtime.database.read() as connection:
         source = sources.get(connection, project_id, tool)
@@ -136,7 +167,7 @@ def disconnect_tool(runtime: Runtime, project_id: int, tool: Tool) -> None:
 
 
 def disconnect(runtime: Runtime, source: Source) -> None:
-    """The labels stay. Our webhook is removed if the tool answers, and loses its token or secret in any case."""
+    """Remove a source and keep its labels. Our webhook loses its token or secret even if the tool does not answer."""
     remove_webhook(runtime, source)
     _revoke(runtime, source.project_id, source.ingest_token_id)
     webhooks.work_off_backlog(runtime, source)
@@ -145,72 +176,78 @@ def disconnect(runtime: Runtime, source: Source) -> None:
         while taken := backlog.take(connection, source.id):  # of a webhook that came just now
             annotations.apply(connection, source.project_id, *taken)
         faults.clear(connection, source.project_id, reconcile.fault_name(source.tool))
-        if source.tool == "label-studio":
-            faults.clear(connection, source.project_id, webhooks.NO_PAYLOAD)
-            faults.clear(connection, source.project_id, webhooks.OTHER_INSTALLATION)
+        webhooks.clear_faults(connection, source.project_id, source.tool)
         sources.remove(connection, source.id)
 
 
 def remove_webhook(runtime: Runtime, source: Source) -> None:
-    """Removes from the tool the webhook that we registered, if the tool answers."""
+    """Remove from the tool the webhook that we registered, if the tool answers."""
     if source.token and source.webhook_id:
         with suppress(KappawatchError), reconcile.open_api(runtime, source) as api:
             remote = api.project(source.remote_id or "")
-            # In another installation a numbered webhook would be someone else's. Argilla's has a UUID.
-            if api.SIGNS or (remote and remote.created_at == source.remote_created_at):
+            # In another installation a numbered webhook would be someone else's.
+            same_installation = remote is not None and remote.created_at == source.remote_created_at
+            if isinstance(api, WebhookApi) and (api.WEBHOOK_IDS_ARE_UNIQUE or same_installation):
                 api.remove_webhook(source.webhook_id)
 
 
-def _split(kind: type[ToolApi], url: str, remote_id: str | None) -> tuple[str, str]:
-    """The tool's address and its project's id."""
+def _split_address(connector: Connector, url: str, remote_id: str | None) -> tuple[str, str]:
+    """Return the tool's address and the id of the project in it."""
     parsed = outbound.parse_url(outbound.check_url(url))
     if parsed.userinfo:
         raise InvalidInputError("The address must hold no user name or password, since it is shown and linked to.")
-    in_path = re.search(kind.PROJECT_PATH, parsed.path)
-    remote_id = remote_id or (in_path[1] if in_path else None)
-    if remote_id is None:
+    assert connector.api is not None
+    in_path = re.search(connector.api.PROJECT_PATH, parsed.path)
+    if in_path and not remote_id:
+        remote_id = in_path[1]
+    if not remote_id:
         raise InvalidInputError(
-            f"Give the address of the {kind.PROJECT_WORD}'s own page in {kind.NAME}, or its id as well."
+            f"Give the address of the {connector.project_word}'s own page in {connector.title}, or its id as well."
         )
     root = parsed.path[: in_path.start()] if in_path else parsed.path
     return str(parsed.copy_with(path=root or "/", query=None, fragment=None)).rstrip("/"), remote_id
 
 
-def _prepare_project(runtime: Runtime, slug: str, tool: Tool, remote: RemoteProject) -> tuple[int, Source | None]:
+def _prepare_project(
+    runtime: Runtime, slug: str, connector: Connector, remote: RemoteProject
+) -> tuple[int, Source | None]:
+    """Return the id of the project, created if need be, and its earlier source of this tool."""
     with runtime.database.write() as connection:
         is_new = projects.create(connection, slug, clock.now())
         project_id = projects.get(connection, slug).id
         if is_new:
             projects.change(connection, project_id, {"title": remote.title})
-        before = sources.find(connection, project_id, tool)
+        before = sources.find(connection, project_id, connector.tool)
         is_followed = before is not None and before.remote_created_at is not None
         if not is_followed and installations.holds_older(connection, project_id, remote.created_at):
             raise ConflictError(
-                f"This project holds annotations that are older than the {TOOLS[tool].PROJECT_WORD} in "
-                f"{TOOLS[tool].NAME}, whose ids could replace them. Connect to a new project."
+                f"This project holds annotations that are older than the {connector.project_word} in "
+                f"{connector.title}, whose ids could replace them. Connect to a new project."
             )
-    if before and (
-        before.remote_id not in (None, remote.id) or before.remote_created_at not in (None, remote.created_at)
-    ):
-        raise _follows_another(before)
+    if before:
+        has_other_id = before.remote_id not in (None, remote.id)
+        has_other_age = before.remote_created_at not in (None, remote.created_at)
+        if has_other_id or has_other_age:
+            raise _follows_another(before)
     return project_id, before
 
 
 def _follows_another(source: Source) -> ConflictError:
-    kind = TOOLS[source.tool]
+    connector = CONNECTORS[source.tool]
     return ConflictError(
-        f"This project already follows another {kind.PROJECT_WORD} in {kind.NAME} (id {source.remote_id}). Connect to "
-        "a new project, so that their items are not mixed."
+        f"This project already follows another {connector.project_word} in {connector.title} "
+        f"(id {source.remote_id}). Connect to a new project, so that their items are not mixed."
     )
 
 
 def _register(
-    runtime: Runtime, project_id: int, api: ToolApi, remote: RemoteProject, url: str
-) -> tuple[Hook, int | None]:
-    if api.SIGNS:
+    runtime: Runtime, project_id: int, connector: Connector, api: WebhookApi, remote: RemoteProject, url: str
+) -> tuple[RegisteredWebhook, int | None]:
+    """Register our webhook, and return it with the id of its ingest token if it needs one."""
+    if connector.signature:
         return api.add_webhook(remote, url, None), None
     with runtime.database.write() as connection:
-        token, secret = tokens.create(connection, "ingest", project_id, f"{api.NAME} webhook", clock.now())
+        token, secret = tokens.create(connection, "ingest", project_id, f"{connector.title} webhook", clock.now())
     try:
         return api.add_webhook(remote, url, secret), token.id
     except KappawatchError:
@@ -224,7 +261,10 @@ def _revoke(runtime: Runtime, project_id: int, token_id: int | None) -> None:
             tokens.revoke(connection, project_id, token_id, clock.now())
 
 
-def _event_arrives(runtime: Runtime, source: Source, api: ToolApi, remote: RemoteProject, hook: Hook) -> bool:
+def _event_arrives(
+    runtime: Runtime, source: Source, api: WebhookApi, remote: RemoteProject, hook: RegisteredWebhook
+) -> bool:
+    """Return whether a test event reaches us within a few seconds."""
     try:
         api.provoke_event(remote, hook.id)
     except ToolError:

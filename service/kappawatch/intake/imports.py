@@ -4,12 +4,13 @@ import gc
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import GOLD_RATER
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import ConflictError, ForbiddenError
 from kappawatch.files.codebook import Context
-from kappawatch.files.reader import Reading, read_files
+from kappawatch.files.reader import Reading
 from kappawatch.files.tables import TableSource
 from kappawatch.intake import copies, import_account, resettling
 from kappawatch.intake.import_account import Imported
@@ -49,12 +50,13 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
 def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[str]) -> Reading:
     """Read the files for a project with these questions and raters."""
     if upload.options.rater_name:
-        return read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
+        return FILE_READER.read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
     team = copies.Team(rater_names)
     # The reader takes a lone file for a coder's only if it knows the name.
     stems = (TableSource(file.name).path.stem for file in upload.files)
     aliases = [stem for stem in stems if team.is_alias(stem)]
-    reading = read_files(upload.files, Context(upload.options, upload.codebook, declared, [*rater_names, *aliases]))
+    context = Context(upload.options, upload.codebook, declared, [*rater_names, *aliases])
+    reading = FILE_READER.read_files(upload.files, context)
     return copies.under_known_names(reading, team)
 
 

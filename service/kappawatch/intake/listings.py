@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
+from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, Deletion
@@ -17,13 +18,13 @@ from kappawatch.store.projects import projects
 from kappawatch.store.tools import annotations, sources
 from kappawatch.store.tools.sources import Source
 
-Progress = Callable[[int, int], object]  # tasks read, and in all
+ListingProgress = Callable[[int, int], object]  # tasks read, and in all
 
 
-def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None, progress: Progress) -> bool:
-    """Lists the tasks changed `since`, or all of them. Says whether the listing was whole.
+def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None, progress: ListingProgress) -> bool:
+    """Store the tasks changed `since`, or all of them, and return whether the listing was whole.
 
-    Only such a listing of all tasks deletes any, and only those that the tool, asked again, says are gone.
+    Only a whole listing of all tasks deletes any, and only those that the tool, asked again, says are gone.
     """
     started = clock.now()
     project = _remote_project(source, api)
@@ -31,7 +32,9 @@ def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | Non
     seen: set[str] = set()
     totals = []
     read = 0
-    backfill, backfill_id = f"{api.NAME} {api.PROJECT_WORD} {project.id}", None
+    connector = CONNECTORS[source.tool]
+    backfill = f"{connector.title} {connector.project_word} {project.id}"
+    backfill_id = None
     for page in api.pages(project, since, source.text_field):
         seen.update(task.name for task in page.changes.tasks)
         totals.append(page.total)
@@ -56,7 +59,7 @@ def follow(runtime: Runtime, source: Source, api: ToolApi, since: datetime | Non
 
 
 def _is_whole(totals: list[int], tasks_seen: int) -> bool:
-    """Tell from each page's count whether the listing held every task that there was when it began.
+    """Return whether the listing held every task that there was when it began, judging by each page's count.
 
     New tasks join its end and shift nothing. A deletion shifts the pages, so that a task may be passed over.
     """
@@ -65,7 +68,10 @@ def _is_whole(totals: list[int], tasks_seen: int) -> bool:
 
 
 def _note_progress(runtime: Runtime, source: Source, backfill: str, read: int, total: int) -> int | None:
-    """The first listing is also an import, so that no alert rests on a part of it. Returns that import's id."""
+    """Record how far a listing of all tasks has come, and return the id of its import if it is the first.
+
+    The first listing counts as an import, so that no alert rests on a part of it.
+    """
     with runtime.database.write() as connection:
         projects.lock(connection, source.project_id)
         sources.change(connection, source.id, tasks_read=read, tasks_total=total)
@@ -80,9 +86,10 @@ def _note_progress(runtime: Runtime, source: Source, backfill: str, read: int, t
 def _remote_project(source: Source, api: ToolApi) -> RemoteProject:
     project = api.project(source.remote_id or "")
     if project is None or project.created_at != source.remote_created_at:
+        connector = CONNECTORS[source.tool]
         raise ToolError(
-            f"{api.NAME} no longer has the {api.PROJECT_WORD} {source.remote_id}, or hides it from our token. Its "
-            "labels are kept here. If it was deleted, disconnect the source."
+            f"{connector.title} no longer has the {connector.project_word} {source.remote_id}, or hides it from our "
+            "token. Its labels are kept here. If it was deleted, disconnect the source."
         )
     return project
 

@@ -1,17 +1,16 @@
-"""The reconcile job. Webhooks alone lose labels: some are never sent, and Label Studio repeats none."""
+"""The reconcile job. Webhooks alone lose labels: some are never sent, and some tools repeat none."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from kappawatch.connectors.registry import TOOLS
+from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import ToolApi, ToolError
 from kappawatch.domain import clock
-from kappawatch.domain.annotations import Tool
 from kappawatch.domain.errors import ConflictError, KappawatchError
 from kappawatch.intake import listings
-from kappawatch.intake.listings import Progress
+from kappawatch.intake.listings import ListingProgress
 from kappawatch.platform import retries
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import faults, projects
@@ -26,6 +25,7 @@ _OVERLAP = timedelta(minutes=5)  # between listings of changes, for clocks that 
 
 
 def reconcile(runtime: Runtime, source_id: int) -> None:
+    """Reconcile a source if it is due."""
     with runtime.database.read() as connection:
         source = sources.find_by_id(connection, source_id)
     if source and source.reconcile_due_at and source.reconcile_due_at <= clock.now():
@@ -34,39 +34,43 @@ def reconcile(runtime: Runtime, source_id: int) -> None:
 
 
 def request(connection: Connection, source: Source, now: datetime) -> None:
-    """Makes a listing of every task due at once."""
+    """Make a listing of every task due at once."""
     if source.token is None:
         raise ConflictError("This source only sends webhooks. Connect it with its address and a token first.")
     sources.change(connection, source.id, reconcile_due_at=now, full_due_at=None)
 
 
 def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolApi:
+    """Return a client for the API of a source that has an address and a token."""
     assert source.url and source.token
-    return TOOLS[source.tool](source.url, runtime.vault.decrypt(source.token), retry=retry)
+    return CONNECTORS[source.tool].open_api(source.url, runtime.vault.decrypt(source.token), retry=retry)
 
 
-def fault_name(tool: Tool) -> str:
+def fault_name(tool: str) -> str:
+    """Return the name of the fault that failing reconciles raise."""
     return f"{tool} reconcile"
 
 
-def run(runtime: Runtime, source: Source, progress: Progress = lambda *_: None) -> None:
-    """Reconciles now, and records how it went. The caller holds the job's lock."""
+def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_: None) -> None:
+    """Reconcile now, and record how it went. The caller holds the job's lock."""
     started = clock.now()
     full = source.full_due_at is None or source.full_due_at <= started
     claim = started + INTERVAL  # if this process dies, the source is due again then
     with runtime.database.write() as connection:
         sources.change(connection, source.id, reconcile_due_at=claim)
-    if not full and not TOOLS[source.tool].LISTS_CHANGES:
+    connector = CONNECTORS[source.tool]
+    lists_changes = connector.api is not None and connector.api.LISTS_CHANGES
+    if not full and not lists_changes:
         return
     since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - _OVERLAP
     try:
         with open_api(runtime, source, retry=True) as api:
-            whole = listings.follow(runtime, source, api, since, progress)
+            whole = listings.fetch(runtime, source, api, since, progress)
         # Changes shift whenever someone labels, and the overlap of the next listing makes up for that.
         if full and not whole:
             raise ToolError(
-                f"{api.NAME}'s list of tasks was incomplete or changed while it was read. Its labels were stored, and "
-                "deleted tasks will be looked for next time."
+                f"{connector.title}'s list of tasks was incomplete or changed while it was read. Its labels were "
+                "stored, and deleted tasks will be looked for next time."
             )
     except Exception as error:
         _record_failure(runtime, source, error)
@@ -99,5 +103,6 @@ def _record_failure(runtime: Runtime, source: Source, cause: Exception) -> None:
         error = {"last_error": message, "last_error_at": now}
         sources.change(connection, source.id, failures=failures, reconcile_due_at=due_at, **error)
         if failures >= FAILURES_FOR_FAULT:
-            fault = f"Reconciling with {TOOLS[source.tool].NAME} keeps failing, so labels may be missing. {message}"
+            title = CONNECTORS[source.tool].title
+            fault = f"Reconciling with {title} keeps failing, so labels may be missing. {message}"
             faults.report(connection, source.project_id, fault_name(source.tool), fault, now)

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 
+from sqlalchemy import Connection
+
 from kappawatch.connectors import payloads
-from kappawatch.connectors.argilla import webhook as argilla
-from kappawatch.connectors.label_studio import webhook as label_studio
+from kappawatch.connectors.base import Connector, SendingProject, SourceSettings, WebhookEvent
 from kappawatch.domain import limits
-from kappawatch.domain.annotations import Changes, Tool
+from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.platform import json_size
 from kappawatch.runtime import Runtime
@@ -17,74 +18,94 @@ from kappawatch.store.projects import faults, projects
 from kappawatch.store.tools import annotations, backlog, installations, sources
 from kappawatch.store.tools.sources import Source
 
-NO_PAYLOAD = "label-studio webhook"
-_NO_PAYLOAD_MESSAGE = (
-    'Label Studio\'s webhook arrives without its payload, so it brings no labels. Turn on "Send payload" under the '
-    "project's Settings > Webhooks."
-)
-OTHER_INSTALLATION = "label-studio installation"
-_OTHER_INSTALLATION_MESSAGE = (
-    "Webhooks from a newer Label Studio project use the ids of tasks or annotations that an earlier one left here, as "
-    "after a new installation. They are refused, so that the earlier labels stay. Send them to a project of their own, "
-    "import their export there, and disconnect this source."
-)
-_DATASET_DELETED = "The dataset has been deleted in Argilla. Its labels are kept here."
+
+def is_signed(runtime: Runtime, source: Source, connector: Connector, body: bytes, headers: Mapping[str, str]) -> bool:
+    """Return whether a call is signed with the source's secret."""
+    if connector.signature is None or source.secret is None:
+        return False
+    return connector.signature.verify(body, headers, runtime.vault.decrypt(source.secret))
 
 
-def from_label_studio(runtime: Runtime, project_id: int, body: bytes, now: datetime) -> None:
+def receive(runtime: Runtime, project_id: int, connector: Connector, body: bytes, now: datetime) -> None:
+    """Commit what one call of a tool's webhook tells. The caller has checked its token or signature."""
+    assert connector.webhook is not None
+    tool = connector.tool
     with runtime.database.read() as connection:
-        source = sources.find(connection, project_id, "label-studio")
-    url, text_field = (source.url, source.text_field) if source else (None, None)
-    with _shown_if_refused(runtime, project_id, "label-studio", now):
-        event = label_studio.read(_load(body), url=url, text_field=text_field)
-        if event is not None:
-            _check_installation(runtime, project_id, source, event, now)
-            _store(runtime, project_id, "label-studio", event.changes, now)
+        source = sources.find(connection, project_id, tool)
+    settings = SourceSettings(source.url, source.remote_id, source.text_field) if source else SourceSettings()
+    with _shown_if_refused(runtime, project_id, tool, now):
+        event = connector.webhook.read(_load(body), settings)
+        if event is None:
             return
+        if event.fault or event.notice:
+            _record_problem(runtime, project_id, tool, event, now)
+            return
+        if event.project:
+            _check_installation(runtime, project_id, connector, source, event.project, event.changes, now)
+        _store(runtime, project_id, tool, event.changes, now)
+
+
+def clear_faults(connection: Connection, project_id: int, tool: str) -> None:
+    """Clear the faults that a tool's webhook has raised."""
+    faults.clear(connection, project_id, _webhook_fault(tool))
+    faults.clear(connection, project_id, _installation_fault(tool))
+
+
+def _webhook_fault(tool: str) -> str:
+    return f"{tool} webhook"
+
+
+def _installation_fault(tool: str) -> str:
+    return f"{tool} installation"
+
+
+def _record_problem(runtime: Runtime, project_id: int, tool: str, event: WebhookEvent, now: datetime) -> None:
     with runtime.database.write() as connection:
-        faults.report(connection, project_id, NO_PAYLOAD, _NO_PAYLOAD_MESSAGE, now)
-        error = {"last_error": _NO_PAYLOAD_MESSAGE, "last_error_at": now}
-        sources.put(connection, project_id, "label-studio", last_event_at=now, **error)
+        projects.lock(connection, project_id)
+        if event.fault:
+            faults.report(connection, project_id, _webhook_fault(tool), event.fault, now)
+        message = event.fault or event.notice
+        sources.put(connection, project_id, tool, last_event_at=now, last_error=message, last_error_at=now)
 
 
 def _check_installation(
-    runtime: Runtime, project_id: int, source: Source | None, event: label_studio.Event, now: datetime
+    runtime: Runtime,
+    project_id: int,
+    connector: Connector,
+    source: Source | None,
+    sender: SendingProject,
+    changes: Changes,
+    now: datetime,
 ) -> None:
-    """A source follows the first project that it hears from, whose events need no check from then on."""
-    remote, followed = event.project, source.remote_created_at if source else None
-    if remote is None or remote.created_at == followed:
+    """Refuse changes from a second installation of the tool.
+
+    A source follows the first project that it hears from, whose events need no check from then on.
+    """
+    followed = source.remote_created_at if source else None
+    if sender.created_at == followed:
         return
     with runtime.database.read() as connection:
-        foreign = installations.replaces_older(connection, project_id, event.changes, remote.created_at)
-        is_first = followed is None and not installations.holds_older(connection, project_id, remote.created_at)
-    if foreign:
+        is_foreign = installations.replaces_older(connection, project_id, changes, sender.created_at)
+        is_first = followed is None and not installations.holds_older(connection, project_id, sender.created_at)
+    if is_foreign:
+        message = (
+            f"Webhooks from a newer {connector.title} {connector.project_word} use the ids of tasks or annotations "
+            "that an earlier one left here, as after a new installation. They are refused, so that the earlier labels "
+            "stay. Send them to a project of their own, import their export there, and disconnect this source."
+        )
         with runtime.database.write() as connection:
-            faults.report(connection, project_id, OTHER_INSTALLATION, _OTHER_INSTALLATION_MESSAGE, now)
-        raise InvalidInputError(_OTHER_INSTALLATION_MESSAGE)
+            faults.report(connection, project_id, _installation_fault(connector.tool), message, now)
+        raise InvalidInputError(message)
     if is_first:
         with runtime.database.write() as connection:
             projects.lock(connection, project_id)
-            remembered = {"remote_id": remote.id, "remote_created_at": remote.created_at}
-            sources.put(connection, project_id, "label-studio", **remembered)
-
-
-def signed_by_argilla(runtime: Runtime, source: Source, body: bytes, headers: Mapping[str, str]) -> bool:
-    return source.secret is not None and argilla.is_signed(body, headers, runtime.vault.decrypt(source.secret))
-
-
-def from_argilla(runtime: Runtime, source: Source, body: bytes, now: datetime) -> None:
-    """The caller has checked the signature."""
-    with _shown_if_refused(runtime, source.project_id, "argilla", now):
-        event = argilla.read(_load(body), source.remote_id or "", url=source.url, text_field=source.text_field)
-        if event and event.dataset_deleted:
-            with runtime.database.write() as connection:
-                sources.change(connection, source.id, last_event_at=now, last_error=_DATASET_DELETED, last_error_at=now)
-        elif event:
-            _store(runtime, source.project_id, "argilla", event.changes, now)
+            sources.put(
+                connection, project_id, connector.tool, remote_id=sender.id, remote_created_at=sender.created_at
+            )
 
 
 def catch_up(runtime: Runtime, source_id: int) -> None:
-    """The backlog job. It is apart from reconciling, so that labels never wait for a tool's API."""
+    """Run the backlog job for a source. It is apart from reconciling, so that labels never wait for a tool's API."""
     with runtime.database.read() as connection:
         source = sources.find_by_id(connection, source_id)
     if source:
@@ -92,6 +113,7 @@ def catch_up(runtime: Runtime, source_id: int) -> None:
 
 
 def work_off_backlog(runtime: Runtime, source: Source) -> None:
+    """Turn all of a source's backlog into labels, one short transaction at a time."""
     while True:
         with runtime.database.read() as connection:
             if not backlog.has_any(connection, source.id):
@@ -106,20 +128,20 @@ def _load(body: bytes) -> object:
     return payloads.load(body)
 
 
-def _store(runtime: Runtime, project_id: int, tool: Tool, changes: Changes, now: datetime) -> None:
+def _store(runtime: Runtime, project_id: int, tool: str, changes: Changes, now: datetime) -> None:
     first, *rest = changes.slices()
     packed = backlog.pack(rest)
     with runtime.database.write() as connection:
         projects.lock(connection, project_id)
         backlog.add(connection, sources.note_event(connection, project_id, tool, now), packed, now)
-        if tool == "label-studio" and changes != Changes():
-            faults.clear(connection, project_id, NO_PAYLOAD)
+        if changes != Changes():
+            faults.clear(connection, project_id, _webhook_fault(tool))
         annotations.apply(connection, project_id, first, now)
 
 
 @contextmanager
-def _shown_if_refused(runtime: Runtime, project_id: int, tool: Tool, now: datetime) -> Iterator[None]:
-    """A tool shows our reply to nobody, so a refusal becomes the source's last error."""
+def _shown_if_refused(runtime: Runtime, project_id: int, tool: str, now: datetime) -> Iterator[None]:
+    """Record a refusal as the source's last error, since a tool shows our reply to nobody."""
     try:
         yield
     except (InvalidInputError, TooLargeError) as error:

@@ -1,5 +1,6 @@
 """Labeling tools: their webhooks and connections."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -10,40 +11,31 @@ from kappawatch.api.access import (
     PROJECT,
     Admin,
     CurrentRuntime,
-    ProjectToIngest,
+    ProjectGuard,
     ProjectToManage,
     ProjectToRead,
     project_router,
 )
 from kappawatch.api.bodies import NewSource
 from kappawatch.api.paging import Page, Pages, by_position
+from kappawatch.connectors.base import Connector, ToolWebhook
+from kappawatch.connectors.registry import CONNECTORS, SourceTool
 from kappawatch.domain import clock
-from kappawatch.domain.annotations import Tool
 from kappawatch.domain.errors import KappawatchError
 from kappawatch.intake import connections, webhooks
 from kappawatch.store.projects import projects
-from kappawatch.store.projects.projects import checked_slug
+from kappawatch.store.projects.projects import Project, checked_slug
 from kappawatch.store.tools import sources
 from kappawatch.store.tools.sources import Source
 
 _guarded = project_router("sources")
 _signed = APIRouter(tags=["sources"], prefix=PROJECT)
 
-_NOT_SIGNED = "The call is not signed with the secret of this project's Argilla webhook."
-
-
-def _tools_payload(example: dict[str, Any]) -> dict[str, Any]:
-    return {"requestBody": {"content": {"application/json": {"schema": {"type": "object", "examples": [example]}}}}}
-
-
-_FROM_LABEL_STUDIO = _tools_payload({"action": "ANNOTATIONS_DELETED", "annotations": [{"id": 7}]})
-_FROM_ARGILLA = {**_tools_payload({"type": "ping", "data": {}}), "security": [{"signature": []}]}
-
 
 class SourceDetails(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
-    tool: Tool
+    tool: SourceTool
     url: str | None = Field(
         description="Null for a source that only sends webhooks, and is not reconciled.",
         examples=["http://localhost:8080"],
@@ -71,29 +63,60 @@ async def _body(request: Request) -> bytes:
 Body = Annotated[bytes, Depends(_body)]
 
 
-@_guarded.post("/webhooks/label-studio", status_code=204, openapi_extra=_FROM_LABEL_STUDIO)
-def label_studio_webhook(runtime: CurrentRuntime, project: ProjectToIngest, body: Body) -> None:
-    """Takes Label Studio's payloads as they are. A 2xx reply means that the event is committed."""
-    webhooks.from_label_studio(runtime, project.id, body, clock.now())
+def _add_webhook_route(connector: Connector, webhook: ToolWebhook) -> None:
+    """Add `P/webhooks/{tool}` under the tool's own name, so that the OpenAPI document has its payload and security."""
+    schema = {"type": "object", "examples": [webhook.example]}
+    documented: dict[str, Any] = {"requestBody": {"content": {"application/json": {"schema": schema}}}}
+    description = f"Takes {connector.title}'s payloads as they are. A 2xx reply means that the event is committed."
+    routes = _guarded
+    admit: Callable[..., object] = ProjectGuard("ingest")
+    if webhook.signature:
+        documented["security"] = [{webhook.signature.scheme: []}]
+        description += " In place of a token it needs their signature."
+        routes = _signed
+        admit = _signature_check(connector)
+
+    @routes.post(
+        f"/webhooks/{connector.tool}",
+        status_code=204,
+        name=f"{connector.tool.replace('-', '_')}_webhook",
+        description=description,
+        openapi_extra=documented,
+    )
+    def take_webhook(runtime: CurrentRuntime, project: Annotated[Project, Depends(admit)], body: Body) -> None:
+        webhooks.receive(runtime, project.id, connector, body, clock.now())
 
 
-def _argilla_source(runtime: CurrentRuntime, slug: str) -> Source:
-    """Runs before the body is read. Its refusal does not tell whether the project exists."""
-    try:
-        with runtime.database.read() as connection:
-            return sources.get(connection, projects.get(connection, checked_slug(slug)).id, "argilla")
-    except KappawatchError:
-        raise HTTPException(401, _NOT_SIGNED) from None
+def _signature_check(connector: Connector) -> Callable[..., Project]:
+    """Return a dependency that gives the project of a signed call. A refusal does not tell whether it exists."""
+    refusal = f"The call is not signed with the secret of this project's {connector.title} webhook."
+
+    def find_source(runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
+        """Runs before the body is read."""
+        try:
+            with runtime.database.read() as connection:
+                project = projects.get(connection, checked_slug(slug))
+                return project, sources.get(connection, project.id, connector.tool)
+        except KappawatchError:
+            raise HTTPException(401, refusal) from None
+
+    def check(
+        runtime: CurrentRuntime,
+        found: Annotated[tuple[Project, Source], Depends(find_source)],
+        body: Body,
+        request: Request,
+    ) -> Project:
+        project, source = found
+        if not webhooks.is_signed(runtime, source, connector, body, request.headers):
+            raise HTTPException(401, refusal)
+        return project
+
+    return check
 
 
-@_signed.post("/webhooks/argilla", status_code=204, openapi_extra=_FROM_ARGILLA)
-def argilla_webhook(
-    runtime: CurrentRuntime, source: Annotated[Source, Depends(_argilla_source)], body: Body, request: Request
-) -> None:
-    """Takes Argilla's payloads as they are. In place of a token it needs their Standard Webhooks signature."""
-    if not webhooks.signed_by_argilla(runtime, source, body, request.headers):
-        raise HTTPException(401, _NOT_SIGNED)
-    webhooks.from_argilla(runtime, source, body, clock.now())
+for _connector in CONNECTORS.values():
+    if _connector.webhook:
+        _add_webhook_route(_connector, _connector.webhook)
 
 
 @_guarded.get("/sources", response_model=Page[SourceDetails])
@@ -105,7 +128,7 @@ def list_sources(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) 
 
 
 @_guarded.put("/sources/{tool}")
-def connect_source(runtime: CurrentRuntime, _: Admin, slug: str, tool: Tool, new: NewSource) -> ConnectedSource:
+def connect_source(runtime: CurrentRuntime, _: Admin, slug: str, tool: SourceTool, new: NewSource) -> ConnectedSource:
     """Creates the project if need be, registers the webhook, checks that events arrive, and starts the backfill."""
     connected = connections.connect_and_backfill(runtime, slug, tool, **new.model_dump())
     details = SourceDetails.model_validate(connected.source)
@@ -113,13 +136,13 @@ def connect_source(runtime: CurrentRuntime, _: Admin, slug: str, tool: Tool, new
 
 
 @_guarded.post("/sources/{tool}/reconcile", status_code=202)
-def reconcile_source(runtime: CurrentRuntime, project: ProjectToManage, tool: Tool) -> SourceDetails:
+def reconcile_source(runtime: CurrentRuntime, project: ProjectToManage, tool: SourceTool) -> SourceDetails:
     """Has every task listed again, within a few seconds."""
     return SourceDetails.model_validate(connections.reconcile_soon(runtime, project.id, tool))
 
 
 @_guarded.delete("/sources/{tool}", status_code=204)
-def disconnect_source(runtime: CurrentRuntime, project: ProjectToManage, tool: Tool) -> None:
+def disconnect_source(runtime: CurrentRuntime, project: ProjectToManage, tool: SourceTool) -> None:
     """Removes the webhook that connecting registered, and forgets the tool's token. The labels stay."""
     connections.disconnect_tool(runtime, project.id, tool)
 

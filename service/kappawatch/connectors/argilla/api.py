@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field
 from kappawatch.connectors.argilla import records, webhook
 from kappawatch.connectors.argilla.records import RawQuestion, RawRecord, RawResponse, RawSuggestion
 from kappawatch.connectors.payloads import ToolTime
-from kappawatch.connectors.tool_api import Hook, Page, RemoteProject, ToolApi, ToolError
+from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, TaskPage, ToolError, WebhookApi
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import Name
 
-Item = TypeVar("Item")
+_Listed = TypeVar("_Listed")
 _PAGE_SIZE = 1_000  # the most that it allows
 
 
-class _Items(BaseModel, Generic[Item]):
-    items: list[Item]
+class _Items(BaseModel, Generic[_Listed]):
+    items: list[_Listed]
 
 
 class _Dataset(BaseModel):
@@ -55,19 +55,17 @@ class _Webhook(BaseModel):
 
 
 def dataset_id(reference: str) -> str:
+    """Return a dataset's id as Argilla writes it. Refuse anything that is no UUID."""
     try:
         return str(UUID(reference))
     except ValueError:
         raise InvalidInputError("An Argilla dataset's id is the UUID in its address, after /dataset/.") from None
 
 
-class Argilla(ToolApi):
-    NAME = "Argilla"
-    PROJECT_WORD = "dataset"
+class ArgillaApi(WebhookApi):
     PROJECT_PATH = r"/dataset/([0-9a-fA-F-]{36})"
     TOKEN_ADVICE = "Use the API key of a user with the role owner, from My settings."
-    SIGNS = True
-    LISTS_CHANGES = False
+    WEBHOOK_IDS_ARE_UNIQUE = True
 
     def project(self, reference: str) -> RemoteProject | None:
         dataset = self._find(_Dataset, f"/api/v1/datasets/{dataset_id(reference)}")
@@ -79,7 +77,7 @@ class Argilla(ToolApi):
     def display_names(self) -> dict[str, str]:
         return {user.id: user.username for user in self._get(_Items[_User], "/api/v1/users").items}
 
-    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[Page]:
+    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
         raw_questions = self._questions(project.id)
         questions = records.read_questions(raw_questions)
         names = {question.id: question.name for question in raw_questions}
@@ -94,7 +92,7 @@ class Argilla(ToolApi):
                     if name := names.get(each.question_id):
                         annotations.append(records.read_suggestion(each, name, questions[name]))
                 tasks.append(records.read_record(record, annotations, project.id, self.url, text_field))
-            yield Page(Changes(tasks, questions=questions), page.total)
+            yield TaskPage(Changes(tasks, questions=questions), page.total)
             listed += len(page.items)
             if not page.items or listed >= page.total:
                 return
@@ -103,7 +101,7 @@ class Argilla(ToolApi):
         record = self._find(RawRecord, f"/api/v1/records/{quote(tool_id, safe='')}")
         return record.inserted_at if record else None
 
-    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> Hook:
+    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> RegisteredWebhook:
         hook = {"url": url, "events": webhook.EVENTS, "description": "kappawatch"}
         reply = self._send("POST", "/api/v1/webhooks", self._credentials(), json=hook)
         if reply.status_code == 422:
@@ -112,8 +110,7 @@ class Argilla(ToolApi):
                 "webhook (--no-webhook)."
             )
         made = self._read(_Webhook, self._checked(reply))
-        webhook.check_secret(made.secret)
-        return Hook(made.id, made.secret)
+        return RegisteredWebhook(made.id, webhook.check_secret(made.secret))
 
     def remove_webhook(self, hook_id: str) -> None:
         self._call("DELETE", f"/api/v1/webhooks/{quote(hook_id, safe='')}")

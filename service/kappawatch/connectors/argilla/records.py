@@ -82,6 +82,7 @@ def origin_of(dataset_id: str) -> str:
 
 
 def read_questions(questions: Iterable[RawQuestion]) -> dict[str, ToolQuestion]:
+    """Return a dataset's questions by name."""
     return {question.name: _question(question.settings, question) for question in questions}
 
 
@@ -96,14 +97,15 @@ def _question(settings: _Settings, raw: RawQuestion) -> ToolQuestion:
 
 
 def read_response(raw: RawResponse, user_id: str | None, questions: Mapping[str, ToolQuestion]) -> Annotation:
-    """A draft or a discarded response is an annotation without answers, so that it ends the submitted one."""
+    """Return a response as an annotation. A draft or a discarded one has no answers, so it ends the submitted one."""
     submitted = raw.status == "submitted"
-    given = raw.values or {} if submitted else {}
+    given = raw.values if submitted and raw.values else {}
     answers = {name: _answer(each.value, questions.get(name)) for name, each in given.items() if each.value is not None}
     return Annotation(raw.id, user_id, raw.inserted_at, raw.updated_at, answers, submitted=submitted)
 
 
 def read_suggestion(raw: RawSuggestion, name: str, question: ToolQuestion) -> Annotation:
+    """Return a suggestion as a model's annotation."""
     answers = {name: _answer(raw.value, question)}
     return Annotation(raw.id, model_rater(raw.agent), raw.inserted_at, raw.updated_at, answers, "model")
 
@@ -117,6 +119,7 @@ def _answer(value: object, question: ToolQuestion | None) -> Any:
 def read_record(
     raw: RawRecord, annotations: Sequence[Annotation], dataset_id: str, url: str | None, text_field: str | None
 ) -> Task:
+    """Return a record as a task with these annotations."""
     # Argilla has no address for a single record.
     link = f"{url}/dataset/{dataset_id}/annotation-mode" if url else None
     text = item_text(raw.fields, text_field) if isinstance(raw.fields, dict) else None

@@ -1,7 +1,7 @@
 """Argilla's webhook. It is server-wide, so it also tells of other datasets."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -15,6 +15,7 @@ from kappawatch.connectors.argilla.records import (
     read_record,
     read_response,
 )
+from kappawatch.connectors.base import SourceSettings, WebhookEvent
 from kappawatch.connectors.payloads import parse
 from kappawatch.domain.annotations import Changes, Deletion, ToolQuestion
 from kappawatch.domain.errors import InvalidInputError
@@ -22,11 +23,7 @@ from kappawatch.domain.fields import Name
 
 EVENTS = ("response.created", "response.updated", "response.deleted", "record.deleted", "dataset.deleted")
 _WHAT = "Argilla's webhook"
-
-
-class Event(NamedTuple):
-    changes: Changes
-    dataset_deleted: bool = False
+_DATASET_DELETED = "The dataset has been deleted in Argilla. Its labels are kept here."
 
 
 class _Envelope(BaseModel):
@@ -53,15 +50,17 @@ class _Response(RawResponse):
     user: _User
 
 
-def check_secret(secret: str) -> None:
+def check_secret(secret: str) -> str:
+    """Return the secret. Refuse one that cannot be Argilla's."""
     try:
         Webhook(secret)
     except (ValueError, EmptyWebhookSecretError):
         raise InvalidInputError("The secret must be the base64 text that Argilla gave for the webhook.") from None
+    return secret
 
 
 def is_signed(body: bytes, headers: Mapping[str, str], secret: str) -> bool:
-    """Also false for a signature that is more than five minutes old."""
+    """Return whether the call was signed with the secret within the last five minutes."""
     try:
         Webhook(secret).verify(body, dict(headers), json_parse=False)
     except (WebhookVerificationError, ValueError):
@@ -69,29 +68,31 @@ def is_signed(body: bytes, headers: Mapping[str, str], secret: str) -> bool:
     return True
 
 
-def read(body: object, dataset_id: str, *, url: str | None = None, text_field: str | None = None) -> Event | None:
-    """None for an event that is not about the dataset's labels."""
+def read(body: object, settings: SourceSettings) -> WebhookEvent | None:
+    """Return what a call tells, or None if it is not about the followed dataset's labels."""
+    dataset_id = settings.remote_id or ""
     envelope = parse(_Envelope, body, _WHAT)
     if envelope.type == "ping":
-        return Event(Changes())
+        return WebhookEvent()
     if envelope.type not in EVENTS:
         return None
     if envelope.type == "dataset.deleted":
-        return Event(Changes(), True) if parse(_Dataset, envelope.data, _WHAT).id == dataset_id else None
+        dataset = parse(_Dataset, envelope.data, _WHAT)
+        return WebhookEvent(notice=_DATASET_DELETED) if dataset.id == dataset_id else None
     if envelope.type == "record.deleted":
         record = parse(_Record, envelope.data, _WHAT)
         deletion = Deletion("task", record.name, record.inserted_at)
-        return Event(Changes(deletions=[deletion])) if record.dataset.id == dataset_id else None
+        return WebhookEvent(Changes(deletions=[deletion])) if record.dataset.id == dataset_id else None
     response = parse(_Response, envelope.data, _WHAT)
     if response.record.dataset.id != dataset_id:
         return None
     if envelope.type == "response.deleted":
-        return Event(Changes(deletions=[Deletion("annotation", response.id, response.inserted_at)]))
+        return WebhookEvent(Changes(deletions=[Deletion("annotation", response.id, response.inserted_at)]))
     questions = read_questions(response.record.dataset.questions)
     annotation = read_response(response, response.user.id, questions)
-    return Event(
+    return WebhookEvent(
         Changes(
-            [read_record(response.record, [annotation], dataset_id, url, text_field)],
+            [read_record(response.record, [annotation], dataset_id, settings.url, settings.text_field)],
             questions={name: ToolQuestion() for name in annotation.answers} | questions,
             display_names={response.user.id: response.user.username},
         )

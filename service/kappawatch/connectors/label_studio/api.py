@@ -11,9 +11,9 @@ from urllib.parse import quote
 from pydantic import BaseModel, Field, RootModel
 
 from kappawatch.connectors.label_studio.config import RawProject, with_config
-from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, User, origin_of, read_tasks
+from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, RawUser, origin_of, read_tasks
 from kappawatch.connectors.payloads import ToolTime
-from kappawatch.connectors.tool_api import Hook, Page, RemoteProject, ToolApi, ToolError
+from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, TaskPage, ToolError, WebhookApi
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import storable_name
 from kappawatch.domain.errors import InvalidInputError
@@ -47,15 +47,12 @@ class _Access(BaseModel):
     access: str = Field(pattern=r"^[!-~]+$")
 
 
-class LabelStudio(ToolApi):
-    NAME = "Label Studio"
-    PROJECT_WORD = "project"
+class LabelStudioApi(WebhookApi):
     PROJECT_PATH = r"/projects/([0-9]+)"
     TOKEN_ADVICE = (
         "Use the personal access token from its Account & Settings. A legacy token works only where the organization "
         "has turned those on."
     )
-    SIGNS = False
     LISTS_CHANGES = True
 
     _access: tuple[str, float] | None = None
@@ -72,10 +69,10 @@ class LabelStudio(ToolApi):
         return RemoteProject(raw.id, title, raw.created_at, origin_of(raw.id), raw.questions)
 
     def display_names(self) -> dict[str, str]:
-        users = self._get(RootModel[list[User]], "/api/users/").root
+        users = self._get(RootModel[list[RawUser]], "/api/users/").root
         return {user.id: user.display_name for user in users if user.display_name}
 
-    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[Page]:
+    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
         query: dict[str, Any] = {"ordering": ["tasks:id"]}
         if since:
             changed = {"filter": "filter:tasks:updated_at", "operator": "greater", "type": "Datetime"}
@@ -89,7 +86,7 @@ class LabelStudio(ToolApi):
             if page is None:  # past the last page, which comes early if tasks are being deleted
                 return
             changes = read_tasks(page.tasks, url=self.url, text_field=text_field)
-            yield Page(with_config(changes, project.questions, project.origin), page.total)
+            yield TaskPage(with_config(changes, project.questions, project.origin), page.total)
             listed += len(page.tasks)
             if not page.tasks or listed >= page.total:
                 return
@@ -98,7 +95,7 @@ class LabelStudio(ToolApi):
         task = self._find(_Created, f"/api/tasks/{quote(tool_id, safe='')}/", resolve_uri="false")
         return task.created_at if task else None
 
-    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> Hook:
+    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> RegisteredWebhook:
         hook = {"project": int(project.id), "url": url, "headers": {"Authorization": f"Bearer {ingest_token}"}}
         reply = self._send("POST", "/api/webhooks/", self._credentials(), json=hook)
         if reply.is_client_error and "reserved network address" in reply.text:
@@ -108,7 +105,7 @@ class LabelStudio(ToolApi):
                 f"Label Studio does not take {url} as a webhook's address. Set KAPPAWATCH_PUBLIC_URL to one whose host "
                 "is an IP address or a name with a dot."
             )
-        return Hook(self._read(_Created, self._checked(reply)).id)
+        return RegisteredWebhook(self._read(_Created, self._checked(reply)).id)
 
     def remove_webhook(self, hook_id: str) -> None:
         self._call("DELETE", f"/api/webhooks/{quote(hook_id, safe='')}/")

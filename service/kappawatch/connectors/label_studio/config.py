@@ -32,7 +32,7 @@ class RawProject(BaseModel):
 
 
 def with_config(changes: Changes, config: Mapping[str, ToolQuestion], origin: str) -> Changes:
-    """Puts the config's word in place of what was inferred. Without a config that can be read, the inference stands."""
+    """Return the changes with the config's questions in place of the inferred ones, if the config could be read."""
     if not config:
         return changes
     unknown = {
@@ -45,6 +45,7 @@ def with_config(changes: Changes, config: Mapping[str, ToolQuestion], origin: st
 
 @lru_cache(maxsize=32)  # every webhook repeats it
 def read_config(xml: str, configured_at: datetime) -> Mapping[str, ToolQuestion]:
+    """Return the questions of a labeling config by name, or none if it cannot be read."""
     try:
         return {
             name: _question(element, attributes, configured_at, conditional=conditional)
@@ -75,16 +76,15 @@ def _question(control: Element, attributes: Mapping[str, str], at: datetime, *, 
     kind = control.tag.lower()
     switched_on = {name for name, value in attributes.items() if value.lower() == "true"}
     if kind not in ("choices", "taxonomy", "rating", "number"):
-        regions = kind.endswith("labels") or kind in _SHAPES
-        reason = REGIONS if regions else FREE_TEXT if kind == "textarea" else OTHER
-        return ToolQuestion(unsupported=reason, configured_at=at)
+        return ToolQuestion(unsupported=_why_unscored(kind), configured_at=at)
     if switched_on & {"perregion", "peritem", "labeling"}:
         return ToolQuestion(unsupported=PER_REGION, configured_at=at)
     if kind == "number":
         return configured("interval", None, at)
     if kind == "rating":
         stars = attributes.get("maxrating", "5")
-        return configured("ordinal", range(1, int(stars) + 1) if stars.isdecimal() and len(stars) < 4 else None, at)
+        is_count = stars.isdecimal() and len(stars) < 4
+        return configured("ordinal", range(1, int(stars) + 1) if is_count else None, at)
     several = attributes.get("maxusages") != "1" if kind == "taxonomy" else attributes.get("choice") == "multiple"
     from_elsewhere = attributes.get("value") or attributes.get("apiurl")  # each task may bring its own choices
     paths = None if from_elsewhere else list(_paths(control, "", leaves_only="leafsonly" in switched_on))
@@ -92,6 +92,12 @@ def _question(control: Element, attributes: Mapping[str, str], at: datetime, *, 
     # The editor submits no required control blank, so a blank in one means that it was not shown.
     optional = kind == "choices" and several and "required" not in switched_on
     return replace(question, blank_is_answer=optional and not conditional)
+
+
+def _why_unscored(kind: str) -> str:
+    if kind.endswith("labels") or kind in _SHAPES:
+        return REGIONS
+    return FREE_TEXT if kind == "textarea" else OTHER
 
 
 def _paths(parent: Element, prefix: str, *, leaves_only: bool) -> Iterator[str]:

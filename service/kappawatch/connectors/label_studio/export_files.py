@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
 from kappawatch.connectors.label_studio import exports
-from kappawatch.domain.annotations import Changes, creation_times
+from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.files.codebook import Context
@@ -39,22 +38,6 @@ def _is_export(opened: _Opened, context: Context) -> bool:
         return True
     headers = [_names(opened)] if isinstance(opened, Table) else opened.objects
     return not context.options.layout and any(map(exports.is_row_export, headers))
-
-
-def check_one_installation(parts: list[Part]) -> None:
-    """Refuse the exports of two installations. Each numbers its records from 1, so one would replace the other."""
-    known: dict[tuple[str, str], tuple[datetime, Part]] = {}
-    for part in parts:
-        times = creation_times(part.annotations.tasks) if part.annotations else {}
-        shared = [(time, *known[key]) for key, time in times.items() if key in known]
-        clashes = [earlier for time, known_time, earlier in shared if time != known_time]
-        if len(clashes) > max(len(shared) / 2, 1):
-            raise InvalidInputError(
-                f"{part.description} and {clashes[0].description} give the same ids to different tasks or annotations, "
-                "so they seem to come from two installations of Label Studio. If each is one person's work, export "
-                "them as CSV and say --layout per-coder, with --item for a field that identifies the tasks."
-            )
-        known |= {key: (time, part) for key, time in times.items()}
 
 
 def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMapping:

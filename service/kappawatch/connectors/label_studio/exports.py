@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from kappawatch.connectors.label_studio.results import FREE_TEXT, PER_REGION, Answers
+from kappawatch.connectors.label_studio.results import FREE_TEXT, PER_REGION, AnswerReader
 from kappawatch.connectors.label_studio.shown_controls import as_export
 from kappawatch.connectors.label_studio.tasks import RawTask, read_tasks
 from kappawatch.connectors.payloads import ToolId, ToolTime, parse
 from kappawatch.domain.annotations import Annotation, Changes, Task, ToolQuestion, item_text, storable_name
 from kappawatch.domain.errors import InvalidInputError
 
-Row = Mapping[str, Any]
+_Row = Mapping[str, Any]
 
 _MARKS = {"id", "annotation_id", "annotator", "created_at"}
 _NOT_ANSWERS = {*_MARKS, "updated_at", "lead_time", "agreement", "history", "was_cancelled", "ground_truth"}
@@ -43,17 +43,18 @@ def is_json_export(document: object) -> bool:
 
 
 def is_row_export(columns: Iterable[str]) -> bool:
-    """Takes a CSV file's header, or the keys of a JSON_MIN file's objects."""
+    """Return whether a CSV file's header, or the keys of a JSON object, are those of a row per annotation."""
     return _MARKS.issubset(columns)
 
 
 def read_json(document: Sequence[object], *, text_field: str | None = None) -> Changes:
+    """Return the tasks of a JSON export."""
     tasks = (parse(RawTask, task, f"Task {number:,} of the export") for number, task in enumerate(document, 1))
-    answers = Answers()
+    answers = AnswerReader()
     return as_export(read_tasks(tasks, answers, text_field=text_field), answers.choice_controls)
 
 
-def find_answer_columns(rows: Sequence[Row], named: Collection[str] = ()) -> AnswerColumns:
+def find_answer_columns(rows: Sequence[_Row], named: Collection[str] = ()) -> AnswerColumns:
     """Return the columns that hold answers, which these files mix with the tasks' data.
 
     A column is taken as a question if it is `named`, if it holds a control's JSON, or if two annotations of one task
@@ -64,13 +65,13 @@ def find_answer_columns(rows: Sequence[Row], named: Collection[str] = ()) -> Ans
     return AnswerColumns(questions, free_text)
 
 
-def _cells(rows: Sequence[Row], column: str) -> list[object]:
+def _cells(rows: Sequence[_Row], column: str) -> list[object]:
     return [row[column] for row in rows if row.get(column)]
 
 
-def _by_task(rows: Sequence[Row]) -> dict[str, list[tuple[_RowHead, Row]]]:
+def _by_task(rows: Sequence[_Row]) -> dict[str, list[tuple[_RowHead, _Row]]]:
     """Return each task's annotations, without their empty cells."""
-    by_task: defaultdict[str, list[tuple[_RowHead, Row]]] = defaultdict(list)
+    by_task: defaultdict[str, list[tuple[_RowHead, _Row]]] = defaultdict(list)
     for number, row in enumerate(rows, 1):
         if not isinstance(row, Mapping):
             raise InvalidInputError(f"Annotation {number:,} of the export must be a JSON object.")
@@ -82,7 +83,7 @@ def _by_task(rows: Sequence[Row]) -> dict[str, list[tuple[_RowHead, Row]]]:
 
 
 def read_rows(
-    rows: Sequence[Row],
+    rows: Sequence[_Row],
     *,
     questions: Collection[str] = (),
     answer_columns: AnswerColumns | None = None,
@@ -94,7 +95,7 @@ def read_rows(
     """
     found = answer_columns or find_answer_columns(rows, questions)
     columns = {column: storable_name(column).strip() or "result" for column in found.questions}
-    answers = Answers()
+    answers = AnswerReader()
     tasks = []
     for name, group in _by_task(rows).items():
         annotations = [_annotation(head, row, columns, answers) for head, row in group]
@@ -108,7 +109,7 @@ def read_rows(
     return as_export(Changes(tasks, questions=answers.questions), answers.choice_controls)
 
 
-def _annotation(head: _RowHead, row: Row, columns: Mapping[str, str], answers: Answers) -> Annotation:
+def _annotation(head: _RowHead, row: _Row, columns: Mapping[str, str], answers: AnswerReader) -> Annotation:
     given = {
         name: answers.of_control(name, _values(row[column])) if column in row else None
         for column, name in columns.items()
@@ -120,7 +121,7 @@ def _annotation(head: _RowHead, row: Row, columns: Mapping[str, str], answers: A
     )
 
 
-def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> list[str]:
+def _question_columns(tasks: list[list[_Row]], named: Collection[str]) -> list[str]:
     candidates = {column: None for rows in tasks for row in rows for column in row if column not in _NOT_ANSWERS}
     taken = [
         column
@@ -138,8 +139,8 @@ def _question_columns(tasks: list[list[Row]], named: Collection[str]) -> list[st
     return taken
 
 
-def _varies_as_answers_do(column: str, tasks: list[list[Row]]) -> bool:
-    """A task's text may have been altered in one of its rows, which makes it no answer."""
+def _varies_as_answers_do(column: str, tasks: list[list[_Row]]) -> bool:
+    """Return whether a column differs within tasks as an answer does, and not as a task's text that was altered."""
     cells = [{str(row.get(column)) for row in rows} for rows in tasks]
     differing = sum(len(own) > 1 for own in cells)
     if not differing or differing > sum(len(rows) > 1 for rows in tasks) / 2:
@@ -151,7 +152,7 @@ def _varies_as_answers_do(column: str, tasks: list[list[Row]]) -> bool:
 
 
 def _values(cell: object) -> list[Any]:
-    """A cell as the values of a `result`. One choice, or one line of text, stands there bare."""
+    """Return a cell as the values of a `result`. One choice, or one line of text, stands there bare."""
     if isinstance(cell, str) and cell.startswith(("[", "{")):
         try:
             cell = json.loads(cell)

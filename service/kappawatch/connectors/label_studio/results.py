@@ -18,7 +18,7 @@ _NUMERIC = {"rating": ToolQuestion("ordinal"), "number": ToolQuestion("interval"
 _SCORED = ("choices", "taxonomy", *_NUMERIC)
 
 
-class Answers:
+class AnswerReader:
     """Reads answers, and gathers in `questions` what they show of their controls."""
 
     def __init__(self) -> None:
@@ -26,6 +26,7 @@ class Answers:
         self.choice_controls: set[str] = set()  # those whose tag is Choices
 
     def of_result(self, result: object) -> dict[str, Any]:
+        """Return the answers in an annotation's `result`, by control."""
         values = defaultdict(list)
         for part in result if isinstance(result, list) else ():
             if isinstance(part, dict):
@@ -39,7 +40,7 @@ class Answers:
         return {name: answer for name, answer in answers.items() if answer is not None}
 
     def of_control(self, name: str, values: list[Any]) -> Any:
-        """None where the control was left blank."""
+        """Return the answer that these values give to a control, or None if it was left blank."""
         answer, question = _read(storable(values))
         if answer is not None:
             self.questions[name] = max(self.questions.get(name, question), question, key=_generality)
@@ -75,5 +76,7 @@ def _why_unscored(values: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _generality(question: ToolQuestion) -> int:
-    """One answer with two choices makes a control multi-label. One odd answer does not make it unscored."""
-    return 0 if question.unsupported else 1 if question == _CHOICE else 2
+    """Rank the inferences. One answer with two choices makes a control multi-label; an odd one does not unscore it."""
+    if question.unsupported:
+        return 0
+    return 1 if question == _CHOICE else 2

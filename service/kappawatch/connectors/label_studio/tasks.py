@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from kappawatch.connectors.label_studio.results import Answers
+from kappawatch.connectors.label_studio.results import AnswerReader
 from kappawatch.connectors.payloads import ToolId, ToolTime
 from kappawatch.domain.annotations import Annotation, Changes, Task, item_text, model_rater, storable_name
 
@@ -14,7 +14,7 @@ from kappawatch.domain.annotations import Annotation, Changes, Task, item_text, 
 _ONE_SAVE = timedelta(milliseconds=50)
 
 
-class User(BaseModel):
+class RawUser(BaseModel):
     id: ToolId
     email: Any = None
 
@@ -24,7 +24,7 @@ class User(BaseModel):
 
 
 # Usually a user is an id, but some exports spell them out.
-_User = Annotated[User, BeforeValidator(lambda user: user if isinstance(user, dict) else {"id": user})]
+_User = Annotated[RawUser, BeforeValidator(lambda user: user if isinstance(user, dict) else {"id": user})]
 
 
 class RawAnnotation(BaseModel):
@@ -51,7 +51,7 @@ class RawPrediction(BaseModel):
 
 
 def _spelled_out(predictions: object) -> object:
-    """An export may list predictions by id alone."""
+    """Return the predictions that are given in full. An export may list them by id alone."""
     return [each for each in predictions if isinstance(each, dict)] if isinstance(predictions, list) else []
 
 
@@ -70,13 +70,13 @@ def origin_of(project_id: str) -> str:
 
 def read_tasks(
     raw_tasks: Iterable[RawTask],
-    answers: Answers | None = None,
+    answers: AnswerReader | None = None,
     *,
     url: str | None = None,
     text_field: str | None = None,
 ) -> Changes:
-    """The questions are those inferred from the answers. `url` is Label Studio's address."""
-    answers = answers or Answers()
+    """Return the tasks as changes, with the questions inferred from their answers. `url` is Label Studio's address."""
+    answers = answers or AnswerReader()
     tasks = []
     display_names = {}
     for raw in raw_tasks:
@@ -92,7 +92,7 @@ def read_tasks(
     return Changes(tasks, questions=answers.questions, display_names=display_names)
 
 
-def _annotation(raw: RawAnnotation, answers: Answers) -> Annotation:
+def _annotation(raw: RawAnnotation, answers: AnswerReader) -> Annotation:
     updated_at = raw.updated_at or raw.created_at
     edited = updated_at - raw.created_at > _ONE_SAVE
     # The editor always reports the time spent, and any other way of making a single annotation records its maker.
@@ -112,7 +112,7 @@ def _annotation(raw: RawAnnotation, answers: Answers) -> Annotation:
     )
 
 
-def _prediction(raw: RawPrediction, answers: Answers) -> Annotation:
+def _prediction(raw: RawPrediction, answers: AnswerReader) -> Annotation:
     rater = model_rater(str(raw.model_version or ""))
     updated_at = raw.updated_at or raw.created_at
     return Annotation(f"prediction:{raw.id}", rater, raw.created_at, updated_at, answers.of_result(raw.result), "model")

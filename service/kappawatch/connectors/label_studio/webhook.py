@@ -1,9 +1,8 @@
 """Label Studio's webhook."""
 
-from typing import NamedTuple
-
 from pydantic import BaseModel
 
+from kappawatch.connectors.base import SendingProject, SourceSettings, WebhookEvent
 from kappawatch.connectors.label_studio.config import RawProject, with_config
 from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, origin_of, read_tasks
 from kappawatch.connectors.payloads import parse
@@ -12,6 +11,10 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import Name
 
 _WHAT = "Label Studio's webhook"
+_NO_PAYLOAD = (
+    'Label Studio\'s webhook arrives without its payload, so it brings no labels. Turn on "Send payload" under the '
+    "project's Settings > Webhooks."
+)
 # The key that holds each action's subject.
 _SUBJECTS = {
     "ANNOTATION_CREATED": "annotation",
@@ -40,19 +43,14 @@ class _Payload(BaseModel):
     tasks: list[RawTask] = []
 
 
-class Event(NamedTuple):
-    changes: Changes
-    project: RawProject | None = None
-
-
-def read(body: object, *, url: str | None = None, text_field: str | None = None) -> Event | None:
-    """None if the webhook is set to leave out its payload. An action that says nothing of labels changes nothing."""
+def read(body: object, settings: SourceSettings) -> WebhookEvent:
+    """Return what a call tells. An action that says nothing of labels changes nothing."""
     action = parse(_Action, body, _WHAT).action
     assert isinstance(body, dict)
     if action not in _SUBJECTS:
-        return Event(Changes())
+        return WebhookEvent()
     if body.get(_SUBJECTS[action]) is None:
-        return None
+        return WebhookEvent(fault=_NO_PAYLOAD)
     # These two keys hold one object or a list, depending on the action.
     listed = {key: [body[key]] for key in ("annotation", "task") if isinstance(body.get(key), dict)}
     payload = parse(_Payload, body | listed, _WHAT)
@@ -61,10 +59,14 @@ def read(body: object, *, url: str | None = None, text_field: str | None = None)
     elif action == "TASKS_DELETED":
         changes = Changes(deletions=[Deletion("task", each.id) for each in payload.tasks])
     else:
-        changes = read_tasks(payload.tasks or _annotated_tasks(payload), url=url, text_field=text_field)
-    if payload.project:
-        changes = with_config(changes, payload.project.questions, origin_of(payload.project.id))
-    return Event(changes, payload.project)
+        changes = read_tasks(
+            payload.tasks or _annotated_tasks(payload), url=settings.url, text_field=settings.text_field
+        )
+    project = payload.project
+    if project is None:
+        return WebhookEvent(changes)
+    changes = with_config(changes, project.questions, origin_of(project.id))
+    return WebhookEvent(changes, SendingProject(project.id, project.created_at))
 
 
 def _annotated_tasks(payload: _Payload) -> list[RawTask]:

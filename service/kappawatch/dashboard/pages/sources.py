@@ -7,14 +7,13 @@ from fastapi import Depends, Request, Response
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ImportForm, NewSource
 from kappawatch.api.paging import RowId
-from kappawatch.connectors.registry import TOOLS
+from kappawatch.connectors.registry import CONNECTORS, SourceTool
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
 from kappawatch.domain import clock, limits
-from kappawatch.domain.annotations import Tool
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.mapping import DateOrder
@@ -29,7 +28,7 @@ _CHOICES = {"layout": get_args(Layout), "scale": get_args(ScaleName), "dates": g
 
 
 class ToolToConnect(NewSource):
-    tool: Tool
+    tool: SourceTool
 
 
 async def _files(request: Request) -> dict[str, Any]:
@@ -51,6 +50,7 @@ def sources_page(visit: InProject) -> Response:
         address=f"{visit.runtime.public_url()}/api/v1/projects/{visit.project.slug}",
         options=ReadOptions.model_fields,
         choices=_CHOICES,
+        tools_with_api=[(each.tool, each.title) for each in CONNECTORS.values() if each.api],
         upload_bytes=limits.UPLOAD_BYTES,
     )
 
@@ -85,7 +85,7 @@ def forget_import(visit: InProject, import_id: RowId) -> Response:
 def connect(visit: InProject, fields: Fields) -> Response:
     new = forms.parse(ToolToConnect, forms.filled(fields))
     connected = connections.connect_and_backfill(visit.runtime, visit.project.slug, **new.model_dump())
-    notice = Notice(text=f"Connected to {TOOLS[new.tool].NAME}. Its labels are being fetched.")
+    notice = Notice(text=f"Connected to {CONNECTORS[new.tool].title}. Its labels are being fetched.")
     if connected.event_arrived is False:
         notice.details = [
             f"No test event arrived at {connected.webhook_url}. If the tool cannot reach that address, set "
@@ -95,12 +95,12 @@ def connect(visit: InProject, fields: Fields) -> Response:
 
 
 @router.post("/sources/{tool}/reconcile")
-def reconcile(visit: InProject, tool: Tool) -> Response:
+def reconcile(visit: InProject, tool: SourceTool) -> Response:
     connections.reconcile_soon(visit.runtime, visit.project.id, tool)
     return visit.done("Every task will be fetched again in a few seconds.", visit.links.to("sources"))
 
 
 @router.post("/sources/{tool}/disconnect")
-def disconnect(visit: InProject, tool: Tool) -> Response:
+def disconnect(visit: InProject, tool: SourceTool) -> Response:
     connections.disconnect_tool(visit.runtime, visit.project.id, tool)
-    return visit.done(f"{TOOLS[tool].NAME} is disconnected. Its labels stay.", visit.links.to("sources"))
+    return visit.done(f"{CONNECTORS[tool].title} is disconnected. Its labels stay.", visit.links.to("sources"))

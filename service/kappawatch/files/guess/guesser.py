@@ -1,11 +1,12 @@
 """Guesses the mapping of an import: which tables are read, how each is read, and then their names and values."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.files import exports
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
+from kappawatch.files.exports import ExportFormat, guess_exports
 from kappawatch.files.formats.json_text import as_grid
 from kappawatch.files.formats.opener import OpenedFiles
 from kappawatch.files.guess import names, sheets
@@ -16,16 +17,17 @@ from kappawatch.files.guess.values import guess_question
 from kappawatch.files.mapping import Mapping, QuestionMapping, TableMapping
 from kappawatch.files.read.cells import CellReader
 from kappawatch.files.read.events import entries_by_question, with_file_declarations
+from kappawatch.files.read.exports import read_exports
 from kappawatch.files.read.parts import check_names, name_raw_tables
 from kappawatch.files.tables import RawTable, Records
 
 
-def guess_mapping(opened: OpenedFiles, context: Context) -> tuple[Mapping, list[Part]]:
+def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[ExportFormat]) -> tuple[Mapping, list[Part]]:
     """Return the mapping, and the parts that it gives. Names and values are guessed from those parts."""
     notes: list[str] = []
     table_names = dict(zip(opened.tables, name_raw_tables(opened.tables), strict=True))
     wanted = {table: TableMapping(**dict(table_names[table])) for table in _wanted(opened, context, notes)}
-    tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), notes)
+    tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), formats, notes)
     check_names(parts)
     read_keys = {table.key for table in tables}
 
@@ -61,10 +63,10 @@ def _wanted(opened: OpenedFiles, context: Context, notes: list[str]) -> list[Raw
 
 
 def _guess_tables(
-    wanted: dict[RawTable, TableMapping], context: Context, notes: list[str]
+    wanted: dict[RawTable, TableMapping], context: Context, formats: Sequence[ExportFormat], notes: list[str]
 ) -> tuple[list[TableMapping], list[Part]]:
     """Return the mapping and the part of each table that is read. Tools' exports come first."""
-    whole_files = exports.guess_exports(wanted, context)
+    whole_files = guess_exports(wanted, context, formats)
     drafts = [
         start_draft(as_grid(table) if isinstance(table, Records) else table, mapping, context)
         for table, mapping in wanted.items()
@@ -72,9 +74,9 @@ def _guess_tables(
     ]
     drafts = _with_rows(sheets.without_unrelated_sheets(drafts, notes), context, notes)
     started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts}
-    exported_tables = exports.guess_exports(started, context)
+    exported_tables = guess_exports(started, context, formats)
     exported = [*whole_files.items(), *exported_tables.items()]
-    parts = exports.read_exports(exported)
+    parts = read_exports(exported, formats)
     plain = guess_plain_tables([draft for draft in drafts if draft.table not in exported_tables], context, notes)
     return [mapping for _, mapping in (*exported, *plain)], parts + [part for part, _ in plain]
 

@@ -6,21 +6,23 @@ from operator import attrgetter
 
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import check_name
-from kappawatch.files import exports, limits
+from kappawatch.files import limits
 from kappawatch.files.entries import Part
 from kappawatch.files.mapping import Mapping, TableMapping, TableName
 from kappawatch.files.missing import SPREADSHEET_ERROR
+from kappawatch.files.read.exports import ExportReader, read_exports
 from kappawatch.files.read.rows import read_rows
 from kappawatch.files.read.table import cut_table, select_table
 from kappawatch.files.tables import RawTable, Table, TableSource
 
 
-def read_parts(tables: Sequence[RawTable], mapping: Mapping) -> list[Part]:
+def read_parts(tables: Sequence[RawTable], mapping: Mapping, readers: Sequence[ExportReader]) -> list[Part]:
     """Return a part for each of the mapping's tables, in its order."""
+    by_layout = {reader.layout: reader for reader in readers}
     exported: list[tuple[RawTable | Table, TableMapping]] = []
     plain: list[tuple[Table, TableMapping]] = []
     for raw, each in zip(_named_tables(tables, mapping), mapping.tables, strict=True):
-        export = exports.BY_LAYOUT.get(each.layout)
+        export = by_layout.get(each.layout)
         if export is None:
             plain.append((select_table(raw, each), each))
         elif export.shape is Table:
@@ -29,9 +31,9 @@ def read_parts(tables: Sequence[RawTable], mapping: Mapping) -> list[Part]:
             exported.append((raw, each))
     n_labels = sum(table.column(label.column).filled for table, each in plain for label in each.labels)
     limits.check_total(n_labels, limits.LABELS, "labels")
-    from_exports = iter(exports.read_exports(exported))
+    from_exports = iter(read_exports(exported, readers))
     from_plain = (read_rows(table, each) for table, each in plain)
-    parts = [next(from_exports if each.layout in exports.BY_LAYOUT else from_plain) for each in mapping.tables]
+    parts = [next(from_exports if each.layout in by_layout else from_plain) for each in mapping.tables]
     check_names(parts)
     return parts
 

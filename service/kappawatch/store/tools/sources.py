@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, exists, select, update
 
-from kappawatch.domain.annotations import Tool
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.store.db.database import upsert
 from kappawatch.store.db.tables.sources import backlog, sources
@@ -18,7 +17,7 @@ class Source:
 
     id: int
     project_id: int
-    tool: Tool
+    tool: str
     url: str | None
     remote_id: str | None  # of the tool's project or dataset
     remote_created_at: datetime | None  # tells it from one with the same id in another installation
@@ -47,7 +46,7 @@ def of_project(connection: Connection, project_id: int) -> list[Source]:
     return _where(connection, sources.c.project_id == project_id)
 
 
-def find(connection: Connection, project_id: int, tool: Tool) -> Source | None:
+def find(connection: Connection, project_id: int, tool: str) -> Source | None:
     row = connection.execute(_BY_TOOL, {"project": project_id, "its_tool": tool}).mappings().first()
     return Source(**row) if row else None
 
@@ -56,7 +55,7 @@ def find_by_id(connection: Connection, source_id: int) -> Source | None:
     return next(iter(_where(connection, sources.c.id == source_id)), None)
 
 
-def get(connection: Connection, project_id: int, tool: Tool) -> Source:
+def get(connection: Connection, project_id: int, tool: str) -> Source:
     """Return the project's source of this tool. Raise `NotFoundError` if there is none."""
     source = find(connection, project_id, tool)
     if source is None:
@@ -64,14 +63,14 @@ def get(connection: Connection, project_id: int, tool: Tool) -> Source:
     return source
 
 
-def put(connection: Connection, project_id: int, tool: Tool, **values: Any) -> Source:
+def put(connection: Connection, project_id: int, tool: str, **values: Any) -> Source:
     """Set the given fields of a source, which is created if need be, and return it."""
     new = upsert(connection, sources).values(project_id=project_id, tool=tool, **values)
     stored = new.on_conflict_do_update(index_elements=["project_id", "tool"], set_=values).returning(sources)
     return Source(**connection.execute(stored).mappings().one())
 
 
-def note_event(connection: Connection, project_id: int, tool: Tool, now: datetime) -> int:
+def note_event(connection: Connection, project_id: int, tool: str, now: datetime) -> int:
     """Record that a webhook arrived, and return the id of its source, which is created if need be."""
     known = connection.scalar(_NOTE_EVENT, {"project": project_id, "its_tool": tool, "last_event_at": now})
     return known or put(connection, project_id, tool, last_event_at=now).id
