@@ -66,7 +66,7 @@ def test_a_rater_is_excluded_and_taken_back(service, admin, project):
     assert service.score(project, team())["n_raters"] == 4
     admin.submit(f"{project}/settings/rater?rater=dee", {"role": "human", "excluded": "true", "display_name": ""})
     assert service.score(project)["n_raters"] == 3
-    assert "Closed: excluded" in admin.read(f"{project}/alerts")
+    assert "Closed: raters left out" in admin.read(f"{project}/alerts")
     admin.submit(f"{project}/settings/rater?rater=dee", {"role": "human", "display_name": ""})
     assert service.score(project)["n_raters"] == 4
 

@@ -22,6 +22,7 @@ from kappawatch.jobs.recompute import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import published
+from kappawatch.scoring.coverage import ProjectScores, unjudged_questions
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
 from kappawatch.store.db import schema
 from kappawatch.store.projects import projects, questions
@@ -114,13 +115,15 @@ def by_question(loaded: ScoredFiles) -> dict[str, QuestionReport]:
     """Return the published results, with the questions that cannot be scored last."""
     with loaded.runtime.database.read() as connection:
         asked = questions.of_project(connection, loaded.project.id).values()
-        return {
-            question.name: QuestionReport(
-                scores=published.scores(connection, loaded.project, question, "all", clock.now()),
+        unjudged = unjudged_questions(connection, loaded.project.id)
+        reports = {}
+        for question in sorted(asked, key=lambda question: bool(question.unsupported)):
+            scores = published.scores(connection, loaded.project, question, "all", clock.now())
+            reports[question.name] = QuestionReport(
+                scores=ProjectScores(**vars(scores), unjudged_questions=unjudged),
                 pairs=published.rows(connection, question, Pair),
                 categories=published.rows(connection, question, Category),
                 raters=published.rows(connection, question, RaterScores),
                 flags=published.rows(connection, question, Flag),
             )
-            for question in sorted(asked, key=lambda question: bool(question.unsupported))
-        }
+        return reports

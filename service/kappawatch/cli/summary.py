@@ -12,6 +12,7 @@ from rich.text import Text
 
 from kappawatch.cli.terminal import printable
 from kappawatch.intake.import_account import FilesRead
+from kappawatch.scoring.coverage import ProjectScores
 from kappawatch.scoring.methods import interval_sentence, methods_sentence, needs_a_scale
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores
 from kappawatch.scoring.wording import counted, figure
@@ -24,7 +25,7 @@ _KIND_ORDER = ("rater", "model", "category", "pair")
 
 
 class QuestionReport(BaseModel):
-    scores: Scores
+    scores: ProjectScores
     pairs: list[Pair]
     categories: list[Category]
     raters: list[RaterScores]

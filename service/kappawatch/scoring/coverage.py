@@ -16,6 +16,12 @@ class UnjudgedQuestion(BaseModel):
     reason: str = Field(examples=["These labels are kept, but cannot be scored: the answers are free text."])
 
 
+class ProjectScores(Scores):
+    unjudged_questions: list[UnjudgedQuestion] = Field(
+        description="The project's questions that have no verdict. The status covers only `question`."
+    )
+
+
 def unjudged_questions(connection: Connection, project_id: int) -> list[UnjudgedQuestion]:
     """List the questions that have no published verdict over all labels, oldest first."""
     known = questions.of_project(connection, project_id).values()

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import Depends, Query
-from pydantic import Field
 
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging, Place
@@ -16,7 +15,7 @@ from kappawatch.domain.fields import AnyTime, Name
 from kappawatch.domain.policy import Kind
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import one_off, published
-from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
+from kappawatch.scoring.coverage import ProjectScores, unjudged_questions
 from kappawatch.scoring.results import (
     Category,
     Confusion,
@@ -24,7 +23,6 @@ from kappawatch.scoring.results import (
     HistoryPoint,
     Pair,
     RaterScores,
-    Scores,
     Status,
     Stretch,
 )
@@ -34,12 +32,6 @@ from kappawatch.store.projects.projects import Project
 from kappawatch.store.results.results import ResultFilter, Window
 
 router = project_router("scores")
-
-
-class ProjectScores(Scores):
-    unjudged_questions: list[UnjudgedQuestion] = Field(
-        description="The project's questions that have no verdict. The status covers only `question`."
-    )
 
 
 @router.get("/scores")
