@@ -160,3 +160,10 @@ def test_blanks_from_while_a_control_was_conditional_stay_no_label(simulated, wa
     simulated.annotate(2, 3, tone="Pos")
     simulated.deliver(way)
     assert simulated.labels("topics") == {"1/2": ["a"], "2/3": []}
+
+
+def test_an_import_says_how_to_score_the_blanks_of_a_single_checkbox(simulated):
+    simulated.annotate(1, 2, topics="a")
+    simulated.annotate(1, 3)
+    notes = simulated.upload(simulated.export())["notes"]
+    assert ["declare that scale" in note for note in notes if '"topics"' in note] == [True]

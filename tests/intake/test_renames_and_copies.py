@@ -108,3 +108,26 @@ def test_a_copy_stays_one_when_its_original_is_deleted(simulated):
     simulated.edit(copy, 3, tone="Pos")
     simulated.deliver("listing")
     assert simulated.labels("tone") == {"1/4": "Neg"}
+
+
+@pytest.mark.parametrize("kind", ["json", "csv"])
+def test_an_export_that_ends_before_another_does_not_undo_its_rename(simulated, kind):
+    label_two_tasks(simulated)
+    old_export = simulated.export(kind)
+    rename(simulated)
+    simulated.annotate(1, 4, tone="Good")
+    simulated.deliver(kind)
+    simulated.upload(old_export)
+    assert simulated.labels("tone") == RENAMED | {"1/4": "Good"}
+
+
+@pytest.mark.parametrize("order", [("old.json", "new.json"), ("new.json", "old.json")])
+def test_of_two_exports_in_one_import_the_later_names_the_labels(service, simulated, order):
+    label_two_tasks(simulated)
+    exports = {"old.json": simulated.export()[1]}
+    rename(simulated)
+    simulated.annotate(1, 4, tone="Good")
+    exports["new.json"] = simulated.export()[1]
+    reply = service.post(f"{PROJECT}/imports", files=[("file", (name, exports[name])) for name in order])
+    assert reply.is_success, reply.text
+    assert simulated.labels("tone") == RENAMED | {"1/4": "Good"}

@@ -77,7 +77,7 @@ class Changes:
     questions: Mapping[str, ToolQuestion] = field(default_factory=dict)
     display_names: Mapping[str, str] = field(default_factory=dict)  # by rater
     origin: str | None = None  # the tool's project whose whole config `questions` holds, if it does
-    exported: bool = False  # read from a file, which may be older or newer than what is stored
+    exported_after: datetime | None = None  # if read from a file, its last edit: all that it tells of its age
 
     def slices(self, size: int = SLICE) -> Iterator["Changes"]:
         """Yield parts that can be stored one by one, in any order. There is at least one, and no task is split."""

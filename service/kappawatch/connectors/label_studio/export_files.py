@@ -117,16 +117,21 @@ def _fields(opened: _Opened) -> list[str]:
 
 
 def _notes_on_blanks(changes: Changes) -> Iterator[str]:
-    """Say what is made of blanks where several choices are allowed, since that is inferred without the config."""
+    """Say what is made of blanks in `Choices` controls, since that is inferred without the config."""
     submitted = [each.answers for task in changes.tasks for each in task.annotations if each.submitted]
     for name, question in changes.questions.items():
-        inferred = question.scale == "multilabel" and question.blank_is_answer is not None
-        if not inferred or all(answers.get(name) for answers in submitted):
+        if question.blank_is_answer is None or all(answers.get(name) for answers in submitted):
             continue
-        if question.blank_is_answer:
+        several = question.scale == "multilabel"
+        if several and question.blank_is_answer:
             yield f'a blank in {quoted(name)} is taken for "none of them", unless a connected config says otherwise.'
-        else:
+        elif several:
             yield f"{quoted(name)} seems to be shown only after certain choices, so a blank in it is no label."
+        elif question.blank_is_answer and len({str(each[name]) for each in submitted if each.get(name)}) == 1:
+            yield (
+                f"{quoted(name)} may be a single checkbox. Its blanks are no labels unless its scale is "
+                'multilabel. If a blank means "none of them", declare that scale.'
+            )
 
 
 def _data(task: dict[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,8 @@ def as_export(changes: Changes, choice_controls: Collection[str]) -> Changes:
         others = (groups[other] for other in groups if other != name)
         conditional = any(_is_confined(used, other, len(submitted)) for other in others)
         questions[name] = replace(questions[name], blank_is_answer=not conditional)
-    return replace(changes, questions=questions, exported=True)
+    last_edit = max((each.updated_at for task in changes.tasks for each in task.annotations), default=None)
+    return replace(changes, questions=questions, exported_after=last_edit)
 
 
 def _groups_by_choice(annotations: Sequence[Mapping[str, Any]], control: str) -> list[_Group]:

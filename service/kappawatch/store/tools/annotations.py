@@ -128,7 +128,7 @@ class _Writer:
         changed_items = self._item_ids([record.name for record in self._tasks.save()])
 
         self._add_annotations(
-            [(task, record) for task, record in with_records if task.annotations], exported=changes.exported
+            [(task, record) for task, record in with_records if task.annotations], changes.exported_after
         )
         self._delete(self._annotations, AnnotationRecord, [d for d in changes.deletions if d.kind == "annotation"])
         self._delete_unlisted(with_records)
@@ -171,7 +171,9 @@ class _Writer:
             deleted = kind(deletion.name, created_at, deletion.created_at is not None, self._now)
             records.delete(stored[deletion.name], deleted)
 
-    def _add_annotations(self, with_records: Sequence[tuple[Task, TaskRecord]], *, exported: bool) -> None:
+    def _add_annotations(
+        self, with_records: Sequence[tuple[Task, TaskRecord]], exported_after: datetime | None
+    ) -> None:
         rater_ids = self._rater_ids([annotation for task, _ in with_records for annotation in task.annotations])
         with_records = [
             (kept, record) for task, record in with_records if (kept := _only_by(rater_ids, task)).annotations
@@ -184,6 +186,8 @@ class _Writer:
         for task, task_record in with_records:
             if task_record.deleted_at is None and (task.url or task.text):
                 details[item_ids[task.name]] = task.url, task.text
+            # An older export knows of no rename, any more than a webhook does.
+            exported = self._history.is_latest_export(task_record.origin, exported_after)
             for each in task.annotations:
                 record = self._find_or_add(
                     self._annotations, AnnotationRecord(each.id, to_micros(each.created_at), True, self._now)

@@ -44,6 +44,7 @@ class ConfigHistory(BaseModel):
     first_used: dict[str, int] = {}
     earliest: list[int] = []  # when the first few annotations were made
     renames: dict[str, dict[str, str]] = {}  # by question: the new name of each renamed category
+    latest_export: dict[str, int] = {}  # by origin: the last edit in any export
     deleted: list[str] = []  # by the admin: the tool's answers to them are dropped
     returned_at: dict[str, int] = {}  # when a deleted question was first seen to exist again
     rules: ReadingRules = ReadingRules()  # as last worked out
@@ -52,7 +53,8 @@ class ConfigHistory(BaseModel):
         """Take in what the changes show. `origins` are those of their tasks."""
         self._learn_config(changes, listed=listed)
         for origin in origins:
-            self._learn_inferences(changes, origin or NO_ORIGIN)
+            if changes.exported_after:
+                self._learn_export(changes, origin or NO_ORIGIN, to_micros(changes.exported_after))
         submitted = [each for task in changes.tasks for each in task.annotations if each.submitted]
         made = {to_micros(each.created_at) for each in submitted}
         self.earliest = heapq.nsmallest(blanks.FEW_ANNOTATIONS + 1, made.union(self.earliest))
@@ -61,6 +63,11 @@ class ConfigHistory(BaseModel):
             for name, answer in annotation.answers.items():
                 if answer is not None:
                     self.first_used[name] = min(time, self.first_used.get(name, time))
+
+    def is_latest_export(self, origin: str | None, exported_after: datetime | None) -> bool:
+        """Return whether this is an export, and none that was read before holds a later edit."""
+        latest = self.latest_export.get(origin or NO_ORIGIN, 0)
+        return exported_after is not None and to_micros(exported_after) >= latest
 
     def forget(self, question: Question) -> None:
         """Note that the admin has deleted the question."""
@@ -97,9 +104,10 @@ class ConfigHistory(BaseModel):
             config = SeenConfig(to_micros(max(times)), tuple(names), listed, tuple(others))
             self.configs[changes.origin] = blanks.with_config(self.configs.get(changes.origin, []), config)
 
-    def _learn_inferences(self, changes: Changes, origin: str) -> None:
+    def _learn_export(self, changes: Changes, origin: str, last_edit: int) -> None:
+        self.latest_export[origin] = max(last_edit, self.latest_export.get(origin, 0))
         for name, question in changes.questions.items():
-            if changes.exported and question.blank_is_answer is not None:
+            if question.blank_is_answer is not None:
                 inferred = self.inferred.setdefault(origin, {})
                 # A later export may be too small to show that the control is conditional.
                 inferred[name] = question.blank_is_answer and inferred.get(name, True)
