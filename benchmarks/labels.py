@@ -11,11 +11,11 @@ import numpy as np
 
 from kappawatch import simulation
 from kappawatch.domain import clock
+from kappawatch.domain.clock import to_micros
 from kappawatch.store.db import schema
 from kappawatch.store.db.database import Database, insert_many
 from kappawatch.store.db.tables import labeling
-from kappawatch.store.db.tables.base import to_micros
-from kappawatch.store.labels import names
+from kappawatch.store.labels import ids
 from kappawatch.store.projects import projects, questions
 from tests.support.processes import Processes
 from tests.support.servers import Postgres
@@ -88,12 +88,14 @@ def fill(url: str, slug: str, shape: Shape) -> None:
         project = projects.get(connection, slug).id
         question = questions.ensure(connection, project, ["label"])["label"].id
 
-        def ids(find, owner, spelled):
+        def id_array(find, owner, spelled):
             return np.array(list(map(find(connection, owner, spelled).get, spelled)))
 
-        item_id = ids(names.item_ids, project, [f"i{n}" for n in range(item.max() + 1)])[item]
-        rater_id = ids(names.rater_ids, project, [f"r{n:04}" for n in range(shape.raters)])[rater]
-        spelling_id = ids(names.spelling_ids, question, [names.spell(f"c{n}") for n in range(shape.categories)])
+        item_id = id_array(ids.item_ids, project, [f"i{n}" for n in range(item.max() + 1)])[item]
+        rater_id = id_array(ids.rater_ids, project, [f"r{n:04}" for n in range(shape.raters)])[rater]
+        spelling_id = id_array(
+            ids.raw_value_ids, question, [ids.encode_raw_value(f"c{n}") for n in range(shape.categories)]
+        )
         time = np.linspace(to_micros(now - timedelta(days=365)), to_micros(now), len(item)).astype(np.int64)
         rows = np.column_stack([np.full(len(item), question), item_id, rater_id, spelling_id[category], *[time] * 3])
         for part in np.array_split(rows, -(-len(rows) // 100_000)):

@@ -8,12 +8,12 @@ import pytest
 
 from kappawatch.alerting import rules
 from kappawatch.alerting.notifications import Finding
+from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring import sheet
 from kappawatch.scoring.assessment import assess
 from kappawatch.scoring.selection import select
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.questions import Question

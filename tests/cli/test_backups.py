@@ -12,7 +12,7 @@ from kappawatch.cli.main import app
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import publishing
-from kappawatch.store.db import schema, sweeping
+from kappawatch.store.db import schema, transactions
 from kappawatch.store.projects import erasure
 from tests.support.captures import answers, everything_stored
 from tests.support.data import from_table
@@ -148,22 +148,24 @@ def test_pg_dump_and_pg_restore_keep_every_row(
     assert signs_its_test_message(settings, channel)
 
 
-@pytest.mark.parametrize(("removed", "module"), [("", sweeping), ("/raters/ana", erasure)], ids=["project", "rater"])
+@pytest.mark.parametrize(
+    ("removed", "module"), [("", transactions), ("/raters/ana", erasure)], ids=["project", "rater"]
+)
 def test_a_removal_that_is_under_way_spares_what_a_restore_brings_back(
     service, project, command, monkeypatch, tmp_path, removed, module
 ):
     service.post_labels(project, LABELS)
     before = answers(service, project, "label")
     command("backup", tmp_path / "copy")
-    turn, turns = module.turn, count()
+    turn, turns = module.short_transaction, count()
 
     def restored_meanwhile(*given):
         if next(turns) == 1:
             assert command("restore", tmp_path / "copy", "--replace") is None
         return turn(*given)
 
-    monkeypatch.setattr(sweeping, "ROWS", 20)
-    monkeypatch.setattr(module, "turn", restored_meanwhile)
+    monkeypatch.setattr(transactions, "ROWS", 20)
+    monkeypatch.setattr(module, "short_transaction", restored_meanwhile)
     service.ok("DELETE", project + removed)
     service.tick("delete")
     assert answers(service, project, "label") == before

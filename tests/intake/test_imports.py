@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from kappawatch.domain import clock
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.tables import InputFile
-from kappawatch.intake import imports
+from kappawatch.intake.imports import importer
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.projects import faults, projects
 
@@ -23,9 +23,9 @@ def run(service, project):
 
     def run(rows=ROWS, progress=None):
         file = InputFile("labels.csv", "\n".join(["item,rater,label", *rows]).encode())
-        upload = imports.Upload([file], options=ReadOptions(last_row=True))
-        reading = imports.check(database, project_id, upload)
-        return imports.store(database, project_id, upload, reading, progress=progress)
+        upload = importer.Upload([file], options=ReadOptions(last_row=True))
+        reading = importer.check(database, project_id, upload)
+        return importer.store(database, project_id, upload, reading, progress=progress)
 
     def state():
         """Stored versions, whether an import holds the scores back, and the faults."""

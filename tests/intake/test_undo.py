@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from kappawatch.domain import clock
 from kappawatch.files.tables import InputFile
-from kappawatch.intake import imports
-from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports import importer
+from kappawatch.intake.imports.contents import Upload
 from kappawatch.store.db.tables import labeling
 from kappawatch.store.imports import leftovers
 from kappawatch.store.projects import projects, question_deletion, questions
@@ -205,7 +205,7 @@ def test_an_interrupted_import_is_undone_and_so_is_its_fault(service, runtime, p
         raise Killed
 
     with pytest.raises(Killed):
-        imports.store(database, number, upload, imports.check(database, number, upload), try_to_undo)
+        importer.store(database, number, upload, importer.check(database, number, upload), try_to_undo)
     (record,) = service.all(f"{project}/imports")
     assert 0 < undo(service, project, record)["removed"] == record["written"] < 500
     assert (stored(runtime), service.ok("GET", project)["faults"]) == (before, [])
@@ -221,7 +221,7 @@ def test_a_large_undo_lets_labels_in_and_is_taken_up_again(service, runtime, pro
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(leftovers, "remove_items", die_at_the_second_turn)
-        imports.take_back(runtime.database, project_id(runtime), reply["id"])
+        importer.take_back(runtime.database, project_id(runtime), reply["id"])
     status = service.ok("GET", project)
     assert 0 < status["n_labels"] < 1_000
     assert "Undo it again" in status["faults"][0]["message"]

@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from kappawatch.files.tables import InputFile
-from kappawatch.intake import imports
+from kappawatch.intake.imports import importer
 from kappawatch.scoring import publishing
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.projects import projects, question_deletion
 from kappawatch.store.tools import snapshots
@@ -70,15 +70,15 @@ def test_a_deletion_that_is_cut_off_is_hidden_and_spares_the_names_next_question
     assert "question=" not in service.get(f"{service.address}/metrics").text
     service.post_labels(project, [("1", "ana", "new")])
 
-    step, steps = sweeping.turn, count(1)
+    step, steps = transactions.short_transaction, count(1)
 
     def dying_at_the_second_step(*arguments):
         if next(steps) == 2:
             raise Killed
         return step(*arguments)
 
-    monkeypatch.setattr(sweeping, "ROWS", 100)
-    monkeypatch.setattr(sweeping, "turn", dying_at_the_second_step)
+    monkeypatch.setattr(transactions, "ROWS", 100)
+    monkeypatch.setattr(transactions, "short_transaction", dying_at_the_second_step)
     with pytest.raises(Killed):
         service.tick("delete_question")
     assert row_counts(service.runtime)["labels"] == 141
@@ -169,11 +169,11 @@ def test_a_question_is_not_deleted_in_the_middle_of_an_import(service, project):
     with database.read() as connection:
         project_id = projects.get(connection, "reviews").id
     rows = "".join(f"{item},ana,a\n" for item in range(150))
-    files = imports.Upload([InputFile("labels.csv", f"item,rater,label\n{rows}".encode())])
+    files = importer.Upload([InputFile("labels.csv", f"item,rater,label\n{rows}".encode())])
 
     def delete_meanwhile(written, total):
         if written < total:
             statuses.append(service.delete(f"{project}/questions/label").status_code)
 
-    imports.store(database, project_id, files, imports.check(database, project_id, files), delete_meanwhile)
+    importer.store(database, project_id, files, importer.check(database, project_id, files), delete_meanwhile)
     assert (set(statuses), service.ok("GET", project)["n_labels"]) == ({409}, 150)

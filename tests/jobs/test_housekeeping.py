@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from kappawatch.domain import clock
+from kappawatch.domain.clock import to_micros
 from kappawatch.jobs import registry
 from kappawatch.store.db.database import insert_many
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.db.tables.scoring import history as history_table
 from kappawatch.store.results import history
 from tests.support.load import POOR

@@ -9,7 +9,7 @@ import pytest
 from kappawatch.jobs import registry
 from kappawatch.scoring import publishing
 from kappawatch.store import service_facts
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.projects import erasure
 from tests.support.captures import answers, everything_stored, label_studio_bodies, row_counts
 from tests.support.data import Team, from_table, oracle_alpha
@@ -70,15 +70,15 @@ def test_a_deletion_that_is_cut_off_again_and_again_never_touches_the_slugs_next
     service.score(project, from_table([[30, 3], [3, 30]]))
     service.ok("DELETE", project)
     assert service.ok("PUT", project, {})["n_labels"] == 0
-    step, steps = sweeping.turn, count(1)
+    step, steps = transactions.short_transaction, count(1)
 
     def dying_every_second_time(database):
         if next(steps) % 2 == 0:
             raise Killed
         return step(database)
 
-    monkeypatch.setattr(sweeping, "turn", dying_every_second_time)
-    monkeypatch.setattr(sweeping, "ROWS", 50)
+    monkeypatch.setattr(transactions, "short_transaction", dying_every_second_time)
+    monkeypatch.setattr(transactions, "ROWS", 50)
     sent = {}
     while "delete" in dict(registry.due(runtime)):
         with suppress(Killed):

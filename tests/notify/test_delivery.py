@@ -10,7 +10,7 @@ from kappawatch.jobs import registry
 from kappawatch.notify.channels import base, kinds
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.deliveries import prune
 from kappawatch.store.projects import projects
 from tests.support.data import Team
@@ -240,7 +240,7 @@ def test_a_process_with_another_key_loses_nothing(service, runtime, database_url
 
 @pytest.mark.both_databases
 def test_pruning_takes_only_what_was_finished_before_the_time(service, runtime, receiver, channel, monkeypatch):
-    monkeypatch.setattr(sweeping, "ROWS", 1)
+    monkeypatch.setattr(transactions, "ROWS", 1)
     receiver.replies = [Reply(200), Reply(410), Reply(200), Reply(500)]
     for _ in range(4):
         enqueue(runtime)

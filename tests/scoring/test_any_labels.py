@@ -12,7 +12,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.scoring import comparison, items, published, sheet
 from kappawatch.scoring.items import ItemFilter
 from kappawatch.store.db import schema
-from kappawatch.store.labels import labels
+from kappawatch.store.labels import write
 from kappawatch.store.projects import markers, projects, questions, raters
 
 NOW = datetime(2025, 1, 9, tzinfo=UTC)
@@ -54,7 +54,7 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
     with runtime.database.write() as connection:
         projects.create(connection, "odd", NOW)
         projects.change(connection, 1, {"min_overlap": 2, **overrides})
-        labels.add(connection, 1, given_labels, NOW, live=False)
+        write.add_events(connection, 1, given_labels, NOW, live=False)
         question = questions.change(connection, 1, "label", declaration)
         for name, changes in zip("pqrs", roles, strict=True):
             raters.change(connection, 1, name, changes)

@@ -8,10 +8,10 @@ import numpy as np
 from kappawatch.alerting.candidates import RECENT
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
+from kappawatch.domain.clock import to_micros
 from kappawatch.scoring import strays, windows
 from kappawatch.scoring.selection import Selection
 from kappawatch.scoring.wording import first_few, listed, named, quoted
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.projects.faults import Fault
 
 _UNSCORED_LABELS, _UNSCORED_SHARE = 10, 0.01

@@ -10,11 +10,11 @@ import numpy as np
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.findings import Assessments
 from kappawatch.alerting.identity import Identity
+from kappawatch.domain.clock import to_micros
 from kappawatch.scoring import confusions
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.db.tables.base import to_micros
 
 # A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.
 RECENT = timedelta(days=7)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from kappawatch.alerting.identity import Identity
-from kappawatch.store.results.results import Window
+from kappawatch.domain.policy import Window
 
 RuleName = Literal[
     "old_window", "team_of_two", "low_project", "poor_rater", "same_confusion", "same_group", "low_with_others",

@@ -8,11 +8,11 @@ import numpy as np
 
 from kappawatch.alerting.circumstances import scope_of, settings_digest
 from kappawatch.alerting.notifications import Finding
+from kappawatch.domain.policy import Window
 from kappawatch.scoring import wording
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import counted, figure, named, quoted
-from kappawatch.store.results.results import Window
 
 Assessments = Mapping[Window, Assessment]
 

@@ -10,12 +10,12 @@ from kappawatch.alerting.causes import Suppression
 from kappawatch.alerting.findings import Assessments, finding
 from kappawatch.alerting.identity import Identity, key_of
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
+from kappawatch.domain.policy import Window
 from kappawatch.scoring.humans import HumanSubjects
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.scoring.subjects import Subjects
 from kappawatch.scoring.wording import counted, listed, named, quoted
 from kappawatch.store.projects.raters import Rater
-from kappawatch.store.results.results import Window
 
 # Where `low` alerts, nothing else lies between firing and resolving, so a score must clear its threshold by this much.
 _LOW_MARGIN = 0.05

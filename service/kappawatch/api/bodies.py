@@ -12,7 +12,7 @@ from kappawatch.domain.policy import Overrides
 from kappawatch.files.codebook import Codebook, read_codebook
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.tables import InputFile
-from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports.contents import Upload
 
 
 class ProjectChanges(Overrides):

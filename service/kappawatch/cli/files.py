@@ -16,8 +16,8 @@ from kappawatch.files.codebook import Codebook, read_codebook
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.reader import check_size
 from kappawatch.files.tables import InputFile
-from kappawatch.intake.import_contents import Upload
-from kappawatch.intake.imports import tune_process
+from kappawatch.intake.imports.contents import Upload
+from kappawatch.intake.imports.importer import tune_process
 
 _Files = Annotated[list[Path], typer.Argument(metavar="FILE", help="One table or export, or a file per coder.")]
 _Codebook = Annotated[Path | None, typer.Option(help="A TOML file of scales, blanks and roles.")]

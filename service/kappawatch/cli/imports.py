@@ -15,8 +15,8 @@ from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.files.reader import Reading
 from kappawatch.files.tables import quote_all
-from kappawatch.intake import import_account, imports
-from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports import account, importer
+from kappawatch.intake.imports.contents import Upload
 from kappawatch.store.db import schema
 from kappawatch.store.db.database import Database
 from kappawatch.store.imports import imports as records
@@ -51,7 +51,7 @@ def import_files(
             bar.update(task, description="Comparing" if dry_run else "Writing", completed=written, total=total)
 
         database, project_id, reading = _checked(runtime.database, checked_slug(project), upload, create)
-        imported = imports.store(database, project_id, upload, reading, show)
+        imported = importer.store(database, project_id, upload, reading, show)
     for line in (*imported.account(), imported.summary(), *imported.details()):
         typer.echo(printable(line))
     if not imported.changed_nothing:
@@ -75,7 +75,7 @@ def undo(
             raise _no_project(project, known)
         its_imports = records.of_project(connection, known[project], clock.now())
     if import_id is not None:
-        lines = import_account.of_undo(imports.take_back(database, known[project], import_id))
+        lines = account.of_undo(importer.take_back(database, known[project], import_id))
     elif its_imports:
         lines = [*map(_line, its_imports), f"Nothing was undone. Choose one: kappawatch undo ID --project {project}"]
     else:
@@ -101,10 +101,10 @@ def _checked(database: Database, slug: str, upload: Upload, create: bool) -> tup
     with database.read() as connection:
         known = _project_ids(connection)
     if slug in known:
-        return database, known[slug], imports.check(database, known[slug], upload)
+        return database, known[slug], importer.check(database, known[slug], upload)
     if not create:
         raise _no_project(slug, known, " Add --create to create it.")
-    reading = imports.read(upload, {}, [])
+    reading = importer.read(upload, {}, [])
     if upload.dry_run:
         database = Database("sqlite://")
         schema.migrate(database)

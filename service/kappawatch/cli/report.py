@@ -15,9 +15,9 @@ from kappawatch.cli.summary import QuestionReport, print_summary
 from kappawatch.cli.terminal import printable
 from kappawatch.domain import clock
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.intake import imports
-from kappawatch.intake.import_account import FilesRead
-from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports import importer
+from kappawatch.intake.imports.account import FilesRead
+from kappawatch.intake.imports.contents import Upload
 from kappawatch.jobs.recompute import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
@@ -102,7 +102,7 @@ def load(upload: Upload, threshold: float | None = None) -> Iterator[ScoredFiles
             projects.create(connection, _SLUG, clock.now())
             project_id = projects.get(connection, _SLUG).id
             projects.change(connection, project_id, {"title": upload.name, "threshold": threshold})
-        imported = imports.store(database, project_id, upload, imports.check(database, project_id, upload))
+        imported = importer.store(database, project_id, upload, importer.check(database, project_id, upload))
         recompute(runtime, project_id)
         with database.read() as connection:
             project = projects.get(connection, _SLUG)

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kappawatch.cli.terminal import printable
-from kappawatch.intake.import_account import FilesRead
+from kappawatch.intake.imports.account import FilesRead
 from kappawatch.scoring.coverage import ProjectScores
 from kappawatch.scoring.methods import interval_sentence, methods_sentence, needs_a_scale
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from kappawatch.alerting.notifications import Finding
-from kappawatch.store.results.results import Window
+from kappawatch.domain.policy import Window
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from kappawatch.dashboard import heat_map, trends
 from kappawatch.dashboard.heat_map import HeatMap
 from kappawatch.dashboard.trends import Trend
 from kappawatch.domain import clock
-from kappawatch.domain.policy import Policy
+from kappawatch.domain.policy import Policy, Window
 from kappawatch.scoring import published
 from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, Pair, RaterScores, Scores
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results.results import ResultFilter, Window
+from kappawatch.store.results.lists import ResultFilter
 
 WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40

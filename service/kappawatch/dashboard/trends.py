@@ -5,11 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring import published, wording
 from kappawatch.scoring.results import Coefficient, Stretch
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results.results import Window
 
 _MOST_POINTS = 48
 

@@ -12,11 +12,11 @@ from kappawatch.dashboard.links import Links, local_path
 from kappawatch.dashboard.rendering import page, redirect
 from kappawatch.dashboard.sessions import Notice, Session
 from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import Window
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results.results import Window
 
 
 @dataclass

@@ -15,8 +15,8 @@ EXPORT_COLUMNS = (
 )
 
 Role = Literal["human", "model", "gold"]
-Standing = Role | Literal["excluded"]  # how a rater's labels count
-STANDINGS: dict[str, Standing] = {name: name for name in get_args(Role)} | {"excluded": "excluded"}
+EffectiveRole = Role | Literal["excluded"]  # how a rater's labels count
+EFFECTIVE_ROLES: dict[str, EffectiveRole] = {name: name for name in get_args(Role)} | {"excluded": "excluded"}
 
 
 class LabelEvent(NamedTuple):

@@ -10,6 +10,7 @@ from kappawatch.domain.fields import Name
 from kappawatch.domain.values import category_name, folded
 
 Kind = Literal["project", "pair", "category", "rater", "model"]
+Window = Literal["all", "recent"]  # the labels that a score covers
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
 MinOverlap = Annotated[int, Field(ge=2, le=1_000_000, strict=True)]
 Share = Annotated[float, Field(ge=0, le=0.5, strict=True)]

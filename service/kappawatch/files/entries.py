@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kappawatch.domain.annotations import Changes, storable_name
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.events import Standing
+from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import Value
 from kappawatch.files.tables import TableSource
 
@@ -65,7 +65,7 @@ class Part:
     entries: list[Entry]
     notes: list[str] = field(default_factory=list)
     items: list[str] | None = None  # of a coder's table, labelled or not
-    roles: dict[str, Standing] = field(default_factory=dict)  # that the file itself gives
+    roles: dict[str, EffectiveRole] = field(default_factory=dict)  # that the file itself gives
     rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # `display_name`; an excluded one's `role`
     declarations: dict[str, Declaration] = field(default_factory=dict)  # that the file itself gives
     unsupported: dict[str, str] = field(default_factory=dict)  # why a question cannot be scored

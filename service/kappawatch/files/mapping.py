@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from kappawatch.domain.declaration import Declaration
-from kappawatch.domain.events import Role, Standing
+from kappawatch.domain.events import EffectiveRole, Role
 from kappawatch.domain.values import CheckedScalar
 
 ColumnRef = str | int  # a column's name, or its number counted from 1
@@ -135,6 +135,6 @@ class Mapping(_PlainData):
     questions: dict[str, QuestionMapping] = {}
     expected_questions: list[str] = []  # the user is told if one has no labels
     roles: dict[str, Role] = {}  # stated by the user; a name that is no rater's is refused
-    assumed_roles: dict[str, Standing] = {}  # for raters who are new to the project and whose file gives no role
+    assumed_roles: dict[str, EffectiveRole] = {}  # for raters who are new to the project and whose file gives no role
     last_row: bool = False  # the user knows that repeated labels are corrections
     notes: list[str] = []

@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter
 from kappawatch.domain import limits
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
-from kappawatch.domain.events import EXPORT_SIGNATURE, STANDINGS, Standing
+from kappawatch.domain.events import EFFECTIVE_ROLES, EXPORT_SIGNATURE, EffectiveRole
 from kappawatch.domain.fields import Name, PastTime, check_link, check_name, check_text, check_time
 from kappawatch.files.entries import Description, Entry, Origin, Part
 from kappawatch.files.mapping import TableMapping
@@ -140,9 +140,9 @@ def _describe_question(part: Part, entry: Entry, row: _Row) -> None:
 
 
 def _describe_rater(part: Part, rater: str, row: _Row) -> None:
-    if standing := row.parsed("role", _standing):
-        part.roles[rater] = standing
-    if (role := row.parsed("role_if_included", _standing)) in ("model", "gold"):
+    if effective_role := row.parsed("role", _effective_role):
+        part.roles[rater] = effective_role
+    if (role := row.parsed("role_if_included", _effective_role)) in ("model", "gold"):
         part.rater_details.setdefault(rater, {})["role"] = role
     if shown := row.parsed("display_name", check_name):
         part.rater_details.setdefault(rater, {})["display_name"] = shown
@@ -189,7 +189,7 @@ def _time(text: str) -> datetime:
     return check_time(datetime.fromisoformat(text))
 
 
-def _standing(text: str) -> Standing:
-    if text not in STANDINGS:
+def _effective_role(text: str) -> EffectiveRole:
+    if text not in EFFECTIVE_ROLES:
         raise InvalidInputError("must be human, model, gold or excluded")
-    return STANDINGS[text]
+    return EFFECTIVE_ROLES[text]

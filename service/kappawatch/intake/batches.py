@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from kappawatch.domain.errors import BadRowsError, RowProblem
 from kappawatch.domain.events import LabelEvent
 from kappawatch.intake import digests
-from kappawatch.store.labels import labels, receipts
+from kappawatch.store.labels import receipts, write
 from kappawatch.store.projects import projects, questions
 
 # A larger batch without times is an upload of earlier work, whose order says nothing about when it was done.
@@ -26,6 +26,6 @@ def receive(
             return 0
     known = questions.of_project(connection, project_id)
     declared = {name: question.declaration for name, question in known.items()}
-    if problems := [RowProblem(row, "value", cause) for row, cause in labels.misfits(declared, events)]:
+    if problems := [RowProblem(row, "value", cause) for row, cause in write.find_misfits(declared, events)]:
         raise BadRowsError(problems)
-    return labels.add(connection, project_id, events, now, live=len(events) <= LIVE_BATCH, known=known)
+    return write.add_events(connection, project_id, events, now, live=len(events) <= LIVE_BATCH, known=known)

@@ -8,11 +8,11 @@ from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, Deletion
+from kappawatch.domain.clock import from_micros
 from kappawatch.domain.errors import ConflictError
 from kappawatch.intake import resettling
 from kappawatch.runtime import Runtime
-from kappawatch.store.db.tables.base import from_micros
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.imports import imports
 from kappawatch.store.projects import projects
 from kappawatch.store.tools import annotations, sources
@@ -123,7 +123,7 @@ def _delete_missing(
 
 def _store(runtime: Runtime, source: Source, changes: Changes, listed_at: datetime | None) -> None:
     for part in changes.slices():
-        with turn(runtime.database, source.project_id) as connection:
+        with short_transaction(runtime.database, source.project_id) as connection:
             if sources.find_by_id(connection, source.id) is None:
                 raise ConflictError("The source has been disconnected.")
             annotations.apply(connection, source.project_id, part, clock.now(), listed_at=listed_at)

@@ -3,7 +3,7 @@
 from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
 from kappawatch.store.db.database import Database
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.tools import annotations, config_history
 
 
@@ -17,5 +17,5 @@ def finish(database: Database, project_id: int) -> None:
         with database.read() as connection:
             if config_history.resettled_up_to(connection, project_id) is None:
                 return
-        with turn(database, project_id) as connection:
+        with short_transaction(database, project_id) as connection:
             annotations.resettle(connection, project_id, clock.now())

@@ -13,7 +13,7 @@ from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.platform import json_size
 from kappawatch.runtime import Runtime
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import faults, projects
 from kappawatch.store.tools import annotations, backlog, installations, sources
 from kappawatch.store.tools.sources import Source
@@ -118,7 +118,7 @@ def work_off_backlog(runtime: Runtime, source: Source) -> None:
         with runtime.database.read() as connection:
             if not backlog.has_any(connection, source.id):
                 return
-        with turn(runtime.database, source.project_id) as connection:
+        with short_transaction(runtime.database, source.project_id) as connection:
             if taken := backlog.take(connection, source.id):
                 annotations.apply(connection, source.project_id, *taken)
 

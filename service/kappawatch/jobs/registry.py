@@ -19,7 +19,7 @@ from kappawatch.notify import delivery
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, deliveries, schedule
 from kappawatch.store.db.database import UNAVAILABLE
-from kappawatch.store.projects import deletion, erasure, question_deletion
+from kappawatch.store.projects import erasure, project_deletion, question_deletion
 from kappawatch.store.results import recomputes
 from kappawatch.store.tools import config_history, sources
 
@@ -41,7 +41,7 @@ JOBS = {
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),
-    "delete": Job(deletion.due, removal.finish_deleting, threads=1, slow_threads=1),
+    "delete": Job(project_deletion.due, removal.finish_deleting, threads=1, slow_threads=1),
     "delete_question": Job(question_deletion.due, removal.finish_deleting_question, threads=1, slow_threads=1),
     "housekeeping": Job(schedule.housekeeping_due, housekeeping.run, threads=1, slow_threads=1),
 }

@@ -8,7 +8,7 @@ from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, NotFoundError
 from kappawatch.intake import connections, webhooks
 from kappawatch.runtime import Runtime
-from kappawatch.store.projects import deletion, erasure, projects, question_deletion, questions, raters
+from kappawatch.store.projects import erasure, project_deletion, projects, question_deletion, questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import recomputes
 from kappawatch.store.tools import sources
@@ -19,14 +19,14 @@ logger = logging.getLogger(__name__)
 def delete_project(runtime: Runtime, project: Project) -> None:
     with runtime.database.write() as connection:
         connected = sources.of_project(connection, project.id)
-        deletion.begin(connection, project.id, clock.now())
+        project_deletion.begin(connection, project.id, clock.now())
     logger.info("The project %s has been deleted.", project.slug, extra={"project": project.slug})
     for source in connected:
         connections.remove_webhook(runtime, source)
 
 
 def finish_deleting(runtime: Runtime, project_id: int) -> None:
-    deletion.finish(runtime.database, project_id)
+    project_deletion.finish(runtime.database, project_id)
 
 
 def delete_question(runtime: Runtime, project: Project, name: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring.categories import CategorySubjects
 from kappawatch.scoring.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.humans import HumanSubjects
@@ -19,7 +19,6 @@ from kappawatch.scoring.subjects import Basis, Subjects, coefficient
 from kappawatch.stats.arrays import Floats
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
-from kappawatch.store.results.results import Window
 
 _KIND_ORDER = ("project", "rater", "model", "category", "pair")
 

@@ -10,6 +10,7 @@ from kappawatch import stats
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, Text
+from kappawatch.domain.policy import Window
 from kappawatch.scoring import windows
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.comparison import shared_labels
@@ -20,10 +21,9 @@ from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import number
-from kappawatch.store.labels import names
+from kappawatch.store.labels import ids
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results.results import Window
 
 
 class ItemFilter(BaseModel):
@@ -90,7 +90,7 @@ class Listing:
             about = {"rater": rater.name, "display_name": rater.display_name, "role": rater.role, "value": value}
             counts = {"scored": bool(self.scored[label]), "votes": bool(votes[label])}
             by_item[int(sheet.ratings.item[label])].append(ItemLabel.model_validate(about | counts))
-        details = names.items_by_id(connection, sheet.item_ids[codes].tolist())
+        details = ids.items_by_id(connection, sheet.item_ids[codes].tolist())
         return [
             ((position,), self._item(code, details[int(sheet.item_ids[code])], given))
             for position, (code, given) in enumerate(by_item.items(), start + 1)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection
 
+from kappawatch.domain.policy import Window
 from kappawatch.scoring.project import ProjectSubject
 from kappawatch.scoring.results import Scores
 from kappawatch.scoring.selection import select
@@ -12,7 +13,6 @@ from kappawatch.scoring.sheet import Period, load, load_periods
 from kappawatch.scoring.subjects import Basis
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results.results import Window
 
 
 def scores(

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring import sheet
 from kappawatch.scoring.assessment import assess
 from kappawatch.scoring.results import (
@@ -26,8 +26,8 @@ from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import markers
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
-from kappawatch.store.results import history, recomputes, results
-from kappawatch.store.results.results import ListName, ResultFilter, Window
+from kappawatch.store.results import history, lists, recomputes
+from kappawatch.store.results.lists import ListName, ResultFilter
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -56,7 +56,7 @@ def page(
     """Rows of the list that holds this model, each with the place that the next page starts `after`."""
     if question is None:
         return []
-    found = results.page(connection, question.id, window, _LISTS[model], only, after[0] if after else 0, limit)
+    found = lists.page(connection, question.id, window, _LISTS[model], only, after[0] if after else 0, limit)
     return [((position,), model.model_validate_json(body)) for position, body in found]
 
 

@@ -9,14 +9,15 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 from sqlalchemy import Connection
 
+from kappawatch.domain.policy import Window
 from kappawatch.scoring import periods
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.pairs import PairSubjects
 from kappawatch.scoring.results import Category, Flag, HistoryPoint, RaterScores, Scores
 from kappawatch.store.projects.projects import Project
-from kappawatch.store.results import history, results
+from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
-from kappawatch.store.results.results import ListName, Result, ResultRow, Window
+from kappawatch.store.results.lists import ListName, Result, ResultRow
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Publication:
 
     def store(self, connection: Connection, now: datetime) -> None:
         flags = [row for window, flags in self.flags.items() for row in _rows(window, "flags", flags)]
-        results.replace(connection, self.question_id, self.rows + flags)
+        lists.replace(connection, self.question_id, self.rows + flags)
         history.record(connection, self.question_id, self.points, now)
 
 

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from kappawatch.domain.policy import Window
 from kappawatch.scoring import publishing, sheet
 from kappawatch.scoring.assessment import Assessment, assess
 from kappawatch.scoring.publishing import Publication
 from kappawatch.scoring.selection import select
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
-from kappawatch.store.results.results import Window
 
 
 def by_question(

@@ -7,10 +7,9 @@ from pydantic import BaseModel, Field, model_validator
 
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.events import Role
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.stats import band
 from kappawatch.store.projects.markers import Marker
-from kappawatch.store.results.results import Window
 
 Status = Literal["insufficient", "ok", "low", "confirmed"]
 

@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch import stats
+from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import DEFAULT_QUESTION, Role
@@ -18,7 +19,6 @@ from kappawatch.scoring.coding import Coding, code_spellings
 from kappawatch.scoring.wording import counted
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects import markers, questions, raters

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch import stats
-from kappawatch.domain.policy import Kind, Policy
+from kappawatch.domain.policy import Kind, Policy, Window
 from kappawatch.scoring import evidence, windows, wording
 from kappawatch.scoring.evidence import Judged
 from kappawatch.scoring.results import Coefficient, Flag, Status, Verdict
@@ -16,7 +16,6 @@ from kappawatch.scoring.selection import Selection
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.results.results import Window
 
 NO_TIMES = "Nothing is recent: labels that come in bulk without labeled_at do not say when they were made."
 

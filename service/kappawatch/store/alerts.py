@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Select, insert, or_, select, update
 
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.store.db.database import Database
-from kappawatch.store.db.sweeping import sweep
 from kappawatch.store.db.tables.alerting import IS_OPEN, alerts
+from kappawatch.store.db.transactions import delete_in_parts
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def of_project(connection: Connection, project_id: int) -> list[StoredAlert]:
 def prune(database: Database, before: datetime, now: datetime) -> None:
     """Delete the alerts that resolved before then, except those whose silence still keeps their subject quiet."""
     unsilenced = or_(alerts.c.silenced_until.is_(None), alerts.c.silenced_until <= now)
-    sweep(database, alerts, alerts.c.resolved_at < before, unsilenced)
+    delete_in_parts(database, alerts, alerts.c.resolved_at < before, unsilenced)
 
 
 def projects_to_remind(now: datetime) -> Select[int]:

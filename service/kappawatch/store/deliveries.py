@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Select, and_, func, insert, or_, select, upda
 
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.store.db.database import Database
-from kappawatch.store.db.sweeping import sweep
 from kappawatch.store.db.tables.channels import IS_NO_TEST, attempts, channels, deliveries
+from kappawatch.store.db.transactions import delete_in_parts
 
 DeliveryState = Literal["pending", "delivered", "failed"]
 AttemptResult = Literal["delivered", "temporary", "refused", "permanent", "unknown"]
@@ -121,7 +121,7 @@ def of_project(connection: Connection, project_id: int) -> list[StoredDelivery]:
 
 def prune(database: Database, before: datetime) -> int:
     """Delete the deliveries that were delivered or given up before this time, and return how many."""
-    return sweep(database, deliveries, deliveries.c.finished_at < before)
+    return delete_in_parts(database, deliveries, deliveries.c.finished_at < before)
 
 
 def add_attempt(connection: Connection, delivery_id: int, attempt: Attempt) -> int:

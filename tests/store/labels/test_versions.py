@@ -4,7 +4,7 @@ from itertools import count, permutations
 
 import pytest
 
-from kappawatch.store.labels.versions import Version, elect, newest, news, repeats
+from kappawatch.store.labels.versions import Version, mark_current, newest, pair_repeats, without_repeats
 
 HOUR = 3_600 * 10**6
 DAY = 24 * HOUR
@@ -23,17 +23,17 @@ def receive(*batches):
     for number, batch in enumerate(batches):
         for version in batch:
             version.received_at = NOW + number
-        fresh = news(stored, batch)
+        fresh = without_repeats(stored, batch)
         for version in fresh:
             version.id = next(ids)
         stored += fresh
         added.append(len(fresh))
-        elect(stored)
+        mark_current(stored)
     return stored, added
 
 
 def current_values(stored):
-    return [version.spelling_id for version in stored if version.current]
+    return [version.raw_value_id for version in stored if version.current]
 
 
 COUNTS = {
@@ -59,7 +59,7 @@ COUNTS = {
 @pytest.mark.parametrize(("arrivals", "expected"), COUNTS.values(), ids=COUNTS)
 @pytest.mark.parametrize("in_one_batch", [False, True])
 def test_which_label_counts(arrivals, expected, in_one_batch):
-    arrivals = [said(each.spelling_id, each.labeled_at, by=each.entered_by) for each in arrivals]
+    arrivals = [said(each.raw_value_id, each.labeled_at, by=each.entered_by) for each in arrivals]
     stored, _ = receive(arrivals) if in_one_batch else receive(*([each] for each in arrivals))
     assert current_values(stored) == expected
 
@@ -92,7 +92,7 @@ def test_only_what_is_no_repeat_is_stored(batches, expected):
 
 def test_a_correction_is_kept_beside_the_answer():
     stored, _ = receive([said(YES, HOUR)], [said(NO, 2 * HOUR, by=REVIEWER)])
-    assert [(version.spelling_id, version.current) for version in stored] == [(YES, True), (NO, False)]
+    assert [(version.raw_value_id, version.current) for version in stored] == [(YES, True), (NO, False)]
 
 
 def test_an_adjudication_is_another_label_than_the_raters_own():
@@ -101,13 +101,13 @@ def test_an_adjudication_is_another_label_than_the_raters_own():
 
 def test_an_edited_label_keeps_the_time_at_which_it_was_first_made():
     stored, _ = receive([said(NO, 2 * HOUR)], [said(MAYBE, 3 * HOUR)], [said(YES, HOUR)])
-    assert [(version.spelling_id, version.made_at) for version in stored if version.current] == [(MAYBE, HOUR)]
+    assert [(version.raw_value_id, version.made_at) for version in stored if version.current] == [(MAYBE, HOUR)]
 
 
 def test_a_withdrawn_version_gives_way_to_the_one_before():
     stored, _ = receive([said(YES, HOUR)], [said(NO, 2 * HOUR)])
     stored[1].withdrawn = True
-    elect(stored)
+    mark_current(stored)
     assert current_values(stored) == [YES]
     stored[0].withdrawn = True
     assert newest(stored) is None
@@ -117,4 +117,4 @@ def test_a_withdrawn_version_gives_way_to_the_one_before():
 def test_a_repeat_is_paired_with_the_stored_version_that_stands_for_it(time):
     stored, _ = receive([said(YES, HOUR)], [said(NO, 2 * HOUR)])
     again = said(NO, time)
-    assert repeats(stored, [again], []) == [(stored[1], again)]
+    assert pair_repeats(stored, [again], []) == [(stored[1], again)]

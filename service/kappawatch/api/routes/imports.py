@@ -17,9 +17,8 @@ from kappawatch.api.bodies import ImportForm
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.domain import clock, limits
 from kappawatch.domain.errors import ForbiddenError
-from kappawatch.intake import imports as imports_intake
-from kappawatch.intake import uploads
-from kappawatch.intake.import_account import Imported
+from kappawatch.intake.imports import importer, uploads
+from kappawatch.intake.imports.account import Imported
 from kappawatch.store.imports import imports
 from kappawatch.store.imports.imports import Import
 from kappawatch.store.imports.undo import Undone
@@ -56,7 +55,7 @@ def list_imports(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) 
 @router.post("/imports/{import_id}/undo")
 def undo_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: RowId) -> Undone:
     """Restores the labels and declarations from before the import, and keeps whatever has arrived since."""
-    return imports_intake.take_back(runtime.database, project.id, import_id)
+    return importer.take_back(runtime.database, project.id, import_id)
 
 
 @router.delete("/imports/{import_id}", status_code=204)

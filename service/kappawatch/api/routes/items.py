@@ -9,11 +9,11 @@ from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import Window
 from kappawatch.scoring import comparison, items, sheet
 from kappawatch.scoring.comparison import Comparison
 from kappawatch.scoring.items import Item, ItemFilter
 from kappawatch.store.projects import questions
-from kappawatch.store.results.results import Window
 
 router = project_router("items")
 

@@ -9,10 +9,11 @@ from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging, Place
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain import clock
+from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import AnyTime, Name
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import one_off, published
 from kappawatch.scoring.coverage import ProjectScores, unjudged_questions
@@ -26,10 +27,9 @@ from kappawatch.scoring.results import (
     Status,
     Stretch,
 )
-from kappawatch.store.db.tables.base import from_micros, to_micros
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
-from kappawatch.store.results.results import ResultFilter, Window
+from kappawatch.store.results.lists import ResultFilter
 
 router = project_router("scores")
 

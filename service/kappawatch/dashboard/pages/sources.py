@@ -18,8 +18,8 @@ from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.mapping import DateOrder
 from kappawatch.files.options import Layout, ReadOptions
-from kappawatch.intake import connections, import_account, uploads
-from kappawatch.intake import imports as imports_intake
+from kappawatch.intake import connections
+from kappawatch.intake.imports import account, importer, uploads
 from kappawatch.store.imports import imports
 
 router = page_router(AdminRoute, PROJECT)
@@ -69,8 +69,8 @@ def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], De
 
 @router.post("/imports/{import_id}/undo")
 def undo_import(visit: InProject, import_id: RowId) -> Response:
-    undone = imports_intake.take_back(visit.runtime.database, visit.project.id, import_id)
-    text, *details = import_account.of_undo(undone)
+    undone = importer.take_back(visit.runtime.database, visit.project.id, import_id)
+    text, *details = account.of_undo(undone)
     return visit.done(Notice(text=text, details=details), visit.links.to("sources"))
 
 

@@ -13,7 +13,7 @@ from kappawatch.dashboard.pages.items import ListPart, Start
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring import comparison, items, published, sheet
 from kappawatch.scoring.assessment import Assessment
 from kappawatch.scoring.items import ItemFilter
@@ -22,7 +22,7 @@ from kappawatch.scoring.selection import select
 from kappawatch.scoring.sheet import Sheet
 from kappawatch.scoring.subjects import Basis
 from kappawatch.store.projects import markers
-from kappawatch.store.results.results import ResultFilter, Window
+from kappawatch.store.results.lists import ResultFilter
 
 router = page_router(prefix=PROJECT)
 

@@ -1,6 +1,6 @@
 """Works out the role of each column of a table, from the user's flags, its name and its contents."""
 
-from kappawatch.domain.events import STANDINGS
+from kappawatch.domain.events import EFFECTIVE_ROLES
 from kappawatch.domain.values import as_number
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
@@ -103,7 +103,7 @@ def _find_adjudication(draft: Draft) -> Column | None:
 
 def _find_role(draft: Draft, rater: Column) -> Column | None:
     for column in draft.named({"role"}):
-        if column.counts.keys() <= STANDINGS.keys() and contents.is_constant_within(column, rater):
+        if column.counts.keys() <= EFFECTIVE_ROLES.keys() and contents.is_constant_within(column, rater):
             return column
     return None
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.events import Standing
+from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import typed_key
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry
@@ -75,9 +75,9 @@ def _numbers_in(name: str) -> list[str]:
     return "".join(character if character.isdigit() else " " for character in name).split()
 
 
-def guess_roles(raters: Iterable[str], context: Context) -> dict[str, Standing]:
+def guess_roles(raters: Iterable[str], context: Context) -> dict[str, EffectiveRole]:
     """Return a role for each rater called like "gold" or "consensus", unless the project or codebook has them."""
-    roles: dict[str, Standing] = {}
+    roles: dict[str, EffectiveRole] = {}
     for name in raters:
         if not vocabulary.is_settled(name) or name_key(name) in context.rater_keys:
             continue
@@ -90,7 +90,7 @@ def guess_roles(raters: Iterable[str], context: Context) -> dict[str, Standing]:
     return roles
 
 
-def note_roles(roles: dict[str, Standing]) -> list[str]:
+def note_roles(roles: dict[str, EffectiveRole]) -> list[str]:
     """Return a note on each role that was guessed."""
     return [
         f'"{name}" does not look like an independent rater, and was marked as {role}. To change that, '

@@ -11,7 +11,7 @@ from kappawatch.domain import limits
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
-from kappawatch.domain.events import LabelEvent, Role, Standing
+from kappawatch.domain.events import EffectiveRole, LabelEvent, Role
 from kappawatch.domain.values import Value, typed_key
 from kappawatch.files.entries import Description, Entry, Part
 from kappawatch.files.mapping import Mapping, QuestionMapping
@@ -28,7 +28,7 @@ class Reading:
     events: list[LabelEvent]
     annotations: list[Changes]  # of each Label Studio export
     declarations: dict[str, Declaration]  # those that the mapping adds or changes
-    roles: dict[str, Standing]
+    roles: dict[str, EffectiveRole]
     tables: list[Description]
     unmatched: dict[str, list[str]]  # by file or sheet, the ids that no other coder has
     notes: list[str]
@@ -177,7 +177,7 @@ def _note_repeats(events: list[LabelEvent], mapping: Mapping) -> list[str]:
     return [f"{note} If each row is one of several tags, say --scale multilabel."]
 
 
-def _new_raters_roles(parts: list[Part], mapping: Mapping, project: KnownProject) -> dict[str, Standing]:
+def _new_raters_roles(parts: list[Part], mapping: Mapping, project: KnownProject) -> dict[str, EffectiveRole]:
     """Return the roles that the files give, or else that the mapping assumes, for raters new to the project."""
     roles = {mapping.rater_spellings.get(name, name): role for part in parts for name, role in part.roles.items()}
     for name, role in mapping.assumed_roles.items():

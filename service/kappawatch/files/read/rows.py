@@ -6,7 +6,7 @@ from itertools import compress, repeat, starmap
 
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.events import DEFAULT_QUESTION, STANDINGS, Standing
+from kappawatch.domain.events import DEFAULT_QUESTION, EFFECTIVE_ROLES, EffectiveRole
 from kappawatch.domain.fields import check_link
 from kappawatch.domain.quoting import quoted, shortened
 from kappawatch.files.entries import Description, Entry, Origin, Part
@@ -101,7 +101,7 @@ def _questions(table: Table, mapping: TableMapping, label: LabelColumn) -> Itera
     return [f"{name}: {label.question}" if name else "" for name in column.cells]
 
 
-def _roles(table: Table, mapping: TableMapping) -> dict[str, Standing]:
+def _roles(table: Table, mapping: TableMapping) -> dict[str, EffectiveRole]:
     raters = _column(table, mapping.rater)
     roles = _column(table, mapping.role)
     if not (raters and roles):
@@ -109,9 +109,9 @@ def _roles(table: Table, mapping: TableMapping) -> dict[str, Standing]:
     given = {}
     for rater, cell in zip(raters.cells, roles.cells, strict=True):
         if rater and cell:
-            if value_key(cell) not in STANDINGS:
+            if value_key(cell) not in EFFECTIVE_ROLES:
                 raise table.cell_error(f"{quoted(cell)} must be human, model, gold or excluded.", roles, cell)
-            given[rater] = STANDINGS[value_key(cell)]
+            given[rater] = EFFECTIVE_ROLES[value_key(cell)]
     return given
 
 

@@ -55,11 +55,11 @@ class Step:
         assert wanted is not None
         before = _value(stored)
         after = _value(stored + fresh) if fresh else before
-        if self.again and after != wanted.spelling_id:
+        if self.again and after != wanted.raw_value_id:
             latest = max(wanted.received_at, *(version.time for version in stored + fresh))
             fresh = [*fresh, replace(wanted, labeled_at=None, received_at=latest)]
             after = _value(stored + fresh)
-        for outcome in outcomes(before, after, wanted.spelling_id):
+        for outcome in outcomes(before, after, wanted.raw_value_id):
             self.counts[outcome] += 1
         return fresh
 
@@ -75,7 +75,7 @@ def outcomes(before: int | None, after: int | None, wanted: int | None) -> list[
 
 def _value(versions: list[Version]) -> int | None:
     standing = newest(versions)
-    return standing.spelling_id if standing else None
+    return standing.raw_value_id if standing else None
 
 
 def step_of(connection: Connection) -> Step | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists, func, select
 
 from kappawatch.domain import clock
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables import labeling
@@ -13,7 +13,7 @@ from kappawatch.store.db.tables.journal import overwrites
 from kappawatch.store.db.tables.labeling import IS_ERASED, items, labels, questions, raters, spellings
 from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations, tool_questions
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.imports import imports
 
 _ANNOTATED = LookUp(select(annotations.c.item_id), annotations.c.item_id)
@@ -32,7 +32,7 @@ def remove(database: Database, project_id: int, import_id: int) -> tuple[list[st
     No index leads to a rater's or a spelling's labels. So they are searched without the lock, and under it only those
     that have arrived since.
     """
-    with turn(database, project_id) as connection:
+    with short_transaction(database, project_id) as connection:
         imports.note_alive(connection, import_id, clock.now())
         last_label = connection.scalar(select(func.max(labels.c.id))) or 0
     its_questions = select(questions.c.id).where(questions.c.project_id == project_id)
@@ -53,14 +53,14 @@ def remove(database: Database, project_id: int, import_id: int) -> tuple[list[st
             )
             spelling_ids -= set(connection.scalars(select(labels.c.spelling_id).where(own).distinct()))
 
-    for part in sweeping.in_parts(sorted(spelling_ids)):
-        with turn(database, project_id) as connection:
+    for part in transactions.in_parts(sorted(spelling_ids)):
+        with short_transaction(database, project_id) as connection:
             imports.note_alive(connection, import_id, clock.now())
             in_use = set(connection.scalars(select(labels.c.spelling_id).where(recent)))
             connection.execute(delete(spellings).where(spellings.c.id.in_(set(part) - in_use)))
     rater_names: list[str] = []
-    for part in sweeping.in_parts(sorted(rater_ids)):
-        with turn(database, project_id) as connection:
+    for part in transactions.in_parts(sorted(rater_ids)):
+        with short_transaction(database, project_id) as connection:
             unused = raters.c.id.in_(set(part) - _raters_of(connection, recent))
             rater_names += connection.scalars(delete(raters).where(unused, *idle).returning(raters.c.name))
     return sorted(rater_names), _remove_questions(database, project_id)
@@ -75,8 +75,8 @@ def _remove_questions(database: Database, project_id: int) -> list[str]:
     uses = (~exists().where(table.c.question_id == questions.c.id) for table in (labels, tool_questions, overwrites))
     unused = _only_undone_imports_brought(questions, project_id), *uses
     for table in (history, results):
-        sweeping.sweep(database, table, table.c.question_id.in_(select(questions.c.id).where(*unused)))
-    with turn(database, project_id) as connection:
+        transactions.delete_in_parts(database, table, table.c.question_id.in_(select(questions.c.id).where(*unused)))
+    with short_transaction(database, project_id) as connection:
         return sorted(connection.scalars(delete(questions).where(*unused).returning(questions.c.name)))
 
 

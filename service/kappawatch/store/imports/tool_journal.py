@@ -9,14 +9,14 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from kappawatch.domain.annotations import Annotation, Changes
+from kappawatch.domain.clock import to_micros
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.db.tables.labeling import labels, raters
 from kappawatch.store.db.tables.sources import annotations, config_histories, tasks
 from kappawatch.store.imports import journal, overwrites
 from kappawatch.store.imports.overwrites import Held, Subject
-from kappawatch.store.labels import names
-from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels import ids
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version, newest
 from kappawatch.store.projects import questions
 from kappawatch.store.tools import config_history, declarations, snapshots
@@ -43,14 +43,16 @@ def writing(connection: Connection, project_id: int, changes: Changes) -> Iterat
     if step:
         questions.ensure(connection, project_id, changes.questions)
         before = {
-            v.key: v.spelling_id for v in Ledger(connection, _item_ids(connection, project_id, changes)) if v.current
+            v.key: v.raw_value_id
+            for v in LabelVersions(connection, _item_ids(connection, project_id, changes))
+            if v.current
         }
     with overwrites.writing(connection, project_id, subjects, _read):
         yield
     if step:
         item_ids = _item_ids(connection, project_id, changes)
         step.item_ids.update(item_ids)
-        step.counts += _count(connection, project_id, changes, Ledger(connection, item_ids), before)
+        step.counts += _count(connection, project_id, changes, LabelVersions(connection, item_ids), before)
 
 
 def _subject(annotation: Annotation) -> Subject:
@@ -59,7 +61,7 @@ def _subject(annotation: Annotation) -> Subject:
 
 
 def _item_ids(connection: Connection, project_id: int, changes: Changes) -> list[int]:
-    return list(names.known_item_ids(connection, project_id, (task.name for task in changes.tasks)).values())
+    return list(ids.known_item_ids(connection, project_id, (task.name for task in changes.tasks)).values())
 
 
 def _read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, Held]:
@@ -98,23 +100,27 @@ def _snapshots_meant(
 
 
 def _count(
-    connection: Connection, project_id: int, changes: Changes, ledger: Ledger, before: Mapping[Any, int | None]
+    connection: Connection,
+    project_id: int,
+    changes: Changes,
+    label_versions: LabelVersions,
+    before: Mapping[Any, int | None],
 ) -> Counter[str]:
     """Count the labels of the export by what became of them."""
     exported = [_subject(each)[1] for task in changes.tasks for each in task.annotations]
     stored = ToolRecords(connection, project_id, annotations, AnnotationRecord)
     saved_at = {record.id: time for _, record, time in _snapshots_meant(stored, exported) if record}
-    after = {version.key: version for version in ledger if version.current}
+    after = {version.key: version for version in label_versions if version.current}
     told = defaultdict(list)
-    for version in ledger:
+    for version in label_versions:
         if version.annotation_id in saved_at and version.time <= saved_at[version.annotation_id]:
             told[version.key].append(version)
     counts: Counter[str] = Counter()
     for key, versions in told.items():
-        was, now = before.get(key), after[key].spelling_id if key in after else None
+        was, now = before.get(key), after[key].raw_value_id if key in after else None
         if was is not None or now is not None:
             wanted = newest(versions) or max(versions, key=attrgetter("time"))
-            counts.update(journal.outcomes(was, now, wanted.spelling_id))
+            counts.update(journal.outcomes(was, now, wanted.raw_value_id))
     return counts
 
 
@@ -172,7 +178,7 @@ def _restore_annotations(
     emptied_ids = {record.id for record in emptied}
     gone = [
         version
-        for version in Ledger(connection, item_ids)
+        for version in LabelVersions(connection, item_ids)
         if version.annotation_id in emptied_ids
         or (version.import_step is not None and (version.annotation_id, version.labeled_at) in undone)
     ]
@@ -200,7 +206,7 @@ def _restore_tasks(connection: Connection, project_id: int, values: Mapping[Subj
     earlier = {name: value or [] for (kind, name), value in values.items() if kind == "task"}
     stored = ToolRecords(connection, project_id, tasks, TaskRecord)
     stored.load("name", earlier)
-    item_ids = names.known_item_ids(connection, project_id, earlier)
+    item_ids = ids.known_item_ids(connection, project_id, earlier)
     annotated = {task_id for (task_id,) in _ANNOTATED(connection, item_ids.values())}
     removed = [
         record

@@ -10,12 +10,11 @@ from sqlalchemy import Connection, Row, delete, select, update
 
 from kappawatch.domain import clock
 from kappawatch.store.db.database import UNAVAILABLE, Database
-from kappawatch.store.db.sweeping import sweep
 from kappawatch.store.db.tables.journal import import_repeats, import_steps
 from kappawatch.store.db.tables.scoring import history
-from kappawatch.store.db.turns import Pace, turn
+from kappawatch.store.db.transactions import Pace, delete_in_parts, short_transaction
 from kappawatch.store.imports import imports, journal, leftovers, overwrites, tool_journal
-from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Key, Version
 from kappawatch.store.projects import projects, questions
 from kappawatch.store.results import recomputes
@@ -45,7 +44,7 @@ def undo(database: Database, project_id: int, import_id: int) -> Undone:
     work.affects_all = record.state == "partly undone"  # what the first attempt changed is no longer known
     try:
         while work.has_steps:
-            with turn(database, project_id) as connection:
+            with short_transaction(database, project_id) as connection:
                 work.go_on(connection)
         raters, gone_questions = leftovers.remove(database, project_id, import_id)
         if clock.now() - record.started_at <= _MOST_HISTORY_REMOVED:
@@ -74,7 +73,7 @@ def _remove_history(database: Database, project_id: int, work: "_Undo", *, since
         known = questions.of_project(connection, project_id)
     for name, question in known.items():
         if work.affects_all or question.id in work.question_ids or name in work.declarations:
-            sweep(database, history, history.c.question_id == question.id, history.c.computed_at >= since)
+            delete_in_parts(database, history, history.c.question_id == question.id, history.c.computed_at >= since)
 
 
 class _Undo:
@@ -113,9 +112,9 @@ class _Undo:
             declared = questions.of_project(connection, self._project_id)
             overwrites.restore(connection, self._project_id, values)
             item_ids, gone = tool_journal.restore(connection, self._project_id, values)
-            before = _values([*Ledger(connection, item_ids), *gone])
+            before = _values([*LabelVersions(connection, item_ids), *gone])
             annotations.settle_again(connection, self._project_id, item_ids, clock.now())
-            self._count(before, _values(list(Ledger(connection, item_ids))))
+            self._count(before, _values(list(LabelVersions(connection, item_ids))))
         now_declared = questions.of_project(connection, self._project_id)
         self.declarations.update(name for name in declared if declared[name] != now_declared[name])
         self.roles.update(name for kind, name in values if kind == "role")
@@ -126,15 +125,17 @@ class _Undo:
         with self._items_pace.timed() as most:
             item_ids = journal.from_runs(step.item_runs)
             some, rest = item_ids[:most], item_ids[most:]
-            ledger = Ledger(connection, some)
-            before = _values(list(ledger))
-            own = {v.id: v for v in ledger if v.id and v.import_step == step.id and v.annotation_id is None}
+            label_versions = LabelVersions(connection, some)
+            before = _values(list(label_versions))
+            own = {v.id: v for v in label_versions if v.id and v.import_step == step.id and v.annotation_id is None}
             for label_id, holder in journal.find_heirs(connection, step.id, set(own)).items():
-                ledger.hand_over(own.pop(label_id), holder)
-            ledger.remove(list(own.values()), dict(step.made_at))
-            ledger.save()
-            self._count(before, _values(list(ledger)))
-            leftovers.remove_items(connection, self._project_id, set(some) - {version.item_id for version in ledger})
+                label_versions.hand_over(own.pop(label_id), holder)
+            label_versions.remove(list(own.values()), dict(step.made_at))
+            label_versions.save()
+            self._count(before, _values(list(label_versions)))
+            leftovers.remove_items(
+                connection, self._project_id, set(some) - {version.item_id for version in label_versions}
+            )
         this = import_steps.c.id == step.id
         if rest:
             connection.execute(update(import_steps).where(this).values(item_runs=journal.as_runs(rest)))
@@ -150,4 +151,4 @@ class _Undo:
 
 
 def _values(versions: list[Version]) -> dict[Key, int | None]:
-    return {version.key: version.spelling_id for version in versions if version.current}
+    return {version.key: version.raw_value_id for version in versions if version.current}

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field, JsonValue
 from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
 
+from kappawatch.domain.clock import from_micros
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.events import Standing
+from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import check_value
-from kappawatch.store.db.tables.base import from_micros
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, items, labels, questions, raters, spellings
 from kappawatch.store.projects.questions import Question
 
@@ -29,7 +29,7 @@ class Label(BaseModel):
     unscored: str | None = Field(description="Why the value cannot be scored, if it cannot.")
     item_url: str | None
     item_text: str | None
-    role: Standing = Field(description="Its rater's, or `excluded`.")
+    role: EffectiveRole = Field(description="Its rater's, or `excluded`.")
 
 
 class LabelFilter(NamedTuple):

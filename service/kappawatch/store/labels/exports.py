@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from kappawatch.store.db.tables.base import from_micros
+from kappawatch.domain.clock import from_micros
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.labels import current_labels
 from kappawatch.store.labels.current_labels import LabelFilter

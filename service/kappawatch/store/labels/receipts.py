@@ -6,8 +6,8 @@ from sqlalchemy import Connection, insert, select
 
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.store.db.database import Database
-from kappawatch.store.db.sweeping import sweep
 from kappawatch.store.db.tables.labeling import receipts
+from kappawatch.store.db.transactions import delete_in_parts
 
 
 def is_first_use(connection: Connection, project_id: int, key: str, digest: str, now: datetime) -> bool:
@@ -24,4 +24,4 @@ def is_first_use(connection: Connection, project_id: int, key: str, digest: str,
 
 
 def prune(database: Database, before: datetime) -> None:
-    sweep(database, receipts, receipts.c.created_at < before)
+    delete_in_parts(database, receipts, receipts.c.created_at < before)

@@ -14,7 +14,7 @@ class Version:
     item_id: int
     rater_id: int
     adjudication: bool  # part of the key, so that settling a dispute never replaces the rater's own answer
-    spelling_id: int | None  # None retracts
+    raw_value_id: int | None  # None retracts
     labeled_at: int | None  # the source's time of this version
     received_at: int
     made_at: int | None  # when the label was first made; None where it came in bulk without a time
@@ -44,7 +44,7 @@ def newest(versions: list[Version]) -> Version | None:
     return max(reversed(own or standing), key=lambda version: version.time, default=None)
 
 
-def news(stored: list[Version], incoming: list[Version]) -> list[Version]:
+def without_repeats(stored: list[Version], incoming: list[Version]) -> list[Version]:
     """Those of one batch's versions of a label that are no repeat."""
     if _is_plain_repeat(stored, incoming):
         return []
@@ -56,7 +56,7 @@ def news(stored: list[Version], incoming: list[Version]) -> list[Version]:
     untimed = [version for version in incoming if version.labeled_at is None]
     standing = newest(stored + fresh)
     # Versions without a time can only be told from a repeat by where they leave the label.
-    if not untimed or (standing and standing.spelling_id == untimed[-1].spelling_id and not _from_export(standing)):
+    if not untimed or (standing and standing.raw_value_id == untimed[-1].raw_value_id and not _from_export(standing)):
         return fresh
     # They must win even over a source whose clock runs ahead.
     latest = max(version.time for version in stored + fresh + untimed)
@@ -87,13 +87,13 @@ def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version
             for other in known
             if other.labeled_at == date and other.annotation_id is None and other.entered_by == version.entered_by
         ]
-        if that_day[-1].spelling_id != version.spelling_id:
+        if that_day[-1].raw_value_id != version.raw_value_id:
             changed_back.append(version)
     return changed_back
 
 
-def repeats(stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[tuple[Version, Version]]:
-    """Return each stored version that stands in for an incoming one, with that one. `fresh` is what `news` gave."""
+def pair_repeats(stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[tuple[Version, Version]]:
+    """Return each stored version that stands for an incoming one, with that one. `fresh` are those to be stored."""
     if _is_plain_repeat(stored, incoming):
         return [(stored[0], incoming[0])]
     by_identity = {_identity(version): version for version in stored}
@@ -109,13 +109,13 @@ def repeats(stored: list[Version], incoming: list[Version], fresh: list[Version]
     return pairs
 
 
-def elect(versions: list[Version]) -> None:
+def mark_current(versions: list[Version]) -> None:
     """Marks the current version, if there is one, and gives it the time at which the label was first made."""
     winner = newest(versions)
     for version in versions:
-        version.current = version is winner and version.spelling_id is not None
+        version.current = version is winner and version.raw_value_id is not None
     if winner:
-        answers = (version for version in versions if not version.withdrawn and version.spelling_id is not None)
+        answers = (version for version in versions if not version.withdrawn and version.raw_value_id is not None)
         winner.made_at = min(answers, key=lambda version: version.time, default=winner).made_at
 
 
@@ -125,4 +125,4 @@ def _from_export(version: Version) -> bool:
 
 
 def _identity(version: Version) -> tuple[int | None, ...]:
-    return version.labeled_at, version.spelling_id, version.annotation_id, version.entered_by
+    return version.labeled_at, version.raw_value_id, version.annotation_id, version.entered_by

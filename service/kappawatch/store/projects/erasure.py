@@ -6,17 +6,17 @@ from typing import get_args
 
 from sqlalchemy import Connection, Select, delete, exists, or_, select, update
 
-from kappawatch.store.db import sweeping
+from kappawatch.domain.policy import Window
+from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables.journal import overwrites
 from kappawatch.store.db.tables.labeling import IS_ERASED, labels, questions, raters
 from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import erased_names, projects
 from kappawatch.store.projects.raters import Rater
 from kappawatch.store.results import recomputes
-from kappawatch.store.results.results import Window
 
 _ABOUT_RATERS = ("pair", "rater", "human", "model", "gold")
 _ANNOTATIONS = 500  # in one transaction
@@ -56,8 +56,8 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
             annotations.c.project_id == project_id, annotations.c.rater_id == rater_id
         )
         annotation_ids = list(connection.scalars(theirs))
-    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
-        with turn(database, project_id) as connection:
+    for part in transactions.in_parts(annotation_ids, _ANNOTATIONS):
+        with short_transaction(database, project_id) as connection:
             gone = delete(annotations).where(annotations.c.id.in_(part), annotations.c.rater_id == rater_id, erased)
             removed = connection.execute(gone.returning(annotations.c.id, annotations.c.item_id)).all()
             on_their_items = labels.c.item_id.in_([row.item_id for row in removed])
@@ -68,11 +68,11 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
 
     with database.read() as connection:  # one search, since no index leads to a rater's labels
         label_ids = list(connection.scalars(select(labels.c.id).where(labels.c.rater_id == rater_id)))
-    for part in sweeping.in_parts(label_ids):
-        with turn(database, project_id) as connection:
+    for part in transactions.in_parts(label_ids):
+        with short_transaction(database, project_id) as connection:
             connection.execute(delete(labels).where(labels.c.id.in_(part), labels.c.rater_id == rater_id, erased))
 
-    sweeping.sweep(database, overwrites, overwrites.c.rater_id == rater_id, erased)
+    transactions.delete_in_parts(database, overwrites, overwrites.c.rater_id == rater_id, erased)
     with database.write() as connection:
         projects.lock(connection, project_id)
         last = delete(raters).where(raters.c.id == rater_id, IS_ERASED).returning(raters.c.name)

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Exists, Select, bindparam, delete, exists, select, update
 
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables.labeling import labels, questions, spellings
 from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations, tool_questions
-from kappawatch.store.db.turns import turn
+from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.imports import overwrites, tool_journal
 from kappawatch.store.projects import projects
 from kappawatch.store.projects.questions import Question
@@ -52,8 +52,8 @@ def finish(database: Database, question_id: int) -> None:
     # Annotations go first, since labels are derived from them again whenever their item changes.
     _strip_annotations(database, project_id, question_id)
     for table in (labels, history, results, spellings):
-        sweeping.sweep(database, table, table.c.question_id == question_id, _still_deleted(question_id))
-    sweeping.sweep(database, questions, questions.c.id == question_id, _IS_DELETED)
+        transactions.delete_in_parts(database, table, table.c.question_id == question_id, _still_deleted(question_id))
+    transactions.delete_in_parts(database, questions, questions.c.id == question_id, _IS_DELETED)
 
 
 def _still_deleted(question_id: int) -> Exists:
@@ -66,9 +66,9 @@ def _strip_annotations(database: Database, project_id: int, question_id: int) ->
         annotation_ids = list(
             connection.scalars(select(annotations.c.id).where(annotations.c.project_id == project_id))
         )
-    for part in sweeping.in_parts(annotation_ids, _ANNOTATIONS):
+    for part in transactions.in_parts(annotation_ids, _ANNOTATIONS):
         these = annotations.c.id.in_(part)
-        with turn(database, project_id) as connection:
+        with short_transaction(database, project_id) as connection:
             changed = []
             for row in connection.execute(
                 select(*annotations.c["id", "snapshots"]).where(these, _still_deleted(question_id))

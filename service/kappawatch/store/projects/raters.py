@@ -10,7 +10,7 @@ from kappawatch.domain.errors import ConflictError
 from kappawatch.domain.events import Role
 from kappawatch.store.db.tables.labeling import raters
 from kappawatch.store.imports import journal, overwrites
-from kappawatch.store.labels import names
+from kappawatch.store.labels import ids
 from kappawatch.store.projects import erased_names, projects
 
 
@@ -62,7 +62,7 @@ def put(connection: Connection, project_id: int, name: str, *, readmit: bool = F
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:
     """Creates the rater if need be, and sets what `changes` names of `role`, `excluded` and `display_name`."""
     projects.lock(connection, project_id)
-    rater_id = names.rater_ids(connection, project_id, [name]).get(name)
+    rater_id = ids.rater_ids(connection, project_id, [name]).get(name)
     if rater_id is None:
         raise ConflictError(f'The rater "{name}" has been erased. To take their labels again, PUT them with `readmit`.')
     this = raters.c.id == rater_id

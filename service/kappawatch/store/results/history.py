@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, select
 
+from kappawatch.domain.clock import from_micros, to_micros
+from kappawatch.domain.policy import Window
 from kappawatch.store.db.database import Database, insert_many
-from kappawatch.store.db.sweeping import sweep
-from kappawatch.store.db.tables.base import from_micros, to_micros
 from kappawatch.store.db.tables.labeling import questions
 from kappawatch.store.db.tables.scoring import history
-from kappawatch.store.results.results import Window
+from kappawatch.store.db.transactions import delete_in_parts
 
 # A subject keeps only its last point in each such period.
 PERIODS = {
@@ -59,7 +59,7 @@ def thin(database: Database, now: datetime) -> None:
         for spare, run in groupby(pairwise(times), lambda pair: _share_a_period(pair[0], pair[1], now)):
             if spare:
                 pairs = list(run)
-                sweep(database, history, *of_kind, history.c.computed_at.between(pairs[0][0], pairs[-1][0]))
+                delete_in_parts(database, history, *of_kind, history.c.computed_at.between(pairs[0][0], pairs[-1][0]))
 
 
 def _share_a_period(time: datetime, following: datetime, now: datetime) -> bool:

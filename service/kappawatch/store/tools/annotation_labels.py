@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sqlalchemy import Connection
 
-from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.tools import snapshots
 from kappawatch.store.tools.records import AnnotationRecord
@@ -39,13 +39,13 @@ def settle(
             version = Version(*key, answer.spelling_id, answer.time, now, *origin, withdrawn=not current)
             wanted[_identity(version)] = version
 
-    ledger = Ledger(connection, item_ids)
-    for version in ledger:
+    label_versions = LabelVersions(connection, item_ids)
+    for version in label_versions:
         if version.annotation_id is not None:
             match = wanted.pop(_identity(version), None)
             version.withdrawn = match is None or match.withdrawn
-    ledger.add(wanted.values())
-    return ledger.save()
+    label_versions.add(wanted.values())
+    return label_versions.save()
 
 
 def _answers(
@@ -99,4 +99,4 @@ def _ground_truth(histories: list[_History]) -> tuple[AnnotationRecord, Snapshot
 
 
 def _identity(version: Version) -> tuple[object, ...]:
-    return version.key, version.annotation_id, version.labeled_at, version.spelling_id, version.entered_by
+    return version.key, version.annotation_id, version.labeled_at, version.raw_value_id, version.entered_by

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from kappawatch.store.db.tables.labeling import spellings
-from kappawatch.store.labels import names
+from kappawatch.store.labels import ids
 from kappawatch.store.labels.current_labels import why_unscored
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import snapshots
@@ -69,7 +69,7 @@ class AnnotationValues:
         return self._values[spelling_id]
 
     def _spelling_id(self, question_id: int, value: object) -> int:
-        text = names.spell(value)
+        text = ids.encode_raw_value(value)
         if (question_id, text) not in self._spelling_ids:
-            self._spelling_ids[question_id, text] = names.spelling_ids(self._connection, question_id, [text])[text]
+            self._spelling_ids[question_id, text] = ids.raw_value_ids(self._connection, question_id, [text])[text]
         return self._spelling_ids[question_id, text]

@@ -9,12 +9,12 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from kappawatch.domain.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task, ToolQuestion
+from kappawatch.domain.clock import to_micros
 from kappawatch.domain.errors import ConflictError
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.db.tables.sources import annotations, tasks
 from kappawatch.store.imports import tool_journal
-from kappawatch.store.labels import names
-from kappawatch.store.labels.labels import ERASED_EDITOR
+from kappawatch.store.labels import ids
+from kappawatch.store.labels.write import ERASED_EDITOR
 from kappawatch.store.projects import projects, questions, raters
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import annotation_labels, config_history, declarations, records, snapshots
@@ -180,7 +180,7 @@ class _Writer:
         ]
         incoming = [annotation for task, _ in with_records for annotation in task.annotations]
         self._annotations.load("name", (annotation.id for annotation in incoming))
-        item_ids = names.item_ids(self._connection, self._project_id, (task.name for task, _ in with_records))
+        item_ids = ids.item_ids(self._connection, self._project_id, (task.name for task, _ in with_records))
         answers = iter(_coded_answers(self._connection, self._known, incoming))
         details = {}
         for task, task_record in with_records:
@@ -222,10 +222,10 @@ class _Writer:
         """Store the items' links and texts where they are new, so that a reconcile without news writes nothing."""
         news = {
             item: details[item]
-            for item, (_, url, text) in names.items_by_id(self._connection, details).items()
+            for item, (_, url, text) in ids.items_by_id(self._connection, details).items()
             if details[item][0] not in (None, url) or details[item][1] not in (None, text)
         }
-        names.describe_items(self._connection, news)
+        ids.describe_items(self._connection, news)
 
     def _rater_ids(self, incoming: Sequence[Annotation]) -> dict[str, int]:
         """Return the ids of the authors and editors by name, and add those who are new."""
@@ -238,7 +238,7 @@ class _Writer:
                 with suppress(ConflictError):  # they have been erased
                     raters.change(self._connection, self._project_id, name, {"role": role})
         named = (name for each in incoming for name in (each.rater, each.editor) if name)
-        return names.rater_ids(self._connection, self._project_id, named)
+        return ids.rater_ids(self._connection, self._project_id, named)
 
     def _delete_unlisted(self, with_records: Sequence[tuple[Task, TaskRecord]]) -> None:
         if self._listed_at is None:
@@ -264,7 +264,7 @@ class _Writer:
 
     def _item_ids(self, item_names: Sequence[str]) -> set[int]:
         """Return the ids of those of the items that exist. A task becomes an item only once it is annotated."""
-        return set(names.known_item_ids(self._connection, self._project_id, item_names).values())
+        return set(ids.known_item_ids(self._connection, self._project_id, item_names).values())
 
 
 def _only_by(rater_ids: Mapping[str, int], task: Task) -> Task:
@@ -286,9 +286,9 @@ def _coded_answers(
         for question_id, text in answers.items():
             if text is not None:
                 by_question[question_id].append(text)
-    ids = {question: names.spelling_ids(connection, question, texts) for question, texts in by_question.items()}
+    by_text = {question: ids.raw_value_ids(connection, question, texts) for question, texts in by_question.items()}
     return [
-        {question: None if text is None else ids[question][text] for question, text in answers.items()}
+        {question: None if text is None else by_text[question][text] for question, text in answers.items()}
         for answers in spelled
     ]
 
@@ -298,4 +298,4 @@ def _spell(question: Question, value: object) -> str | None:
     one_choice = isinstance(value, list) and len(value) == 1 and isinstance(value[0], str)
     if isinstance(value, list) and one_choice and question.declaration.scale != "multilabel":
         value = value[0]
-    return None if value is None else names.spell(value)
+    return None if value is None else ids.encode_raw_value(value)

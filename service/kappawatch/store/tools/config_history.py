@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, Select, bindparam, select, update
 
 from kappawatch.domain.annotations import Changes
+from kappawatch.domain.clock import to_micros
 from kappawatch.store.db.database import upsert
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.db.tables.labeling import items
 from kappawatch.store.db.tables.sources import config_histories
 from kappawatch.store.projects.questions import Question

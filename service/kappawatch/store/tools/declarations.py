@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from kappawatch.domain.annotations import ToolQuestion
+from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.store.db.database import upsert
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.db.tables.base import from_micros, to_micros
 from kappawatch.store.db.tables.sources import tool_questions
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.questions import Question

@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlalchemy import Connection, exists, select
 
 from kappawatch.domain.annotations import Changes, RecordKey, Task, creation_times, ids_of_another_installation
+from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.store.db.tables.base import from_micros, to_micros
 from kappawatch.store.db.tables.sources import annotations, tasks
 from kappawatch.store.tools.records import ToolRecord
 from kappawatch.store.tools.stored_records import ToolRecords

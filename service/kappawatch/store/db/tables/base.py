@@ -1,8 +1,10 @@
 """Column types and naming shared by all tables."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import BigInteger, Column, Dialect, ForeignKey, Integer, MetaData, TypeDecorator
+
+from kappawatch.domain.clock import from_micros, to_micros
 
 metadata = MetaData(
     naming_convention={
@@ -15,17 +17,6 @@ metadata = MetaData(
 
 # SQLite numbers rows by itself only in a column of type INTEGER, which has 64 bits there.
 BigId = BigInteger().with_variant(Integer(), "sqlite")
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
-
-
-def to_micros(time: datetime) -> int:
-    return (time - _EPOCH) // _MICROSECOND
-
-
-def from_micros(micros: int) -> datetime:
-    return _EPOCH + micros * _MICROSECOND
 
 
 class Timestamp(TypeDecorator[datetime]):

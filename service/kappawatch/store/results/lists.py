@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
+from kappawatch.domain.policy import Window
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.tables.scoring import results
 
-Window = Literal["all", "recent"]
 ListName = Literal["scores", "pairs", "categories", "raters", "confusions", "flags", "trend", "markers"]
 
 

@@ -7,20 +7,20 @@ from itertools import compress
 
 from sqlalchemy import Connection
 
+from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import LabelEvent
-from kappawatch.store.db.tables.base import to_micros
 from kappawatch.store.imports import overwrites
-from kappawatch.store.labels import names
-from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels import ids
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects, questions
 
 ERASED_EDITOR = 0  # nobody's id, so that their edit still counts as a correction
 
 
-def misfits(declarations: Mapping[str, Declaration], events: Iterable[LabelEvent]) -> Iterator[tuple[int, str]]:
+def find_misfits(declarations: Mapping[str, Declaration], events: Iterable[LabelEvent]) -> Iterator[tuple[int, str]]:
     """The index of each event whose value does not fit its question's declaration, with the cause."""
     strict = {name: declared for name, declared in declarations.items() if declared.scale or declared.categories}
     fitting = set()
@@ -35,7 +35,7 @@ def misfits(declarations: Mapping[str, Declaration], events: Iterable[LabelEvent
             fitting.add((event.question, repr(event.value)))
 
 
-def add(
+def add_events(
     connection: Connection,
     project_id: int,
     events: Sequence[LabelEvent],
@@ -52,18 +52,18 @@ def add(
     `files` are the codes of the events' files, if they are imported.
     """
     projects.lock(connection, project_id)
-    rater_ids = names.rater_ids(connection, project_id, (event.rater for event in events))
+    rater_ids = ids.rater_ids(connection, project_id, (event.rater for event in events))
     kept = [event.rater in rater_ids for event in events]
     events = list(compress(events, kept))
     if known is None or any(event.question not in known for event in events):
         known = questions.ensure(connection, project_id, (event.question for event in events))
-    item_ids = names.item_ids(connection, project_id, (event.item for event in events))
+    item_ids = ids.item_ids(connection, project_id, (event.item for event in events))
     spelling_ids = _spelling_ids(connection, known, events)
     described = ((event.item, event.item_url, event.item_text) for event in events if event.item_url or event.item_text)
     with overwrites.writing(connection, project_id, overwrites.of_items(described)):
-        names.describe_items(connection, _item_details(events, item_ids))
+        ids.describe_items(connection, _item_details(events, item_ids))
 
-    editor_ids = names.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
+    editor_ids = ids.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
     arrival = to_micros(now)
     incoming = []
     for event, spelling_id in zip(events, spelling_ids, strict=True):
@@ -80,9 +80,11 @@ def add(
     for version, file in zip(incoming, compress(files or (), kept), strict=False):
         version.import_file = file
 
-    ledger = Ledger(connection, item_ids.values(), rater_id=incoming[0].rater_id if len(rater_ids) == 1 else None)
-    added = ledger.add(incoming)
-    if ledger.save():
+    label_versions = LabelVersions(
+        connection, item_ids.values(), rater_id=incoming[0].rater_id if len(rater_ids) == 1 else None
+    )
+    added = label_versions.add(incoming)
+    if label_versions.save():
         projects.raise_revision(connection, project_id, label_received_at=now)
     return added
 
@@ -90,13 +92,15 @@ def add(
 def _spelling_ids(
     connection: Connection, known: Mapping[str, questions.Question], events: Sequence[LabelEvent]
 ) -> list[int | None]:
-    spelled = [None if event.value is None else names.spell(event.value) for event in events]
+    spelled = [None if event.value is None else ids.encode_raw_value(event.value) for event in events]
     by_question = defaultdict(list)
     for event, text in zip(events, spelled, strict=True):
         if text is not None:
             by_question[event.question].append(text)
-    ids = {name: names.spelling_ids(connection, known[name].id, texts) for name, texts in by_question.items()}
-    return [None if text is None else ids[event.question][text] for event, text in zip(events, spelled, strict=True)]
+    by_text = {name: ids.raw_value_ids(connection, known[name].id, texts) for name, texts in by_question.items()}
+    return [
+        None if text is None else by_text[event.question][text] for event, text in zip(events, spelled, strict=True)
+    ]
 
 
 def _item_details(

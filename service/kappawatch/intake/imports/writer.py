@@ -9,11 +9,11 @@ from itertools import islice
 from sqlalchemy import Connection
 
 from kappawatch.domain import clock
-from kappawatch.intake.import_account import DeclarationChange
-from kappawatch.intake.import_contents import Contents
+from kappawatch.intake.imports.account import DeclarationChange
+from kappawatch.intake.imports.contents import Contents
 from kappawatch.store.db.database import UNAVAILABLE, Database
-from kappawatch.store.db.turns import Pace, turn
-from kappawatch.store.imports import import_labels, imports, journal
+from kappawatch.store.db.transactions import Pace, short_transaction
+from kappawatch.store.imports import file_labels, imports, journal
 from kappawatch.store.imports.journal import Step
 
 Progress = Callable[[int, int], None]  # records written, and their total
@@ -60,7 +60,7 @@ class Writer:
         try:
             self._write_records(outcome, import_id, total)
             self._retract(outcome, import_id)
-            with turn(self._database, self._project_id) as connection:
+            with short_transaction(self._database, self._project_id) as connection:
                 outcome.counts = imports.progress(connection, import_id)[1] or outcome.counts
                 imports.finish(connection, self._project_id, import_id, name, clock.now())
         except BaseException:
@@ -74,7 +74,7 @@ class Writer:
         outcome, pace = ImportOutcome(counts=Counter(removed=len(self._retractions))), Pace()
         total, start = self._contents.total if labels else 0, 0
         while True:
-            with turn(self._database, self._project_id) as connection, pace.timed() as count:
+            with short_transaction(self._database, self._project_id) as connection, pace.timed() as count:
                 savepoint = connection.begin_nested()
                 import_id = imports.begin_anyway(connection, self._project_id, _REHEARSAL, "", total, clock.now())
                 end = min(self._contents.end_of_step(start, count), total)
@@ -101,14 +101,14 @@ class Writer:
         pace, waiting, left = Pace(), iter(self._retractions.items()), len(self._retractions)
         while left > 0:
             with self._step(outcome, import_id) as (connection, _, _), pace.timed() as count:
-                import_labels.retract(connection, self._project_id, dict(islice(waiting, count)), clock.now())
+                file_labels.retract(connection, self._project_id, dict(islice(waiting, count)), clock.now())
                 imports.note_alive(connection, import_id, clock.now())
                 left -= count
 
     @contextmanager
     def _step(self, outcome: ImportOutcome, import_id: int) -> Iterator[tuple[Connection, Step, int]]:
         """Yield a turn's connection, its step, and the number of records written so far. Count its labels."""
-        with turn(self._database, self._project_id) as connection:
+        with short_transaction(self._database, self._project_id) as connection:
             written, counts = imports.progress(connection, import_id)
             with self._recording(connection, import_id) as step:
                 yield connection, step, written

@@ -12,10 +12,11 @@ from kappawatch.domain.errors import ConflictError, ForbiddenError
 from kappawatch.files.codebook import Context
 from kappawatch.files.reader import Reading
 from kappawatch.files.tables import TableSource
-from kappawatch.intake import copies, import_account, resettling
-from kappawatch.intake.import_account import Imported
-from kappawatch.intake.import_contents import Contents, Upload
-from kappawatch.intake.import_writer import ImportOutcome, Progress, Writer
+from kappawatch.intake import resettling
+from kappawatch.intake.imports import account, copies
+from kappawatch.intake.imports.account import Imported
+from kappawatch.intake.imports.contents import Contents, Upload
+from kappawatch.intake.imports.writer import ImportOutcome, Progress, Writer
 from kappawatch.store.db.database import Database
 from kappawatch.store.imports import imports, undo
 from kappawatch.store.imports.imports import Import
@@ -88,9 +89,9 @@ def store(
     if dropped:
         notes.append(f"Labels left out because their rater has been erased: {dropped:,}.")
     if counts["replaced"]:
-        advice.append(import_account.on_replaced(counts["replaced"], from_tool=not reading.events))
+        advice.append(account.on_replaced(counts["replaced"], from_tool=not reading.events))
     if missing and not upload.remove_missing:
-        advice.append(import_account.on_missing(len(missing)))
+        advice.append(account.on_missing(len(missing)))
     return Imported(
         id=None if upload.dry_run else outcome.import_id,
         dry_run=upload.dry_run,

@@ -14,7 +14,7 @@ from kappawatch.store.db.tables.labeling import items, raters, spellings
 from kappawatch.store.projects import erased_names
 
 # Spells a value as it is stored, so that 1, 1.0, "1" and true stay four spellings.
-spell = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+encode_raw_value = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 _ITEMS = LookUp(select(items), items.c.id)
 
 
@@ -33,8 +33,8 @@ def rater_ids(connection: Connection, project_id: int, names: Iterable[str]) -> 
     return _ids(connection, raters, ("project_id", "name"), project_id, dict.fromkeys(names, ()), erased)
 
 
-def spelling_ids(connection: Connection, question_id: int, spelled: Iterable[str]) -> dict[str, int]:
-    """Takes what `spell` returns."""
+def raw_value_ids(connection: Connection, question_id: int, spelled: Iterable[str]) -> dict[str, int]:
+    """Takes what `encode_raw_value` returns."""
     texts = {hashlib.blake2b(text.encode(), digest_size=16).hexdigest(): (text,) for text in dict.fromkeys(spelled)}
     ids = _ids(connection, spellings, ("question_id", "digest", "value"), question_id, texts)
     return {text: ids[digest] for digest, (text,) in texts.items()}

@@ -5,9 +5,9 @@ import threading
 from multiprocessing.connection import Connection
 
 from kappawatch.domain.errors import BusyError, KappawatchError, SetupError
-from kappawatch.intake import imports
-from kappawatch.intake.import_account import Imported
-from kappawatch.intake.import_contents import Upload
+from kappawatch.intake.imports import importer
+from kappawatch.intake.imports.account import Imported
+from kappawatch.intake.imports.contents import Upload
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.store.db.database import UNAVAILABLE
@@ -35,8 +35,8 @@ def receive(runtime: Runtime, project_id: int, upload: Upload) -> Imported:
 
 
 def _import(runtime: Runtime, project_id: int, upload: Upload) -> Imported:
-    reading = imports.check(runtime.database, project_id, upload)
-    return imports.store(runtime.database, project_id, upload, reading)
+    reading = importer.check(runtime.database, project_id, upload)
+    return importer.store(runtime.database, project_id, upload, reading)
 
 
 def _in_child(settings: Settings, project_id: int, upload: Upload) -> Imported | KappawatchError:
@@ -56,7 +56,7 @@ def _in_child(settings: Settings, project_id: int, upload: Upload) -> Imported |
 
 
 def _child(pipe: "Connection[object, tuple[Settings, int, Upload]]") -> None:
-    imports.tune_process()
+    importer.tune_process()
     settings, project_id, upload = pipe.recv()
     try:
         pipe.send(_import(Runtime(settings), project_id, upload))

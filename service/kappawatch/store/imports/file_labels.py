@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from kappawatch.store.db.tables.base import to_micros
+from kappawatch.domain.clock import to_micros
 from kappawatch.store.db.tables.journal import import_repeats, import_steps
 from kappawatch.store.db.tables.labeling import IS_CURRENT, imports, items, labels, questions, raters
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.imports import journal
-from kappawatch.store.labels.ledger import Ledger
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects
 
@@ -48,8 +48,10 @@ def repeated_by_other_files(connection: Connection, project_id: int, file_codes:
 
 def retract(connection: Connection, project_id: int, item_by_label: Mapping[int, int], now: datetime) -> None:
     """Retract the labels with these ids, except those that someone has changed or sent again meanwhile."""
-    ledger = Ledger(connection, item_by_label.values())
-    meant = [each for each in ledger if each.id in item_by_label and each.current and each.import_file is not None]
-    ledger.add(Version(*each.key, None, None, to_micros(now), None, each.entered_by) for each in meant)
-    if ledger.save():
+    label_versions = LabelVersions(connection, item_by_label.values())
+    meant = [
+        each for each in label_versions if each.id in item_by_label and each.current and each.import_file is not None
+    ]
+    label_versions.add(Version(*each.key, None, None, to_micros(now), None, each.entered_by) for each in meant)
+    if label_versions.save():
         projects.raise_revision(connection, project_id)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists, select, update
 
-from kappawatch.store.db import sweeping
+from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables import alerting, channels, journal, labeling, scoring, sources
 from kappawatch.store.projects import projects
@@ -34,25 +34,25 @@ def finish(database: Database, project_id: int) -> None:
     project = labeling.projects.alias()
     deleted = exists().where(project.c.id == project_id, project.c.deleted_at.is_not(None))
 
-    def sweep(table: Table, condition: ColumnElement[bool]) -> None:
-        sweeping.sweep(database, table, condition, deleted)
+    def remove(table: Table, condition: ColumnElement[bool]) -> None:
+        transactions.delete_in_parts(database, table, condition, deleted)
 
     def some_items() -> list[int]:
         query = select(labeling.items.c.id).where(labeling.items.c.project_id == project_id, deleted).limit(_ITEMS)
         with database.read() as connection:
             return list(connection.scalars(query))
 
-    sweep(journal.overwrites, journal.overwrites.c.project_id == project_id)
+    remove(journal.overwrites, journal.overwrites.c.project_id == project_id)
     its_imports = select(labeling.imports.c.id).where(labeling.imports.c.project_id == project_id)
-    sweep(journal.import_steps, journal.import_steps.c.import_id.in_(its_imports))
+    remove(journal.import_steps, journal.import_steps.c.import_id.in_(its_imports))
     # SQLite gives a deleted item's id out again, so whatever names an item must go before it does.
-    sweep(sources.annotations, sources.annotations.c.project_id == project_id)
+    remove(sources.annotations, sources.annotations.c.project_id == project_id)
     while item_ids := some_items():
-        sweep(labeling.labels, labeling.labels.c.item_id.in_(item_ids))
-        sweep(labeling.items, labeling.items.c.id.in_(item_ids))
+        remove(labeling.labels, labeling.labels.c.item_id.in_(item_ids))
+        remove(labeling.items, labeling.items.c.id.in_(item_ids))
     its_questions = select(labeling.questions.c.id).where(labeling.questions.c.project_id == project_id)
     for table in (scoring.history, scoring.results, labeling.spellings):
-        sweep(table, table.c.question_id.in_(its_questions))
+        remove(table, table.c.question_id.in_(its_questions))
     for table in (sources.tasks, labeling.receipts, labeling.raters, alerting.alerts):
-        sweep(table, table.c.project_id == project_id)
-    sweep(labeling.projects, labeling.projects.c.id == project_id)
+        remove(table, table.c.project_id == project_id)
+    remove(labeling.projects, labeling.projects.c.id == project_id)

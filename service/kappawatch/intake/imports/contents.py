@@ -19,13 +19,14 @@ from kappawatch.files.entries import Description
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.reader import Reading
 from kappawatch.files.tables import InputFile, TableSource
-from kappawatch.intake import copies, digests
-from kappawatch.intake.import_account import DeclarationChange
-from kappawatch.store.db.turns import LARGEST_COUNT
-from kappawatch.store.imports import import_labels, overwrites
+from kappawatch.intake import digests
+from kappawatch.intake.imports import copies
+from kappawatch.intake.imports.account import DeclarationChange
+from kappawatch.store.db.transactions import LARGEST_COUNT
+from kappawatch.store.imports import file_labels, overwrites
 from kappawatch.store.imports.journal import Step
 from kappawatch.store.imports.overwrites import Subject
-from kappawatch.store.labels import labels, names
+from kappawatch.store.labels import ids, write
 from kappawatch.store.projects import questions, raters
 from kappawatch.store.tools import annotations
 
@@ -88,14 +89,14 @@ class Contents:
         return counts
 
     def has_known_items(self, connection: Connection, project_id: int) -> bool:
-        return bool(names.known_item_ids(connection, project_id, (event.item for event in self._events)))
+        return bool(ids.known_item_ids(connection, project_id, (event.item for event in self._events)))
 
     def find_missing(self, connection: Connection, project_id: int) -> dict[int, int]:
         """Return the labels from earlier files of these names that these lack, as the item's id by the label's."""
         missing: dict[int, int] = {}
         held: set[object] = set()
         codes = set(self._codes.values())
-        stored = import_labels.brought_by(connection, project_id, codes)
+        stored = file_labels.brought_by(connection, project_id, codes)
         for label_id, item_id, item, rater, question, adjudication, annotation in stored:
             if not held:  # made only when needed, since it is large
                 held.update((each.item, each.rater, each.question, each.adjudication) for each in self._events)
@@ -103,7 +104,7 @@ class Contents:
             if (annotation or (item, rater, question, adjudication)) not in held:
                 missing[label_id] = item_id
         if missing:
-            for label_id in import_labels.repeated_by_other_files(connection, project_id, codes):
+            for label_id in file_labels.repeated_by_other_files(connection, project_id, codes):
                 missing.pop(label_id, None)
         return missing
 
@@ -120,7 +121,7 @@ class Contents:
     ) -> list[DeclarationChange]:
         """Store the records from `start` to before `end`, and return what that declared."""
         if events := self._events[start:end]:
-            labels.add(connection, project_id, events, clock.now(), live=False, files=self._files[start:end])
+            write.add_events(connection, project_id, events, clock.now(), live=False, files=self._files[start:end])
         tasks = self._tasks[max(start - len(self._events), 0) : max(end - len(self._events), 0)]
         if not tasks:
             return []
@@ -141,7 +142,7 @@ class Contents:
             subjects: list[Subject] = [("declaration", name) for name in declared]
             # A role that a file or a name gives to a new rater is part of that rater, and stays as long as they do.
             in_codebook = set(map(folded, self.upload.codebook.raters))
-            names.rater_ids(connection, project_id, [name for name in reading.roles if folded(name) in in_codebook])
+            ids.rater_ids(connection, project_id, [name for name in reading.roles if folded(name) in in_codebook])
             with overwrites.writing(connection, project_id, [*subjects, *(("role", name) for name in reading.roles)]):
                 _declare(connection, project_id, reading)
         return changes

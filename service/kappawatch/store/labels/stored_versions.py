@@ -11,11 +11,12 @@ from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.imports import journal
-from kappawatch.store.labels.versions import Key, Version, elect, news, repeats
+from kappawatch.store.labels.versions import Key, Version, mark_current, pair_repeats, without_repeats
 
-_COLUMNS = tuple(field.name for field in fields(Version))
+_FIELDS = tuple(field.name for field in fields(Version))
+_COLUMNS = tuple("spelling_id" if name == "raw_value_id" else name for name in _FIELDS)
 _INSERTED = tuple(name for name in _COLUMNS if name != "id")
-_row = attrgetter(*_INSERTED)
+_row = attrgetter(*(name for name in _FIELDS if name != "id"))
 _state = attrgetter("current", "withdrawn", "made_at")
 
 _VERSIONS = select(*labels.c[_COLUMNS]).order_by(labels.c.id)
@@ -25,7 +26,7 @@ _UPDATE = update(labels).where(labels.c.id == bindparam("label"))
 _DELETE = delete(labels).where(labels.c.id == bindparam("label"))
 
 
-class Ledger:
+class LabelVersions:
     """The versions on some items, by every rater or only one. The caller holds the project's lock."""
 
     def __init__(self, connection: Connection, item_ids: Iterable[int], *, rater_id: int | None = None) -> None:
@@ -52,7 +53,7 @@ class Ledger:
         added = 0
         for key, versions in by_key.items():
             stored = self._versions[key]
-            fresh = news(stored, versions) if stored or len(versions) > 1 else versions
+            fresh = without_repeats(stored, versions) if stored or len(versions) > 1 else versions
             if stored and len(fresh) < len(versions):
                 self._note_repeats(stored, versions, fresh)
             if self._step:
@@ -63,7 +64,7 @@ class Ledger:
 
     def _note_repeats(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> None:
         """See to it that a label which is sent again outlasts the undo of the import that brought it."""
-        for twin, version in repeats(stored, incoming, fresh):
+        for twin, version in pair_repeats(stored, incoming, fresh):
             if twin.import_step is None or twin.annotation_id is not None:
                 continue
             if self._step:
@@ -82,7 +83,7 @@ class Ledger:
             others = self._versions[version.key] = [each for each in self._versions[version.key] if each is not version]
             was_first = all(other.time >= version.time for other in others)
             for other in others:
-                # `elect` has passed the time of the first version on to later ones.
+                # `mark_current` has passed the time of the first version on to later ones.
                 if was_first and other.made_at == version.made_at and other.annotation_id is None:
                     other.made_at = made_at.get(other.id, other.labeled_at)
         if versions:
@@ -92,9 +93,9 @@ class Ledger:
         """Call once, at the end. Says whether anything changed; the caller then raises the project's revision."""
         for versions in self._versions.values():
             if len(versions) == 1:  # by far the usual case
-                versions[0].current = not versions[0].withdrawn and versions[0].spelling_id is not None
+                versions[0].current = not versions[0].withdrawn and versions[0].raw_value_id is not None
             elif versions:
-                elect(versions)
+                mark_current(versions)
         new = [version for version in self if version.id is None]
         changed = [v for v in self if v.id is not None and _state(v) != self._as_stored[v.id]]
         if changed:
