@@ -1,7 +1,8 @@
 """What has been declared about a question, and which categories a value then stands for."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
@@ -44,6 +45,16 @@ class Declaration(BaseModel):
         numbers = [number for name in self.names if (number := as_number(name)) is not None]
         return numbers if len(numbers) == len(self.names) else None
 
+    def with_changes(self, changes: Mapping[str, Any]) -> "Declaration":
+        """Return the declaration with those of its fields that `changes` names, or raise `ValidationError`.
+
+        A new scale drops the old weights, since they were chosen for the old scale.
+        """
+        kept = self.model_dump()
+        if changes.get("scale", self.scale) != self.scale:
+            kept["weights"] = None
+        return Declaration(**{name: changes.get(name, value) for name, value in kept.items()})
+
     def read(self, value: Value) -> list[str]:
         """Return the categories that a value chooses: exactly one, unless the question is or may be multi-label.
 
@@ -69,24 +80,24 @@ class Declaration(BaseModel):
         return category_name(number)
 
     def _declared_category(self, name: str) -> str:
-        for spelling in (name, folded(name), as_number(name)):
-            if spelling in self._by_spelling:
-                return self._by_spelling[spelling]
+        for raw_value in (name, folded(name), as_number(name)):
+            if raw_value in self._by_raw_value:
+                return self._by_raw_value[raw_value]
         shown = ", ".join(f'"{each}"' if "," in each else each for each in self.names[:_CATEGORIES_SHOWN])
         if len(self.names) > _CATEGORIES_SHOWN:
             shown += ", …"
         raise InvalidInputError(f'"{name}" is not one of the declared categories ({shown})')
 
     @cached_property
-    def _by_spelling(self) -> dict[str | float | None, str]:
-        """The declared name for each accepted spelling. Letter case counts only where it tells two names apart."""
+    def _by_raw_value(self) -> dict[str | float | None, str]:
+        """The declared name for each accepted raw value. Letter case counts only where it tells two names apart."""
         cases = Counter(map(folded, self.names))
-        spellings: dict[str | float | None, str] = {
+        declared: dict[str | float | None, str] = {
             folded(name) if cases[folded(name)] == 1 else name: name for name in self.names
         }
         if self.ordered and self.numbers:
-            spellings.update(zip(self.numbers, self.names, strict=True))
-        return spellings
+            declared.update(zip(self.numbers, self.names, strict=True))
+        return declared
 
     @model_validator(mode="after")
     def _check_categories(self) -> Self:

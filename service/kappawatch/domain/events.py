@@ -15,8 +15,15 @@ EXPORT_COLUMNS = (
 )
 
 Role = Literal["human", "model", "gold"]
-EffectiveRole = Role | Literal["excluded"]  # how a rater's labels count
+EffectiveRole = Role | Literal["excluded"]  # a rater's role, unless they are excluded
 EFFECTIVE_ROLES: dict[str, EffectiveRole] = {name: name for name in get_args(Role)} | {"excluded": "excluded"}
+
+
+class ItemDetails(NamedTuple):
+    """What is shown with an item. None says nothing of that field."""
+
+    url: str | None = None
+    text: str | None = None
 
 
 class LabelEvent(NamedTuple):
@@ -30,7 +37,7 @@ class LabelEvent(NamedTuple):
     adjudication: bool = False
     item_url: str | None = None
     item_text: str | None = None
-    # Only our own export knows these; `store.versions` explains them.
+    # Only our own export knows these; `store.labels.versions` explains them.
     entered_by: str | None = None
     made_at: datetime | None = None
     received_at: datetime | None = None

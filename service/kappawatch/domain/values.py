@@ -1,4 +1,4 @@
-"""A label's value as spelled, and when two spellings mean the same."""
+"""A label's raw value, as it was sent, and when two raw values mean the same."""
 
 import math
 import re

@@ -103,15 +103,13 @@ class Context:
         """Return a question's declaration: by the codebook, then by the flags, then as the project has it."""
         rules, options = self.rules(question), self.options
         before = self.questions.get(question, Declaration())
-        declared: dict[str, Any] = before.model_dump()
+        declared: dict[str, Any] = {}
         if rules.scale is None and options.scale:
             declared["scale"] = options.scale
         if rules.scale is None and options.categories:
             declared["categories"] = [name.strip() for name in options.categories.split(",")]
         declared |= rules.model_dump(include={"scale", "categories", "weights"}, exclude_none=True)
-        if declared["scale"] != before.scale and rules.weights is None:
-            declared["weights"] = None  # they were chosen for the old scale
         try:
-            return Declaration.model_validate(declared)
+            return before.with_changes(declared)
         except ValidationError as error:
             raise InvalidInputError(f'Question "{question}": {first_problem(error)}') from None

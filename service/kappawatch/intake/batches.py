@@ -18,7 +18,7 @@ LIVE_BATCH = 100
 def receive(
     connection: Connection, project_id: int, events: Sequence[LabelEvent], idempotency_key: str | None, now: datetime
 ) -> int:
-    """Says how many of the events were no repeat."""
+    """Store a batch, and return how many of its events were no repeat. Raises `BadRowsError` if any misfits."""
     projects.lock(connection, project_id)
     if idempotency_key is not None:
         digest = digests.of_batch(events)

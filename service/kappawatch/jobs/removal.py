@@ -62,8 +62,8 @@ def erase_rater(runtime: Runtime, project: Project, name: str) -> None:
             raise NotFoundError(
                 f'The project has no rater "{name}". Give the `rater` of their labels, not a display name.'
             )
-        stand_in = erasure.begin(connection, project.id, rater)
-        Redaction(project.slug, rater, stand_in).apply(connection, project.id)
+        placeholder = erasure.begin(connection, project.id, rater.id, rater.name)
+        Redaction(project.slug, rater, placeholder).apply(connection, project.id)
     logger.info("A rater of the project %s has been erased.", project.slug, extra={"project": project.slug})
     finish_erasing(runtime, rater.id)
 

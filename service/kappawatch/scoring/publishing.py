@@ -17,7 +17,7 @@ from kappawatch.scoring.results import Category, Flag, HistoryPoint, RaterScores
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
-from kappawatch.store.results.lists import ListName, Result, ResultRow
+from kappawatch.store.results.lists import ListName, ResultRow
 
 
 @dataclass
@@ -60,9 +60,9 @@ def prepare(
     return publication
 
 
-def _rows(window: Window, name: ListName, models: Iterable[BaseModel]) -> Iterator[Result]:
+def _rows(window: Window, name: ListName, models: Iterable[BaseModel]) -> Iterator[ResultRow]:
     for position, row in enumerate(models, 1):
-        yield Result(window, name, position, *_filed_under(row), getattr(row, "status", None), row.model_dump_json())
+        yield (window, name, position, *_filed_under(row), getattr(row, "status", None), row.model_dump_json())
 
 
 def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:

@@ -1,1 +1,4 @@
-"""Tables, transactions and queries. Functions here take a connection and never commit."""
+"""Tables, transactions and queries.
+
+A function that takes a connection never commits. One that takes the database makes its own short transactions.
+"""

@@ -27,6 +27,6 @@ def housekeeping_due(now: datetime) -> Select[int]:
 
 
 def claim_housekeeping(connection: Connection, now: datetime, next_at: datetime) -> bool:
-    """Says whether it was due."""
+    """Return whether housekeeping is due, and if so put the next off until `next_at`."""
     claim = update(schedule).where(schedule.c.housekeeping_at <= now).values(housekeeping_at=next_at)
     return bool(connection.execute(claim).rowcount)

@@ -4,7 +4,14 @@ from itertools import count, permutations
 
 import pytest
 
-from kappawatch.store.labels.versions import Version, mark_current, newest, pair_repeats, without_repeats
+from kappawatch.store.labels.versions import (
+    Version,
+    mark_current,
+    newest,
+    pair_repeats,
+    postdate_untimed,
+    without_repeats,
+)
 
 HOUR = 3_600 * 10**6
 DAY = 24 * HOUR
@@ -24,6 +31,7 @@ def receive(*batches):
         for version in batch:
             version.received_at = NOW + number
         fresh = without_repeats(stored, batch)
+        postdate_untimed(stored, fresh)
         for version in fresh:
             version.id = next(ids)
         stored += fresh

@@ -47,7 +47,7 @@ def corrected(value):
 )
 def test_a_history_leaves_these_answers_standing(history, current):
     answers = snapshots.answers(history, AUTHOR)
-    assert [(each.spelling_id, each.entered_by) for each in answers if each.current] == current
+    assert [(each.raw_value_id, each.entered_by) for each in answers if each.current] == current
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What an import says of itself."""
+"""What an import or an undo reports to its user."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +19,7 @@ class FilesRead(BaseModel):
     notes: list[str]
 
     def account(self) -> Iterator[str]:
-        """A line for each file or sheet, and for all that was left out."""
+        """Yield a line for each file or sheet, and for all that was left out."""
         for table in self.tables[:_TABLES_SHOWN]:
             layout = table.layout if table.layout[0].isupper() or " " in table.layout else f"{table.layout} layout"
             parts = [layout, *([f"rater {quote_all([table.rater])}"] if table.rater else [])]
@@ -83,6 +83,7 @@ class Imported(FilesRead):
 
 
 def on_replaced(count: int, *, from_tool: bool) -> str:
+    """Return the advice on labels that have a newer value than the files'."""
     remedy = "To write them once more, import the files with --again."
     if from_tool:
         remedy = "An export never replaces newer answers. If another import replaced them, undo that one."
@@ -90,6 +91,7 @@ def on_replaced(count: int, *, from_tool: bool) -> str:
 
 
 def on_missing(count: int) -> str:
+    """Return the advice on labels that a shorter file lacks."""
     return (
         f"Labels from an earlier file of the same name that this one lacks: {count:,}. They stay in the project. To "
         "remove them, import the file with --remove-missing."

@@ -68,6 +68,7 @@ class Contents:
 
     @property
     def lacks_ids(self) -> bool:
+        """Whether all tables are wide ones without a column of item ids."""
         return all(table.layout == "wide" and "item" not in table.columns for table in self.reading.tables)
 
     @property
@@ -76,6 +77,7 @@ class Contents:
         return not self._tasks and all(each.labeled_at and each.labeled_at.time() == time() for each in self._events)
 
     def digest(self) -> str:
+        """Return the digest by which a repeat of this import is known."""
         tasks = (task for _, task in self._tasks)
         if self.lacks_ids:
             # Such items are named for their file, and a copy under another name must not double them.
@@ -83,6 +85,7 @@ class Contents:
         return digests.of_import(self._events, tasks)
 
     def count_by_rater(self) -> Counter[str]:
+        """Return the number of labels in the files by rater."""
         counts = Counter(event.rater for event in self._events)
         for annotation in (each for _, task in self._tasks for each in task.annotations):
             counts[annotation.rater or ""] += sum(answer is not None for answer in annotation.answers.values())
@@ -109,7 +112,7 @@ class Contents:
         return missing
 
     def end_of_step(self, start: int, count: int) -> int:
-        """Return where a step of about `count` records ends, so that an item's labels are weighed together."""
+        """Return where a step of about `count` records ends, so that no item's labels are split."""
         end = min(start + count, self.total)
         farthest = min(len(self._events), end + LARGEST_COUNT)
         while end < farthest and self._events[end].item == self._events[end - 1].item:

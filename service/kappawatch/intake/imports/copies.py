@@ -33,7 +33,7 @@ def _unmarked(name: str) -> Iterator[str]:
         yield name
 
 
-class Team:
+class KnownRaters:
     """A project's raters, to be found by the names of their files."""
 
     def __init__(self, raters: Collection[str]) -> None:
@@ -44,7 +44,7 @@ class Team:
                 self._by_original.setdefault(original(rater), []).append(rater)
 
     def find(self, name: str) -> str | None:
-        """Return the rater whose name this is, or the one of whose file either name is a copy's."""
+        """Return the rater of this name, or the one whose name is the same but for marks of a copy. None if unclear."""
         if known := next((self._by_key[key] for key in _unmarked(name) if key in self._by_key), None):
             return known
         alike = self.alike(name)
@@ -59,14 +59,14 @@ class Team:
         return self._by_original.get(original(name), [])
 
 
-def under_known_names(reading: Reading, team: Team) -> Reading:
-    """Give the labels of a copy to the rater whom the project knows. Raises where it is unclear whose a file is."""
+def under_known_names(reading: Reading, known_raters: KnownRaters) -> Reading:
+    """Return the reading with a copy's labels given to the known rater. Raises if it is unclear whose a file is."""
     coders = {table.rater: table for table in reading.tables if table.rater}
     renamed: dict[str, str] = {}
     taken: dict[str, str] = {}
     for name, table in coders.items():
-        rater = team.find(name)
-        if rater is None and (alike := team.alike(name)) and not any(each in coders for each in alike):
+        rater = known_raters.find(name)
+        if rater is None and (alike := known_raters.alike(name)) and not any(each in coders for each in alike):
             raise InvalidInputError(
                 f'{table} could be a copy of the work of "{alike[0]}", or another rater\'s. Say whose it is with '
                 "--rater-name."
@@ -75,9 +75,9 @@ def under_known_names(reading: Reading, team: Team) -> Reading:
             raise InvalidInputError(
                 f'{table} and {coders[other]} both seem to be by "{rater}". Leave out the older one.'
             )
-        if rater and team.is_alias(name):
+        if rater and known_raters.is_alias(name):
             renamed[name] = rater
-    _check_no_copy_beside_its_original(reading, team)
+    _check_no_copy_beside_its_original(reading, known_raters)
     if not renamed:
         return reading
     spaced = {" ".join(name.split()): rater for name, rater in renamed.items()} | renamed
@@ -97,11 +97,11 @@ def under_known_names(reading: Reading, team: Team) -> Reading:
     )
 
 
-def _check_no_copy_beside_its_original(reading: Reading, team: Team) -> None:
+def _check_no_copy_beside_its_original(reading: Reading, known_raters: KnownRaters) -> None:
     coders = {next(_unmarked(table.rater)): table for table in reading.tables if table.rater}
     for name, table in coders.items():
         first = next((coders[key] for key in list(_unmarked(name))[1:] if key in coders), None)
-        if first and team.find(name) is None:
+        if first and known_raters.find(name) is None:
             raise InvalidInputError(
                 f"{table} seems to be a copy of {first}. Leave out the older one, or name each file for its coder."
             )

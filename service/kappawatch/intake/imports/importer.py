@@ -16,7 +16,7 @@ from kappawatch.intake import resettling
 from kappawatch.intake.imports import account, copies
 from kappawatch.intake.imports.account import Imported
 from kappawatch.intake.imports.contents import Contents, Upload
-from kappawatch.intake.imports.writer import ImportOutcome, Progress, Writer
+from kappawatch.intake.imports.writer import ImportOutcome, ImportProgress, Writer
 from kappawatch.store.db.database import Database
 from kappawatch.store.imports import imports, undo
 from kappawatch.store.imports.imports import Import
@@ -26,18 +26,21 @@ from kappawatch.store.tools import installations
 
 
 def tune_process() -> None:
-    """For a process that only imports. Its millions of rows hold no cycles, and looking for some doubles the time."""
+    """Make garbage collection rare, in a process that only imports.
+
+    Its millions of rows hold no cycles, and looking for some doubles the time.
+    """
     gc.set_threshold(200_000)
 
 
 def check(database: Database, project_id: int, upload: Upload) -> Reading:
-    """Reads the files for this project, and stores nothing."""
+    """Return what the files hold for this project, or raise the reason to refuse them. Nothing is stored."""
     with database.read() as connection:
         known = questions.of_project(connection, project_id)
         declared = {name: question.declaration for name, question in known.items()}
-        team = [rater.name for rater in raters.of_project(connection, project_id)]
-    reading = read(upload, declared, team)
-    if not upload.may_declare and (change := next(_declared_changes(reading, known, team), None)):
+        known_raters = [rater.name for rater in raters.of_project(connection, project_id)]
+    reading = read(upload, declared, known_raters)
+    if not upload.may_declare and (change := next(_declared_changes(reading, known, known_raters), None)):
         raise ForbiddenError(
             f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
             "them, or set that first."
@@ -52,24 +55,25 @@ def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[
     """Read the files for a project with these questions and raters."""
     if upload.options.rater_name:
         return FILE_READER.read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
-    team = copies.Team(rater_names)
+    known_raters = copies.KnownRaters(rater_names)
     # The reader takes a lone file for a coder's only if it knows the name.
     stems = (TableSource(file.name).path.stem for file in upload.files)
-    aliases = [stem for stem in stems if team.is_alias(stem)]
+    aliases = [stem for stem in stems if known_raters.is_alias(stem)]
     context = Context(upload.options, upload.codebook, declared, [*rater_names, *aliases])
     reading = FILE_READER.read_files(upload.files, context)
-    return copies.under_known_names(reading, team)
+    return copies.under_known_names(reading, known_raters)
 
 
 def store(
-    database: Database, project_id: int, upload: Upload, reading: Reading, progress: Progress | None = None
+    database: Database, project_id: int, upload: Upload, reading: Reading, progress: ImportProgress | None = None
 ) -> Imported:
-    """Write what `check` has read, or for a dry run only say what that would do."""
+    """Write what `check` has read, and return the account of it. A dry run writes nothing."""
     contents = Contents(upload, reading)
     digest, by_rater = contents.digest(), contents.count_by_rater()
     with database.read() as connection:
         earlier = imports.find(connection, project_id, digest, clock.now())
-        if not earlier and not upload.again and contents.lacks_ids and contents.has_known_items(connection, project_id):
+        is_changed_file = not earlier and contents.lacks_ids and contents.has_known_items(connection, project_id)
+        if is_changed_file and not upload.again:
             raise ConflictError(
                 f"{upload.name} has no item ids, and differs from a file of that name which was imported before. If it "
                 "holds other items, rename it. If its rows are the same items in the same order, say --again."
@@ -80,12 +84,14 @@ def store(
     if earlier and earlier.state == "finished" and not upload.again:
         outcome = _repeat(database, project_id, writer, contents, earlier, digest)
     elif upload.dry_run:
-        outcome = writer.rehearse()
+        outcome = writer.dry_run()
     else:
         outcome = writer.write(digest)
     resettling.finish(database, project_id)
 
-    counts, notes, advice = outcome.counts, list(reading.notes), []
+    counts = outcome.counts
+    notes = list(reading.notes)
+    advice = []
     if dropped:
         notes.append(f"Labels left out because their rater has been erased: {dropped:,}.")
     if counts["replaced"]:
@@ -119,17 +125,17 @@ def _repeat(
 ) -> ImportOutcome:
     """Leave the labels of files that were imported before as they are now, and apply only what else was asked for."""
     upload = contents.upload
-    rehearsed = writer.rehearse()
-    if rehearsed.counts["changed"] and contents.has_dates_alone and _has_been_revised(database, project_id, earlier):
+    tried = writer.dry_run()
+    if tried.counts["changed"] and contents.has_dates_alone and _has_been_revised(database, project_id, earlier):
         # An answer that is changed back on the same day makes the file what it was before.
-        return rehearsed if upload.dry_run else writer.write(digest)
-    outcome = writer.rehearse(labels=False)
+        return tried if upload.dry_run else writer.write(digest)
+    outcome = writer.dry_run(labels=False)
     outcome.import_id, outcome.repeat = earlier.id, True
     if not upload.dry_run and (outcome.declarations or outcome.counts["removed"]):
         outcome = replace(writer.write(f"beside {digest}", labels=False), repeat=True)
-    differing = rehearsed.counts["new"] + rehearsed.counts["changed"]
-    outcome.counts["unchanged"] = rehearsed.counts["unchanged"] + differing
-    outcome.counts["replaced"] = rehearsed.counts["replaced"] + differing
+    differing = tried.counts["new"] + tried.counts["changed"]
+    outcome.counts["unchanged"] = tried.counts["unchanged"] + differing
+    outcome.counts["replaced"] = tried.counts["replaced"] + differing
     return outcome
 
 
@@ -143,7 +149,9 @@ def _has_been_revised(database: Database, project_id: int, earlier: Import) -> b
     return copies.original(TableSource(earlier.name).path.stem) in names
 
 
-def _declared_changes(reading: Reading, known: Mapping[str, questions.Question], team: list[str]) -> Iterator[str]:
+def _declared_changes(
+    reading: Reading, known: Mapping[str, questions.Question], known_raters: list[str]
+) -> Iterator[str]:
     """Yield each role or declaration that the files would set, in words that follow "would"."""
     for name, role in reading.roles.items():
         yield f'mark the rater "{name}" as {role}'
@@ -151,7 +159,7 @@ def _declared_changes(reading: Reading, known: Mapping[str, questions.Question],
         if "role" in details:
             yield f'mark the rater "{name}" as {details["role"]}'
     tasks = (task for export in reading.annotations for task in export.tasks)
-    if GOLD_RATER not in team and any(annotation.gold for task in tasks for annotation in task.annotations):
+    if GOLD_RATER not in known_raters and any(annotation.gold for task in tasks for annotation in task.annotations):
         yield f'mark the rater "{GOLD_RATER}" as gold'
     for name in reading.declarations:
         yield f'declare the scale of the question "{name}"'

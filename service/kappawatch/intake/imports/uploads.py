@@ -19,7 +19,10 @@ _WAIT_SECONDS = 30
 
 
 def receive(runtime: Runtime, project_id: int, upload: Upload) -> Imported:
-    """Reading a large file would hold Python's global lock for seconds, so a process of its own does that."""
+    """Import the files, and return the account of it.
+
+    Reading a large file would hold Python's global lock for seconds, so a process of its own does that.
+    """
     size = sum(len(file.content) for file in upload.files)
     if size <= SMALL_BYTES and not any(file.content.startswith(_PACKED) for file in upload.files):
         return _import(runtime, project_id, upload)

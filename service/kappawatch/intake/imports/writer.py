@@ -1,4 +1,4 @@
-"""Writes an import in short transactions that can be taken up again, or rehearses it in ones that are rolled back."""
+"""Writes an import in short transactions that can be taken up again, or tries it in ones that are rolled back."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -16,9 +16,9 @@ from kappawatch.store.db.transactions import Pace, short_transaction
 from kappawatch.store.imports import file_labels, imports, journal
 from kappawatch.store.imports.journal import Step
 
-Progress = Callable[[int, int], None]  # records written, and their total
+ImportProgress = Callable[[int, int], None]  # records written, and their total
 
-_REHEARSAL = "rehearsal"  # the digest of a record that is never committed
+_DRY_RUN = "rehearsal"  # the digest of a record that is never committed
 
 
 @dataclass
@@ -33,7 +33,7 @@ class ImportOutcome:
 
 
 class Writer:
-    """`retractions` are labels to retract after the rest, as the item's id by the label's."""
+    """Writes one import, and then retracts the labels in `retractions`, which gives each one's item id by its id."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Writer:
         project_id: int,
         contents: Contents,
         retractions: Mapping[int, int],
-        progress: Progress | None,
+        progress: ImportProgress | None,
     ) -> None:
         self._database = database
         self._project_id = project_id
@@ -50,8 +50,12 @@ class Writer:
         self._progress = progress or (lambda _written, _total: None)
 
     def write(self, digest: str, *, labels: bool = True) -> ImportOutcome:
-        """Go on from where an earlier run with this digest stopped. Meanwhile the project is not scored."""
-        total, name = self._contents.total if labels else 0, self._contents.upload.name
+        """Write the import, or the rest of an earlier one with this digest, and return the outcome.
+
+        Meanwhile the project is not scored. Without `labels`, only declarations and retractions are written.
+        """
+        total = self._contents.total if labels else 0
+        name = self._contents.upload.name
         with self._database.write() as connection:
             import_id = imports.begin_anyway(connection, self._project_id, digest, name, total, clock.now())
             outcome = ImportOutcome(import_id)
@@ -69,14 +73,16 @@ class Writer:
             raise
         return outcome
 
-    def rehearse(self, *, labels: bool = True) -> ImportOutcome:
+    def dry_run(self, *, labels: bool = True) -> ImportOutcome:
         """Return what `write` would, and store nothing."""
-        outcome, pace = ImportOutcome(counts=Counter(removed=len(self._retractions))), Pace()
-        total, start = self._contents.total if labels else 0, 0
+        outcome = ImportOutcome(counts=Counter(removed=len(self._retractions)))
+        total = self._contents.total if labels else 0
+        pace = Pace()
+        start = 0
         while True:
             with short_transaction(self._database, self._project_id) as connection, pace.timed() as count:
                 savepoint = connection.begin_nested()
-                import_id = imports.begin_anyway(connection, self._project_id, _REHEARSAL, "", total, clock.now())
+                import_id = imports.begin_anyway(connection, self._project_id, _DRY_RUN, "", total, clock.now())
                 end = min(self._contents.end_of_step(start, count), total)
                 with self._recording(connection, import_id) as step:
                     outcome.add_declarations(self._contents.declare(connection, self._project_id))
@@ -98,7 +104,9 @@ class Writer:
             self._progress(end, total)
 
     def _retract(self, outcome: ImportOutcome, import_id: int) -> None:
-        pace, waiting, left = Pace(), iter(self._retractions.items()), len(self._retractions)
+        pace = Pace()
+        waiting = iter(self._retractions.items())
+        left = len(self._retractions)
         while left > 0:
             with self._step(outcome, import_id) as (connection, _, _), pace.timed() as count:
                 file_labels.retract(connection, self._project_id, dict(islice(waiting, count)), clock.now())
@@ -107,7 +115,7 @@ class Writer:
 
     @contextmanager
     def _step(self, outcome: ImportOutcome, import_id: int) -> Iterator[tuple[Connection, Step, int]]:
-        """Yield a turn's connection, its step, and the number of records written so far. Count its labels."""
+        """Yield a short transaction's connection, its step, and the number of records written so far."""
         with short_transaction(self._database, self._project_id) as connection:
             written, counts = imports.progress(connection, import_id)
             with self._recording(connection, import_id) as step:

@@ -18,7 +18,7 @@ _REVISIONS_AHEAD = 1_000_000  # more than can be written while a backup is resto
 
 
 def write(live: Path, target: Path) -> None:
-    """One consistent snapshot. The target appears only once it is whole, and holds no trace of deleted rows."""
+    """Write one consistent snapshot. The target appears only once it is whole, and holds no trace of deleted rows."""
     if target.exists():
         raise ConflictError(f"{target} exists. Give the name of a new file.")
     try:
@@ -33,7 +33,7 @@ def write(live: Path, target: Path) -> None:
 
 
 def restore(backup: Path, live: Path, revision: int) -> None:
-    """Replaces the live database in one transaction, once the backup has been checked and brought up to date.
+    """Replace the live database in one transaction, once the backup has been checked and brought up to date.
 
     `revision` is the highest in the live database.
     """
@@ -60,7 +60,10 @@ def restore(backup: Path, live: Path, revision: int) -> None:
 
 
 def highest_revision(live: Path) -> int | None:
-    """None while there is no project. It takes any schema, since a restore is the way back from an upgrade."""
+    """Return the highest revision of any project, or None if there is no project.
+
+    This reads any schema, since a restore is the way back from an upgrade.
+    """
     try:
         with closing(_open(live, "rw")) as connection:
             if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'projects'").fetchone():

@@ -1,4 +1,8 @@
-"""Connections, transactions and locks, alike on SQLite and PostgreSQL."""
+"""Connections, transactions and locks, alike on SQLite and PostgreSQL.
+
+A connection carries three things in its execution options: the vault (`vault_of`), the projects that it has locked
+(`locked_by`), and the step of an import that it writes (`store.imports.journal.step_of`).
+"""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -31,7 +35,7 @@ _TIMEOUTS = {
 
 
 class Database:
-    """`sqlite://` without a path is a private database in memory, for one thread."""
+    """The service's database. `sqlite://` without a path is a private one in memory, for one thread."""
 
     def __init__(self, url: str, vault: Vault | None = None, pool_size: int = DEFAULT_POOL_SIZE) -> None:
         parsed = _parse(url)
@@ -48,7 +52,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """One consistent snapshot. It holds up no writer."""
+        """Yield a connection that sees one consistent snapshot, and holds up no writer."""
         with self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
@@ -61,7 +65,7 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """A transaction, committed when the block ends without an error. Keep it short: SQLite has one writer."""
+        """Yield a transaction, committed when the block ends without an error. Keep it short: SQLite has one writer."""
         with self.engine.begin() as connection:
             if self.is_sqlite:
                 # A reader that later turns writer fails at once if another wrote meanwhile; this waits its turn.
@@ -69,7 +73,7 @@ class Database:
             yield connection.execution_options(locked=set())
 
     def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
-        """Says whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
+        """Yield whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
         return self._locks.attempt(name, number)
 
     def close(self) -> None:
@@ -79,24 +83,24 @@ class Database:
 
 
 def vault_of(connection: Connection) -> Vault:
-    """The vault whose key this database's digests are made with."""
+    """Return the vault whose key this database's digests are made with."""
     vault: Vault = connection.get_execution_options()["vault"]
     return vault
 
 
 def locked_by(connection: Connection) -> set[int]:
-    """The ids of the projects that this writing transaction has locked."""
+    """Return the ids of the projects that this writing transaction has locked."""
     locked: set[int] = connection.get_execution_options()["locked"]
     return locked
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An INSERT that takes ON CONFLICT."""
+    """Return an INSERT that takes ON CONFLICT."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def insert_many(connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Inserts rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text."""
+    """Insert rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text."""
     if not rows:
         return
     quote = connection.dialect.identifier_preparer.quote

@@ -21,7 +21,7 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def migrate(database: Database) -> None:
-    """Runs the missing migrations in one transaction. Processes that start together take turns."""
+    """Run the missing migrations in one transaction. Processes that start together wait for each other."""
     with database.write() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql("SET LOCAL lock_timeout = '60s'")
@@ -31,7 +31,7 @@ def migrate(database: Database) -> None:
 
 
 def prepare(database: Database) -> None:
-    """Makes the database fit to use: SQLite is migrated, while PostgreSQL, which others may share, is only checked."""
+    """Make the database fit to use: migrate SQLite, but only check PostgreSQL, which others may share."""
     with database.read() as connection:
         if _is_current(connection):
             return

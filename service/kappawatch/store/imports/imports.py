@@ -34,7 +34,7 @@ class Import(BaseModel):
 
 
 def begin(connection: Connection, project_id: int, digest: str, name: str, total: int, now: datetime) -> int | None:
-    """The id of a new or unfinished import of this content, or None if it has been imported already."""
+    """Return the id of a new or unfinished import of this content, or None if it has been imported already."""
     projects.lock(connection, project_id)
     earlier = find(connection, project_id, digest, now)
     if earlier and earlier.state == "finished":
@@ -58,13 +58,13 @@ def begin_anyway(connection: Connection, project_id: int, digest: str, name: str
 
 
 def find(connection: Connection, project_id: int, digest: str, now: datetime) -> Import | None:
-    """Return the last import of this content that has begun and still stands."""
+    """Return the last import of this content that has not been undone, replaced or removed, if any."""
     found = _read(connection, project_id, now, imports.c.digest == digest, imports.c.ending.is_(None), most=1)
     return found[0] if found else None
 
 
 def get(connection: Connection, project_id: int, import_id: int, now: datetime) -> Import:
-    """Raises `NotFoundError` if there is none."""
+    """Return the import, or raise `NotFoundError`."""
     found = _read(connection, project_id, now, imports.c.id == import_id)
     if not found:
         raise NotFoundError(f"There is no import {import_id}.")
@@ -87,7 +87,10 @@ def advance(connection: Connection, import_id: int, count: int, now: datetime) -
 
 
 def note_counts(connection: Connection, import_id: int, counts: Counter[str]) -> None:
-    """Does nothing for an import that 0.1.0 began, since its first part can be neither counted nor undone."""
+    """Store the counts of an import's labels.
+
+    An import that 0.1.0 began keeps none, since its first part can be neither counted nor undone.
+    """
     this = imports.c.id == import_id, imports.c.counts.is_not(None)
     connection.execute(update(imports).where(*this).values(counts=dict(counts)))
 
@@ -97,7 +100,7 @@ def note_alive(connection: Connection, import_id: int, now: datetime) -> None:
 
 
 def finish(connection: Connection, project_id: int, import_id: int, name: str, now: datetime) -> None:
-    """Also settles an interrupted import of the same name, whose file has changed since."""
+    """Mark the import as finished, and any interrupted one of the same name as replaced."""
     connection.execute(update(imports).where(imports.c.id == import_id).values(finished_at=now))
     namesakes = imports.c.project_id == project_id, imports.c.name == name, imports.c.ending.is_(None)
     interrupted = update(imports).where(*namesakes, import_was_interrupted(now))
@@ -106,7 +109,7 @@ def finish(connection: Connection, project_id: int, import_id: int, name: str, n
 
 
 def abandon(connection: Connection, import_id: int, now: datetime) -> None:
-    """Shows the import or its undo as interrupted at once, without the wait for its silence."""
+    """Show the import or its undo as interrupted at once, without waiting for `IMPORT_SILENCE`."""
     note_alive(connection, import_id, now - IMPORT_SILENCE)
 
 
@@ -133,7 +136,7 @@ def rename(connection: Connection, import_id: int, name: str) -> None:
 
 
 def remove(connection: Connection, project_id: int, import_id: int, now: datetime) -> None:
-    """Takes the import off the list, and with it any fault. Its labels stay for good.
+    """Take the import off the list, and with it any fault. Its labels stay for good.
 
     A nameless row stays too, since its steps keep those labels when an earlier import of them is undone.
     """
@@ -150,7 +153,7 @@ def remove(connection: Connection, project_id: int, import_id: int, now: datetim
 
 
 def of_project(connection: Connection, project_id: int, now: datetime, *, most: int | None = None) -> list[Import]:
-    """The unfinished ones first, and otherwise the newest."""
+    """Return the project's imports: the unfinished ones first, and otherwise the newest."""
     return _read(connection, project_id, now, most=most)
 
 

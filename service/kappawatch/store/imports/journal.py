@@ -1,7 +1,10 @@
 """Records what each step of an import does to labels, so that it can be undone.
 
-A version that only imports have brought names the step that wrote it. A later import that repeats it is noted as its
-heir, and takes it over if that step is undone. A repeat from anywhere else makes it stay for good.
+A version that only imports have brought names the step that wrote it. A later import that repeats it is noted, and
+takes it over if that step is undone. A repeat from anywhere else makes it stay for good.
+
+The step in progress is kept on the connection (`within`), so that writers of labels, roles and declarations find it
+(`step_of`) whoever calls them.
 """
 
 from collections import Counter, defaultdict
@@ -16,7 +19,7 @@ from kappawatch.store.db.tables.labeling import imports, questions, raters
 from kappawatch.store.labels.versions import Version, newest
 
 Runs = list[list[int]]  # ids as pairs of a first and a last one, since they mostly come in a row
-Holder = tuple[int, int | None]  # a step and a file, as a version names them
+StepAndFile = tuple[int, int | None]  # a version's `import_step` and `import_file`
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Step:
     counts: Counter[str] = field(default_factory=Counter)  # labels by what became of them
     item_ids: set[int] = field(default_factory=set)
     made_at: dict[int | None, int | None] = field(default_factory=dict)  # as it was, by the id of an older version
-    repeats: defaultdict[tuple[Holder, int], list[int]] = field(default_factory=lambda: defaultdict(list))
+    repeats: defaultdict[tuple[StepAndFile, int], list[int]] = field(default_factory=lambda: defaultdict(list))
 
     def take(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[Version]:
         """Return the versions of one label to store, marked as this step's, and count the outcome."""
@@ -38,7 +41,7 @@ class Step:
             for version in fresh:
                 version.import_file = self.export_file
         elif stored:
-            fresh = self._weigh(stored, incoming, fresh)
+            fresh = self._take_over_stored(stored, incoming, fresh)
         else:
             self.counts["new"] += 1
         for version in fresh:
@@ -46,11 +49,16 @@ class Step:
         return fresh
 
     def note_repeat(self, stored: Version, incoming: Version) -> None:
+        """Note that this step repeats a version of an earlier one."""
         assert stored.id is not None
         assert stored.import_step is not None
         self.repeats[(self.id, incoming.import_file), stored.import_step].append(stored.id)
 
-    def _weigh(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[Version]:
+    def _take_over_stored(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> list[Version]:
+        """Count what an import does to a label that has stored versions, and return the versions to store.
+
+        With `again`, those include one that makes the file's value win.
+        """
         wanted = newest(incoming)
         assert wanted is not None
         before = _value(stored)
@@ -74,8 +82,8 @@ def outcomes(before: int | None, after: int | None, wanted: int | None) -> list[
 
 
 def _value(versions: list[Version]) -> int | None:
-    standing = newest(versions)
-    return standing.raw_value_id if standing else None
+    in_force = newest(versions)
+    return in_force.raw_value_id if in_force else None
 
 
 def step_of(connection: Connection) -> Step | None:
@@ -86,6 +94,7 @@ def step_of(connection: Connection) -> Step | None:
 
 @contextmanager
 def within(connection: Connection, step: Step) -> Iterator[None]:
+    """Make `step_of` return this step during the block."""
     connection.execution_options(import_step=step)
     try:
         yield
@@ -112,8 +121,8 @@ def recording(connection: Connection, project_id: int, import_id: int, *, again:
     _store_repeats(connection, step.repeats)
 
 
-def find_heirs(connection: Connection, step_id: int, label_ids: set[int]) -> dict[int, Holder]:
-    """Return the first later step that repeated each of these versions of a step. Any others become its heirs."""
+def pass_to_repeating_steps(connection: Connection, step_id: int, label_ids: set[int]) -> dict[int, StepAndFile]:
+    """Return the first later step that repeated each of these versions of a step. Other repeats now refer to that."""
     query = (
         select(import_repeats)
         .join(import_steps, import_steps.c.id == import_repeats.c.step_id)
@@ -121,18 +130,18 @@ def find_heirs(connection: Connection, step_id: int, label_ids: set[int]) -> dic
         .where(import_repeats.c.of_step == step_id, imports.c.ending.is_distinct_from("undone"))
         .order_by(import_repeats.c.step_id)
     )
-    heirs: dict[int, Holder] = {}
+    successors: dict[int, StepAndFile] = {}
     next_in_line = defaultdict(list)
     for row in connection.execute(query).all():
         for label_id in label_ids.intersection(from_runs(row.label_runs)):
-            heir_step, _ = heirs.setdefault(label_id, (row.step_id, row.import_file))
-            if heir_step != row.step_id:
-                next_in_line[(row.step_id, row.import_file), heir_step].append(label_id)
+            successor, _ = successors.setdefault(label_id, (row.step_id, row.import_file))
+            if successor != row.step_id:
+                next_in_line[(row.step_id, row.import_file), successor].append(label_id)
     _store_repeats(connection, next_in_line)
-    return heirs
+    return successors
 
 
-def _store_repeats(connection: Connection, repeats: Mapping[tuple[Holder, int], list[int]]) -> None:
+def _store_repeats(connection: Connection, repeats: Mapping[tuple[StepAndFile, int], list[int]]) -> None:
     rows = [
         {"step_id": step_id, "import_file": file, "of_step": of_step, "label_runs": as_runs(label_ids)}
         for ((step_id, file), of_step), label_ids in repeats.items()
@@ -142,6 +151,7 @@ def _store_repeats(connection: Connection, repeats: Mapping[tuple[Holder, int], 
 
 
 def as_runs(ids: Iterable[int]) -> Runs:
+    """Return ids as sorted pairs of a first and a last one."""
     runs: Runs = []
     for number in sorted(set(ids)):
         if runs and runs[-1][1] == number - 1:
@@ -152,4 +162,5 @@ def as_runs(ids: Iterable[int]) -> Runs:
 
 
 def from_runs(runs: Runs) -> list[int]:
+    """Return the ids that `as_runs` packed."""
     return [number for first, last in runs for number in range(first, last + 1)]

@@ -1,4 +1,4 @@
-"""Removes the items, raters, questions and spellings that an undone import leaves unused."""
+"""Removes the items, raters, questions and raw values that an undone import leaves unused."""
 
 from collections.abc import Collection
 
@@ -27,9 +27,9 @@ def remove_items(connection: Connection, project_id: int, unlabeled: Collection[
 
 
 def remove(database: Database, project_id: int, import_id: int) -> tuple[list[str], list[str]]:
-    """Return the names of the raters and of the questions that were removed.
+    """Remove what an undone import left unused, and return the names of the removed raters and questions.
 
-    No index leads to a rater's or a spelling's labels. So they are searched without the lock, and under it only those
+    No index leads to a rater's or a raw value's labels. So they are searched without the lock, and under it only those
     that have arrived since.
     """
     with short_transaction(database, project_id) as connection:
@@ -45,15 +45,15 @@ def remove(database: Database, project_id: int, import_id: int) -> tuple[list[st
         if rater_ids:
             rater_ids -= _raters_of(connection, own)
             rater_ids -= set(connection.scalars(select(annotations.c.rater_id).where(its_annotations).distinct()))
-        # The first spelling of a category names it. Annotations may hold spellings that are no label's.
-        spelling_ids = set()
+        # The first raw value of a category names it. Annotations may hold raw values that are no label's.
+        raw_value_ids = set()
         if not connection.scalar(select(exists().where(its_annotations))):
-            spelling_ids = set(
+            raw_value_ids = set(
                 connection.scalars(select(spellings.c.id).where(spellings.c.question_id.in_(its_questions)))
             )
-            spelling_ids -= set(connection.scalars(select(labels.c.spelling_id).where(own).distinct()))
+            raw_value_ids -= set(connection.scalars(select(labels.c.spelling_id).where(own).distinct()))
 
-    for part in transactions.in_parts(sorted(spelling_ids)):
+    for part in transactions.in_parts(sorted(raw_value_ids)):
         with short_transaction(database, project_id) as connection:
             imports.note_alive(connection, import_id, clock.now())
             in_use = set(connection.scalars(select(labels.c.spelling_id).where(recent)))

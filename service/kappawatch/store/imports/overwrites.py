@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.journal import overwrites
@@ -25,7 +26,7 @@ OverwriteKind = Literal[
 Subject = tuple[OverwriteKind, str]  # with the name of its question, rater, item, task or annotation
 
 
-class Held(NamedTuple):
+class SubjectValue(NamedTuple):
     """A subject's value as JSON, with the question or rater whose removal also removes the record."""
 
     value: Any
@@ -33,7 +34,7 @@ class Held(NamedTuple):
     rater_id: int | None = None
 
 
-Reader = Callable[[Connection, int, Collection[Subject]], dict[Subject, Held]]
+SubjectReader = Callable[[Connection, int, Collection[Subject]], dict[Subject, SubjectValue]]
 
 _COLUMNS = ("project_id", "step_id", "subject", "before", "question_id", "rater_id")
 _OF_PROJECT = select(overwrites).where(overwrites.c.project_id == bindparam("project")).order_by(overwrites.c.id)
@@ -45,7 +46,7 @@ _QUESTIONS = LookUp(select(questions).where(questions.c.project_id == bindparam(
 _RATERS = LookUp(select(raters).where(raters.c.project_id == bindparam("project")), raters.c.name)
 
 
-def read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, Held]:
+def read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, SubjectValue]:
     """Return the values of those subjects that are a field of an item, or of a question or rater that exists."""
 
     def rows(look_up: LookUp, *kinds: OverwriteKind) -> dict[str, Any]:
@@ -55,15 +56,15 @@ def read(connection: Connection, project_id: int, subjects: Collection[Subject])
     its_items = rows(_ITEMS, "url", "text")
     its_questions = rows(_QUESTIONS, "declaration")
     its_raters = rows(_RATERS, "role", "display_name")
-    held: dict[Subject, Held] = {}
+    held: dict[Subject, SubjectValue] = {}
     for kind, name in subjects:
         if kind in ("url", "text"):
-            held[kind, name] = Held(getattr(its_items.get(name), kind, None))
+            held[kind, name] = SubjectValue(getattr(its_items.get(name), kind, None))
         elif kind == "declaration" and (question := its_questions.get(name)):
             value = {"declaration": question.declaration, "unsupported": question.unsupported}
-            held[kind, name] = Held(value, question_id=question.id)
+            held[kind, name] = SubjectValue(value, question_id=question.id)
         elif kind in ("role", "display_name") and (rater := its_raters.get(name)):
-            held[kind, name] = Held(getattr(rater, kind), rater_id=rater.id)
+            held[kind, name] = SubjectValue(getattr(rater, kind), rater_id=rater.id)
     return held
 
 
@@ -81,10 +82,10 @@ def restore(connection: Connection, project_id: int, values: Mapping[Subject, An
             connection.execute(update(table).where(*named), rows)
 
 
-def of_items(described: Iterable[tuple[str, str | None, str | None]]) -> set[Subject]:
-    """Return the subjects that are written for items with these names, urls and texts."""
+def of_items(described: Iterable[tuple[str, ItemDetails]]) -> set[Subject]:
+    """Return the subjects that are written for items with these names and details."""
     subjects: set[Subject] = set()
-    for name, url, text in described:
+    for name, (url, text) in described:
         if url:
             subjects.add(("url", name))
         if text:
@@ -94,7 +95,7 @@ def of_items(described: Iterable[tuple[str, str | None, str | None]]) -> set[Sub
 
 @contextmanager
 def writing(
-    connection: Connection, project_id: int, subjects: Collection[Subject], reader: Reader = read
+    connection: Connection, project_id: int, subjects: Collection[Subject], reader: SubjectReader = read
 ) -> Iterator[None]:
     """Record that the block writes these subjects. The caller holds the project's lock."""
     step = journal.step_of(connection)

@@ -10,11 +10,12 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from kappawatch.domain.annotations import Annotation, Changes
 from kappawatch.domain.clock import to_micros
+from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import labels, raters
 from kappawatch.store.db.tables.sources import annotations, config_histories, tasks
 from kappawatch.store.imports import journal, overwrites
-from kappawatch.store.imports.overwrites import Held, Subject
+from kappawatch.store.imports.overwrites import Subject, SubjectValue
 from kappawatch.store.labels import ids
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version, newest
@@ -32,7 +33,8 @@ _ANNOTATED = LookUp(select(annotations.c.task_id), annotations.c.item_id)
 @contextmanager
 def writing(connection: Connection, project_id: int, changes: Changes) -> Iterator[None]:
     """Record that the block stores these changes, whether they come from an import or from the tool itself."""
-    subjects = overwrites.of_items((task.name, task.url, task.text) for task in changes.tasks if task.annotations)
+    described = ((task.name, ItemDetails(task.url, task.text)) for task in changes.tasks if task.annotations)
+    subjects = overwrites.of_items(described)
     subjects.update(("task", task.name) for task in changes.tasks)
     subjects.update(_subject(each) for task in changes.tasks for each in task.annotations)
     subjects.update(("tool_question", name) for name in changes.questions)
@@ -64,27 +66,27 @@ def _item_ids(connection: Connection, project_id: int, changes: Changes) -> list
     return list(ids.known_item_ids(connection, project_id, (task.name for task in changes.tasks)).values())
 
 
-def _read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, Held]:
+def _read(connection: Connection, project_id: int, subjects: Collection[Subject]) -> dict[Subject, SubjectValue]:
     held = overwrites.read(connection, project_id, subjects)
     named = defaultdict(list)
     for kind, name in subjects:
         named[kind].append(name)
     for name, (question_id, said) in declarations.last_told(connection, project_id, named["tool_question"]).items():
-        held["tool_question", name] = Held(said, question_id=question_id)
+        held["tool_question", name] = SubjectValue(said, question_id=question_id)
     if CONFIG_HISTORY in subjects:
         stored = select(config_histories.c.history).where(config_histories.c.project_id == project_id)
-        held[CONFIG_HISTORY] = Held(connection.scalar(stored))
+        held[CONFIG_HISTORY] = SubjectValue(connection.scalar(stored))
     its_tasks = ToolRecords(connection, project_id, tasks, TaskRecord)
     its_tasks.load("name", named["task"])
     for name in named["task"]:
-        held["task", name] = Held([record.id for record in its_tasks[name]] or None)
+        held["task", name] = SubjectValue([record.id for record in its_tasks[name]] or None)
     its_annotations = ToolRecords(connection, project_id, annotations, AnnotationRecord)
     for name, record, time in _snapshots_meant(its_annotations, named["annotation"]):
-        held["annotation", name] = Held(None)
+        held["annotation", name] = SubjectValue(None)
         if record:
             # A rename in this snapshot also rewrites the earlier ones.
             so_far = [snapshot for snapshot in snapshots.load(record.snapshots) if snapshot.time <= time]
-            held["annotation", name] = Held([snapshots.dump(so_far), record.rater_id], rater_id=record.rater_id)
+            held["annotation", name] = SubjectValue([snapshots.dump(so_far), record.rater_id], rater_id=record.rater_id)
     return held
 
 
@@ -117,7 +119,8 @@ def _count(
             told[version.key].append(version)
     counts: Counter[str] = Counter()
     for key, versions in told.items():
-        was, now = before.get(key), after[key].raw_value_id if key in after else None
+        was = before.get(key)
+        now = after[key].raw_value_id if key in after else None
         if was is not None or now is not None:
             wanted = newest(versions) or max(versions, key=attrgetter("time"))
             counts.update(journal.outcomes(was, now, wanted.raw_value_id))

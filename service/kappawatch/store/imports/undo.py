@@ -15,7 +15,7 @@ from kappawatch.store.db.tables.scoring import history
 from kappawatch.store.db.transactions import Pace, delete_in_parts, short_transaction
 from kappawatch.store.imports import imports, journal, leftovers, overwrites, tool_journal
 from kappawatch.store.labels.stored_versions import LabelVersions
-from kappawatch.store.labels.versions import Key, Version
+from kappawatch.store.labels.versions import LabelKey, Version
 from kappawatch.store.projects import projects, questions
 from kappawatch.store.results import recomputes
 from kappawatch.store.tools import annotations
@@ -45,7 +45,7 @@ def undo(database: Database, project_id: int, import_id: int) -> Undone:
     try:
         while work.has_steps:
             with short_transaction(database, project_id) as connection:
-                work.go_on(connection)
+                work.undo_a_part(connection)
         raters, gone_questions = leftovers.remove(database, project_id, import_id)
         if clock.now() - record.started_at <= _MOST_HISTORY_REMOVED:
             _remove_history(database, project_id, work, since=record.started_at)
@@ -90,7 +90,7 @@ class _Undo:
         self.roles: set[str] = set()
         self.affects_all = False
 
-    def go_on(self, connection: Connection) -> None:
+    def undo_a_part(self, connection: Connection) -> None:
         """Do as much as one short transaction takes."""
         imports.note_alive(connection, self._import_id, clock.now())
         own = select(import_steps).where(import_steps.c.import_id == self._import_id)
@@ -104,7 +104,7 @@ class _Undo:
         projects.raise_revision(connection, self._project_id)
 
     def _restore_overwritten(self, connection: Connection, step_id: int) -> bool:
-        """Say whether the step had any left."""
+        """Restore some of the values that a step wrote over, and return whether it had any left."""
         with self._overwrites_pace.timed() as most:
             values = overwrites.take_back(connection, self._project_id, step_id, most)
             if values is None:
@@ -128,8 +128,8 @@ class _Undo:
             label_versions = LabelVersions(connection, some)
             before = _values(list(label_versions))
             own = {v.id: v for v in label_versions if v.id and v.import_step == step.id and v.annotation_id is None}
-            for label_id, holder in journal.find_heirs(connection, step.id, set(own)).items():
-                label_versions.hand_over(own.pop(label_id), holder)
+            for label_id, (later_step, file) in journal.pass_to_repeating_steps(connection, step.id, set(own)).items():
+                label_versions.hand_over(own.pop(label_id), later_step, file)
             label_versions.remove(list(own.values()), dict(step.made_at))
             label_versions.save()
             self._count(before, _values(list(label_versions)))
@@ -143,12 +143,13 @@ class _Undo:
             connection.execute(delete(import_repeats).where(import_repeats.c.of_step == step.id))
             connection.execute(delete(import_steps).where(this))
 
-    def _count(self, before: dict[Key, int | None], after: dict[Key, int | None]) -> None:
+    def _count(self, before: dict[LabelKey, int | None], after: dict[LabelKey, int | None]) -> None:
         for key in before.keys() | after.keys():
             if before.get(key) != after.get(key):
                 self.counts.update(journal.outcomes(before.get(key), after.get(key), None))
                 self.question_ids.add(key[0])
 
 
-def _values(versions: list[Version]) -> dict[Key, int | None]:
+def _values(versions: list[Version]) -> dict[LabelKey, int | None]:
+    """Return the raw value's id of each current label."""
     return {version.key: version.raw_value_id for version in versions if version.current}

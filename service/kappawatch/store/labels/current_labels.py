@@ -59,6 +59,7 @@ _LABELS = (
 
 
 def count(connection: Connection, project_id: int) -> int:
+    """Return the number of the project's current labels."""
     of_project = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
     return connection.execute(select(func.count()).where(IS_CURRENT, labels.c.question_id.in_(of_project))).scalar_one()
 
@@ -71,7 +72,7 @@ def page(
     after: tuple[int, ...],
     limit: int,
 ) -> list[tuple[tuple[int, ...], Label]]:
-    """Labels, each with the place that the next page starts `after`. `asked` is in the order of ids."""
+    """Return a page of labels, each with the cursor for those after it. `asked` is in the order of ids."""
     found: list[tuple[tuple[int, ...], Label]] = []
     # A label has one current version, in the index's order, but may have many corrections.
     order = (labels.c.id,) if only.corrections else labels.c["item_id", "rater_id", "adjudication"]
@@ -79,7 +80,9 @@ def page(
         raise InvalidInputError("The cursor belongs to another list.")
     query = matching(project_id, only).order_by(*order)
     for question in asked:
-        if len(found) == limit or (after and question.id < after[0]):
+        if len(found) == limit:
+            break
+        if after and question.id < after[0]:
             continue
         rest = query.where(labels.c.question_id == question.id).limit(limit - len(found))
         if after and question.id == after[0]:
@@ -94,7 +97,7 @@ def page(
 
 
 def history(connection: Connection, project_id: int, asked: Iterable[Question], item: str) -> list[Label]:
-    """Every version of every label on one item, in the order of arrival."""
+    """Return every version of every label on one item, in the order of arrival."""
     by_id = {question.id: question for question in asked}
     query = _LABELS.where(items.c.project_id == project_id, items.c.name == item).order_by(labels.c.id)
     return [label_of(row, by_id[row.question_id]) for row in connection.execute(query) if row.question_id in by_id]
@@ -106,7 +109,10 @@ def matching(project_id: int, only: LabelFilter) -> Select[Any]:
 
 
 def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bool]]:
-    yield (IS_CORRECTION & ~labels.c.withdrawn & (raters.c.role == "human")) if only.corrections else IS_CURRENT
+    if only.corrections:
+        yield IS_CORRECTION & ~labels.c.withdrawn & (raters.c.role == "human")
+    else:
+        yield IS_CURRENT
     if only.item is not None:
         yield (items.c.project_id == project_id) & (items.c.name == only.item)
     if only.rater is not None:
@@ -114,6 +120,7 @@ def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bo
 
 
 def label_of(row: Row[Any], question: Question) -> Label:
+    """Return the label in a row of the query from `matching`."""
     value = json.loads(row.value or "null")
     return Label(
         item=row.item,
@@ -133,6 +140,7 @@ def label_of(row: Row[Any], question: Question) -> Label:
 
 
 def why_unscored(question: Question, value: Any) -> str | None:
+    """Return why a stored value cannot be scored, or None if it can."""
     if question.unsupported:
         return question.unsupported
     try:

@@ -11,11 +11,10 @@ from kappawatch.domain.clock import from_micros
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.labels import current_labels
 from kappawatch.store.labels.current_labels import LabelFilter
+from kappawatch.store.labels.versions import LabelKey
 from kappawatch.store.projects.questions import Question
 
 _ROWS_AT_ONCE = 5_000
-
-_Key = tuple[int, int, int, bool]
 
 
 def rows(
@@ -45,8 +44,8 @@ def rows(
 
 def _corrections(
     connection: Connection, project_id: int, question_ids: list[int], only: LabelFilter
-) -> dict[_Key, list[dict[str, Any]]]:
-    """Return the reviewers' corrections that stand beside a rater's own answer."""
+) -> dict[LabelKey, list[dict[str, Any]]]:
+    """Return the reviewers' corrections that are kept beside a rater's own answer, by label."""
     query = current_labels.matching(project_id, only._replace(corrections=True))
     query = query.where(labels.c.question_id.in_(question_ids), ~labels.c.current).order_by(labels.c.id)
     found = defaultdict(list)
@@ -57,7 +56,7 @@ def _corrections(
     return found
 
 
-def _key(row: Row[Any]) -> _Key:
+def _key(row: Row[Any]) -> LabelKey:
     return row.question_id, row.item_id, row.rater_id, row.adjudication
 
 

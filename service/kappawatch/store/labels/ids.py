@@ -1,52 +1,75 @@
-"""Integer ids for items, raters and spellings, made on first use. The caller holds the project's lock."""
+"""Integer ids for items, raters and raw values, made on first use. The caller holds the project's lock."""
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, bindparam, func, select, update
 
+from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import items, raters, spellings
-from kappawatch.store.projects import erased_names
+from kappawatch.store.projects import erasure
 
-# Spells a value as it is stored, so that 1, 1.0, "1" and true stay four spellings.
+# A raw value is a label's value as it was sent, stored as JSON text: 1, 1.0, "1" and true are four of them.
 encode_raw_value = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 _ITEMS = LookUp(select(items), items.c.id)
 
 
+class StoredItem(NamedTuple):
+    name: str
+    url: str | None
+    text: str | None
+
+
 def item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
+    """Return the items' ids by name, adding the items that are new."""
     return _ids(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names, ()))
 
 
 def known_item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
-    """Makes none."""
+    """Return the ids of those items that exist, by name."""
     return _known_ids(connection, items, ("project_id", "name"), project_id, names)
 
 
 def rater_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
-    """Erased raters are left out."""
-    erased = partial(erased_names.among, connection, project_id)
+    """Return the raters' ids by name, adding the raters who are new. Erased raters are left out."""
+    erased = partial(erasure.erased_among, connection, project_id)
     return _ids(connection, raters, ("project_id", "name"), project_id, dict.fromkeys(names, ()), erased)
 
 
-def raw_value_ids(connection: Connection, question_id: int, spelled: Iterable[str]) -> dict[str, int]:
-    """Takes what `encode_raw_value` returns."""
-    texts = {hashlib.blake2b(text.encode(), digest_size=16).hexdigest(): (text,) for text in dict.fromkeys(spelled)}
+def raw_value_ids(connection: Connection, question_id: int, encoded: Iterable[str]) -> dict[str, int]:
+    """Return the id of each text from `encode_raw_value`, adding those that are new to the question."""
+    texts = {hashlib.blake2b(text.encode(), digest_size=16).hexdigest(): (text,) for text in dict.fromkeys(encoded)}
     ids = _ids(connection, spellings, ("question_id", "digest", "value"), question_id, texts)
     return {text: ids[digest] for digest, (text,) in texts.items()}
 
 
-def items_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, tuple[str, str | None, str | None]]:
-    """The name, url and text of each."""
-    return {row.id: (row.name, row.url, row.text) for row in _ITEMS(connection, ids)}
+def raw_value_ids_by_question(
+    connection: Connection, answers: Iterable[tuple[int, str | None]]
+) -> dict[int, dict[str | None, int | None]]:
+    """Return the ids of encoded raw values by question id and value, adding new ones. A retraction's is None."""
+    by_question = defaultdict(list)
+    for question_id, encoded in answers:
+        by_question[question_id].append(encoded)
+    found: dict[int, dict[str | None, int | None]] = {}
+    for question_id, own in by_question.items():
+        found[question_id] = {None: None}
+        found[question_id].update(raw_value_ids(connection, question_id, filter(None, own)).items())
+    return found
 
 
-def describe_items(connection: Connection, details: Mapping[int, tuple[str | None, str | None]]) -> None:
-    """Sets the url and text of items, by id. None leaves what is there."""
+def items_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, StoredItem]:
+    """Return the name, url and text of each item that exists."""
+    return {row.id: StoredItem(row.name, row.url, row.text) for row in _ITEMS(connection, ids)}
+
+
+def describe_items(connection: Connection, details: Mapping[int, ItemDetails]) -> None:
+    """Set the url and text of items, by id. None leaves what is there."""
     if details:
         connection.execute(
             update(items)
@@ -67,7 +90,10 @@ def _ids(
     wanted: Mapping[str, tuple[str, ...]],
     refused: Callable[[list[str]], set[str]] | None = None,
 ) -> dict[str, int]:
-    """`columns` are the owner's, the key's, and those for the values that `wanted` gives with each key."""
+    """Return the id of each key of `wanted`, inserting a row for each new key that is not `refused`.
+
+    `columns` are the owner's, the key's, and those for the values that `wanted` gives with each key.
+    """
     ids = _known_ids(connection, table, columns, owner, wanted)
     missing = [key for key in wanted if key not in ids]
     if refused and (left_out := refused(missing)):

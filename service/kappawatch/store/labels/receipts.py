@@ -11,7 +11,10 @@ from kappawatch.store.db.transactions import delete_in_parts
 
 
 def is_first_use(connection: Connection, project_id: int, key: str, digest: str, now: datetime) -> bool:
-    """Records the key for the batch with this digest. The caller holds the project's lock."""
+    """Return whether the key is new, and record it if so. The caller holds the project's lock.
+
+    Raises `InvalidInputError` if the key was used for a batch with another digest.
+    """
     stored = connection.scalar(
         select(receipts.c.digest).where(receipts.c.project_id == project_id, receipts.c.key == key)
     )

@@ -11,7 +11,14 @@ from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.imports import journal
-from kappawatch.store.labels.versions import Key, Version, mark_current, pair_repeats, without_repeats
+from kappawatch.store.labels.versions import (
+    LabelKey,
+    Version,
+    mark_current,
+    pair_repeats,
+    postdate_untimed,
+    without_repeats,
+)
 
 _FIELDS = tuple(field.name for field in fields(Version))
 _COLUMNS = tuple("spelling_id" if name == "raw_value_id" else name for name in _FIELDS)
@@ -31,10 +38,10 @@ class LabelVersions:
 
     def __init__(self, connection: Connection, item_ids: Iterable[int], *, rater_id: int | None = None) -> None:
         self._connection = connection
-        self._versions: defaultdict[Key, list[Version]] = defaultdict(list)
+        self._versions: defaultdict[LabelKey, list[Version]] = defaultdict(list)
         self._as_stored: dict[int | None, tuple[bool, bool, int | None]] = {}
         self._handed_over: list[Version] = []
-        self._step = journal.step_of(connection)
+        self._step = journal.step_of(connection)  # None unless this transaction belongs to an import
         look_up = _OF_ITEMS if rater_id is None else _OF_ITEMS_AND_RATER
         for row in look_up(connection, item_ids, rater=rater_id):
             version = Version(*row)
@@ -42,18 +49,21 @@ class LabelVersions:
             self._as_stored[version.id] = _state(version)
 
     def __iter__(self) -> Iterator[Version]:
-        """Set `withdrawn` on these to take a version out of force, or to put it back."""
+        """Yield every version. Set `withdrawn` on one to take it out of force, or to put it back."""
         return (version for versions in self._versions.values() for version in versions)
 
     def add(self, incoming: Iterable[Version]) -> int:
-        """Adds the versions that are no repeat, and says how many those are."""
+        """Add the versions that are no repeat, and return their number."""
         by_key = defaultdict(list)
         for version in incoming:
             by_key[version.key].append(version)
         added = 0
         for key, versions in by_key.items():
             stored = self._versions[key]
-            fresh = without_repeats(stored, versions) if stored or len(versions) > 1 else versions
+            fresh = versions
+            if stored or len(versions) > 1:  # a lone new label, the usual case, needs neither
+                fresh = without_repeats(stored, versions)
+                postdate_untimed(stored, fresh)
             if stored and len(fresh) < len(versions):
                 self._note_repeats(stored, versions, fresh)
             if self._step:
@@ -64,23 +74,25 @@ class LabelVersions:
 
     def _note_repeats(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> None:
         """See to it that a label which is sent again outlasts the undo of the import that brought it."""
-        for twin, version in pair_repeats(stored, incoming, fresh):
-            if twin.import_step is None or twin.annotation_id is not None:
+        for original, version in pair_repeats(stored, incoming, fresh):
+            if original.import_step is None or original.annotation_id is not None:
                 continue
             if self._step:
-                self._step.note_repeat(twin, version)
+                self._step.note_repeat(original, version)
             else:
-                self.hand_over(twin, (None, None))
+                self.hand_over(original, step=None, file=None)
 
-    def hand_over(self, version: Version, holder: tuple[int | None, int | None]) -> None:
-        """Make a stored version that of another step and file, or of none."""
-        version.import_step, version.import_file = holder
+    def hand_over(self, version: Version, step: int | None, file: int | None) -> None:
+        """Assign a stored version to another import step and file, or with None to no import."""
+        version.import_step = step
+        version.import_file = file
         self._handed_over.append(version)
 
     def remove(self, versions: Sequence[Version], made_at: Mapping[int | None, int | None]) -> None:
         """Delete stored versions, as if they had never come. `made_at` is what others had before they came, by id."""
         for version in versions:
-            others = self._versions[version.key] = [each for each in self._versions[version.key] if each is not version]
+            others = [each for each in self._versions[version.key] if each is not version]
+            self._versions[version.key] = others
             was_first = all(other.time >= version.time for other in others)
             for other in others:
                 # `mark_current` has passed the time of the first version on to later ones.
@@ -90,7 +102,7 @@ class LabelVersions:
             self._connection.execute(_DELETE, [{"label": version.id} for version in versions])
 
     def save(self) -> bool:
-        """Call once, at the end. Says whether anything changed; the caller then raises the project's revision."""
+        """Write back the versions, and return whether any changed. Call it once; if so, raise the revision."""
         for versions in self._versions.values():
             if len(versions) == 1:  # by far the usual case
                 versions[0].current = not versions[0].withdrawn and versions[0].raw_value_id is not None
@@ -98,22 +110,29 @@ class LabelVersions:
                 mark_current(versions)
         new = [version for version in self if version.id is None]
         changed = [v for v in self if v.id is not None and _state(v) != self._as_stored[v.id]]
-        if changed:
-            changed.sort(key=attrgetter("current"))  # the old label steps down first: only one may be current
-            self._connection.execute(
-                _UPDATE,
-                [
-                    {"label": v.id, "current": v.current, "withdrawn": v.withdrawn, "made_at": v.made_at}
-                    for v in changed
-                ],
-            )
+        self._update(changed)
+        self._update_import_steps()
         if self._step:
-            before = {version.id: self._as_stored[version.id][2] for version in changed}
-            self._step.made_at |= {v.id: before[v.id] for v in changed if v.made_at != before[v.id]}
-        if self._handed_over:
-            rows = [
-                {"label": v.id, "import_step": v.import_step, "import_file": v.import_file} for v in self._handed_over
-            ]
-            self._connection.execute(_UPDATE, rows)
+            self._note_earlier_made_at(self._step, changed)
         insert_many(self._connection, labels, _INSERTED, [_row(version) for version in new])
         return bool(new or changed)
+
+    def _update(self, changed: list[Version]) -> None:
+        rows = [
+            {"label": v.id, "current": v.current, "withdrawn": v.withdrawn, "made_at": v.made_at}
+            for v in sorted(changed, key=attrgetter("current"))  # only one may be current, so the old one goes first
+        ]
+        if rows:
+            self._connection.execute(_UPDATE, rows)
+
+    def _update_import_steps(self) -> None:
+        rows = [{"label": v.id, "import_step": v.import_step, "import_file": v.import_file} for v in self._handed_over]
+        if rows:
+            self._connection.execute(_UPDATE, rows)
+
+    def _note_earlier_made_at(self, step: journal.Step, changed: list[Version]) -> None:
+        """Record the times of making that this step changes, for its undo."""
+        for version in changed:
+            _, _, made_at = self._as_stored[version.id]
+            if version.made_at != made_at:
+                step.made_at[version.id] = made_at

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-Key = tuple[int, int, int, bool]
+LabelKey = tuple[int, int, int, bool]  # the ids of the question, item and rater, and whether it is an adjudication
 _DAY = 86_400 * 10**6
 
 
@@ -14,7 +14,7 @@ class Version:
     item_id: int
     rater_id: int
     adjudication: bool  # part of the key, so that settling a dispute never replaces the rater's own answer
-    raw_value_id: int | None  # None retracts
+    raw_value_id: int | None  # the column `spelling_id`; None retracts
     labeled_at: int | None  # the source's time of this version
     received_at: int
     made_at: int | None  # when the label was first made; None where it came in bulk without a time
@@ -23,29 +23,33 @@ class Version:
     withdrawn: bool = False  # its annotation has been deleted or changed
     current: bool = False
     id: int | None = None
-    import_step: int | None = None  # while only imports have brought it; see `store.journal`
+    import_step: int | None = None  # while only imports have brought it; see `store.imports.journal`
     import_file: int | None = None  # then also a code for the name of its file
 
     @property
-    def key(self) -> Key:
+    def key(self) -> LabelKey:
         return self.question_id, self.item_id, self.rater_id, self.adjudication
 
     @property
     def time(self) -> int:
+        """The source's time of this version, or else that of its arrival."""
         return self.received_at if self.labeled_at is None else self.labeled_at
 
 
 def newest(versions: list[Version]) -> Version | None:
-    """The version in force, among one label's versions in the order of their arrival. It may be a retraction."""
+    """Return the version in force, among one label's versions in the order of arrival. It may be a retraction.
+
+    A rater's own version wins over any that someone else entered. None is returned if all have been withdrawn.
+    """
     if len(versions) == 1 and not versions[0].withdrawn:  # by far the usual case
         return versions[0]
-    standing = [version for version in versions if not version.withdrawn]
-    own = [version for version in standing if version.entered_by is None]
-    return max(reversed(own or standing), key=lambda version: version.time, default=None)
+    candidates = [version for version in versions if not version.withdrawn]
+    own = [version for version in candidates if version.entered_by is None]
+    return max(reversed(own or candidates), key=lambda version: version.time, default=None)
 
 
 def without_repeats(stored: list[Version], incoming: list[Version]) -> list[Version]:
-    """Those of one batch's versions of a label that are no repeat."""
+    """Return those of one batch's versions of a label that repeat neither a stored one nor each other."""
     if _is_plain_repeat(stored, incoming):
         return []
     seen = {_identity(version) for version in stored}
@@ -54,15 +58,26 @@ def without_repeats(stored: list[Version], incoming: list[Version]) -> list[Vers
     fresh = [version for identity, version in reversed(timed.items()) if identity not in seen]
     fresh += _changed_back(stored + fresh, incoming)
     untimed = [version for version in incoming if version.labeled_at is None]
-    standing = newest(stored + fresh)
-    # Versions without a time can only be told from a repeat by where they leave the label.
-    if not untimed or (standing and standing.raw_value_id == untimed[-1].raw_value_id and not _from_export(standing)):
-        return fresh
-    # They must win even over a source whose clock runs ahead.
-    latest = max(version.time for version in stored + fresh + untimed)
-    for version in untimed:
-        version.received_at = latest
-    return fresh + untimed
+    if untimed and not _is_in_force(untimed[-1].raw_value_id, stored + fresh):
+        fresh += untimed
+    return fresh
+
+
+def postdate_untimed(stored: list[Version], fresh: list[Version]) -> None:
+    """Raise `received_at` of the fresh versions without a time, so that they win even over a clock that runs ahead."""
+    untimed = [version for version in fresh if version.labeled_at is None]
+    if untimed:
+        latest = max(version.time for version in stored + fresh)
+        for version in untimed:
+            version.received_at = latest
+
+
+def _is_in_force(raw_value_id: int | None, versions: list[Version]) -> bool:
+    """Return whether the label has this value already, which is the only sign that an untimed version is a repeat."""
+    in_force = newest(versions)
+    if in_force is None or _from_export(in_force):
+        return False
+    return in_force.raw_value_id == raw_value_id
 
 
 def _is_plain_repeat(stored: list[Version], incoming: list[Version]) -> bool:
@@ -71,17 +86,17 @@ def _is_plain_repeat(stored: list[Version], incoming: list[Version]) -> bool:
 
 
 def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version]:
-    """Return the batch's last word for each date on which the label had that value before, and another since.
+    """Return the batch's last version of each date on which the label had that value before, and another since.
 
     A date alone reads as midnight, and cannot order the edits of one day. Their arrival does.
     """
-    last_words = {
+    last_of_date = {
         version.labeled_at: version
         for version in incoming
         if version.labeled_at is not None and version.labeled_at % _DAY == 0 and version.annotation_id is None
     }
     changed_back = []
-    for date, version in last_words.items():
+    for date, version in last_of_date.items():
         that_day = [
             other
             for other in known
@@ -97,20 +112,20 @@ def pair_repeats(stored: list[Version], incoming: list[Version], fresh: list[Ver
     if _is_plain_repeat(stored, incoming):
         return [(stored[0], incoming[0])]
     by_identity = {_identity(version): version for version in stored}
-    standing = newest(stored + fresh)
+    in_force = newest(stored + fresh)
     kept = set(map(id, fresh))
     pairs = []
     for version in incoming:
         if id(version) in kept:
             continue
-        twin = standing if version.labeled_at is None else by_identity.get(_identity(version))
-        if twin and twin.id is not None:
-            pairs.append((twin, version))
+        original = in_force if version.labeled_at is None else by_identity.get(_identity(version))
+        if original and original.id is not None:
+            pairs.append((original, version))
     return pairs
 
 
 def mark_current(versions: list[Version]) -> None:
-    """Marks the current version, if there is one, and gives it the time at which the label was first made."""
+    """Mark the version in force as current unless it retracts, and give it the time when the label was first made."""
     winner = newest(versions)
     for version in versions:
         version.current = version is winner and version.raw_value_id is not None
@@ -120,7 +135,7 @@ def mark_current(versions: list[Version]) -> None:
 
 
 def _from_export(version: Version) -> bool:
-    """Return whether it goes with its annotation when an import is undone, so that no other label may rest on it."""
+    """Return whether an import's undo would remove the version with its annotation, so that nothing may rest on it."""
     return version.annotation_id is not None and version.import_step is not None
 
 

@@ -1,50 +1,56 @@
-"""Erases a rater: their name at once, and their labels in short transactions afterwards."""
+"""Erases a rater: their name at once, and their labels in short transactions afterwards.
+
+Only a keyed digest of the name is kept, by which later labels under it are dropped.
+"""
 
 import secrets
+from collections.abc import Collection
 from datetime import datetime
 from typing import get_args
 
-from sqlalchemy import Connection, Select, delete, exists, or_, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, exists, or_, select, update
 
 from kappawatch.domain.policy import Window
+from kappawatch.domain.values import typed_key
 from kappawatch.store.db import transactions
-from kappawatch.store.db.database import Database
+from kappawatch.store.db.database import Database, upsert, vault_of
 from kappawatch.store.db.tables.journal import overwrites
-from kappawatch.store.db.tables.labeling import IS_ERASED, labels, questions, raters
+from kappawatch.store.db.tables.labeling import IS_ERASED, erasures, labels, questions, raters
 from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.db.transactions import short_transaction
-from kappawatch.store.projects import erased_names, projects
-from kappawatch.store.projects.raters import Rater
+from kappawatch.store.projects import projects
 from kappawatch.store.results import recomputes
 
 _ABOUT_RATERS = ("pair", "rater", "human", "model", "gold")
 _ANNOTATIONS = 500  # in one transaction
+_DIGESTS = select(erasures.c.digest).where(erasures.c.project_id == bindparam("project"))
 
 
-def begin(connection: Connection, project_id: int, rater: Rater) -> str:
-    """Returns the made-up name under which the rater, now excluded, waits for `finish`. The caller holds the lock."""
-    stand_in = f"erased rater {secrets.token_hex(3)}"
-    erased_names.add(connection, project_id, rater.name)
-    nameless = {"name": stand_in, "display_name": None, "excluded": True, "erased": True}
-    connection.execute(update(raters).where(raters.c.id == rater.id).values(nameless))
-    _unpublish(connection, project_id, rater.name)
-    return stand_in
+def begin(connection: Connection, project_id: int, rater_id: int, name: str) -> str:
+    """Exclude and rename the rater, and return the placeholder name. The caller holds the project's lock."""
+    placeholder = f"erased rater {secrets.token_hex(3)}"
+    row = {"project_id": project_id, "digest": _digest(connection, project_id, name)}
+    connection.execute(upsert(connection, erasures).values(row).on_conflict_do_nothing())
+    nameless = {"name": placeholder, "display_name": None, "excluded": True, "erased": True}
+    connection.execute(update(raters).where(raters.c.id == rater_id).values(nameless))
+    _unpublish(connection, project_id, name)
+    return placeholder
 
 
 def due(_now: datetime) -> Select[int]:
-    """The raters whose rows are still to be removed."""
+    """Return a query for the ids of the erased raters whose rows are still to be removed."""
     return select(raters.c.id).where(IS_ERASED)
 
 
 def project_of(connection: Connection, rater_id: int) -> int | None:
-    """None unless the rater waits for `finish`."""
+    """Return the id of the rater's project, or None unless the rater waits for `finish`."""
     project_id: int | None = connection.scalar(select(raters.c.project_id).where(raters.c.id == rater_id, IS_ERASED))
     return project_id
 
 
 def finish(database: Database, project_id: int, rater_id: int) -> None:
-    """May be cut off at any point and run again.
+    """Remove an erased rater's rows. This may be cut off at any point and run again.
 
     What they corrected in others' labels stays, as someone's correction: their id then leads to no name.
     """
@@ -76,11 +82,33 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
     with database.write() as connection:
         projects.lock(connection, project_id)
         last = delete(raters).where(raters.c.id == rater_id, IS_ERASED).returning(raters.c.name)
-        if stand_in := connection.scalar(last):
-            _unpublish(connection, project_id, stand_in)
+        if placeholder := connection.scalar(last):
+            _unpublish(connection, project_id, placeholder)
+
+
+def erased_among(connection: Connection, project_id: int, names: Collection[str]) -> set[str]:
+    """Return the names that have been erased, in any letter case, since a file may write a name either way."""
+    if not names:
+        return set()
+    digests = set(connection.scalars(_DIGESTS, {"project": project_id}))
+    if not digests:
+        return set()
+    return {name for name in names if _digest(connection, project_id, name) in digests}
+
+
+def readmit(connection: Connection, project_id: int, name: str) -> None:
+    """Forget that a name was erased, so that labels are taken under it again."""
+    this = erasures.c.project_id == project_id, erasures.c.digest == _digest(connection, project_id, name)
+    connection.execute(delete(erasures).where(*this))
+
+
+def _digest(connection: Connection, project_id: int, name: str) -> str:
+    """Return the keyed digest of a name. These are stored, so any change here would let erased raters back in."""
+    return vault_of(connection).digest(f"{project_id} {typed_key(name)}")
 
 
 def _unpublish(connection: Connection, project_id: int, name: str) -> None:
+    """Delete the results and history that name a rater, and have the project scored again."""
     recomputes.void_running(connection, project_id)
     its_questions = select(questions.c.id).where(questions.c.project_id == project_id)
     named = or_(results.c.name == name, results.c.other_name == name)

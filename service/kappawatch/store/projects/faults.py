@@ -21,7 +21,7 @@ class Fault(BaseModel):
 
 
 def report(connection: Connection, project_id: int, name: str, message: str, now: datetime) -> None:
-    """Records a fault, or rewords the one of this name. The message says what is wrong and what to do."""
+    """Record a fault, or reword the one of this name. The message says what is wrong and what to do."""
     projects.lock(connection, project_id)
     this = (faults.c.project_id == project_id, faults.c.name == name)
     stored = connection.scalar(select(faults.c.message).where(*this))
@@ -41,6 +41,7 @@ def clear(connection: Connection, project_id: int, name: str) -> None:
 
 
 def of_project(connection: Connection, project_id: int, now: datetime) -> list[Fault]:
+    """Return the faults that were reported, and then one for each interrupted import or undo."""
     reported = connection.execute(select(faults).where(faults.c.project_id == project_id).order_by(faults.c.since))
     interrupted = connection.execute(
         select(imports).where(imports.c.project_id == project_id, import_was_interrupted(now))

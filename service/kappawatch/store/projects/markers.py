@@ -19,7 +19,7 @@ class Marker(BaseModel):
 
 
 def of_project(connection: Connection, project_id: int) -> list[Marker]:
-    """Oldest first."""
+    """Return the project's markers, oldest first."""
     query = select(markers).where(markers.c.project_id == project_id).order_by(markers.c.at, markers.c.id)
     return [Marker(**row._asdict()) for row in connection.execute(query)]
 

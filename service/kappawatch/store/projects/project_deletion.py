@@ -14,7 +14,7 @@ _ITEMS = 1_000  # whose labels are looked for at once
 
 
 def begin(connection: Connection, project_id: int, now: datetime) -> None:
-    """Frees its slug, and ends its tokens, notifications and jobs."""
+    """Hide the project, free its slug, and end its tokens, notifications and jobs."""
     projects.lock(connection, project_id)
     recomputes.hold(connection, project_id)
     for table in (scoring.recomputes, labeling.tokens, labeling.erasures, channels.channels, sources.sources):
@@ -25,11 +25,12 @@ def begin(connection: Connection, project_id: int, now: datetime) -> None:
 
 
 def due(_now: datetime) -> Select[int]:
+    """Return a query for the ids of the deleted projects whose rows are still to be removed."""
     return select(labeling.projects.c.id).where(labeling.projects.c.deleted_at.is_not(None))
 
 
 def finish(database: Database, project_id: int) -> None:
-    """May be cut off at any point and run again. Does nothing for a project that has not been deleted."""
+    """Remove a deleted project's rows, and none of any other. This may be cut off at any point and run again."""
     # Every step asks again, since a restore may bring the project back meanwhile.
     project = labeling.projects.alias()
     deleted = exists().where(project.c.id == project_id, project.c.deleted_at.is_not(None))

@@ -60,7 +60,7 @@ def checked_slug(slug: str) -> str:
 
 
 def get(connection: Connection, slug: str) -> Project:
-    """Raises `NotFoundError` if there is none."""
+    """Return the project with this slug, or raise `NotFoundError`."""
     row = connection.execute(_BY_SLUG, {"slug": slug}).mappings().first()
     if row is None:
         raise NotFoundError(f'There is no project "{slug}". Create it first, with PUT /api/v1/projects/{slug}.')
@@ -73,7 +73,7 @@ def find_by_id(connection: Connection, project_id: int) -> Project | None:
 
 
 def visible_to(connection: Connection, token_project_id: int | None) -> list[Project]:
-    """A project token's own project, or with None all of them."""
+    """Return the projects that a token may see: its own, or all if it has none."""
     query = _PROJECTS.order_by(projects.c.id)
     if token_project_id is not None:
         query = query.where(projects.c.id == token_project_id)
@@ -81,7 +81,7 @@ def visible_to(connection: Connection, token_project_id: int | None) -> list[Pro
 
 
 def create(connection: Connection, slug: str, now: datetime) -> bool:
-    """Says whether the project is new. The caller has checked the slug against `SLUG_PATTERN`."""
+    """Create the project unless it exists, and return whether it is new. The slug must match `SLUG_PATTERN`."""
     new = upsert(connection, projects).values(slug=slug, overrides={}, revision=0, created_at=now)
     project_id = connection.scalar(new.on_conflict_do_nothing().returning(projects.c.id))
     if project_id is not None:
@@ -90,7 +90,7 @@ def create(connection: Connection, slug: str, now: datetime) -> bool:
 
 
 def change(connection: Connection, project_id: int, changes: Mapping[str, Any]) -> None:
-    """Sets `title`, `remind_hours` and the fields of `Overrides` that `changes` names, and leaves the rest."""
+    """Set what `changes` names of `title`, `remind_hours` and the fields of `Overrides`."""
     lock(connection, project_id)
     this = projects.c.id == project_id
     before = connection.execute(select(*projects.c["title", "remind_hours", "overrides"]).where(this)).one()._asdict()
@@ -102,19 +102,22 @@ def change(connection: Connection, project_id: int, changes: Mapping[str, Any]) 
 
 
 def changed_overrides(stored: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the overrides to store after the changes, without those that are unset."""
     merged = {name: changes.get(name, stored.get(name)) for name in Overrides.model_fields}
     return Overrides(**merged).model_dump(exclude_none=True)
 
 
 def lock(connection: Connection, project_id: int) -> None:
-    """Makes this transaction the project's only writer, so that what it reads stays true until it commits."""
-    if project_id not in locked_by(connection) and connection.scalar(_LOCK, {"project": project_id}) is None:
+    """Make this transaction the project's only writer, so that what it reads stays true until it commits."""
+    if project_id in locked_by(connection):
+        return
+    if connection.scalar(_LOCK, {"project": project_id}) is None:
         raise NotFoundError("The project has been deleted.")
     locked_by(connection).add(project_id)
 
 
 def raise_revision(connection: Connection, project_id: int, *, label_received_at: datetime | None = None) -> None:
-    """Marks the published results as stale. Every write that changes something ends with this."""
+    """Mark the published results as stale. Every write that changes something ends with this."""
     connection.execute(_RAISE_REVISION, {"project": project_id, "labeled": label_received_at, "now": clock.now()})
 
 

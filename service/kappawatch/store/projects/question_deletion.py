@@ -27,8 +27,8 @@ def begin(connection: Connection, project_id: int, question: Question, now: date
     """Hide the question and free its name. The caller holds the lock."""
     # Or the undo of an import would write its past onto a new question of this name.
     overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
-    stand_in = f"deleted question {secrets.token_hex(8)}"
-    connection.execute(update(questions).where(questions.c.id == question.id).values(name=stand_in, deleted_at=now))
+    placeholder = f"deleted question {secrets.token_hex(8)}"
+    connection.execute(update(questions).where(questions.c.id == question.id).values(name=placeholder, deleted_at=now))
     if connection.execute(delete(tool_questions).where(tool_questions.c.question_id == question.id)).rowcount:
         past = config_history.load(connection, project_id)
         past.forget(question)

@@ -27,12 +27,14 @@ class Question:
     unsupported: str | None
 
 
-_STANDS = questions.c.deleted_at.is_(None)
-_OF_PROJECT = select(questions).where(questions.c.project_id == bindparam("project"), _STANDS).order_by(questions.c.id)
+_NOT_DELETED = questions.c.deleted_at.is_(None)
+_OF_PROJECT = (
+    select(questions).where(questions.c.project_id == bindparam("project"), _NOT_DELETED).order_by(questions.c.id)
+)
 
 
 def of_project(connection: Connection, project_id: int) -> dict[str, Question]:
-    """By name, oldest first."""
+    """Return the project's questions by name, oldest first."""
     return {
         row.name: Question(
             row.id, row.name, Declaration(**row.declaration), Overrides(**row.overrides), row.unsupported
@@ -42,12 +44,12 @@ def of_project(connection: Connection, project_id: int) -> dict[str, Question]:
 
 
 def count_scorable(connection: Connection, project_id: int) -> int:
-    scorable = questions.c.project_id == project_id, questions.c.unsupported.is_(None), _STANDS
+    scorable = questions.c.project_id == project_id, questions.c.unsupported.is_(None), _NOT_DELETED
     return connection.execute(select(func.count()).where(*scorable)).scalar_one()
 
 
 def choose(connection: Connection, project_id: int, name: str | None) -> Question | None:
-    """The question that a read means: the named one, or else the only one. None while the project has none."""
+    """Return the question that a read means: the named one, or else the only one. None while there are none."""
     known = of_project(connection, project_id)
     if name in known:
         return known[name]
@@ -58,9 +60,8 @@ def choose(connection: Connection, project_id: int, name: str | None) -> Questio
     if name is not None:
         raise NotFoundError(f'There is no question "{name}". The questions are: {listed}.')
     if len(candidates) > 1:  # a mistyped one stops counting once its labels are retracted
-        candidates = [
-            each for each in candidates if each.declaration != Declaration() or _has_labels(connection, each)
-        ] or candidates
+        in_use = [each for each in candidates if each.declaration != Declaration() or _has_labels(connection, each)]
+        candidates = in_use or candidates
     if len(candidates) > 1:
         raise InvalidInputError(f"The project has several questions. Choose one with `question`: {listed}.")
     return candidates[0]
@@ -71,7 +72,7 @@ def _has_labels(connection: Connection, question: Question) -> bool:
 
 
 def ensure(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, Question]:
-    """All of the project's questions, after adding those of `names` that are new. The caller holds the lock."""
+    """Add the questions of `names` that are new, and return all of the project's. The caller holds the lock."""
     known = of_project(connection, project_id)
     new = [name for name in dict.fromkeys(names) if name not in known]
     if not new:
@@ -85,15 +86,16 @@ def ensure(connection: Connection, project_id: int, names: Iterable[str]) -> dic
 
 
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Question:
-    """Creates the question if need be, and sets what `changes` names of `Declaration`, `Overrides`, `unsupported`."""
+    """Set what `changes` names of `Declaration`, `Overrides` and `unsupported`. Return the question, maybe new."""
     projects.lock(connection, project_id)
     before = ensure(connection, project_id, [name])[name]
+    unsupported = None if changes.get("scale") else before.unsupported  # a scale makes it scorable
     after = Question(
         before.id,
         name,
         changed_declaration(before.declaration, changes),
         Overrides(**projects.changed_overrides(before.overrides.model_dump(), changes)),
-        changes.get("unsupported", None if changes.get("scale") else before.unsupported),  # a scale makes it scorable
+        changes.get("unsupported", unsupported),
     )
     if not journal.step_of(connection):
         _keep_after_any_undo(connection, project_id, before, changes)
@@ -120,15 +122,14 @@ def _keep_after_any_undo(
 
 
 def changed_declaration(before: Declaration, changes: Mapping[str, Any]) -> Declaration:
+    """Return the declaration after the changes, or raise an error that says why it cannot be."""
     if isinstance(matrix := changes.get("weights"), list) and len(matrix) > limits.WEIGHTED_CATEGORIES:
         raise TooLargeError(f"A matrix of weights can have at most {limits.WEIGHTED_CATEGORIES} rows.")
-    kept = before.model_dump()
-    new_categories = changes.get("categories", before.categories) != before.categories
-    if changes.get("scale", before.scale) != before.scale:
-        kept["weights"] = None  # they were chosen for the old scale
-    elif isinstance(before.weights, list) and new_categories and "weights" not in changes:
-        raise InvalidInputError("The matrix of weights follows the categories. Send `weights` with the new ones.")
+    if isinstance(before.weights, list) and "weights" not in changes:
+        same_scale = changes.get("scale", before.scale) == before.scale
+        if same_scale and changes.get("categories", before.categories) != before.categories:
+            raise InvalidInputError("The matrix of weights follows the categories. Send `weights` with the new ones.")
     try:
-        return Declaration(**{name: changes.get(name, value) for name, value in kept.items()})
+        return before.with_changes(changes)
     except ValidationError as error:
         raise InvalidInputError(f"The question cannot be declared so: {cause_of(error.errors()[0])}.") from None

@@ -11,7 +11,7 @@ from kappawatch.domain.events import Role
 from kappawatch.store.db.tables.labeling import raters
 from kappawatch.store.imports import journal, overwrites
 from kappawatch.store.labels import ids
-from kappawatch.store.projects import erased_names, projects
+from kappawatch.store.projects import erasure, projects
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ _BY_NAME = _RATERS.where(raters.c.project_id == bindparam("project"), raters.c.n
 
 
 def of_project(connection: Connection, project_id: int) -> list[Rater]:
-    """In the order of their names."""
+    """Return the project's raters in the order of their names."""
     rows = connection.execute(_RATERS.where(raters.c.project_id == project_id))
     return sorted((Rater(*row) for row in rows), key=lambda rater: rater.name)
 
@@ -45,9 +45,9 @@ def find(connection: Connection, project_id: int, name: str) -> Rater | None:
 
 
 def erased_among(connection: Connection, project_id: int, given: Collection[str]) -> set[str]:
-    """The names under which labels are dropped. Another rater may have one that differs only by its letter case."""
+    """Return the names whose labels are dropped: erased ones, unless a rater has exactly that name."""
     return {
-        name for name in erased_names.among(connection, project_id, given) if not find(connection, project_id, name)
+        name for name in erasure.erased_among(connection, project_id, given) if not find(connection, project_id, name)
     }
 
 
@@ -55,12 +55,12 @@ def put(connection: Connection, project_id: int, name: str, *, readmit: bool = F
     """Change a rater as `change` does, and return them. `readmit` first lifts an erasure of their name."""
     projects.lock(connection, project_id)
     if readmit:
-        erased_names.remove(connection, project_id, name)
+        erasure.readmit(connection, project_id, name)
     return change(connection, project_id, name, changes)
 
 
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:
-    """Creates the rater if need be, and sets what `changes` names of `role`, `excluded` and `display_name`."""
+    """Set what `changes` names of `role`, `excluded` and `display_name`, and return the rater, who may be new."""
     projects.lock(connection, project_id)
     rater_id = ids.rater_ids(connection, project_id, [name]).get(name)
     if rater_id is None:

@@ -15,7 +15,7 @@ class StoredSession(NamedTuple):
 
 
 def begin(connection: Connection, now: datetime, expires_at: datetime) -> str:
-    """The new session's id. Those that have expired are deleted on the way."""
+    """Start a session and return its id. Expired sessions are deleted on the way."""
     connection.execute(delete(sessions).where(sessions.c.expires_at <= now))
     session_id = secrets.token_urlsafe(16)
     connection.execute(insert(sessions).values(id=session_id, expires_at=expires_at))
@@ -23,7 +23,7 @@ def begin(connection: Connection, now: datetime, expires_at: datetime) -> str:
 
 
 def find(connection: Connection, session_id: str, now: datetime) -> StoredSession | None:
-    """None for one that has ended or expired."""
+    """Return the session, or None if it has ended or expired."""
     query = select(*sessions.c["id", "encrypted_notice"]).where(
         sessions.c.id == session_id, sessions.c.expires_at > now
     )

@@ -35,7 +35,7 @@ def digest_of(secret: str) -> str:
 def create(
     connection: Connection, role: TokenRole, project_id: int | None, name: str | None, now: datetime
 ) -> tuple[Token, str]:
-    """The token and its secret, which cannot be had again."""
+    """Make a token, and return it with its secret, which cannot be had again."""
     secret = f"kw_{role}_{secrets.token_urlsafe(32)}"
     new = insert(tokens).values(project_id=project_id, role=role, name=name, digest=digest_of(secret), created_at=now)
     token_id = connection.execute(new.returning(tokens.c.id)).scalar_one()
@@ -43,13 +43,13 @@ def create(
 
 
 def find(connection: Connection, secret: str) -> Token | None:
-    """None for an unknown or revoked token."""
+    """Return the token with this secret, or None if it is unknown or revoked."""
     row = connection.execute(_BY_DIGEST, {"digest": digest_of(secret)}).first()
     return Token(*row) if row else None
 
 
 def valid(connection: Connection, project_id: int | None) -> list[Token]:
-    """A project's valid tokens, or with None the admin's."""
+    """Return a project's valid tokens, or with None the admin's."""
     query = _VALID.where(tokens.c.project_id == project_id).order_by(tokens.c.id)
     return [Token(*row) for row in connection.execute(query)]
 

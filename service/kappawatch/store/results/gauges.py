@@ -14,7 +14,7 @@ from kappawatch.store.projects.faults import import_was_interrupted
 
 
 def scores(connection: Connection, only: int | None) -> list[tuple[int, str, str]]:
-    """The project's id, the question and the body of published scores, of one project or with None of all."""
+    """Return the project id, question and body of each published score, of one project or with None of all."""
     query = (
         select(questions.c.project_id, questions.c.name, results.c.body)
         .join_from(questions, results)
@@ -30,7 +30,7 @@ def scores(connection: Connection, only: int | None) -> list[tuple[int, str, str
 
 
 def counts(connection: Connection, now: datetime) -> dict[str, Counter[int]]:
-    """By what is counted, and then by the project's id."""
+    """Return the counts of alerts, faults and waiting work, by what is counted and then by project id."""
 
     def count(project_ids: Select[int]) -> Counter[int]:
         query = project_ids.add_columns(func.count()).group_by(*project_ids.selected_columns)
@@ -48,7 +48,7 @@ def counts(connection: Connection, now: datetime) -> dict[str, Counter[int]]:
 
 
 def oldest_pending(connection: Connection) -> dict[int, datetime]:
-    """When each project's oldest waiting delivery was queued."""
+    """Return when each project's oldest waiting delivery was queued, by project id."""
     query = select(channels.c.project_id, func.min(deliveries.c.queued_at)).join(deliveries)
     rows = connection.execute(query.where(deliveries.c.state == "pending").group_by(channels.c.project_id))
     return {row[0]: row[1] for row in rows}

@@ -39,6 +39,7 @@ class Point(NamedTuple):
 
 
 def record(connection: Connection, question_id: int, points: Iterable[Point], now: datetime) -> None:
+    """Store a publication's points, in place of any others in the same period of `PERIODS`."""
     for kind, period in PERIODS.items():
         period_start = now - (now - from_micros(0)) % period
         of_kind = history.c.question_id == question_id, history.c.kind == kind
@@ -48,7 +49,7 @@ def record(connection: Connection, question_id: int, points: Iterable[Point], no
 
 
 def thin(database: Database, now: datetime) -> None:
-    """Deletes whole publications of a kind, so that the points that stay can still be compared with each other."""
+    """Delete old points by `THINNING`. Whole publications go, so that the points that stay remain comparable."""
     with database.read() as connection:
         question_ids = list(connection.scalars(select(questions.c.id)))
     for question_id, kind in product(question_ids, PERIODS):
@@ -77,7 +78,7 @@ def page(
     until: datetime | None,
     limit: int,
 ) -> list[tuple[datetime, str]]:
-    """The bodies of one kind and name, oldest first, with their times."""
+    """Return the times and bodies of a subject's points, oldest first. The subject is a kind and a name."""
     query = select(history.c.computed_at, history.c.body).where(_of_subject(question_id, window, subject))
     if after:
         query = query.where(history.c.computed_at > after)
@@ -87,7 +88,7 @@ def page(
 
 
 def sample(connection: Connection, question_id: int, window: Window, subject: tuple[str, str], most: int) -> list[str]:
-    """The bodies of evenly spaced points, oldest first and ending with the latest."""
+    """Return the bodies of evenly spaced points, oldest first and ending with the latest."""
     own = _of_subject(question_id, window, subject)
     step = math.ceil(connection.execute(select(func.count()).where(own)).scalar_one() / most) or 1
     age = func.row_number().over(order_by=history.c.computed_at.desc()).label("age")

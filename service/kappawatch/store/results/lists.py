@@ -12,18 +12,9 @@ from kappawatch.store.db.tables.scoring import results
 ListName = Literal["scores", "pairs", "categories", "raters", "confusions", "flags", "trend", "markers"]
 
 
-class Result(NamedTuple):
-    window: Window
-    list: ListName
-    position: int  # from 1
-    kind: str
-    name: str | None
-    other_name: str | None
-    status: str | None
-    body: str
-
-
-ResultRow = tuple[Window, ListName, int, str, str | None, str | None, str | None, str]  # the fields of a `Result`
+# A plain tuple, since thousands of named ones would set off a full garbage collection. Positions count from 1.
+ResultRow = tuple[Window, ListName, int, str, str | None, str | None, str | None, str]
+_COLUMNS = ("window", "list", "position", "kind", "name", "other_name", "status", "body")  # of a `ResultRow`
 
 
 class ResultFilter(NamedTuple):
@@ -34,7 +25,7 @@ class ResultFilter(NamedTuple):
 
 def replace(connection: Connection, question_id: int, rows: Iterable[ResultRow]) -> None:
     connection.execute(delete(results).where(results.c.question_id == question_id))
-    insert_many(connection, results, ("question_id", *Result._fields), [(question_id, *row) for row in rows])
+    insert_many(connection, results, ("question_id", *_COLUMNS), [(question_id, *row) for row in rows])
 
 
 def page(
@@ -46,7 +37,7 @@ def page(
     after: int,
     limit: int,
 ) -> list[tuple[int, str]]:
-    """Bodies with their positions."""
+    """Return the positions and bodies of a list's rows after a position."""
     query = select(results.c.position, results.c.body).where(
         results.c.question_id == question_id,
         results.c.window == window,

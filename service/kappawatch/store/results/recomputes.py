@@ -29,6 +29,7 @@ class Freshness(NamedTuple):
 
 
 def due(now: datetime) -> Select[int]:
+    """Return a query for the ids of the projects that are to be scored now."""
     return (
         select(recomputes.c.project_id)
         .join(projects)
@@ -41,7 +42,7 @@ def due(now: datetime) -> Select[int]:
 
 
 def freshness(connection: Connection, project_id: int, now: datetime) -> Freshness:
-    """Raises `NotFoundError` for a project that has been deleted."""
+    """Return how up to date the project's results are. Raises `NotFoundError` if it has been deleted."""
     found = freshness_by_project(connection, project_id, now)
     if not found:
         raise NotFoundError("The project has been deleted.")
@@ -49,7 +50,7 @@ def freshness(connection: Connection, project_id: int, now: datetime) -> Freshne
 
 
 def freshness_by_project(connection: Connection, only: int | None, now: datetime) -> dict[int, Freshness]:
-    """Of one project, or with None of all."""
+    """Return how up to date the results are by project id, of one project or with None of all."""
     last_import = select(func.max(imports.c.heartbeat_at)).where(imports.c.project_id == projects.c.id)
     query = select(
         recomputes,
@@ -64,7 +65,8 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
 
 
 def _freshness(row: Row[Any], now: datetime) -> Freshness:
-    stale, lag = bool(row.behind or row.importing), timedelta(0)
+    stale = bool(row.behind or row.importing)
+    lag = timedelta(0)
     if stale:
         # A busy project is stale all the time, but what is missing is never older than its last snapshot.
         lag = max(lag, now - max(filter(None, (row.created_at, row.stale_since, row.computed_at))))
@@ -77,7 +79,7 @@ def _freshness(row: Row[Any], now: datetime) -> Freshness:
 
 
 def begin(connection: Connection, project_id: int, now: datetime) -> bool:
-    """Says whether the project is due.
+    """Return whether the project is due, and if so record an attempt to score it.
 
     The attempt counts as failed until `finish`, so that even a project that kills its worker waits longer each time.
     """
@@ -91,7 +93,10 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
 
 
 def finish(connection: Connection, project_id: int, revision: int, replacing: int, now: datetime) -> bool:
-    """Says whether results may be published: only over those that their snapshot saw. Other publishers then wait."""
+    """Record a recompute's end, and return whether it may publish. Other publishers wait for this transaction.
+
+    It may publish only over the results that its snapshot saw, whose revision is `replacing`.
+    """
     unchanged = update(recomputes).where(recomputes.c.project_id == project_id, recomputes.c.revision == replacing)
     seconds = max(0, (clock.now() - now).total_seconds())
     published = unchanged.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None)
@@ -99,11 +104,11 @@ def finish(connection: Connection, project_id: int, revision: int, replacing: in
 
 
 def hold(connection: Connection, project_id: int) -> None:
-    """Keeps a publisher from changing the project's alerts until this transaction ends."""
+    """Keep a publisher from changing the project's alerts until this transaction ends."""
     connection.execute(select(recomputes.c.project_id).where(recomputes.c.project_id == project_id).with_for_update())
 
 
 def void_running(connection: Connection, project_id: int) -> None:
-    """Keeps a recompute that is under way from publishing, since `finish` no longer finds the revision that it saw."""
+    """Keep a recompute that is under way from publishing, since `finish` no longer finds the revision that it saw."""
     this = update(recomputes).where(recomputes.c.project_id == project_id)
     connection.execute(this.values(revision=recomputes.c.revision - 1, attempts=0, retry_at=None))

@@ -36,7 +36,7 @@ def settle(
             current = answer.current and annotation.deleted_at is None and task_id not in deleted_tasks
             key = answer.question_id, annotation.item_id, rater_id, False
             origin = annotation.created_at, answer.entered_by, annotation.id
-            version = Version(*key, answer.spelling_id, answer.time, now, *origin, withdrawn=not current)
+            version = Version(*key, answer.raw_value_id, answer.time, now, *origin, withdrawn=not current)
             wanted[_identity(version)] = version
 
     label_versions = LabelVersions(connection, item_ids)
@@ -60,12 +60,12 @@ def _answers(
                 yield annotation, annotation.rater_id, answer
     if gold_rater_id is not None and gold:
         annotation, last = gold
-        for question_id, spelling_id in last.answers.items():
-            if spelling_id is not None:
+        for question_id, raw_value_id in last.answers.items():
+            if raw_value_id is not None:
                 yield (
                     annotation,
                     gold_rater_id,
-                    AnnotationAnswer(question_id, spelling_id, last.time, annotation.rater_id, True),
+                    AnnotationAnswer(question_id, raw_value_id, last.time, annotation.rater_id, True),
                 )
 
 
@@ -75,7 +75,7 @@ def _follows_own_answer(ground_truth: AnnotationRecord, histories: list[_History
         annotation.rater_id == ground_truth.rater_id
         and annotation.created_at < ground_truth.created_at
         and annotation.deleted_at is None
-        and any(spelling_id is not None for spelling_id in history[-1].answers.values())
+        and any(raw_value_id is not None for raw_value_id in history[-1].answers.values())
         for annotation, history in histories
     )
 

@@ -24,7 +24,7 @@ class AnnotationValues:
         self._questions = {question.id: question for question in known.values()}
         self._history = history
         self._values: dict[int, Any] = {}
-        self._spelling_ids: dict[tuple[int, str], int] = {}
+        self._raw_value_ids: dict[tuple[int, str], int] = {}
 
     def snapshots_of(self, annotation: AnnotationRecord, origin: str | None) -> list[Snapshot]:
         """Return the snapshots from which its labels are derived."""
@@ -34,13 +34,15 @@ class AnnotationValues:
             by_author = snapshot.editor_id in (None, annotation.rater_id)
             shown_at = snapshot.time if by_author else annotation.created_at
             question_ids = self._history.rules.blank_answers(origin, shown_at)
-            filled.append(snapshots.with_blanks(snapshot, {each: self._spelling_id(each, []) for each in question_ids}))
+            filled.append(
+                snapshots.with_blanks(snapshot, {each: self._raw_value_id(each, []) for each in question_ids})
+            )
         return snapshots.with_renames(snapshots.completed(filled), self._renamed)
 
-    def fits(self, question_id: int, spelling_id: int) -> bool | None:
+    def fits(self, question_id: int, raw_value_id: int) -> bool | None:
         """Return whether the question's declaration allows the value, or None if the question is not scored."""
         question = self._questions[question_id]
-        return None if question.unsupported else why_unscored(question, self._value(spelling_id)) is None
+        return None if question.unsupported else why_unscored(question, self._value(raw_value_id)) is None
 
     def learn_rename(self, rewrite: Rewrite) -> None:
         """Remember a rewrite that put one category in the place of another."""
@@ -51,25 +53,25 @@ class AnnotationValues:
         if len(old - new) == len(new - old) == 1:
             self._history.renames.setdefault(question.name, {})[(old - new).pop()] = (new - old).pop()
 
-    def _renamed(self, question_id: int, spelling_id: int) -> int:
+    def _renamed(self, question_id: int, raw_value_id: int) -> int:
         renames = self._history.rules.renames.get(question_id)
-        if not renames or renames.keys().isdisjoint(self._categories(spelling_id)):
-            return spelling_id
-        renamed = sorted({renames.get(name, name) for name in self._categories(spelling_id)})
-        return self._spelling_id(question_id, renamed if isinstance(self._value(spelling_id), list) else renamed[0])
+        if not renames or renames.keys().isdisjoint(self._categories(raw_value_id)):
+            return raw_value_id
+        renamed = sorted({renames.get(name, name) for name in self._categories(raw_value_id)})
+        return self._raw_value_id(question_id, renamed if isinstance(self._value(raw_value_id), list) else renamed[0])
 
-    def _categories(self, spelling_id: int) -> list[str]:
-        value = self._value(spelling_id)
+    def _categories(self, raw_value_id: int) -> list[str]:
+        value = self._value(raw_value_id)
         return [member for member in (value if isinstance(value, list) else [value]) if isinstance(member, str)]
 
-    def _value(self, spelling_id: int) -> Any:
-        if spelling_id not in self._values:
-            text = self._connection.scalar(select(spellings.c.value).where(spellings.c.id == spelling_id))
-            self._values[spelling_id] = json.loads(text or "null")
-        return self._values[spelling_id]
+    def _value(self, raw_value_id: int) -> Any:
+        if raw_value_id not in self._values:
+            text = self._connection.scalar(select(spellings.c.value).where(spellings.c.id == raw_value_id))
+            self._values[raw_value_id] = json.loads(text or "null")
+        return self._values[raw_value_id]
 
-    def _spelling_id(self, question_id: int, value: object) -> int:
+    def _raw_value_id(self, question_id: int, value: object) -> int:
         text = ids.encode_raw_value(value)
-        if (question_id, text) not in self._spelling_ids:
-            self._spelling_ids[question_id, text] = ids.raw_value_ids(self._connection, question_id, [text])[text]
-        return self._spelling_ids[question_id, text]
+        if (question_id, text) not in self._raw_value_ids:
+            self._raw_value_ids[question_id, text] = ids.raw_value_ids(self._connection, question_id, [text])[text]
+        return self._raw_value_ids[question_id, text]

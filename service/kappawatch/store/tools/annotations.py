@@ -1,6 +1,5 @@
 """The one way by which a tool's annotations enter the store, from a webhook, an API listing or an export."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +10,7 @@ from sqlalchemy import Connection, select
 from kappawatch.domain.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task, ToolQuestion
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.tables.sources import annotations, tasks
 from kappawatch.store.imports import tool_journal
 from kappawatch.store.labels import ids
@@ -185,7 +185,7 @@ class _Writer:
         details = {}
         for task, task_record in with_records:
             if task_record.deleted_at is None and (task.url or task.text):
-                details[item_ids[task.name]] = task.url, task.text
+                details[item_ids[task.name]] = ItemDetails(task.url, task.text)
             # An older export knows of no rename, any more than a webhook does.
             exported = self._history.is_latest_export(task_record.origin, exported_after)
             for each in task.annotations:
@@ -218,12 +218,12 @@ class _Writer:
                 self._values.learn_rename(rewrite)
         return history
 
-    def _describe(self, details: Mapping[int, tuple[str | None, str | None]]) -> None:
+    def _describe(self, details: Mapping[int, ItemDetails]) -> None:
         """Store the items' links and texts where they are new, so that a reconcile without news writes nothing."""
         news = {
             item: details[item]
             for item, (_, url, text) in ids.items_by_id(self._connection, details).items()
-            if details[item][0] not in (None, url) or details[item][1] not in (None, text)
+            if details[item].url not in (None, url) or details[item].text not in (None, text)
         }
         ids.describe_items(self._connection, news)
 
@@ -277,23 +277,15 @@ def _coded_answers(
     connection: Connection, known: Mapping[str, Question], incoming: Sequence[Annotation]
 ) -> list[dict[int, int | None]]:
     """Return each annotation's answers, as the id of the stored value by the id of the question."""
-    spelled = [
-        {known[name].id: _spell(known[name], value) for name, value in annotation.answers.items() if name in known}
+    encoded = [
+        {known[name].id: _encode(known[name], value) for name, value in annotation.answers.items() if name in known}
         for annotation in incoming
     ]
-    by_question = defaultdict(list)
-    for answers in spelled:
-        for question_id, text in answers.items():
-            if text is not None:
-                by_question[question_id].append(text)
-    by_text = {question: ids.raw_value_ids(connection, question, texts) for question, texts in by_question.items()}
-    return [
-        {question: None if text is None else by_text[question][text] for question, text in answers.items()}
-        for answers in spelled
-    ]
+    found = ids.raw_value_ids_by_question(connection, (answer for answers in encoded for answer in answers.items()))
+    return [{question: found[question][text] for question, text in answers.items()} for answers in encoded]
 
 
-def _spell(question: Question, value: object) -> str | None:
+def _encode(question: Question, value: object) -> str | None:
     """Tools send one choice as a list, whether or not several are allowed."""
     one_choice = isinstance(value, list) and len(value) == 1 and isinstance(value[0], str)
     if isinstance(value, list) and one_choice and question.declaration.scale != "multilabel":

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-# Takes the ids of a question and a spelling. Says whether the declaration allows that value; None if it is not scored.
+# Takes the ids of a question and a raw value. Says whether the declaration allows it; None if it is not scored.
 Fits = Callable[[int, int], bool | None]
 
 
@@ -25,7 +25,7 @@ class Snapshot(NamedTuple):
     """An annotation as it was saved at one time. `domain.annotations.Annotation` explains the flags."""
 
     time: int
-    answers: dict[int, int | None]  # the spelling's id by the question's
+    answers: dict[int, int | None]  # the raw value's id by the question's
     editor_id: int | None = None
     gold: bool = False
     copied: bool = False
@@ -40,7 +40,7 @@ class AnnotationAnswer(NamedTuple):
     """One value that was given to one question in an annotation."""
 
     question_id: int
-    spelling_id: int | None
+    raw_value_id: int | None
     time: int
     entered_by: int | None
     current: bool  # no later snapshot has replaced it
@@ -191,11 +191,11 @@ def _answers_to(question_id: int, snapshots: Sequence[Snapshot], author_id: int)
             correction = None
             if value is not None:
                 given.append(own)
-        elif own and own.spelling_id == value:
+        elif own and own.raw_value_id == value:
             correction = None  # put back as the author had it
         else:
             correction = AnnotationAnswer(question_id, value, snapshot.time, snapshot.editor_id, False)
             given.append(correction)
-    if own and own.spelling_id is None and correction:
+    if own and own.raw_value_id is None and correction:
         given.append(own)  # needed only here; otherwise it would hide the rater's other annotation of the item
     return (answer._replace(current=answer in (own, correction)) for answer in given)

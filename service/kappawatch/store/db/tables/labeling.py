@@ -90,6 +90,7 @@ items = Table(
     UniqueConstraint("project_id", "name"),
 )
 
+# The raw values: each value of a question as it was sent.
 spellings = Table(
     "spellings",
     metadata,
@@ -100,7 +101,7 @@ spellings = Table(
     UniqueConstraint("question_id", "digest"),
 )
 
-# Every version of every label; `store.versions` explains the columns. Times are plain microseconds, and there are no
+# Every version of every label; `store.labels.versions` explains the columns. Times are plain microseconds. There are no
 # foreign keys: checking four of them for each row would take longer than writing it.
 labels = Table(
     "labels",
