@@ -219,13 +219,13 @@ class _Writer:
         return history
 
     def _describe(self, details: Mapping[int, ItemDetails]) -> None:
-        """Store the items' links and texts where they are new, so that a reconcile without news writes nothing."""
-        news = {
+        """Store the items' links and texts where they are new, so that a reconcile without changes writes nothing."""
+        changed = {
             item: details[item]
             for item, (_, url, text) in ids.items_by_id(self._connection, details).items()
             if details[item].url not in (None, url) or details[item].text not in (None, text)
         }
-        ids.describe_items(self._connection, news)
+        ids.describe_items(self._connection, changed)
 
     def _rater_ids(self, incoming: Sequence[Annotation]) -> dict[str, int]:
         """Return the ids of the authors and editors by name, and add those who are new."""

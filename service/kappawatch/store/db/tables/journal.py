@@ -1,4 +1,4 @@
-"""What it takes to undo imports. `store.journal` and `store.overwrites` explain the columns."""
+"""What it takes to undo imports. `journal` and `overwrites` in `store.imports` explain the columns."""
 
 from sqlalchemy import JSON, BigInteger, Column, ForeignKey, Index, Integer, Table, Text
 
