@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 from kappawatch.jobs import registry
 from kappawatch.store.db.tables import sources
 from tests.support.studio_project import PROJECT, TONE, TOPICS
+from tests.support.uploads import undo
 
 pytestmark = pytest.mark.both_databases
 
@@ -167,3 +168,18 @@ def test_an_import_says_how_to_score_the_blanks_of_a_single_checkbox(simulated):
     simulated.annotate(1, 3)
     notes = simulated.upload(simulated.export())["notes"]
     assert ["declare that scale" in note for note in notes if '"topics"' in note] == [True]
+
+
+@pytest.mark.parametrize(("ticks", "scale", "expected"), [("a", "multilabel", {"1/3"}), ("a b", "nominal", set())])
+def test_a_later_declaration_decides_for_stored_blanks_and_outlasts_an_undo(service, simulated, ticks, scale, expected):
+    simulated.annotate(1, 2, topics=ticks)
+    simulated.annotate(1, 3)
+    simulated.deliver("json")
+    simulated.annotate(2, 2, topics="a")
+    second = simulated.upload(simulated.export())
+    service.ok("PUT", f"{PROJECT}/questions/topics", {"scale": scale})
+    service.tick("resettle")
+    assert blanks(simulated) == expected
+    undo(service, PROJECT, second)
+    service.tick("resettle")
+    assert blanks(simulated) == expected

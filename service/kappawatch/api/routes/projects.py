@@ -33,6 +33,7 @@ from kappawatch.store.projects import faults, projects, questions, raters
 from kappawatch.store.projects.faults import Fault
 from kappawatch.store.projects.projects import checked_slug
 from kappawatch.store.results import recomputes
+from kappawatch.store.tools import declarations
 
 router = guarded_router("projects")
 per_project = project_router("projects")
@@ -130,7 +131,7 @@ def put_question(
 ) -> QuestionDetails:
     """Declares a question's scale, or gives it thresholds of its own. Its stored labels are scored again."""
     with runtime.database.write() as connection:
-        question = questions.change(connection, project.id, name, changes.model_dump(exclude_unset=True))
+        question = declarations.change_by_hand(connection, project.id, name, changes.model_dump(exclude_unset=True))
     return _question_details(question)
 
 

@@ -20,6 +20,7 @@ from kappawatch.domain.policy import DEFAULTS, Kind, Policy
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
 from kappawatch.store.projects import markers, projects, questions, raters, tokens
+from kappawatch.store.tools import declarations
 
 router = page_router(AdminRoute, PROJECT)
 
@@ -164,7 +165,7 @@ def revoke_token(visit: InProject, token_id: RowId) -> Response:
 def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> None:
     changes = forms.parse(QuestionChanges, fields)
     with visit.runtime.database.write() as connection:
-        questions.change(connection, visit.project.id, name, changes.model_dump(exclude_unset=True))
+        declarations.change_by_hand(connection, visit.project.id, name, changes.model_dump(exclude_unset=True))
 
 
 def _done(visit: ProjectVisit, notice: Notice | str) -> Response:

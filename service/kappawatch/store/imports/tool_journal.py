@@ -137,6 +137,7 @@ def restore(connection: Connection, project_id: int, values: Mapping[Subject, An
             declarations.restore(connection, project_id, name, value)
     if CONFIG_HISTORY in values:
         _restore_config_history(connection, project_id, values[CONFIG_HISTORY])
+    config_history.follow_declarations(connection, project_id)
     item_ids, gone = _restore_annotations(connection, project_id, values)
     return item_ids | _restore_tasks(connection, project_id, values), gone
 

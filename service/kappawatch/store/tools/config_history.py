@@ -12,6 +12,7 @@ from kappawatch.domain.clock import to_micros
 from kappawatch.store.db.database import upsert
 from kappawatch.store.db.tables.labeling import items
 from kappawatch.store.db.tables.sources import config_histories
+from kappawatch.store.projects import questions
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.tools import blanks
 from kappawatch.store.tools.blanks import BlankPeriod, SeenConfig
@@ -152,6 +153,15 @@ def save(connection: Connection, project_id: int, history: ConfigHistory) -> Non
     values = {"history": history.model_dump_json()}
     new = upsert(connection, config_histories).values(project_id=project_id, **values)
     connection.execute(new.on_conflict_do_update(index_elements=["project_id"], set_=values))
+
+
+def follow_declarations(connection: Connection, project_id: int) -> None:
+    """Have the labels derived again if the declarations now give other rules. The caller holds the lock."""
+    history = load(connection, project_id)
+    if history.update_rules(questions.of_project(connection, project_id)):
+        save(connection, project_id, history)
+        this = update(config_histories).where(config_histories.c.project_id == project_id)
+        connection.execute(this.values(resettled_up_to=""))
 
 
 def resettled_up_to(connection: Connection, project_id: int) -> str | None:

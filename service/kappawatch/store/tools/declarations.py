@@ -15,6 +15,7 @@ from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.sources import tool_questions
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.questions import Question
+from kappawatch.store.tools import config_history
 
 _NOTHING: dict[str, Any] = dict.fromkeys(("scale", "categories", "unsupported"))
 _STORED = LookUp(select(tool_questions), tool_questions.c.question_id)
@@ -37,6 +38,13 @@ def declare(connection: Connection, project_id: int, told: Mapping[str, ToolQues
         with suppress(InvalidInputError):
             known[name] = questions.change(connection, project_id, name, _changes(known[name], before, after))
     return known
+
+
+def change_by_hand(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Question:
+    """Change a question as the admin asks, and with it what a tool's blanks and renamed categories mean."""
+    question = questions.change(connection, project_id, name, changes)
+    config_history.follow_declarations(connection, project_id)
+    return question
 
 
 def last_told(connection: Connection, project_id: int, names: Collection[str]) -> dict[str, tuple[int, Any]]:
