@@ -39,6 +39,9 @@ SubjectReader = Callable[[Connection, int, Collection[Subject]], dict[Subject, S
 _COLUMNS = ("project_id", "step_id", "subject", "before", "question_id", "rater_id")
 _OF_PROJECT = select(overwrites).where(overwrites.c.project_id == bindparam("project")).order_by(overwrites.c.id)
 _OF_SUBJECTS = LookUp(_OF_PROJECT, overwrites.c.subject)
+_RECORDED = LookUp(
+    select(overwrites.c.subject).where(overwrites.c.project_id == bindparam("project")).distinct(), overwrites.c.subject
+)
 _DELETE = delete(overwrites).where(overwrites.c.id == bindparam("row"))
 _UPDATE = update(overwrites).where(overwrites.c.id == bindparam("row"))
 _ITEMS = LookUp(select(items).where(items.c.project_id == bindparam("project")), items.c.name)
@@ -109,7 +112,7 @@ def writing(
     after = reader(connection, project_id, filled)
     repeated = {subject for subject in filled if after.get(subject) == before[subject]}
     # A repeat matters only where an undo could take the value away.
-    undoable = {row.subject for row in _OF_SUBJECTS(connection, map(_key, repeated), project=project_id)}
+    undoable = {row.subject for row in _RECORDED(connection, map(_key, repeated), project=project_id)}
     rows = [
         (project_id, step.id, _key(subject), None if subject in repeated else json.dumps(value), *owners)
         for subject, (value, *owners) in before.items()
