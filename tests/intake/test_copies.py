@@ -30,6 +30,14 @@ def test_a_second_download_of_a_workbook_is_the_same_raters(service, project):
     assert raters(service, project) == {"Ann", "Bob"}
 
 
+def test_a_copy_of_an_erased_raters_file_does_not_bring_them_back(service, project):
+    imported(service, project, {"Ann.csv": coded("ab"), "Bob.csv": coded("aa")})
+    service.ok("DELETE", f"{project}/raters/Ann")
+    reply = imported(service, project, {"Ann (1).csv": coded("bb"), "Bob (1).csv": coded("ab")})
+    assert raters(service, project) == {"Bob"}
+    assert "Labels left out because their rater has been erased: 2." in reply["notes"]
+
+
 def test_no_kind_of_copy_becomes_a_second_rater(service, project):
     imported(service, project, {"Ann.csv": coded("ab"), "Bob.csv": coded("aa")})
     for number, name in enumerate(COPIES):

@@ -106,6 +106,15 @@ def test_with_dates_alone_an_answer_can_be_changed_back_on_the_same_day(service,
         assert (answers(service, project, "label")["1/ann"], reply["changed"]) == (value, min(number, 1))
 
 
+def test_a_repeat_with_dates_alone_keeps_a_correction_although_a_namesake_came_since(service, project):
+    first = rows("1,ann,a,2024-05-17", header=TIMED)
+    imported(service, project, first)
+    imported(service, project, rows("2,ann,a,2024-05-18", header=TIMED))
+    service.post_labels(project, [{"item": "1", "rater": "ann", "value": "b", "labeled_at": "2024-05-17"}])
+    assert imported(service, project, first)["replaced"] == 1
+    assert answers(service, project, "label") == {"1/ann": "b", "2/ann": "a"}
+
+
 def test_a_log_of_one_day_ends_on_its_last_row_and_an_earlier_day_changes_nothing(service, project):
     log = ["1,ann,a,2024-05-17", "1,ann,b,2024-05-17", "1,ann,a,2024-05-17"]
     imported(service, project, rows(log[0], header=TIMED))

@@ -48,6 +48,11 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
     with database.read() as connection:
         for export in reading.annotations:
             installations.check_export(connection, project_id, export.tasks)
+        originals = {copies.original(table.rater) for table in reading.tables if table.rater}
+        erased = raters.erased_among(connection, project_id, originals)
+    if erased and not upload.options.rater_name:
+        # A copy of an erased rater's file must not bring them back as "Ann (1)".
+        return copies.under_known_names(reading, copies.KnownRaters([*erased, *known_raters]))
     return reading
 
 
@@ -140,12 +145,11 @@ def _repeat(
 
 
 def _has_been_revised(database: Database, project_id: int, earlier: Import) -> bool:
-    """Return whether another version of the import's file has been imported since."""
+    """Return whether a later version of the import's file has changed labels."""
     with database.read() as connection:
         later = [each for each in imports.of_project(connection, project_id, clock.now()) if each.id > earlier.id]
-    names = {
-        copies.original(TableSource(each.name).path.stem) for each in later if each.total and each.state == "finished"
-    }
+    revisions = [each for each in later if each.changed and each.state == "finished"]
+    names = {copies.original(TableSource(each.name).path.stem) for each in revisions}
     return copies.original(TableSource(earlier.name).path.stem) in names
 
 
