@@ -57,10 +57,8 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
-                connection.execution_options(
-                    isolation_level="REPEATABLE READ", postgresql_readonly=True, idle_seconds=_SNAPSHOT_IDLE_SECONDS
-                )
-                connection.begin()  # now, since a query by way of the driver would not configure the transaction
+                connection.execution_options(snapshot=True, idle_seconds=_SNAPSHOT_IDLE_SECONDS)
+                connection.begin()  # now, since a query by way of the driver would not begin one
             yield connection
 
     @contextmanager
@@ -138,24 +136,33 @@ def _postgresql_engine(url: URL, pool_size: int) -> Engine:
     # Behind a pooler, the next transaction's session would not even know the statement.
     unprepared = {"prepare_threshold": None}
     engine = create_engine(
-        url, pool_pre_ping=True, hide_parameters=True, connect_args=unprepared, **_pool_options(pool_size)
+        url,
+        isolation_level="AUTOCOMMIT",  # the driver opens no transaction by itself, so that `_begin` can
+        pool_pre_ping=True,
+        hide_parameters=True,
+        connect_args=unprepared,
+        **_pool_options(pool_size),
     )
-    event.listen(engine, "begin", _configure_transaction)
+    event.listen(engine, "begin", _begin)
     return engine
 
 
-def _configure_transaction(connection: Connection) -> None:
-    """Set what a PostgreSQL transaction relies on, for it alone: a pooler lends its session to other clients too.
+def _begin(connection: Connection) -> None:
+    """Begin a PostgreSQL transaction and make its settings, in one round trip.
 
-    The execution option `idle_seconds` replaces the server's limit on the pauses within the transaction.
+    The settings hold for it alone, since a pooler lends its session to other clients too. The execution option
+    `snapshot` makes it a consistent read, and `idle_seconds` replaces the server's limit on the pauses within it.
     """
     options = connection.get_execution_options()
     if options.get("isolation_level") == "AUTOCOMMIT":
         return
-    statements = ["SET LOCAL search_path TO DEFAULT"]  # pg_dump and pg_restore leave an empty one behind
+    statements = ["BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" if options.get("snapshot") else "BEGIN"]
+    statements.append("SET LOCAL search_path TO DEFAULT")  # pg_dump and pg_restore leave an empty one behind
     if "idle_seconds" in options:
         statements.append(f"SET LOCAL idle_in_transaction_session_timeout = '{options['idle_seconds']}s'")
-    connection.exec_driver_sql("; ".join(statements))
+    cursor = connection.connection.cursor()
+    cursor.execute("; ".join(statements))
+    cursor.close()
 
 
 def _sqlite_engine(path: Path | None, pool_size: int) -> Engine:
