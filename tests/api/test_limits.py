@@ -55,6 +55,11 @@ def too_much():
     # Each wrong value costs an error's worth of memory.
     yield "PUT", "questions/q", {"weights": [["x"] * (limits.JSON_VALUES - 10)]}, 422
     yield "POST", "labels", label(**{f"field {n}": 0 for n in range(limits.JSON_VALUES - 10)}), 422
+    for action, key in (("TASKS_CREATED", "tasks"), ("ANNOTATIONS_CREATED", "annotation")):
+        yield "POST", "webhooks/label-studio", {"action": action, key: [{}] * 999_000}, 422
+    one_task = {"id": 1, "annotations": [{}] * 499_000, "predictions": [{}] * 499_000}
+    yield "POST", "webhooks/label-studio", {"action": "TASKS_CREATED", "tasks": [one_task]}, 422
+    yield "POST", "webhooks/label-studio", {"action": "ANNOTATIONS_DELETED", "annotations": [0] * 3_999_000}, 422
     yield "GET", f"labels?limit={limits.PAGE + 1}", b"", 422
 
 
@@ -78,6 +83,9 @@ def test_too_much_is_refused_under_a_memory_cap(processes, database_url):
     start = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
     upload = client.post(f"{project}/imports", content=chain([start], chunks(limits.UPLOAD_BYTES)), headers=form)
     assert (upload.status_code, "256 MiB" in upload.json()["detail"]) == (413, True)
+    codebook = "[questions.q]\nmissing = [" + "[]," * 2_000_000 + "]"
+    files = {"file": ("a.csv", "item,rater,label\n1,ana,a\n"), "codebook": ("codebook.toml", codebook)}
+    assert client.post(f"{project}/imports", files=files).status_code == 413
     assert client.ok("GET", project)["questions"] == []
     full = {"labeled_at": "2024-01-01T00:00:00Z", "item_text": "[{, " * 500, "value": list("abcdefghij")}
     assert (

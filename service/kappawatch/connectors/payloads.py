@@ -4,13 +4,17 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BaseModel, PlainValidator, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, PlainValidator, ValidationError
 
 from kappawatch.domain.annotations import storable_name
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import as_utc, cause_of, check_name
 
 PayloadModel = TypeVar("PayloadModel", bound=BaseModel)
+Member = TypeVar("Member")
+
+# Validation would otherwise go on after the first error, and each one takes a kilobyte.
+ToolList = Annotated[list[Member], Field(fail_fast=True)]
 
 
 def _check_time(time: datetime) -> datetime:

@@ -12,6 +12,7 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, Role
 from kappawatch.domain.fields import Name, cause_of
 from kappawatch.domain.values import CheckedScalar
+from kappawatch.files import limits
 from kappawatch.files.formats.opener import decode
 from kappawatch.files.mapping import Blank
 from kappawatch.files.options import ReadOptions
@@ -46,6 +47,7 @@ class Codebook(BaseModel):
 
 def read_codebook(file: InputFile) -> Codebook:
     source = TableSource(file.name)
+    limits.check_codebook(file.name, len(file.content))
     try:
         return Codebook.model_validate(tomllib.loads(decode(file, "utf-8-sig")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -4,11 +4,13 @@ from kappawatch.domain.errors import TooLargeError
 from kappawatch.domain.limits import JSON_NESTING, UPLOAD_BYTES
 
 BYTES = UPLOAD_BYTES  # of all the files of one import
-UNPACKED_BYTES = 512 * 2**20  # of a zip, workbook or Parquet file
+UNPACKED_BYTES = 512 * 2**20  # of the zips, workbooks and Parquet files of one import
+CODEBOOK_BYTES = 2**19  # each wrong value in it takes a kilobyte to refuse
 FILES = 1_000  # of one import, and in one zip
 LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
 CELLS = 30_000_000  # rows × columns, of all the tables of one import
 NESTING = JSON_NESTING
+JSON_CONTAINERS = 3 * LABELS  # lists and objects in one file
 
 
 def check_cells(place: str, rows: int, columns: int) -> None:
@@ -21,11 +23,23 @@ def check_cells(place: str, rows: int, columns: int) -> None:
         )
 
 
+def check_codebook(place: str, size: int) -> None:
+    if size > CODEBOOK_BYTES:
+        raise TooLargeError(f"{place}: is larger than the limit of {CODEBOOK_BYTES // 2**10} KiB for a codebook.")
+
+
 def check_total(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise TooLargeError(f"The files hold more than the limit of {limit:,} {what}. Import them in several parts.")
 
 
-def check_unpacked(place: str, size: int) -> None:
-    if size > UNPACKED_BYTES:
-        raise TooLargeError(f"{place}: unpacks to more than the limit of {UNPACKED_BYTES // 2**20} MiB. Split it.")
+class UnpackedBytes:
+    """What the packed files of one import unpack to. Each reader adds its share before it unpacks anything."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def add(self, place: str, size: int) -> None:
+        self._total += size
+        if self._total > UNPACKED_BYTES:
+            raise TooLargeError(f"{place}: unpacks to more than the limit of {UNPACKED_BYTES // 2**20} MiB. Split it.")

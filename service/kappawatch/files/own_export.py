@@ -3,9 +3,9 @@
 import json
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, JsonValue, TypeAdapter
+from pydantic import BaseModel, FailFast, JsonValue, TypeAdapter
 
 from kappawatch.domain import limits
 from kappawatch.domain.declaration import Declaration
@@ -31,7 +31,7 @@ class _Correction(BaseModel):
     received_at: PastTime
 
 
-_CORRECTIONS = TypeAdapter(list[_Correction])
+_CORRECTIONS = TypeAdapter[list[_Correction]](Annotated[list[_Correction], FailFast()])
 
 
 class _Row:

@@ -27,9 +27,17 @@ def check(body: bytes, *, values: int, containers: int, nesting: int | None = No
         raise InvalidInputError(f"The body is nested more than {nesting} levels deep.")
 
 
-def is_deeper(body: bytes, nesting: int) -> bool:
-    """Say whether JSON in UTF-8 is nested more than this many levels deep."""
-    return _are_deeper(_marks_outside_text(body), nesting)
+class Outline:
+    """The structure of JSON in UTF-8, without its values."""
+
+    def __init__(self, body: bytes) -> None:
+        self._marks = _marks_outside_text(body)
+
+    def count_containers(self) -> int:
+        return self._marks.count(b"[")
+
+    def is_deeper(self, nesting: int) -> bool:
+        return _are_deeper(self._marks, nesting)
 
 
 def _marks_outside_text(body: bytes) -> bytes:

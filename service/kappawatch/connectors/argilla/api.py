@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from kappawatch.connectors.argilla import records, webhook
 from kappawatch.connectors.argilla.records import RawQuestion, RawRecord, RawResponse, RawSuggestion
-from kappawatch.connectors.payloads import ToolTime
+from kappawatch.connectors.payloads import ToolList, ToolTime
 from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, TaskPage, ToolError, WebhookApi
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError
@@ -21,7 +21,7 @@ _PAGE_SIZE = 1_000  # the most that it allows
 
 
 class _Items(BaseModel, Generic[_Listed]):
-    items: list[_Listed]
+    items: ToolList[_Listed]
 
 
 class _Dataset(BaseModel):
@@ -41,8 +41,8 @@ class _Response(RawResponse):
 
 class _Record(RawRecord):
     # Required: a listing without them must not pass for one in which all are deleted.
-    responses: list[_Response]
-    suggestions: list[RawSuggestion]
+    responses: ToolList[_Response]
+    suggestions: ToolList[RawSuggestion]
 
 
 class _Records(_Items[_Record]):

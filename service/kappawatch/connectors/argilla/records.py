@@ -1,11 +1,11 @@
 """Questions, records, responses and suggestions, which have one shape in the webhook and the API."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from kappawatch.connectors.payloads import ToolTime
+from kappawatch.connectors.payloads import ToolList, ToolTime
 from kappawatch.domain.annotations import (
     Annotation,
     Task,
@@ -33,7 +33,7 @@ class _Option(BaseModel):
 
 class _Settings(BaseModel):
     type: str
-    options: list[_Option] | None = None
+    options: ToolList[_Option] | None = None
 
 
 class RawQuestion(BaseModel):
@@ -50,7 +50,7 @@ class _Given(BaseModel):
 class RawResponse(BaseModel):
     id: Name
     status: str
-    values: dict[Name, _Given] | None = None
+    values: Annotated[dict[Name, _Given], Field(fail_fast=True)] | None = None
     inserted_at: ToolTime
     updated_at: ToolTime
 

@@ -16,7 +16,7 @@ from kappawatch.connectors.argilla.records import (
     read_response,
 )
 from kappawatch.connectors.base import SourceSettings, WebhookEvent
-from kappawatch.connectors.payloads import parse
+from kappawatch.connectors.payloads import ToolList, parse
 from kappawatch.domain.annotations import Changes, Deletion, ToolQuestion
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import Name
@@ -33,7 +33,7 @@ class _Envelope(BaseModel):
 
 class _Dataset(BaseModel):
     id: Name
-    questions: list[RawQuestion] = []
+    questions: ToolList[RawQuestion] = []
 
 
 class _Record(RawRecord):

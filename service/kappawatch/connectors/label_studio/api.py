@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from kappawatch.connectors.label_studio.config import RawProject, with_config
 from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, RawUser, origin_of, read_tasks
-from kappawatch.connectors.payloads import ToolTime
+from kappawatch.connectors.payloads import ToolList, ToolTime
 from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, TaskPage, ToolError, WebhookApi
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import storable_name
@@ -30,12 +30,13 @@ _PRIVATE_ADDRESS = (
 
 
 class _ListedTask(RawTask):
-    annotations: list[RawAnnotation]  # required: a listing without them must not pass for one in which all are deleted
+    # Required: a listing without them must not pass for one in which all are deleted.
+    annotations: ToolList[RawAnnotation]
 
 
 class _Tasks(BaseModel):
     total: int = Field(ge=0, lt=2**63)
-    tasks: list[_ListedTask]
+    tasks: ToolList[_ListedTask]
 
 
 class _Created(BaseModel):
@@ -69,7 +70,7 @@ class LabelStudioApi(WebhookApi):
         return RemoteProject(raw.id, title, raw.created_at, origin_of(raw.id), raw.questions)
 
     def display_names(self) -> dict[str, str]:
-        users = self._get(RootModel[list[RawUser]], "/api/users/").root
+        users = self._get(RootModel[ToolList[RawUser]], "/api/users/").root
         return {user.id: user.display_name for user in users if user.display_name}
 
     def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:

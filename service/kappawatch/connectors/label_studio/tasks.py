@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field
 
 from kappawatch.connectors.label_studio.results import AnswerReader
-from kappawatch.connectors.payloads import ToolId, ToolTime
+from kappawatch.connectors.payloads import ToolId, ToolList, ToolTime
 from kappawatch.domain.annotations import Annotation, Changes, Task, item_text, model_rater, storable_name
 
 # A new annotation's two times are read from the clock one after the other.
@@ -60,8 +60,8 @@ class RawTask(BaseModel):
     created_at: ToolTime | None = None
     project: ToolId | None = None
     data: Any = None
-    annotations: list[RawAnnotation] = Field(default_factory=list)
-    predictions: Annotated[list[RawPrediction], BeforeValidator(_spelled_out)] = Field(default_factory=list)
+    annotations: ToolList[RawAnnotation] = Field(default_factory=list)
+    predictions: Annotated[ToolList[RawPrediction], BeforeValidator(_spelled_out)] = Field(default_factory=list)
 
 
 def origin_of(project_id: str) -> str:

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from kappawatch.connectors.base import SendingProject, SourceSettings, WebhookEvent
 from kappawatch.connectors.label_studio.config import RawProject, with_config
 from kappawatch.connectors.label_studio.tasks import RawAnnotation, RawTask, origin_of, read_tasks
-from kappawatch.connectors.payloads import parse
+from kappawatch.connectors.payloads import ToolList, parse
 from kappawatch.domain.annotations import Changes, Deletion
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import Name
@@ -37,10 +37,10 @@ class _Id(BaseModel):
 
 class _Payload(BaseModel):
     project: RawProject | None = None
-    annotation: list[RawAnnotation] = []
-    annotations: list[_Id] = []
-    task: list[RawTask] = []
-    tasks: list[RawTask] = []
+    annotation: ToolList[RawAnnotation] = []
+    annotations: ToolList[_Id] = []
+    task: ToolList[RawTask] = []
+    tasks: ToolList[RawTask] = []
 
 
 def read(body: object, settings: SourceSettings) -> WebhookEvent:

@@ -22,6 +22,7 @@ def read_delimited(source: TableSource, text: str) -> Grid:
         raise source.error("is not text in this encoding. Save it as UTF-8, or name its encoding with --encoding.")
     limits.check_cells(str(source), max(text.count("\n"), text.count("\r")), 1)
     lines = io.StringIO(text, newline="").readlines() or [""]
+    _check_long_lines(source, lines)
     if told := _SEP_LINE.fullmatch(lines[0]):
         lines[0] = ""
     for edge in (0, -1):  # a table copied from a chat or a README
@@ -41,9 +42,17 @@ def read_delimited(source: TableSource, text: str) -> Grid:
         start = reader.line_num
         if len(row) > width:
             width = len(row)
-            limits.check_cells(str(source), len(rows), width)
+        if len(rows) * width > limits.CELLS:
+            break
     limits.check_cells(str(source), len(rows), width)
     return Grid(source, rows, starts)
+
+
+def _check_long_lines(source: TableSource, lines: list[str]) -> None:
+    """Refuse a line with too many cells before it is cut, since a cell takes eight times its delimiter's memory."""
+    for line in lines:
+        if len(line) > limits.CELLS:
+            limits.check_cells(str(source), 1, max(map(line.count, _DELIMITERS)) + 1)
 
 
 def _find_delimiter(lines: list[str]) -> str:

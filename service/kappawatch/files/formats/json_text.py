@@ -16,8 +16,7 @@ _SPACE = re.compile(r"\s*")
 
 def read_json(source: TableSource, text: str) -> Grid | Records:
     """Return the file's objects, or its rows if it holds lists."""
-    if json_size.is_deeper(text.encode(errors="replace"), limits.NESTING):
-        raise TooLargeError(f"{source}: is nested deeper than the limit of {limits.NESTING} levels.")
+    _check_size(source, text)
     found = list(_values(source, text))
     values = [value for value, _ in found]
     lines: Sequence[int] = [line for _, line in found]
@@ -38,6 +37,13 @@ def as_grid(records: Records) -> Grid:
     limits.check_cells(str(records.source), len(flat), len(names))
     rows = [[cell_text(record.get(name)) for name in names] for record in flat]
     return Grid(records.source, rows, records.lines, names)
+
+
+def _check_size(source: TableSource, text: str) -> None:
+    outline = json_size.Outline(text.encode(errors="replace"))
+    if outline.is_deeper(limits.NESTING):
+        raise TooLargeError(f"{source}: is nested deeper than the limit of {limits.NESTING} levels.")
+    limits.check_total(outline.count_containers(), limits.JSON_CONTAINERS, "JSON lists and objects")
 
 
 def _values(source: TableSource, text: str) -> Iterator[tuple[Any, int]]:

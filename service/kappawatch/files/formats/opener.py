@@ -12,7 +12,8 @@ from kappawatch.files import limits
 from kappawatch.files.formats.delimited import read_delimited
 from kappawatch.files.formats.json_text import read_json
 from kappawatch.files.formats.parquet import read_parquet
-from kappawatch.files.formats.workbooks import check_extent, read_workbook
+from kappawatch.files.formats.workbook_size import check_workbook
+from kappawatch.files.formats.workbooks import read_workbook
 from kappawatch.files.tables import Grid, InputFile, RawTable, TableSource
 
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -82,7 +83,8 @@ class _Opener:
     def __init__(self, encoding: str) -> None:
         self.encoding = encoding
         self._notes: list[str] = []
-        self._unpacked = self._cells = 0
+        self._unpacked = limits.UnpackedBytes()
+        self._cells = 0
 
     def open_file(self, file: InputFile) -> OpenedFile:
         self._notes = []
@@ -101,7 +103,7 @@ class _Opener:
         if file.content.startswith(b"\xd0\xcf\x11\xe0"):
             return self._counted(read_workbook(source, file.content))
         if file.content.startswith(b"PAR1") and file.content.endswith(b"PAR1"):
-            return self._counted([read_parquet(source, file.content)])
+            return self._counted([read_parquet(source, file.content, self._unpacked)])
         if suffix in _BINARY:
             raise source.error(f"is damaged, or is not really a {suffix} file. Save it again.")
         text = decode(file, self.encoding)
@@ -120,10 +122,9 @@ class _Opener:
     def _open_zip(self, file: InputFile, source: TableSource) -> list[RawTable]:
         with _unzipping(source), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             # zipfile stops at the size that a member declares, so the declared sizes can be trusted.
-            self._unpacked += sum(member.file_size for member in archive.infolist())
-            limits.check_unpacked(file.name, self._unpacked)
+            self._unpacked.add(file.name, sum(member.file_size for member in archive.infolist()))
             if _WORKBOOK_PARTS & (names := set(archive.namelist())):
-                check_extent(source, archive)
+                check_workbook(str(source), archive, self._unpacked)
                 return self._counted(read_workbook(source, file.content, open_document="content.xml" in names))
             if source.zipped:
                 raise source.error("is a zip inside a zip. Unpack it first.")
