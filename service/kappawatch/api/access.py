@@ -1,7 +1,7 @@
 """Who may call what. Every route under /api names one guard, which runs before the body is read."""
 
 import hmac
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 from sqlalchemy import Connection
 
+from kappawatch.api.lanes import download_turn, run_in_label_lane
 from kappawatch.api.query import KnownParameters
 from kappawatch.domain import limits
 from kappawatch.domain.errors import NotFoundError
@@ -24,6 +25,7 @@ from kappawatch.store.projects.tokens import TokenRole
 
 PROJECT = "/projects/{slug}"
 _CHECKED_AT_ONCE_BYTES = 2**16  # quicker than handing it to a thread
+_InThread = Callable[..., Awaitable[object]]
 _bearer = HTTPBearer(auto_error=False, scheme_name="token", description="The admin token, or a project's token.")
 
 
@@ -87,6 +89,13 @@ class ProjectGuard(Guard):
         return project_for(connection, caller, request.path_params["slug"])
 
 
+class LabelGuard(ProjectGuard):
+    """Lets in labels and webhooks. Its route is asynchronous, and does its work with `run_in_label_lane`."""
+
+    def __init__(self) -> None:
+        super().__init__("ingest")
+
+
 class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         # A route without a guard fails here, at import.
@@ -98,24 +107,28 @@ class GuardedRoute(APIRoute):
         is_webhook = "/webhooks/" in self.path  # a tool may never send a refused event again
 
         async def guarded(request: Request) -> Response:
-            await run_in_threadpool(guard.check, request)
+            in_thread: _InThread = run_in_threadpool
+            if isinstance(guard, LabelGuard):
+                in_thread = partial(run_in_label_lane, request)
+            await in_thread(guard.check, request)
             if not is_webhook:
                 parameters.check(request)
             if takes_json:
-                await _check_size(await request.body())
-            return await handle(request)
+                await _check_size(await request.body(), in_thread)
+            async with download_turn(request):
+                return await handle(request)
 
         return guarded
 
 
-async def _check_size(body: bytes) -> None:
+async def _check_size(body: bytes, in_thread: _InThread) -> None:
     check = partial(
         json_size.check, values=limits.JSON_VALUES, containers=limits.JSON_VALUES, nesting=limits.JSON_NESTING
     )
     if len(body) < _CHECKED_AT_ONCE_BYTES:
         check(body)
     else:
-        await run_in_threadpool(check, body)
+        await in_thread(check, body)
 
 
 def guarded_router(tag: str) -> APIRouter:
@@ -145,4 +158,5 @@ Admin = Annotated[Caller, Depends(Guard("admin"))]
 Reader = Annotated[Caller, Depends(Guard("read"))]
 ProjectToManage = Annotated[Project, Depends(ProjectGuard("admin"))]
 ProjectToRead = Annotated[Project, Depends(ProjectGuard("read"))]
+ProjectToLabel = Annotated[Project, Depends(LabelGuard())]
 ProjectToIngest = Annotated[Project, Depends(ProjectGuard("ingest"))]

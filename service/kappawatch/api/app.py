@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from kappawatch.api import openapi, problems
+from kappawatch.api.lanes import Lanes
 from kappawatch.api.routes import (
     alerts,
     channels,
@@ -64,6 +65,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         redoc_url=None,
     )
     app.state.runtime = runtime
+    app.state.lanes = Lanes(runtime.database)
     app.state.traffic = Traffic()
     problems.install(app)
     app.include_router(health.router)

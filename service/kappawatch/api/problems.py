@@ -66,10 +66,16 @@ def install(app: FastAPI) -> None:
         *UNAVAILABLE,
         Exception,
     ):
-        app.add_exception_handler(kind, _reply)
+        app.add_exception_handler(kind, _handle)
 
 
-def _reply(request: Request, error: Exception) -> Response:
+async def _handle(request: Request, error: Exception) -> Response:
+    """Reply without a thread, since slow requests may hold them all."""
+    return reply_to(request, error)
+
+
+def reply_to(request: Request, error: Exception) -> Response:
+    """Return the problem document for an error."""
     if _disk_is_full(error):
         logger.error("The disk is full.")
         return problem(503, "The server's disk is full. Send the request again when there is room.")
@@ -120,7 +126,7 @@ def _invalid_request(request: Request, error: RequestValidationError) -> Respons
         return problem(413, f"A batch holds at most {limits.BATCH_LABELS:,} labels. Nothing was stored.")
     if all(detail["loc"][:2] == ("body", "labels") and len(detail["loc"]) > 2 for detail in details):
         rows = [errors.RowProblem(each["loc"][2], _path(each["loc"][3:]), cause_of(each)) for each in details]
-        return _reply(request, errors.BadRowsError(rows))
+        return reply_to(request, errors.BadRowsError(rows))
     causes = [
         FieldError(field=_path(detail["loc"][1:] or detail["loc"]), cause=_encodable(cause_of(detail)))
         for detail in details[:_ERRORS_SHOWN]

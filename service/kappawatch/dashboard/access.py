@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Coroutine
 from http import HTTPStatus
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
 from kappawatch.api.access import project_for
-from kappawatch.api.problems import Problem
+from kappawatch.api.problems import Problem, reply_to
 from kappawatch.dashboard import health, sessions
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.rendering import page, redirect
@@ -103,17 +103,13 @@ def _sign_in_link(request: Request, *, posting: bool) -> str:
 def not_found(request: Request, error: Exception) -> Response:
     """Return a page for a person who has mistyped an address, and the API's reply for a program."""
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
-        return _api_reply(request, error)
+        return reply_to(request, error)
     return _error_page(request, HTTPException(404, "There is no page at this address."))
-
-
-def _api_reply(request: Request, error: Exception) -> Response:
-    return cast(Response, request.app.exception_handlers[Exception](request, error))
 
 
 def _error_page(request: Request, error: Exception) -> Response:
     """Return the API's problem document for this error as a page."""
-    problem = Problem.model_validate_json(bytes(_api_reply(request, error).body))
+    problem = Problem.model_validate_json(bytes(reply_to(request, error).body))
     if problem.status == HTTPStatus.INTERNAL_SERVER_ERROR:
         logger.error("The page %s failed", request.url.path, exc_info=error)
     visit = getattr(request.state, "visit", None)

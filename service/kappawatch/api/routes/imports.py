@@ -14,6 +14,7 @@ from kappawatch.api.access import (
     project_router,
 )
 from kappawatch.api.bodies import ImportForm
+from kappawatch.api.lanes import UPLOAD_TURN
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.domain import clock, limits
 from kappawatch.domain.errors import ForbiddenError
@@ -26,7 +27,7 @@ from kappawatch.store.imports.undo import Undone
 router = project_router("imports")
 
 
-@router.post("/imports", max_body_size=limits.UPLOAD_BYTES)
+@router.post("/imports", max_body_size=limits.UPLOAD_BYTES, dependencies=[UPLOAD_TURN])
 def import_files(
     request: Request,
     runtime: CurrentRuntime,

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import Header, Query
+from fastapi import Header, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from sqlalchemy import Connection
 
-from kappawatch.api.access import CurrentRuntime, ProjectToIngest, ProjectToRead, project_router
+from kappawatch.api.access import CurrentRuntime, ProjectToLabel, ProjectToRead, project_router
+from kappawatch.api.lanes import run_in_label_lane
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.api.spreadsheet import csv_reply
 from kappawatch.domain import clock, limits
@@ -15,6 +16,7 @@ from kappawatch.domain.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SI
 from kappawatch.domain.fields import Link, Name, PastTime, Text
 from kappawatch.domain.values import CheckedValue
 from kappawatch.intake import batches
+from kappawatch.store.db.database import Database
 from kappawatch.store.labels import current_labels, exports
 from kappawatch.store.labels.current_labels import Label, LabelFilter
 from kappawatch.store.projects import questions, raters
@@ -37,9 +39,17 @@ class NewLabel(BaseModel):
     item_text: Text | None = None
 
     def event(self) -> LabelEvent:
-        question = self.question or DEFAULT_QUESTION
-        details = self.labeled_at, bool(self.adjudication), self.item_url, self.item_text
-        return LabelEvent(self.item, self.rater, self.value, question, *details)
+        """Return the label as the event that the store takes."""
+        return LabelEvent(
+            item=self.item,
+            rater=self.rater,
+            value=self.value,
+            question=self.question or DEFAULT_QUESTION,
+            labeled_at=self.labeled_at,
+            adjudication=bool(self.adjudication),
+            item_url=self.item_url,
+            item_text=self.item_text,
+        )
 
 
 class Batch(BaseModel):
@@ -62,22 +72,27 @@ class Receipt(BaseModel):
 
 
 @router.post("/labels")
-def post_labels(
+async def post_labels(
+    request: Request,
     runtime: CurrentRuntime,
-    project: ProjectToIngest,
+    project: ProjectToLabel,
     batch: Batch,
     idempotency_key: Annotated[Name | None, Header(description="A batch with a used key changes nothing.")] = None,
 ) -> Receipt:
     """Stores a batch of labels, all or none. A 2xx reply means that they are committed."""
+    return await run_in_label_lane(request, _store, runtime.database, project.id, batch, idempotency_key)
+
+
+def _store(database: Database, project_id: int, batch: Batch, idempotency_key: str | None) -> Receipt:
+    """Commit the batch, and return what became of its labels."""
     events = [label.event() for label in batch.labels]
-    with runtime.database.write() as connection:
-        stored = batches.receive(connection, project.id, events, idempotency_key, clock.now())
-        erased = (
-            raters.erased_among(connection, project.id, {event.rater for event in events})
-            if stored < len(events)
-            else ()
-        )
-    return Receipt(received=len(events), stored=stored, erased=sum(event.rater in erased for event in events))
+    n_erased = 0
+    with database.write() as connection:
+        n_stored = batches.receive(connection, project_id, events, idempotency_key, clock.now())
+        if n_stored < len(events):
+            erased = raters.erased_among(connection, project_id, {event.rater for event in events})
+            n_erased = sum(1 for event in events if event.rater in erased)
+    return Receipt(received=len(events), stored=n_stored, erased=n_erased)
 
 
 @router.get("/labels", response_model=Page[Label])
@@ -106,13 +121,13 @@ def list_versions(
 ) -> object:
     """Every version of the labels on one item, in the order of their arrival."""
     with runtime.database.read() as connection:
-        found = current_labels.history(
-            connection, project.id, _chosen_questions(connection, project.id, question), item
-        )
+        asked = _chosen_questions(connection, project.id, question)
+        found = current_labels.history(connection, project.id, asked, item)
     return pages.reply(by_position(found))
 
 
 def _chosen_questions(connection: Connection, project_id: int, name: str | None) -> list[questions.Question]:
+    """Return the named question, or without a name all of the project's."""
     if name is None:
         return list(questions.of_project(connection, project_id).values())
     question = questions.choose(connection, project_id, name)

@@ -1,6 +1,6 @@
 """Labeling tools: their webhooks and connections."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -11,12 +11,13 @@ from kappawatch.api.access import (
     PROJECT,
     Admin,
     CurrentRuntime,
-    ProjectGuard,
+    LabelGuard,
     ProjectToManage,
     ProjectToRead,
     project_router,
 )
 from kappawatch.api.bodies import NewSource
+from kappawatch.api.lanes import run_in_label_lane
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.connectors.base import Connector, ToolWebhook
 from kappawatch.connectors.registry import CONNECTORS, SourceTool
@@ -69,7 +70,7 @@ def _add_webhook_route(connector: Connector, webhook: ToolWebhook) -> None:
     documented: dict[str, Any] = {"requestBody": {"content": {"application/json": {"schema": schema}}}}
     description = f"Takes {connector.title}'s payloads as they are. A 2xx reply means that the event is committed."
     routes = _guarded
-    admit: Callable[..., object] = ProjectGuard("ingest")
+    admit: Callable[..., object] = LabelGuard()
     if webhook.signature:
         documented["security"] = [{webhook.signature.scheme: []}]
         description += " In place of a token it needs their signature."
@@ -83,16 +84,17 @@ def _add_webhook_route(connector: Connector, webhook: ToolWebhook) -> None:
         description=description,
         openapi_extra=documented,
     )
-    def take_webhook(runtime: CurrentRuntime, project: Annotated[Project, Depends(admit)], body: Body) -> None:
-        webhooks.receive(runtime, project.id, connector, body, clock.now())
+    async def take_webhook(
+        request: Request, runtime: CurrentRuntime, project: Annotated[Project, Depends(admit)], body: Body
+    ) -> None:
+        await run_in_label_lane(request, webhooks.receive, runtime, project.id, connector, body, clock.now())
 
 
-def _signature_check(connector: Connector) -> Callable[..., Project]:
+def _signature_check(connector: Connector) -> Callable[..., Awaitable[Project]]:
     """Return a dependency that gives the project of a signed call. A refusal does not tell whether it exists."""
     refusal = f"The call is not signed with the secret of this project's {connector.title} webhook."
 
-    def find_source(runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
-        """Runs before the body is read."""
+    def read_source(runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
         try:
             with runtime.database.read() as connection:
                 project = projects.get(connection, checked_slug(slug))
@@ -100,14 +102,18 @@ def _signature_check(connector: Connector) -> Callable[..., Project]:
         except KappawatchError:
             raise HTTPException(401, refusal) from None
 
-    def check(
+    async def find_source(request: Request, runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
+        """Runs before the body is read."""
+        return await run_in_label_lane(request, read_source, runtime, slug)
+
+    async def check(
         runtime: CurrentRuntime,
         found: Annotated[tuple[Project, Source], Depends(find_source)],
         body: Body,
         request: Request,
     ) -> Project:
         project, source = found
-        if not webhooks.is_signed(runtime, source, connector, body, request.headers):
+        if not await run_in_label_lane(request, webhooks.is_signed, runtime, source, connector, body, request.headers):
             raise HTTPException(401, refusal)
         return project
 

@@ -6,6 +6,7 @@ from fastapi import Depends, Request, Response
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ImportForm, NewSource
+from kappawatch.api.lanes import UPLOAD_TURN
 from kappawatch.api.paging import RowId
 from kappawatch.connectors.registry import CONNECTORS, SourceTool
 from kappawatch.dashboard import forms
@@ -55,7 +56,7 @@ def sources_page(visit: InProject) -> Response:
     )
 
 
-@router.post("/imports", max_body_size=limits.UPLOAD_BYTES)
+@router.post("/imports", max_body_size=limits.UPLOAD_BYTES, dependencies=[UPLOAD_TURN])
 def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], Depends(_files)]) -> Response:
     lists = {name: forms.lines(fields.get(name)) for name in forms.list_fields(ReadOptions)}
     form = forms.parse(ImportForm, forms.filled(fields) | lists | files)

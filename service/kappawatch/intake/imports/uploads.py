@@ -15,6 +15,7 @@ from kappawatch.store.db.database import UNAVAILABLE
 SMALL_BYTES = 64 * 2**10
 _PACKED = (b"PK", b"PAR1", b"\xd0\xcf")  # their size says little, and native code reads them
 _AT_ONCE = threading.BoundedSemaphore(2)  # each may take gigabytes
+_ONE_SMALL_AT_ONCE = threading.Lock()  # more would share one core, and leave less of it to labels
 _WAIT_SECONDS = 30
 
 
@@ -25,7 +26,8 @@ def receive(runtime: Runtime, project_id: int, upload: Upload) -> Imported:
     """
     size = sum(len(file.content) for file in upload.files)
     if size <= SMALL_BYTES and not any(file.content.startswith(_PACKED) for file in upload.files):
-        return _import(runtime, project_id, upload)
+        with _ONE_SMALL_AT_ONCE:
+            return _import(runtime, project_id, upload)
     if not _AT_ONCE.acquire(timeout=_WAIT_SECONDS):
         raise BusyError("Other imports are running. Nothing was stored; send the files again later.")
     try:

@@ -5,8 +5,10 @@ A connection carries three things in its execution options: the vault (`vault_of
 """
 
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,8 @@ from kappawatch.store.db.locks import FileLocks, Leases
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, psycopg.OperationalError)
 _CONNECTIONS_KEPT_OPEN = 10
 _POOL_WAIT_SECONDS = 10
+_RESERVED_SHARE = 0.25
+_uses_reserve = ContextVar("uses_reserve", default=False)
 _LOCK_WAIT_SECONDS = 30
 _SNAPSHOT_IDLE_SECONDS = 3600  # a recompute calculates between the queries of its snapshot
 # By the system's defaults, a request would wait a quarter of an hour or more for a host that has vanished.
@@ -42,18 +46,20 @@ class Database:
         self.is_sqlite = parsed.drivername == "sqlite"
         self.path = Path(parsed.database).expanduser().absolute() if self.is_sqlite and parsed.database else None
         self._locks: FileLocks | Leases
+        self._pool_size = pool_size if self.is_sqlite else pool_size - 1  # one renews the leases
+        self._unreserved: threading.Semaphore | None = None
         if self.is_sqlite:
-            self.engine = _sqlite_engine(self.path, pool_size)
+            self.engine = _sqlite_engine(self.path, self._pool_size)
             self._locks = FileLocks(f"{self.path}-locks")
         else:
-            self.engine = _postgresql_engine(parsed, pool_size - 1)
+            self.engine = _postgresql_engine(parsed, self._pool_size)
             self._locks = Leases(self.engine, renewal_engine=_postgresql_engine(parsed, 1))
         self.engine.update_execution_options(vault=vault)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """Yield a connection that sees one consistent snapshot, and holds up no writer."""
-        with self.engine.connect() as connection:
+        with self._sparing_reserve(), self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
@@ -64,7 +70,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """Yield a transaction, committed when the block ends without an error. Keep it short: SQLite has one writer."""
-        with self.engine.begin() as connection:
+        with self._sparing_reserve(), self.engine.begin() as connection:
             if self.is_sqlite:
                 # A reader that later turns writer fails at once if another wrote meanwhile; this waits its turn.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -73,6 +79,39 @@ class Database:
     def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
         """Yield whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
         return self._locks.attempt(name, number)
+
+    def turn_to_write(self) -> AbstractContextManager[None]:
+        """Return what a long write enters for each transaction and its pause, since SQLite has one writer."""
+        if isinstance(self._locks, FileLocks) and self.path:
+            return self._locks.turn()
+        return nullcontext()
+
+    def reserve_connections(self) -> None:
+        """Keep a share of the pool for the work that is done within `using_reserve`."""
+        self._unreserved = threading.Semaphore(self._pool_size - int(self._pool_size * _RESERVED_SHARE))
+
+    @contextmanager
+    def using_reserve(self) -> Iterator[None]:
+        """Let this thread take any connection of the pool."""
+        token = _uses_reserve.set(True)
+        try:
+            yield
+        finally:
+            _uses_reserve.reset(token)
+
+    @contextmanager
+    def _sparing_reserve(self) -> Iterator[None]:
+        """Wait until this thread may take a connection."""
+        unreserved = self._unreserved
+        if unreserved is None or _uses_reserve.get():
+            yield
+            return
+        if not unreserved.acquire(timeout=_POOL_WAIT_SECONDS):
+            raise exc.TimeoutError("Every connection is in use, except those that are kept for labels.")
+        try:
+            yield
+        finally:
+            unreserved.release()
 
     def close(self) -> None:
         self.engine.dispose()

@@ -8,7 +8,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import filelock
 from sqlalchemy import BigInteger, ColumnElement, Engine, Executable, cast, delete, exc, extract, func, update
@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 LEASE_SECONDS = 10
 _RENEWALS_PER_LEASE = 5
+_TURN_WAIT_SECONDS = 5
+_TURN_POLL_SECONDS = 0.01
 
 
 class FileLocks:
@@ -40,6 +42,18 @@ class FileLocks:
             yield True
         finally:
             lock.release()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait for the one turn that all processes share. If its holder has frozen, go on without it."""
+        with ExitStack() as held:
+            # Whoever waits holds the place of the next, so the turn's holder cannot take it again at once.
+            with suppress(filelock.Timeout), self._wait_for("next"):
+                held.enter_context(self._wait_for("turn"))
+            yield
+
+    def _wait_for(self, name: str) -> filelock.BaseFileLock:
+        return filelock.FileLock(f"{self._folder}/{name}", _TURN_WAIT_SECONDS, poll_interval=_TURN_POLL_SECONDS)
 
 
 class Leases:

@@ -38,14 +38,15 @@ class Pace:
 @contextmanager
 def short_transaction(database: Database, project_id: int | None = None) -> Iterator[Connection]:
     """Yield a writing connection, with the project locked if one is given. Pause afterwards for other writers."""
-    with database.write() as connection:
-        if project_id is not None:
-            projects.lock(connection, project_id)
-        started = time.monotonic()
-        yield connection
-    seconds = time.monotonic() - started
-    if database.path or not database.is_sqlite:  # nobody waits for a database in memory
-        time.sleep(_PAUSE_SECONDS if seconds > _UNNOTICED_SECONDS else seconds)
+    with database.turn_to_write():  # or a second long write would fill this one's pauses
+        with database.write() as connection:
+            if project_id is not None:
+                projects.lock(connection, project_id)
+            started = time.monotonic()
+            yield connection
+        seconds = time.monotonic() - started
+        if database.path or not database.is_sqlite:  # nobody waits for a database in memory
+            time.sleep(_PAUSE_SECONDS if seconds > _UNNOTICED_SECONDS else seconds)
 
 
 def delete_in_parts(database: Database, table: Table, *conditions: ColumnElement[bool]) -> int:
