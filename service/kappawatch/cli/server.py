@@ -16,6 +16,8 @@ from kappawatch.domain.errors import SetupError
 from kappawatch.runtime import Runtime
 
 _FINISH_SECONDS = 30
+# A query gives up Python's global lock for each row, and waits this long for every busy thread to get it back.
+_THREAD_SWITCH_SECONDS = 0.0005
 
 
 def run_server(runtime: Runtime, host: str, port: int, on_listening: Callable[[str], None]) -> None:
@@ -37,6 +39,7 @@ def run_server(runtime: Runtime, host: str, port: int, on_listening: Callable[[s
             signal.signal(stop, lambda *_: sys.exit(0))
         on_listening(address)
         gc.freeze()  # or each collection walks every imported module, which doubles a large webhook's time
+        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         uvicorn.Server(config).run([listener])
 
 
