@@ -31,7 +31,7 @@ class Runtime:
 
     @contextmanager
     def costly_read(self) -> Iterator[Connection]:
-        """A snapshot for a query that loads all of a question's labels. Only a few run at once."""
+        """A consistent read for a query that loads all of a question's labels. Only a few run at once."""
         if not self._costly.acquire(timeout=_COSTLY_WAIT_SECONDS):
             raise BusyError("Too many queries over all labels are running. Send the request again in a moment.")
         try:

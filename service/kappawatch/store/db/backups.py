@@ -18,7 +18,7 @@ _REVISIONS_AHEAD = 1_000_000  # more than can be written while a backup is resto
 
 
 def write(live: Path, target: Path) -> None:
-    """Write one consistent snapshot. The target appears only once it is whole, and holds no trace of deleted rows."""
+    """Write one consistent copy. The target appears only once it is whole, and holds no trace of deleted rows."""
     if target.exists():
         raise ConflictError(f"{target} exists. Give the name of a new file.")
     try:

@@ -68,7 +68,7 @@ def _freshness(row: Row[Any], now: datetime) -> Freshness:
     stale = bool(row.behind or row.importing)
     lag = timedelta(0)
     if stale:
-        # A busy project is stale all the time, but what is missing is never older than its last snapshot.
+        # A busy project is stale all the time, but what is missing is never older than its last read.
         lag = max(lag, now - max(filter(None, (row.created_at, row.stale_since, row.computed_at))))
     # Nothing is computed during an import, so the wait for a recompute begins at its end.
     waited = min(lag, now - row.imported_at) if row.imported_at else lag
@@ -95,7 +95,7 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
 def finish(connection: Connection, project_id: int, revision: int, replacing: int, now: datetime) -> bool:
     """Record a recompute's end, and return whether it may publish. Other publishers wait for this transaction.
 
-    It may publish only over the results that its snapshot saw, whose revision is `replacing`.
+    It may publish only over the results that its read saw, whose revision is `replacing`.
     """
     unchanged = update(recomputes).where(recomputes.c.project_id == project_id, recomputes.c.revision == replacing)
     seconds = max(0, (clock.now() - now).total_seconds())

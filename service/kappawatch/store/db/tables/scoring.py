@@ -10,7 +10,7 @@ recomputes = Table(
     metadata,
     belongs_to("projects", primary_key=True),
     Column("revision", BigInteger, nullable=False),  # of the project, as the published results saw it
-    Column("computed_at", Timestamp),  # when their snapshot was taken
+    Column("computed_at", Timestamp),  # when their labels were read
     Column("seconds", Float),  # that it took to compute them
     Column("attempts", Integer, nullable=False),  # since the last success
     Column("retry_at", Timestamp),
