@@ -21,9 +21,9 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring import sheet
-from kappawatch.scoring.assessment import Assessment, assess
-from kappawatch.scoring.selection import select
+from kappawatch.scoring.labels import question
+from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.verdicts.window import Assessment, assess
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
@@ -108,7 +108,7 @@ def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[in
     standing: list[Finding] = []
     for n in np.searchsorted(labels[0], ends).tolist():
         arrays = LabelArrays(*(column[:n] for column in (*labels, time)), values)
-        assessments, outcome = assess(select(sheet.build(QUESTION, Policy.of(), team, arrays))), rules.Outcome()
+        assessments, outcome = assess(select(question.build(QUESTION, Policy.of(), team, arrays))), rules.Outcome()
         rules.decide(outcome, "simulated", assessments, standing, START + timedelta(seconds=n))
         standing = list(outcome.open.values())
         yield n, assessments["all"], standing

@@ -8,7 +8,7 @@ import pytest
 from kappawatch.alerting.circumstances import settings_digest
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring import sheet
+from kappawatch.scoring.labels import question as sheet
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.questions import Question

@@ -11,9 +11,9 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring import sheet
-from kappawatch.scoring.assessment import assess
-from kappawatch.scoring.selection import select
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.verdicts.window import assess
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.questions import Question

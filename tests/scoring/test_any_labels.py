@@ -9,8 +9,9 @@ from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.scoring import comparison, items, published, sheet
-from kappawatch.scoring.items import ItemFilter
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.queries import comparison, items, published
+from kappawatch.scoring.queries.items import ItemFilter
 from kappawatch.store.db import schema
 from kappawatch.store.labels import write
 from kappawatch.store.projects import markers, projects, questions, raters

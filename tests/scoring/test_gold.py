@@ -12,9 +12,9 @@ from kappawatch import simulation
 from kappawatch.domain import clock
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring import sheet
-from kappawatch.scoring.assessment import assess
-from kappawatch.scoring.selection import select
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.verdicts.window import assess
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater

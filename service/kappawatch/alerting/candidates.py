@@ -11,9 +11,9 @@ from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.findings import Assessments
 from kappawatch.alerting.identity import Identity
 from kappawatch.domain.clock import to_micros
-from kappawatch.scoring import confusions
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.subjects import Subjects
+from kappawatch.scoring.verdicts import confusions
+from kappawatch.scoring.verdicts.subjects import Subjects
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.stats.caching import cached_property
 
 # A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.

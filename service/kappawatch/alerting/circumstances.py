@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from kappawatch.alerting.notifications import Scope
-from kappawatch.scoring.sheet import Sheet
+from kappawatch.scoring.labels.question import Sheet
 from kappawatch.store.projects.raters import Rater
 
 

@@ -8,7 +8,7 @@ from kappawatch.alerting import lifecycle
 from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
 from kappawatch.alerting.rules import Outcome
-from kappawatch.scoring.wording import quoted
+from kappawatch.scoring.messages.wording import quoted
 from kappawatch.store import alerts
 from kappawatch.store.projects.projects import Project
 

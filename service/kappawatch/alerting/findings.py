@@ -9,10 +9,10 @@ import numpy as np
 from kappawatch.alerting.circumstances import scope_of, settings_digest
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.policy import Window
-from kappawatch.scoring import wording
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.subjects import Subjects
-from kappawatch.scoring.wording import counted, figure, named, quoted
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import counted, figure, named, quoted
+from kappawatch.scoring.verdicts.subjects import Subjects
+from kappawatch.scoring.verdicts.window import Assessment
 
 Assessments = Mapping[Window, Assessment]
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from kappawatch.alerting import blind_spots, candidates, causes, circumstances
+from kappawatch.alerting import candidates, causes, circumstances, data_faults
 from kappawatch.alerting.candidates import is_active
 from kappawatch.alerting.causes import Suppression
 from kappawatch.alerting.findings import Assessments, finding
 from kappawatch.alerting.identity import Identity, key_of
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.humans import HumanSubjects
-from kappawatch.scoring.sheet import Sheet
-from kappawatch.scoring.subjects import Subjects
-from kappawatch.scoring.wording import counted, listed, named, quoted
+from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.messages.wording import counted, listed, named, quoted
+from kappawatch.scoring.verdicts.humans import HumanSubjects
+from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.store.projects.raters import Rater
 
 # Where `low` alerts, nothing else lies between firing and resolving, so a score must clear its threshold by this much.
@@ -47,7 +47,7 @@ def decide(outcome: Outcome, slug: str, assessments: Assessments, before: Sequen
     labels = assessments["all"].basis.labels
     own = [alert for alert in before if alert.question == labels.sheet.question.name]
     faults = [alert.subject[0] for alert in own if alert.kind == "fault"]
-    outcome.add(blind_spots.blind_spots(slug, labels, faults, now))
+    outcome.add(data_faults.blind_spots(slug, labels, faults, now))
 
     standing = []
     for alert in (alert for alert in own if alert.kind != "fault"):

@@ -6,7 +6,7 @@ import typer
 
 from kappawatch.cli.startup import open_runtime
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.scoring import planning
+from kappawatch.scoring.queries import planning
 from kappawatch.store.projects import projects, questions
 
 app = typer.Typer()

@@ -21,8 +21,8 @@ from kappawatch.intake.imports.contents import Upload
 from kappawatch.jobs.recompute import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.scoring import published
-from kappawatch.scoring.coverage import ProjectScores, unjudged_questions
+from kappawatch.scoring.queries import published
+from kappawatch.scoring.queries.coverage import ProjectScores, unjudged_questions
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
 from kappawatch.store.db import schema
 from kappawatch.store.projects import projects, questions

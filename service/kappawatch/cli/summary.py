@@ -12,10 +12,10 @@ from rich.text import Text
 
 from kappawatch.cli.terminal import printable
 from kappawatch.intake.imports.account import FilesRead
-from kappawatch.scoring.coverage import ProjectScores
-from kappawatch.scoring.methods import interval_sentence, methods_sentence, needs_a_scale
+from kappawatch.scoring.messages.methods import interval_sentence, methods_sentence, needs_a_scale
+from kappawatch.scoring.messages.wording import counted, figure
+from kappawatch.scoring.queries.coverage import ProjectScores
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores
-from kappawatch.scoring.wording import counted, figure
 
 _FLAGS_SHOWN = 3
 _WIDEST = 110

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pygal.style import Style
 
 from kappawatch.dashboard.trends import Trend
-from kappawatch.scoring import wording
+from kappawatch.scoring.messages import wording
 from kappawatch.store.projects.markers import Marker
 
 _STYLE = Style(label_font_size=12, major_label_font_size=12)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kappawatch.scoring import matrices
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.comparison import Comparison
-from kappawatch.scoring.matrices import ConfusionCounts
-from kappawatch.scoring.raters import RaterSubjects
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.queries import matrices
+from kappawatch.scoring.queries.comparison import Comparison
+from kappawatch.scoring.queries.matrices import ConfusionCounts
+from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.window import Assessment
 
 _SHADES = 4
 

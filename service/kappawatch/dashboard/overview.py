@@ -9,7 +9,7 @@ from kappawatch.dashboard.heat_map import HeatMap
 from kappawatch.dashboard.trends import Trend
 from kappawatch.domain import clock
 from kappawatch.domain.policy import Policy, Window
-from kappawatch.scoring import published
+from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, Pair, RaterScores, Scores
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project

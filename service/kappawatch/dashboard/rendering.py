@@ -14,8 +14,8 @@ from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
-from kappawatch.scoring import methods, wording
-from kappawatch.scoring.items import ItemLabel
+from kappawatch.scoring.messages import methods, wording
+from kappawatch.scoring.queries.items import ItemLabel
 
 STATIC = Path(__file__).parent / "static"
 STYLESHEETS = ("base.css", "parts.css", "figures.css")

@@ -12,7 +12,7 @@ from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.rendering import STATIC, STYLESHEETS, templates
 from kappawatch.dashboard.visits import shown_names
 from kappawatch.domain import clock
-from kappawatch.scoring.coverage import unjudged_questions
+from kappawatch.scoring.queries.coverage import unjudged_questions
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 

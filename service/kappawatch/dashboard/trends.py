@@ -6,7 +6,8 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring import published, wording
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Coefficient, Stretch
 from kappawatch.store.projects.questions import Question
 

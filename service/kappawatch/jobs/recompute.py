@@ -1,6 +1,6 @@
 """The recompute job: scores a project, and publishes its results and alerts in one transaction."""
 
-from kappawatch.alerting import blind_spots, lifecycle, rules
+from kappawatch.alerting import data_faults, lifecycle, rules
 from kappawatch.alerting.coverage import Coverage
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain import clock
@@ -27,7 +27,7 @@ def recompute(runtime: Runtime, project_id: int) -> None:
         for assessments, publication in by_question(snapshot, project, now):
             rules.decide(outcome, project.slug, assessments, before, now)
             publications.append(publication)
-        outcome.add(blind_spots.of_fault(project.slug, fault) for fault in faults.of_project(snapshot, project_id, now))
+        outcome.add(data_faults.of_fault(project.slug, fault) for fault in faults.of_project(snapshot, project_id, now))
 
     coverage = Coverage((flag for each in publications for flags in each.flags.values() for flag in flags), outcome)
     public_url = runtime.public_url()

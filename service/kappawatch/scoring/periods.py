@@ -8,10 +8,11 @@ from sqlalchemy import Connection
 
 from kappawatch import stats
 from kappawatch.domain.clock import from_micros
-from kappawatch.scoring import sheet, windows
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.labels.selection import Selection, select
 from kappawatch.scoring.results import MarkerScores, Stretch
-from kappawatch.scoring.selection import Selection, select
-from kappawatch.scoring.subjects import coefficient
+from kappawatch.scoring.verdicts.subjects import coefficient
 from kappawatch.store.projects import markers as stored_markers
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question

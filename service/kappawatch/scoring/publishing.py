@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
 from kappawatch.scoring import periods
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.pairs import PairSubjects
 from kappawatch.scoring.results import Category, Flag, HistoryPoint, RaterScores, Scores
+from kappawatch.scoring.verdicts.pairs import PairSubjects
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point

@@ -6,10 +6,11 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
-from kappawatch.scoring import publishing, sheet
-from kappawatch.scoring.assessment import Assessment, assess
+from kappawatch.scoring import publishing
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.publishing import Publication
-from kappawatch.scoring.selection import select
+from kappawatch.scoring.verdicts.window import Assessment, assess
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 

@@ -10,9 +10,10 @@ from kappawatch.api.paging import Page, Pages
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
-from kappawatch.scoring import comparison, items, sheet
-from kappawatch.scoring.comparison import Comparison
-from kappawatch.scoring.items import Item, ItemFilter
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.queries import comparison, items
+from kappawatch.scoring.queries.comparison import Comparison
+from kappawatch.scoring.queries.items import Item, ItemFilter
 from kappawatch.store.projects import questions
 
 router = project_router("items")

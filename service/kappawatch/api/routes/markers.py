@@ -5,7 +5,7 @@ from kappawatch.api.bodies import MarkerChanges, NewMarker
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain import clock
-from kappawatch.scoring import published
+from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import MarkerScores
 from kappawatch.store.projects import markers, questions
 from kappawatch.store.projects.markers import Marker

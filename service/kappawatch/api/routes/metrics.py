@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from kappawatch.api.access import CurrentRuntime, Reader, guarded_router
 from kappawatch.domain import clock
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.coverage import unjudged_questions
+from kappawatch.scoring.queries.coverage import unjudged_questions
 from kappawatch.scoring.results import COEFFICIENTS, Scores, Status
 from kappawatch.store import schedule
 from kappawatch.store.projects import projects

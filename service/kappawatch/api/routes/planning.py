@@ -2,8 +2,8 @@
 
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, Reader, guarded_router, project_router
 from kappawatch.api.query import OneQuestion
-from kappawatch.scoring import planning
-from kappawatch.scoring.planning import Goal, GoalWithShares, Plan
+from kappawatch.scoring.queries import planning
+from kappawatch.scoring.queries.planning import Goal, GoalWithShares, Plan
 from kappawatch.store.projects import questions
 
 router = guarded_router("planning")

@@ -27,7 +27,7 @@ from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Kind, Overrides, Policy
 from kappawatch.domain.values import Scalar
 from kappawatch.jobs import removal
-from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
+from kappawatch.scoring.queries.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.store.labels import current_labels
 from kappawatch.store.projects import faults, projects, questions, raters
 from kappawatch.store.projects.faults import Fault

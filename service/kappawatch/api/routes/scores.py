@@ -15,8 +15,8 @@ from kappawatch.domain.events import Role
 from kappawatch.domain.fields import AnyTime, Name
 from kappawatch.domain.policy import Kind, Window
 from kappawatch.runtime import Runtime
-from kappawatch.scoring import one_off, published
-from kappawatch.scoring.coverage import ProjectScores, unjudged_questions
+from kappawatch.scoring.queries import one_off, published
+from kappawatch.scoring.queries.coverage import ProjectScores, unjudged_questions
 from kappawatch.scoring.results import (
     Category,
     Confusion,

@@ -9,8 +9,8 @@ from kappawatch.dashboard import forms, overview
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import AnyVisit, OnQuestion, Visit
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.scoring import planning
-from kappawatch.scoring.planning import Goal
+from kappawatch.scoring.queries import planning
+from kappawatch.scoring.queries.planning import Goal
 
 router = page_router()
 

@@ -18,7 +18,7 @@ from kappawatch.dashboard.trends import Trend
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
-from kappawatch.scoring.coverage import UnjudgedQuestion, unjudged_questions
+from kappawatch.scoring.queries.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.results import Scores
 from kappawatch.store.projects import projects
 from kappawatch.store.projects.projects import Project, checked_slug

@@ -14,13 +14,14 @@ from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring import comparison, items, published, sheet
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.items import ItemFilter
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.queries import comparison, items, published
+from kappawatch.scoring.queries.items import ItemFilter
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
-from kappawatch.scoring.selection import select
-from kappawatch.scoring.sheet import Sheet
-from kappawatch.scoring.subjects import Basis
+from kappawatch.scoring.verdicts.subjects import Basis
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.store.projects import markers
 from kappawatch.store.results.lists import ResultFilter
 

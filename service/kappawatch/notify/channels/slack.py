@@ -14,7 +14,7 @@ from kappawatch.alerting.notifications import Alert
 from kappawatch.notify.channels import text
 from kappawatch.notify.channels.base import Message, SendOutcome
 from kappawatch.notify.channels.posting import PostingSettings, url_field
-from kappawatch.scoring.wording import shortened
+from kappawatch.scoring.messages.wording import shortened
 
 TEXT_LENGTH = 4_000  # Slack's advice
 ALERT_LENGTH = 1_000  # of one alert under the heading

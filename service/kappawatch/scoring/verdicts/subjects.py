@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 
 from kappawatch import stats
 from kappawatch.domain.policy import Kind, Policy, Window
-from kappawatch.scoring import evidence, windows, wording
-from kappawatch.scoring.evidence import Judged
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.messages import wording
 from kappawatch.scoring.results import Coefficient, Flag, Status, Verdict
-from kappawatch.scoring.selection import Selection
-from kappawatch.scoring.sheet import Sheet
+from kappawatch.scoring.verdicts import evidence
+from kappawatch.scoring.verdicts.evidence import Judged
 from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
 

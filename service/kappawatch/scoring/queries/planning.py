@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from kappawatch import stats
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.scoring import published
+from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Category, Scores
 from kappawatch.store.projects.questions import Question
 

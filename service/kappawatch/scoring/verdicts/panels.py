@@ -5,8 +5,8 @@ from abc import abstractmethod
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.raters import RaterSubjects
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import NO_SHARED_ITEM

@@ -4,11 +4,13 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain import limits
-from kappawatch.scoring import evidence, windows, wording
-from kappawatch.scoring.evidence import Judged
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import quoted
 from kappawatch.scoring.results import Category, Coefficient, Verdict
-from kappawatch.scoring.subjects import Subjects, coefficients
-from kappawatch.scoring.wording import quoted
+from kappawatch.scoring.verdicts import evidence
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.subjects import Subjects, coefficients
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring import strays, wording
-from kappawatch.scoring.evidence import Judged
+from kappawatch.scoring.kinds.categorical import outliers
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import counted, figure, quoted
 from kappawatch.scoring.results import Confusion, Scores, Unscored
-from kappawatch.scoring.subjects import Subjects, as_estimates, coefficient
-from kappawatch.scoring.wording import counted, figure, quoted
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.subjects import Subjects, as_estimates, coefficient
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number
 
@@ -92,7 +93,7 @@ class ProjectSubject(Subjects):
             message = f"Agreement cannot be judged yet. {verdict.reason}"
         else:
             message = self.describe(0) if verdict.status == "ok" else self.flag(0).message
-        notes = strays.describe(labels), self._paradox(), self._split(), labels.note, *self._left_out()
+        notes = outliers.describe(labels), self._paradox(), self._split(), labels.note, *self._left_out()
         return Scores(
             **vars(verdict),
             question=sheet.question.name,

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring import sheet
-from kappawatch.scoring.assessment import assess
+from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import (
     Category,
     Confusion,
@@ -21,7 +21,7 @@ from kappawatch.scoring.results import (
     Stretch,
     Unscored,
 )
-from kappawatch.scoring.selection import select
+from kappawatch.scoring.verdicts.window import assess
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import markers
 from kappawatch.store.projects.projects import Project

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kappawatch.domain.values import CODES_FOR_MISSING
-from kappawatch.scoring import wording
-from kappawatch.scoring.selection import Selection
+from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.messages import wording
 
 _USUAL = (0.05, 0.95)
 _FAR, _STILL_FAR = 3, 2  # times the width of the usual range, beyond its ends

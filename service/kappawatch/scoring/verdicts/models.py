@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring import wording
-from kappawatch.scoring.evidence import Judged
-from kappawatch.scoring.panels import AgainstPanel
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import figure
 from kappawatch.scoring.results import LikeForLike
-from kappawatch.scoring.subjects import as_estimates, coefficient
-from kappawatch.scoring.wording import figure
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.panels import AgainstPanel
+from kappawatch.scoring.verdicts.subjects import as_estimates, coefficient
 from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 

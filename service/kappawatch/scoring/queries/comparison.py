@@ -5,12 +5,12 @@ from pydantic import BaseModel, Field
 
 from kappawatch import stats
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.pairs import pair_coefficient
+from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.labels.selection import Selection, select
 from kappawatch.scoring.results import Pair, Verdict
-from kappawatch.scoring.selection import Selection, select
-from kappawatch.scoring.sheet import Sheet
-from kappawatch.scoring.subjects import Basis, as_estimates, coefficient, too_few_items
+from kappawatch.scoring.verdicts.pairs import pair_coefficient
+from kappawatch.scoring.verdicts.subjects import Basis, as_estimates, coefficient, too_few_items
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.stats.estimates import number
 
 _LARGEST_MATRIX = 200

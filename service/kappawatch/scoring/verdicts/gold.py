@@ -7,8 +7,8 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.policy import Kind
-from kappawatch.scoring.evidence import Judged
-from kappawatch.scoring.panels import AgainstPanel
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.panels import AgainstPanel
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 

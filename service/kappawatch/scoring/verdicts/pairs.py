@@ -10,12 +10,12 @@ from scipy.sparse.csgraph import connected_components
 
 from kappawatch import stats
 from kappawatch.domain import limits
-from kappawatch.scoring.evidence import Judged
-from kappawatch.scoring.humans import HumanSubjects
-from kappawatch.scoring.project import ProjectSubject
+from kappawatch.scoring.messages.wording import counted, figure, first_few, listed, quoted
 from kappawatch.scoring.results import COEFFICIENTS, Flag, PairCoefficient
-from kappawatch.scoring.subjects import Basis, Subjects
-from kappawatch.scoring.wording import counted, figure, first_few, listed, quoted
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.humans import HumanSubjects
+from kappawatch.scoring.verdicts.project import ProjectSubject
+from kappawatch.scoring.verdicts.subjects import Basis, Subjects
 from kappawatch.stats.arrays import Bools, Floats, Ints, ratio, sums
 from kappawatch.stats.caching import cached_property
 

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from kappawatch import stats
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.categories import CategorySubjects
-from kappawatch.scoring.selection import Selection
+from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.verdicts.categories import CategorySubjects
+from kappawatch.scoring.verdicts.window import Assessment
 
 
 def partners(categories: CategorySubjects, names: Iterable[str]) -> dict[str, str]:

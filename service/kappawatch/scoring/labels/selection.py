@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring import codes
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.sheet import Sheet
+from kappawatch.scoring.kinds.categorical import codes
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.labels.question import Sheet
 from kappawatch.stats.arrays import Bools, Ints, run_bounds
 from kappawatch.stats.caching import cached_property
 

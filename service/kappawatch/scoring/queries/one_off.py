@@ -6,11 +6,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.project import ProjectSubject
+from kappawatch.scoring.labels.question import Period, load, load_periods
+from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import Scores
-from kappawatch.scoring.selection import select
-from kappawatch.scoring.sheet import Period, load, load_periods
-from kappawatch.scoring.subjects import Basis
+from kappawatch.scoring.verdicts.project import ProjectSubject
+from kappawatch.scoring.verdicts.subjects import Basis
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 

@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from kappawatch.domain.declaration import Declaration
-from kappawatch.scoring import published
+from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Scores
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import questions

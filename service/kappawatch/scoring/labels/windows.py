@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kappawatch.scoring.selection import Selection
+from kappawatch.scoring.labels.selection import Selection
 from kappawatch.stats.arrays import Bools, Ints, bounds_of
 
 _SURPRISE = 20  # minus the log of the chance that every one of some items comes before a run

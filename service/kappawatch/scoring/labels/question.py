@@ -14,9 +14,9 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import DEFAULT_QUESTION, Role
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring import reviews, rounds
-from kappawatch.scoring.coding import Coding, code_spellings
-from kappawatch.scoring.wording import counted
+from kappawatch.scoring.kinds.categorical.coding import Coding, code_spellings
+from kappawatch.scoring.labels import reviews, rounds
+from kappawatch.scoring.messages.wording import counted
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
 from kappawatch.stats.caching import cached_property
 from kappawatch.store.labels import label_arrays

@@ -3,8 +3,8 @@
 from importlib.metadata import version
 
 from kappawatch.domain.events import DEFAULT_QUESTION
+from kappawatch.scoring.messages.wording import counted, figure
 from kappawatch.scoring.results import Coefficient, Scores
-from kappawatch.scoring.wording import counted, figure
 
 
 def needs_a_scale(scores: Scores) -> bool:

@@ -11,12 +11,12 @@ from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Window
-from kappawatch.scoring import windows
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.comparison import shared_labels
-from kappawatch.scoring.selection import Selection, select
-from kappawatch.scoring.sheet import Sheet, load
-from kappawatch.scoring.subjects import Basis
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.labels.question import Sheet, load
+from kappawatch.scoring.labels.selection import Selection, select
+from kappawatch.scoring.queries.comparison import shared_labels
+from kappawatch.scoring.verdicts.subjects import Basis
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest

@@ -9,9 +9,10 @@ from kappawatch.alerting.candidates import RECENT
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
-from kappawatch.scoring import strays, windows
-from kappawatch.scoring.selection import Selection
-from kappawatch.scoring.wording import first_few, listed, named, quoted
+from kappawatch.scoring.kinds.categorical import outliers
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.messages.wording import first_few, listed, named, quoted
 from kappawatch.store.projects.faults import Fault
 
 _UNSCORED_LABELS, _UNSCORED_SHARE = 10, 0.01
@@ -40,7 +41,7 @@ def blind_spots(slug: str, labels: Selection, standing: Container[str], now: dat
         name = "scale" if labels.coding.may_be_a_rating_scale else "tie-breaks"
         yield fault(name, f"Agreement cannot be judged. {labels.withheld}")
 
-    if stray := strays.describe(labels, standing="stray values" in standing):
+    if stray := outliers.describe(labels, standing="stray values" in standing):
         yield fault("stray values", stray)
 
     unscored = sheet.unscored.total()

@@ -7,9 +7,9 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain import code_clash
-from kappawatch.scoring import wording
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.sheet import Sheet
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.messages import wording
 from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.store.projects.raters import Rater
 

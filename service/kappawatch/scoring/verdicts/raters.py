@@ -5,12 +5,14 @@ from abc import abstractmethod
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring import evidence, windows, wording
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.evidence import Judged
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.labels import windows
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import quoted
 from kappawatch.scoring.results import Habit, Mistake
-from kappawatch.scoring.subjects import Subjects
-from kappawatch.scoring.wording import quoted
+from kappawatch.scoring.verdicts import evidence
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kappawatch.scoring.assessment import Assessment
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.comparison import Comparison
-from kappawatch.scoring.raters import RaterSubjects
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.queries.comparison import Comparison
+from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.stats.arrays import Bools, Floats
 from kappawatch.stats.commonest import against_commonest
 

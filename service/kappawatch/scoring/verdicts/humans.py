@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring import wording
-from kappawatch.scoring.coding import Coding
-from kappawatch.scoring.evidence import Judged
-from kappawatch.scoring.gold import HumansAgainstGold
-from kappawatch.scoring.raters import RaterSubjects
-from kappawatch.scoring.subjects import Basis
-from kappawatch.scoring.wording import figure
+from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import figure
+from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.verdicts.gold import HumansAgainstGold
+from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.subjects import Basis
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 

@@ -6,16 +6,16 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring.categories import CategorySubjects
-from kappawatch.scoring.gold import HumansAgainstGold, ModelsAgainstGold
-from kappawatch.scoring.humans import HumanSubjects
-from kappawatch.scoring.models import Bystanders, ModelSubjects
-from kappawatch.scoring.pairs import PairSubjects
-from kappawatch.scoring.project import ProjectSubject
-from kappawatch.scoring.raters import RaterSubjects
+from kappawatch.scoring.labels.selection import Selection
 from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, RaterScores, Scores
-from kappawatch.scoring.selection import Selection
-from kappawatch.scoring.subjects import Basis, Subjects, coefficient
+from kappawatch.scoring.verdicts.categories import CategorySubjects
+from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
+from kappawatch.scoring.verdicts.humans import HumanSubjects
+from kappawatch.scoring.verdicts.models import Bystanders, ModelSubjects
+from kappawatch.scoring.verdicts.pairs import PairSubjects
+from kappawatch.scoring.verdicts.project import ProjectSubject
+from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.subjects import Basis, Subjects, coefficient
 from kappawatch.stats.arrays import Floats
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import number

@@ -1,0 +1,1 @@
+"""Measuring: each kind of question parses its answers and gives `Estimates` and plain facts. None of them judges."""

@@ -1,0 +1,1 @@
+"""Questions that are answered with one category or number, or with a set of categories."""
