@@ -21,9 +21,9 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring.labels import question
+from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.verdicts.window import Assessment, assess
+from kappawatch.scoring.verdicts.window import WindowVerdicts, judge
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
@@ -97,8 +97,8 @@ def simulate(case: Case, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarr
     return item, rater, category
 
 
-def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[int, Assessment, list[Finding]]]:
-    """After each recompute: the number of labels so far, the all-time assessment, and the open alerts."""
+def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[int, WindowVerdicts, list[Finding]]]:
+    """After each recompute: the number of labels so far, the all-time verdicts, and the open alerts."""
     team = [Rater(code, f"r{code:02}") for code in range(case.raters)]
     values = {code: f"c{code}" for code in range(len(case.shares))}
     first_step = max(case.healthy_items // 10, 1) if case.fault else case.step
@@ -108,10 +108,10 @@ def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[in
     standing: list[Finding] = []
     for n in np.searchsorted(labels[0], ends).tolist():
         arrays = LabelArrays(*(column[:n] for column in (*labels, time)), values)
-        assessments, outcome = assess(select(question.build(QUESTION, Policy.of(), team, arrays))), rules.Outcome()
-        rules.decide(outcome, "simulated", assessments, standing, START + timedelta(seconds=n))
+        verdicts, outcome = judge(select(build_labels(QUESTION, Policy.of(), team, arrays))), rules.AlertOutcome()
+        rules.decide(outcome, "simulated", verdicts, standing, START + timedelta(seconds=n))
         standing = list(outcome.open.values())
-        yield n, assessments["all"], standing
+        yield n, verdicts["all"], standing
 
 
 @dataclass
@@ -137,14 +137,14 @@ def run(case: Case, seed: int) -> Run:
             result.delay = min(result.delay, elapsed[n - 1])
 
         # A plain threshold flags every pair, rater and category whose all-time estimate is below it.
-        raters, pairs = everything.humans.judged.flagged, everything.pairs
+        raters, pairs = everything.humans.statuses.flagged, everything.pairs
         if case.fault is None:
-            result.plain_wrong |= bool(pairs.judged.flagged.any() or raters.any())
+            result.plain_wrong |= bool(pairs.statuses.flagged.any() or raters.any())
         elif case.raters > 2:
             result.plain_wrong |= bool(np.delete(raters, TARGET).any())
         rare = everything.categories.find([f"c{RARE}"])
         if started and (
-            raters[TARGET] if case.fault == "rater" else rare and everything.categories.judged.flagged[rare]
+            raters[TARGET] if case.fault == "rater" else rare and everything.categories.statuses.flagged[rare]
         ):
             result.plain_delay = min(result.plain_delay, elapsed[n - 1])
         if case.fault in ("category", "neglect") and result.delay < np.inf:

@@ -8,7 +8,7 @@ import pytest
 from kappawatch.alerting.circumstances import settings_digest
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.question import build_labels
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.questions import Question
@@ -31,7 +31,7 @@ START = Marker(id=1, note="v2", at=datetime(2026, 3, 4, 5, 6, tzinfo=UTC), start
 
 def sheet_of(settings=EVERYTHING, declared=DECLARED, team=TEAM, start=START):
     question = Question(1, "label", Declaration(**declared), Overrides(), None)
-    return replace(sheet.build(question, Policy.of(Overrides(**settings)), team, LabelArrays()), start=start)
+    return replace(build_labels(question, Policy.of(Overrides(**settings)), team, LabelArrays()), start=start)
 
 
 def test_the_digest_is_the_one_that_version_0_1_0_stored():

@@ -11,9 +11,9 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.verdicts.window import assess
+from kappawatch.scoring.verdicts.window import judge
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.questions import Question
@@ -37,9 +37,9 @@ def decide(before, *runs, team=(ANA, BEN), start=None, days_later=0, **settings)
     times = to_micros(NOW - timedelta(days=1)) + position
     labels = LabelArrays(position // 2, position % 2, category, times, {0: "a", 1: "b"})
     question = Question(1, "label", Declaration(), Overrides(), None)
-    built = replace(sheet.build(question, Policy.of(Overrides(**settings)), list(team), labels), start=start)
-    outcome = rules.Outcome()
-    rules.decide(outcome, "reviews", assess(select(built)), before, NOW + timedelta(days=days_later))
+    built = replace(build_labels(question, Policy.of(Overrides(**settings)), list(team), labels), start=start)
+    outcome = rules.AlertOutcome()
+    rules.decide(outcome, "reviews", judge(select(built)), before, NOW + timedelta(days=days_later))
     return outcome
 
 
@@ -96,4 +96,4 @@ def test_only_a_fresh_fall_after_mending_is_announced_again(mends, days_later, a
 @pytest.mark.parametrize(("kind", "expected"), [("fault", "cleared"), ("project", "no_data")])
 def test_an_alert_that_no_question_accounts_for_ends(kind, expected):
     alert = Finding(kind=kind, subject=[], question="gone", status="insufficient", message="", path="/")
-    assert rules.Outcome().ending(alert)[0] == expected
+    assert rules.AlertOutcome().ending(alert)[0] == expected

@@ -9,7 +9,7 @@ from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.items import ItemFilter
 from kappawatch.store.db import schema
@@ -69,12 +69,12 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
         assert not scores.stale
         assert (scores.krippendorff_alpha.value is None) == (scores.krippendorff_alpha.reason is not None)
         assert "nan" not in scores.message.split()
-        loaded = sheet.load(connection, project, question)
+        loaded = load_labels(connection, project, question)
         assert comparison.compare(loaded, "p", "q").overlap == comparison.compare(loaded, "q", "p").overlap
         listed = items.majority(connection, project, question).page(connection, (), 99)
         assert sum(label.scored for _, item in listed for label in item.labels) == scores.n_labels
         filters = [{}, {"rater": "p", "others_pick": "a"}, {"rater": "q", "against_gold": True}, {"a": "p", "b": "r"}]
-        for only in filters + [{"category": name} for name in loaded.coding.categories[:1]]:
+        for only in filters + [{"category": name} for name in loaded.all.categories.names[:1]]:
             for window in ("all", "recent"):
                 items.disagreements(loaded, window, ItemFilter(**only)).page(connection, (), 99)
     runtime.database.close()

@@ -12,9 +12,9 @@ from kappawatch import simulation
 from kappawatch.domain import clock
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.verdicts.window import assess
+from kappawatch.scoring.verdicts.window import judge
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
@@ -77,7 +77,7 @@ class Reviewed:
         about = {"id": self._n_annotations, "completed_by": user, "created_at": time, "updated_at": time}
         return about | {"result": result, "lead_time": 3.0}
 
-    def assess(self):
+    def judge(self):
         """Both windows, without the store, which is many times faster."""
         labels = [(x["item"], x["rater"], x["value"], x["time"]) for x in self.opinions]
         authors = {}
@@ -94,7 +94,7 @@ class Reviewed:
         arrays = LabelArrays(item, rater, spelling, time, dict(enumerate(CHOICES)), **gold)
         team = [Rater(n, str(n), None, "gold" if n == GOLD else "human", False) for n in (*TEAM, REVIEWER, GOLD)]
         question = Question(1, "sentiment", Declaration(), Overrides(), None)
-        return assess(select(sheet.build(question, Policy.of(), team, arrays)))
+        return judge(select(build_labels(question, Policy.of(), team, arrays)))
 
     def score(self, service, project):
         reply = service.post(f"{project}/imports", files={"file": ("export.json", json.dumps(self.tasks))})
@@ -122,10 +122,10 @@ def raters(service, project):
 def test_ground_truth_on_disputes_judges_nobody_and_is_no_opinion(sizes, disputed, way):
     for seed in (1, 2):
         simulated = Reviewed(sizes, disputed, way, kappa=0.7, seed=seed)
-        windows = simulated.assess()
+        windows = simulated.judge()
         for window in windows.values():
-            assert set(window.humans_against_gold.judged.status) == {"insufficient"}
-            assert not window.humans.judged.confirmed.any()
+            assert set(window.humans_against_gold.statuses.status) == {"insufficient"}
+            assert not window.humans.statuses.confirmed.any()
         # Among tasks of mixed sizes, a ruling by someone who also labels can look like any other label.
         slack = 0.005 if len(sizes) > 1 and way == "labels too" else 1e-9
         alpha = windows["all"].scores().krippendorff_alpha.value
@@ -165,7 +165,7 @@ def test_a_reviewers_ruling_does_not_replace_their_own_earlier_answer(service, p
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("sizes", SIZES.values(), ids=SIZES)
 def test_gold_at_random_finds_the_poor_rater_and_no_other(sizes, way):
-    assert short_of_gold(Reviewed(sizes, at_random, way, n_tasks=700, poor=4).assess()) == {"4": "confirmed"}
+    assert short_of_gold(Reviewed(sizes, at_random, way, n_tasks=700, poor=4).judge()) == {"4": "confirmed"}
 
 
 def test_random_gold_still_judges_beside_gold_on_disputes():
@@ -173,7 +173,7 @@ def test_random_gold_still_judges_beside_gold_on_disputes():
         return no_majority(votes, rng) or at_random(votes, rng)
 
     simulated = Reviewed([2], picked, "writes", n_tasks=1500, kappa=0.7, poor=4)
-    windows = simulated.assess()
+    windows = simulated.judge()
     assert short_of_gold(windows) == {"4": "confirmed"}
     rows = {row.rater: row for row in windows["all"].raters()}
     for user in TEAM:
@@ -200,4 +200,4 @@ def test_a_trainee_who_makes_the_gold_items_disputed_is_still_found():
         for x in simulated.opinions
         if x["rater"] == 4
     ]
-    assert short_of_gold(simulated.assess()) == {"4": "confirmed"}
+    assert short_of_gold(simulated.judge()) == {"4": "confirmed"}

@@ -1,4 +1,4 @@
-"""Turns a question's assessments into the plain records that triage goes by. All its statistics are started here."""
+"""Turns a question's verdicts into the plain records that triage goes by."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,57 +8,62 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from kappawatch.alerting.causes import Candidate, poor_raters
-from kappawatch.alerting.findings import Assessments
 from kappawatch.alerting.identity import Identity
 from kappawatch.domain.clock import to_micros
 from kappawatch.scoring.verdicts import confusions
+from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.scoring.verdicts.window import Assessment
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts
 from kappawatch.stats.caching import cached_property
 
 # A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.
-RECENT = timedelta(days=7)
+_RECENT = timedelta(days=7)
 
 
-def find(assessments: Assessments, open_alerts: Sequence[Identity], now: datetime) -> list[Candidate]:
+def find(verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], now: datetime) -> list[Candidate]:
     """Return the candidates of both windows, given the question's open alerts."""
-    raters = [each for window in assessments.values() for _, each in _plain_candidates(window.humans, now)]
+    raters = [each for window in verdicts.values() for _, each in _plain_candidates(window.humans, now)]
     poor = list(poor_raters(raters, open_alerts))
     failing = [alert.subject[0] for alert in open_alerts if alert.kind == "category"]
-    groups = _Groups(assessments["all"])
-    windows = (_WindowFacts(assessment, poor, failing, groups, now) for assessment in assessments.values())
+    groups = _Groups(verdicts["all"])
+    windows = (_WindowFacts(window, poor, failing, groups, now) for window in verdicts.values())
     return [candidate for window in windows for candidate in window.candidates()]
 
 
-def is_active(section: Subjects, index: int, now: datetime) -> bool:
-    return section.last_time(index) >= to_micros(now - RECENT)
+def is_recent(micros: int, now: datetime) -> bool:
+    return bool(micros >= to_micros(now - _RECENT))
 
 
-def _plain_candidates(section: Subjects, now: datetime) -> Iterator[tuple[int, Candidate]]:
+def is_active(subjects: Subjects, index: int, now: datetime) -> bool:
+    """Return whether a subject's window has got a label lately."""
+    return is_recent(subjects.last_time(index), now)
+
+
+def _plain_candidates(subjects: Subjects, now: datetime) -> Iterator[tuple[int, Candidate]]:
     """Yield each candidate with its index, and with only the facts that every kind has."""
-    basis, judged = section.basis, section.judged
-    confirmed = judged.confirmed
+    window, statuses = subjects.window, subjects.statuses
     # A healthy recent window is `low` now and then, so it must be confirmed whatever the project chooses.
-    on_low = basis.policy.alert_on == "low" and not basis.recent
-    for index in np.flatnonzero(judged.flagged if on_low else confirmed).tolist():
-        subject = tuple(section.subject(index))
-        identity = Identity(basis.sheet.question.name, section.kind, subject, section.against_gold)
-        is_old = basis.recent and not is_active(section, index, now)
-        yield index, Candidate(identity, basis.window, float(judged.score.value[index]), bool(confirmed[index]), is_old)
+    on_low = window.policy.alert_on == "low" and not window.is_recent
+    for index in np.flatnonzero(statuses.flagged if on_low else statuses.confirmed).tolist():
+        subject = tuple(subjects.names_of(index))
+        identity = Identity(window.source.question.name, subjects.kind, subject, subjects.against_gold)
+        is_old = window.is_recent and not is_active(subjects, index, now)
+        score = float(statuses.score.value[index])
+        yield index, Candidate(identity, window.name, score, bool(statuses.confirmed[index]), is_old)
 
 
 class _WhatIf:
     """Who would be a candidate with other labels. Each kind of subject is scored when it is first asked about."""
 
-    def __init__(self, assessment: Assessment, now: datetime) -> None:
-        self.assessment = assessment
+    def __init__(self, verdicts: WindowVerdicts, now: datetime) -> None:
+        self.verdicts = verdicts
         self._now = now
         self._candidates: dict[tuple[str, bool], set[Identity]] = {}
 
-    def clears(self, section: Subjects, identity: Identity) -> bool:
-        kind = section.kind, section.against_gold
+    def clears(self, subjects: Subjects, identity: Identity) -> bool:
+        kind = subjects.kind, subjects.against_gold
         if kind not in self._candidates:
-            same = self.assessment.section(section.kind, against_gold=section.against_gold)
+            same = self.verdicts.subjects(subjects.kind, against_gold=subjects.against_gold)
             self._candidates[kind] = {
                 each.identity for _, each in _plain_candidates(same, self._now) if not each.is_old
             }
@@ -68,18 +73,18 @@ class _WhatIf:
 class _Groups:
     """The groups of raters who are each low and linked by low pairs, over all labels."""
 
-    def __init__(self, assessment: Assessment) -> None:
-        self._assessment = assessment
+    def __init__(self, verdicts: WindowVerdicts) -> None:
+        self._verdicts = verdicts
 
     def of_both(self, a: int, b: int) -> frozenset[str]:
         """Return the names in the group that holds both of these raters, or none if they are in different ones."""
-        groups = self._assessment.pairs.groups
+        groups = self._verdicts.pairs.groups
         return self._members[groups[a]] if groups[a] == groups[b] else frozenset()
 
     @cached_property
     def _members(self) -> dict[int, frozenset[str]]:
         members = defaultdict(list)
-        for rater, group in zip(self._assessment.basis.sheet.raters, self._assessment.pairs.groups, strict=True):
+        for rater, group in zip(self._verdicts.source.raters, self._verdicts.pairs.groups, strict=True):
             members[group].append(rater.name)
         return {group: frozenset(names) for group, names in members.items()}
 
@@ -88,52 +93,53 @@ class _WindowFacts:
     """Finds one window's candidates, with the facts that the rules for their kind ask about."""
 
     def __init__(
-        self, window: Assessment, poor: list[str], failing_categories: list[str], groups: _Groups, now: datetime
+        self, verdicts: WindowVerdicts, poor: list[str], failing_categories: list[str], groups: _Groups, now: datetime
     ) -> None:
-        self._window = window
-        self._poor = [window.basis.sheet.rater_codes[name] for name in poor]
+        self._verdicts = verdicts
+        self._poor = [verdicts.source.rater_codes[name] for name in poor]
         self._failing_categories = failing_categories
         self._groups = groups
         self._now = now
 
     def candidates(self) -> Iterator[Candidate]:
-        window = self._window
+        verdicts = self._verdicts
         kinds = [
-            (window.project, self._project),
-            (window.humans, self._rater),
-            (window.pairs, self._pair),
-            (window.categories, self._category),
-            (window.models, self._model),
-            (window.models_against_gold, None),
-            (window.humans_against_gold, self._rater_against_gold),
+            (verdicts.project, self._project),
+            (verdicts.humans, self._rater),
+            (verdicts.pairs, self._pair),
+            (verdicts.categories, self._category),
+            (verdicts.models, self._model),
+            (verdicts.models_against_gold, None),
+            (verdicts.humans_against_gold, self._rater_against_gold),
         ]
-        for section, with_facts in kinds:
-            for index, candidate in _plain_candidates(section, self._now):
-                yield with_facts(candidate, index) if with_facts and not candidate.is_old else candidate
+        for subjects, with_facts in kinds:
+            for index, candidate in _plain_candidates(subjects, self._now):
+                needs_facts = not candidate.is_old  # an old one is suppressed whatever they are
+                yield with_facts(candidate, index) if with_facts and needs_facts else candidate
 
     def _project(self, project: Candidate, index: int) -> Candidate:
-        section = self._window.project
+        subjects = self._verdicts.project
         return replace(
             project,
-            due_to_poor_raters=len(self._poor) == 1 and self._is_due_to_poor_raters(section, project),
-            due_to_confusion_of=self._confusion_behind(section, project),
+            due_to_poor_raters=len(self._poor) == 1 and self._is_due_to_poor_raters(subjects, project),
+            due_to_confusion_of=self._confusion_behind(subjects, project),
         )
 
     def _rater(self, rater: Candidate, code: int) -> Candidate:
-        humans = self._window.humans
+        humans = self._verdicts.humans
         if not rater.confirmed:
             return replace(
                 rater,
                 due_to_poor_raters=self._is_due_to_poor_raters(humans, rater),
                 due_to_confusion_of=self._confusion_behind(humans, rater),
             )
-        if not self._window.basis.recent:
+        if not self._verdicts.window.is_recent:
             return rater
-        is_news = humans.has_fallen(code) or self._without_poor_raters.assessment.project.status(0) == "ok"
+        is_news = humans.has_fallen(code) or self._without_poor_raters.verdicts.project.statuses[PROJECT] == "ok"
         return replace(rater, is_news=is_news)
 
     def _pair(self, pair: Candidate, index: int) -> Candidate:
-        pairs = self._window.pairs
+        pairs = self._verdicts.pairs
         return replace(
             pair,
             due_to_confusion_of=self._confusion_behind(pairs, pair),
@@ -143,58 +149,58 @@ class _WindowFacts:
         )
 
     def _category(self, category: Candidate, index: int) -> Candidate:
-        categories, project = self._window.categories, self._window.project.judged
-        _, upper_bound = categories.judged.score.interval(categories.judged.z)
+        categories, project = self._verdicts.categories, self._verdicts.project.statuses
+        _, upper_bound = categories.statuses.score.interval(categories.statuses.z)
         return replace(
             category,
             due_to_poor_raters=self._is_due_to_poor_raters(categories, category),
-            project_is_flagged=bool(project.flagged[0]),
-            worse_than_the_rest=bool(upper_bound[index] < project.score.value[0]),
+            project_is_flagged=bool(project.flagged[PROJECT]),
+            worse_than_the_rest=bool(upper_bound[index] < project.score.value[PROJECT]),
             confused_with=self._sole_confusions.get(categories.names[index]),
         )
 
     def _model(self, model: Candidate, code: int) -> Candidate:
         return replace(
             model,
-            project_is_flagged=bool(self._window.project.judged.flagged[0]),
-            worse_than_the_rest=self._window.models.is_worse_than_a_rater(code),
+            project_is_flagged=bool(self._verdicts.project.statuses.flagged[PROJECT]),
+            worse_than_the_rest=self._verdicts.models.is_worse_than_a_rater(code),
         )
 
     def _rater_against_gold(self, rater: Candidate, code: int) -> Candidate:
-        return replace(rater, due_to_confusion_of=self._confusion_behind(self._window.humans_against_gold, rater))
+        return replace(rater, due_to_confusion_of=self._confusion_behind(self._verdicts.humans_against_gold, rater))
 
-    def _is_due_to_poor_raters(self, section: Subjects, candidate: Candidate) -> bool:
-        return bool(self._poor) and self._without_poor_raters.clears(section, candidate.identity)
+    def _is_due_to_poor_raters(self, subjects: Subjects, candidate: Candidate) -> bool:
+        return bool(self._poor) and self._without_poor_raters.clears(subjects, candidate.identity)
 
-    def _confusion_behind(self, section: Subjects, candidate: Candidate) -> str | None:
-        if self._open_confusions and self._without_confusions.clears(section, candidate.identity):
+    def _confusion_behind(self, subjects: Subjects, candidate: Candidate) -> str | None:
+        if self._open_confusions and self._without_confusions.clears(subjects, candidate.identity):
             return next(iter(self._open_confusions))
         return None
 
     @cached_property
     def _open_confusions(self) -> dict[str, str]:
-        return confusions.partners(self._window.categories, self._failing_categories)
+        return confusions.partners(self._verdicts.categories, self._failing_categories)
 
     @cached_property
     def _without_poor_raters(self) -> _WhatIf:
-        return _WhatIf(self._window.without(self._poor), self._now)
+        return _WhatIf(self._verdicts.without(self._poor), self._now)
 
     @cached_property
     def _without_confusions(self) -> _WhatIf:
         """As if each category with an open alert were one with what it is confused with."""
         # A lone poor rater has an alert too, and the two alerts together may explain what neither does alone.
-        rest = self._without_poor_raters.assessment if len(self._poor) == 1 else self._window
+        rest = self._without_poor_raters.verdicts if len(self._poor) == 1 else self._verdicts
         return _WhatIf(confusions.merged(rest, self._open_confusions), self._now)
 
     @cached_property
     def _sole_confusions(self) -> dict[str, str]:
         """The categories that are confused most with each other, and would be no candidate if they were one."""
-        categories = self._window.categories
+        categories = self._verdicts.categories
         failing = [each.identity.subject[0] for _, each in _plain_candidates(categories, self._now)]
         partner_of = confusions.partners(categories, {*failing, *self._failing_categories})
         mutual = {name: other for name, other in partner_of.items() if partner_of.get(other) == name}
         if not mutual:
             return {}
-        as_one = confusions.merged(self._window, mutual).categories
+        as_one = confusions.merged(self._verdicts, mutual).categories
         still_failing = {each.identity.subject[0] for _, each in _plain_candidates(as_one, self._now)}
         return {name: other for name, other in mutual.items() if still_failing.isdisjoint((name, other))}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kappawatch.alerting.causes import EXPLANATIONS
 from kappawatch.alerting.identity import Identity
-from kappawatch.alerting.rules import Outcome
+from kappawatch.alerting.rules import AlertOutcome
 from kappawatch.scoring.results import Flag
 from kappawatch.store.alerts import StoredAlert
 
@@ -13,7 +13,7 @@ from kappawatch.store.alerts import StoredAlert
 class Coverage:
     """Fills in the flags. That takes two steps, since a new alert has no id until it is stored."""
 
-    def __init__(self, flags: Iterable[Flag], outcome: Outcome) -> None:
+    def __init__(self, flags: Iterable[Flag], outcome: AlertOutcome) -> None:
         self._flags_of: dict[Identity, list[Flag]] = defaultdict(list)
         open_alerts = {Identity.of(alert) for alert in outcome.open.values()}
         for flag in flags:

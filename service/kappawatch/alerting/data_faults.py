@@ -1,95 +1,90 @@
-"""Silence must not look like health: finds what keeps a question from being judged."""
+"""Silence must not look like health: finds the faults in a question's data that keep it from being judged."""
 
 from collections.abc import Container, Iterator
 from datetime import datetime
 
-import numpy as np
-
-from kappawatch.alerting.candidates import RECENT
+from kappawatch.alerting.candidates import is_recent
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
-from kappawatch.domain.clock import to_micros
-from kappawatch.scoring.kinds.categorical import outliers
-from kappawatch.scoring.labels import windows
-from kappawatch.scoring.labels.selection import Selection
-from kappawatch.scoring.messages.wording import first_few, listed, named, quoted
+from kappawatch.scoring.labels import runs
+from kappawatch.scoring.labels.selection import ScoredLabels
+from kappawatch.scoring.messages import faults as messages
+from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.results import ReasonCode
 from kappawatch.store.projects.faults import Fault
 
-_UNSCORED_LABELS, _UNSCORED_SHARE = 10, 0.01
-_UNPAIRED_RUN, _FIRST_UNPAIRED_RUN = 200, 1_000
-_PAIRABLE_EXPECTED = 20  # at the earlier rate, in a run that holds none
-_SAME_RUN, _SLIPS = 100, 4
-_RATERS_NAMED = 5
+# The subjects of the alerts. Open ones are stored under these names.
+_CODES = "codes"
+_OUTLIERS = "stray values"
+_UNSCORED = "unscored"
+_OVERLAP = "overlap"
+_ONE_ANSWER = "one answer"
+_NO_VERDICT: dict[ReasonCode, str] = {"undeclared_scale": "scale", "unordered_tie_breaks": "tie-breaks"}
+
+_UNSCORED_LABELS = 10
+_UNSCORED_SHARE = 0.01
+_ONE_ANSWER_ITEMS = 100
+_ONE_ANSWER_SLIPS = 4  # other answers that do not yet clear the alert
 
 
-def blind_spots(slug: str, labels: Selection, standing: Container[str], now: datetime) -> Iterator[Finding]:
-    """`standing` holds the names of those that are alerts already, which are harder to clear than to raise."""
-    sheet, question = labels.sheet, labels.sheet.question.name
+def find(slug: str, scored: ScoredLabels, open_faults: Container[str], now: datetime) -> Iterator[Finding]:
+    """Yield a question's faults. Those named in `open_faults` are alerts already, and harder to clear than to raise."""
+    question = scored.source.question.name
+    if foreign := scored.foreign_codes or next(iter(scored.foreign_outsiders.values()), None):
+        message = messages.clashing_codes([rater.shown for rater in foreign.raters], foreign.reason)
+        group = [rater.name for rater in foreign.raters]
+        yield _finding(slug, question, _CODES, message).model_copy(update={"group": group})
 
-    def fault(name: str, message: str) -> Finding:
-        path = project_path(slug, question)
-        return Finding(
-            kind="fault", subject=[name], question=question, status="insufficient", message=message, path=path
-        )
+    reason = scored.why_no_verdict
+    if reason and reason.code in _NO_VERDICT and scored.has_enough_items:
+        yield _finding(slug, question, _NO_VERDICT[reason.code], messages.no_verdict(reason))
 
-    if foreign := labels.foreign_codes or next(iter(labels.foreign_outsiders.values()), None):
-        who = listed(first_few([named(rater.shown) for rater in foreign.raters], _RATERS_NAMED))
-        finding = fault("codes", f"The labels of {who} cannot be compared. {foreign.message}")
-        yield finding.model_copy(update={"group": [rater.name for rater in foreign.raters]})
-
-    if labels.withheld and not labels.foreign_codes and labels.ratings.by_item().n >= sheet.policy.min_overlap:
-        name = "scale" if labels.coding.may_be_a_rating_scale else "tie-breaks"
-        yield fault(name, f"Agreement cannot be judged. {labels.withheld}")
-
-    if stray := outliers.describe(labels, standing="stray values" in standing):
-        yield fault("stray values", stray)
-
-    unscored = sheet.unscored.total()
-    if unscored >= _UNSCORED_LABELS and ("unscored" in standing or unscored >= _UNSCORED_SHARE * len(sheet.ratings)):
-        advice = "Declare the question's categories and scale to fit them, or correct them in the labeling tool."
-        yield fault("unscored", f"{sheet.why_unscored} {advice}")
-
-    if run := _unpaired_run(labels, None if "overlap" in standing else now):
-        yield fault(
-            "overlap",
-            f"None of the last {run:,} labels shares its item with another rater, so agreement is not being measured. "
-            "Give some items to two raters, and check that both use the same item ids.",
-        )
-
-    run, answer = windows.one_answer_only(labels, _SLIPS * ("one answer" in standing))
-    if run >= _SAME_RUN and ("one answer" in standing or labels.time.max() >= to_micros(now - RECENT)):
-        yield fault(
-            "one answer",
-            f"Nearly all labels on the last {run:,} shared items are {quoted(answer)}, although they used to vary. "
-            "That lifts the scores without putting anyone to the test. Check that the form does not submit a default, "
-            "and that the items have not changed.",
-        )
+    checks = {_OUTLIERS: _outliers, _UNSCORED: _unscored, _OVERLAP: _no_overlap, _ONE_ANSWER: _one_answer}
+    for name, check in checks.items():
+        if found := check(scored, name in open_faults, now):
+            yield _finding(slug, question, name, found)
 
 
-def of_fault(slug: str, fault: Fault) -> Finding:
-    path = project_path(slug)
-    return Finding(
-        kind="fault", subject=[fault.name], question=None, status="insufficient", message=fault.message, path=path
-    )
+def of_stored(slug: str, fault: Fault) -> Finding:
+    """Return the finding for a fault that was recorded when labels came in."""
+    return _finding(slug, None, fault.name, fault.message)
 
 
-def _unpaired_run(labels: Selection, now: datetime | None) -> int:
-    """How many labels have come since the last pairable one, if that is too many for chance; otherwise 0."""
-    sheet, single = labels.sheet, labels.mask & ~labels.pairable
-    if len(labels.ratings):
-        run = sheet.time[single & (sheet.time > max(labels.time.max(), 0))]
-        share = len(labels.ratings) / (labels.mask.sum() - len(run))
-        too_long = len(run) >= max(_UNPAIRED_RUN, _PAIRABLE_EXPECTED / share) and len(run) > 2 * _usual_lead(labels)
-    else:  # a lone human may be meant to be compared only with a model or gold
-        run = np.abs(sheet.time[single])
-        too_long = len(run) >= _FIRST_UNPAIRED_RUN and int(np.ptp(sheet.ratings.rater[single])) > 0
-    return len(run) if too_long and (now is None or run.max() >= to_micros(now - RECENT)) else 0
+def _finding(slug: str, question: str | None, name: str, message: str) -> Finding:
+    path = project_path(slug, question)
+    return Finding(kind="fault", subject=[name], question=question, status="insufficient", message=message, path=path)
 
 
-def _usual_lead(labels: Selection) -> float:
-    """How many labels usually come between an item's first and its last, as when raters take turns at a batch."""
-    every, item, time = np.sort(labels.sheet.time[labels.mask]), labels.ratings.item, labels.time
-    last = labels.sheet.item_time[item]
-    waited = (time > 0) & (time < last)
-    leads = np.searchsorted(every, last[waited], "right") - np.searchsorted(every, time[waited], "right")
-    return float(np.median(leads)) if len(leads) else 0
+# Each check returns its fault's message, or None.
+
+
+def _outliers(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+    found = scored.outliers(known=is_open)
+    return messages.outliers(found) if found else None
+
+
+def _unscored(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+    unscored = scored.source.unscored
+    if unscored.total() < _UNSCORED_LABELS:
+        return None
+    if not is_open and unscored.total() < _UNSCORED_SHARE * len(scored.source.all):
+        return None
+    return messages.unscored_labels(reasons.unscored_labels(unscored))
+
+
+def _no_overlap(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+    times = runs.unpaired_times(scored)
+    if not len(times):
+        return None
+    if not is_open and not is_recent(times.max(), now):
+        return None
+    return messages.no_overlap(len(times))
+
+
+def _one_answer(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+    run = runs.one_answer_only(scored, _ONE_ANSWER_SLIPS if is_open else 0)
+    if run is None or run.n_items < _ONE_ANSWER_ITEMS:
+        return None
+    if not is_open and not is_recent(scored.made_at.max(), now):
+        return None
+    return messages.one_answer(run.n_items, run.answer)

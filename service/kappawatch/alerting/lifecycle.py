@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from kappawatch.alerting import views
 from kappawatch.alerting.notifications import Finding, Notification
-from kappawatch.alerting.rules import Outcome
+from kappawatch.alerting.rules import AlertOutcome
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, InvalidInputError
 from kappawatch.runtime import Runtime
@@ -21,7 +21,7 @@ from kappawatch.store.results import recomputes
 _LONGEST_SILENCE = timedelta(days=366)
 
 
-def apply(connection: Connection, project: Project, outcome: Outcome, public_url: str, now: datetime) -> None:
+def apply(connection: Connection, project: Project, outcome: AlertOutcome, public_url: str, now: datetime) -> None:
     """Store the outcome of a recompute, and queue at most two notifications: what resolved, and what started."""
     open_before = {alert.key: alert for alert in alerts.open_ones(connection, project.id)}
     resolved, started = [], []
@@ -113,7 +113,7 @@ def _relapse(
 
 
 def _resolve(
-    connection: Connection, project: Project, alert: StoredAlert, outcome: Outcome, now: datetime
+    connection: Connection, project: Project, alert: StoredAlert, outcome: AlertOutcome, now: datetime
 ) -> StoredAlert:
     resolution, last_finding = outcome.ending(Finding(**alert.finding))
     finding = last_finding.model_dump(mode="json")

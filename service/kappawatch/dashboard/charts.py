@@ -12,6 +12,7 @@ from markupsafe import Markup
 from pygal.style import Style
 
 from kappawatch.dashboard.trends import Trend
+from kappawatch.domain.quoting import shortened
 from kappawatch.scoring.messages import wording
 from kappawatch.store.projects.markers import Marker
 
@@ -137,7 +138,7 @@ def _dot(x: float, y: float, tip: str) -> dict[str, Any]:
 
 def _note(note: str) -> str:
     text = "".join(character if character.isprintable() else " " for character in note)  # XML has no control codes
-    return wording.shortened(text, _NOTE_LENGTH)
+    return shortened(text, _NOTE_LENGTH)
 
 
 def _in_every_size(draw: Callable[[Size], Any]) -> Markup:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.queries import matrices
-from kappawatch.scoring.queries.comparison import Comparison
 from kappawatch.scoring.queries.matrices import ConfusionCounts
+from kappawatch.scoring.results import RaterComparison
+from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.raters import RaterSubjects
-from kappawatch.scoring.verdicts.window import Assessment
 
 _SHADES = 4
 
@@ -29,18 +29,18 @@ class ShadedMatrix:
     n_left_out: int
 
 
-def of_pair(comparison: Comparison, coding: Coding) -> ShadedMatrix | None:
+def of_pair(comparison: RaterComparison, source: QuestionLabels) -> ShadedMatrix | None:
     """Return the matrix of one rater's answers against the other's."""
 
     def filter_of(row: str, column: str) -> dict[str, str]:
         return {"a": comparison.a, "b": comparison.b, "a_value": row, "b_value": column}
 
-    return _shaded(matrices.of_pair(comparison, coding), filter_of)
+    return _shaded(matrices.of_pair(comparison, source), filter_of)
 
 
 def of_rater(raters: RaterSubjects, code: int) -> ShadedMatrix | None:
     """Return the matrix of a rater's answers against the others' commonest."""
-    whose = {"rater": raters.subject(code)[0]}
+    whose = {"rater": raters.names_of(code)[0]}
     if raters.against_gold:
         whose["against_gold"] = "true"
 
@@ -50,13 +50,13 @@ def of_rater(raters: RaterSubjects, code: int) -> ShadedMatrix | None:
     return _shaded(matrices.of_rater(raters, code), filter_of)
 
 
-def of_category(assessment: Assessment, category: str) -> ShadedMatrix | None:
+def of_category(categories: CategorySubjects, category: str) -> ShadedMatrix | None:
     """Return the matrix of a category and those that it is most confused with."""
 
     def filter_of(row: str, column: str) -> dict[str, str] | None:
         return None if row == column else {"category": row, "confused_with": column}
 
-    return _shaded(matrices.of_category(assessment, category), filter_of)
+    return _shaded(matrices.of_category(categories, category), filter_of)
 
 
 def _shaded(

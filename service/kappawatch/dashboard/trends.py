@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring.messages import wording
 from kappawatch.scoring.queries import published
-from kappawatch.scoring.results import Coefficient, Stretch
+from kappawatch.scoring.results import Coefficient, PeriodScores
 from kappawatch.store.projects.questions import Question
 
 _MOST_POINTS = 48
@@ -35,7 +35,7 @@ class Trend:
 
 def of_project(connection: Connection, question: Question | None, window: Window) -> Trend | None:
     """Return alpha by when the labels were made or, if they do not say, by when the scores were published."""
-    runs = published.rows(connection, question, Stretch)
+    runs = published.rows(connection, question, PeriodScores)
     points = [point for run in runs if run.end and (point := _point(run.end, run.krippendorff_alpha))]
     if len(points) > 1:
         return Trend(points, runs[0].start or points[0].at, runs[-1].n_items)

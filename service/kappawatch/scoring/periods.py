@@ -1,18 +1,15 @@
 """The project's scores period by period, by when the labels were made: the trend, and each marker's effect."""
 
-from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
 from sqlalchemy import Connection
 
-from kappawatch import stats
 from kappawatch.domain.clock import from_micros
-from kappawatch.scoring.labels import question as sheet
-from kappawatch.scoring.labels import windows
-from kappawatch.scoring.labels.selection import Selection, select
-from kappawatch.scoring.results import MarkerScores, Stretch
-from kappawatch.scoring.verdicts.subjects import coefficient
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.labels.loading import Period, load_periods
+from kappawatch.scoring.labels.selection import ScoredLabels, select
+from kappawatch.scoring.results import Coefficient, MarkerScores, PeriodScores
 from kappawatch.store.projects import markers as stored_markers
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -22,42 +19,45 @@ _ITEMS_A_POINT = 50
 _MARKERS_SCORED = 20
 
 
-def trend(labels: Selection) -> list[Stretch]:
-    """Consecutive runs of equally many items, oldest first. Items without a time are left out."""
-    timed, item = windows.timed_items(labels), labels.ratings.item
-    n_points = min(len(timed) // max(_ITEMS_A_POINT, labels.sheet.policy.min_overlap), _MOST_POINTS)
+def trend(scored: ScoredLabels) -> list[PeriodScores]:
+    """Return the scores of consecutive periods of equally many items, oldest first, without items that have no time."""
+    labels, item_time = scored.pairable, scored.source.item_time
+    items_a_point = max(_ITEMS_A_POINT, scored.source.policy.min_overlap)
+    n_points = min(len(scored.timed_items) // items_a_point, _MOST_POINTS)
+    if not n_points:
+        return []
     points = []
-    for run in np.array_split(timed, n_points) if n_points else []:
-        start, end = (from_micros(int(labels.sheet.item_time[code])) for code in (run[0], run[-1]))
-        ratings = labels.ratings.where((item >= run[0]) & (item <= run[-1]))
-        points.append(_stretch(ratings, labels.coding.scale, start, end))
+    for items in np.array_split(scored.timed_items, n_points):
+        first, last = items[0], items[-1]
+        period = from_micros(int(item_time[first])), from_micros(int(item_time[last]))
+        points.append(_scores(labels.where((labels.item >= first) & (labels.item <= last)), period))
     return points
 
 
 def around_markers(connection: Connection, project: Project, question: Question) -> list[MarkerScores]:
-    """Only the latest markers get scores."""
+    """Return every marker, and for the latest ones the scores before and after."""
     markers = stored_markers.of_project(connection, project.id)
     if not markers:
         return []
-    periods = list(pairwise([None, *(marker.at for marker in markers), None][-_MARKERS_SCORED - 2 :]))
-    selections = map(select, sheet.load_periods(connection, project, question, periods))
-    stretches = [
-        _stretch(labels.ratings, labels.coding.scale, *period)
-        for labels, period in zip(selections, periods, strict=True)
-    ]
-    return [MarkerScores(**vars(marker)) for marker in markers[:-_MARKERS_SCORED]] + [
+    older, latest = markers[:-_MARKERS_SCORED], markers[-_MARKERS_SCORED:]
+    start = older[-1].at if older else None
+    periods = list(pairwise([start, *(marker.at for marker in latest), None]))
+    loaded = load_periods(connection, project, question, periods)
+    scores = [_scores(select(source).pairable, period) for source, period in zip(loaded, periods, strict=True)]
+    return [MarkerScores(**vars(marker)) for marker in older] + [
         MarkerScores(**vars(marker), before=before, after=after)
-        for marker, (before, after) in zip(markers[-_MARKERS_SCORED:], pairwise(stretches), strict=True)
+        for marker, (before, after) in zip(latest, pairwise(scores), strict=True)
     ]
 
 
-def _stretch(ratings: stats.Ratings, scale: stats.Scale, start: datetime | None, end: datetime | None) -> Stretch:
-    found = stats.project_agreement(ratings, scale)
-    return Stretch(
+def _scores(labels: LabelSet, period: Period) -> PeriodScores:
+    found = labels.measure_project()
+    start, end = period
+    return PeriodScores(
         start=start,
         end=end,
-        n_items=found.n_items,
-        cohen_kappa=coefficient(found.cohen_kappa),
-        fleiss_kappa=coefficient(found.fleiss_kappa),
-        krippendorff_alpha=coefficient(found.krippendorff_alpha),
+        n_items=len(labels.pairable_items),
+        cohen_kappa=Coefficient.of(found.coefficient("cohen_kappa")),
+        fleiss_kappa=Coefficient.of(found.coefficient("fleiss_kappa")),
+        krippendorff_alpha=Coefficient.of(found.coefficient("krippendorff_alpha")),
     )

@@ -1,6 +1,6 @@
-"""Turns a question's assessments into the rows that are published and kept as history."""
+"""Scores a project's questions, and turns their verdicts into the rows that are published and kept as history."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,9 +11,12 @@ from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
 from kappawatch.scoring import periods
-from kappawatch.scoring.results import Category, Flag, HistoryPoint, RaterScores, Scores
+from kappawatch.scoring.labels.loading import load_labels
+from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.results import Category, Coefficient, Flag, HistoryPoint, RaterScores, Scores, StoredScores
 from kappawatch.scoring.verdicts.pairs import PairSubjects
-from kappawatch.scoring.verdicts.window import Assessment
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, judge
+from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
@@ -22,7 +25,7 @@ from kappawatch.store.results.lists import ListName, ResultRow
 
 @dataclass
 class Publication:
-    """Made before the transaction that stores it, so that this stays short."""
+    """One question's rows. They are made before the transaction that stores them, so that this stays short."""
 
     question_id: int
     rows: list[ResultRow] = field(default_factory=list)
@@ -35,28 +38,43 @@ class Publication:
         history.record(connection, self.question_id, self.points, now)
 
 
-def prepare(
-    connection: Connection, project: Project, assessments: Mapping[Window, Assessment], now: datetime
-) -> Publication:
-    everything = assessments["all"]
-    publication = Publication(everything.basis.sheet.question.id)
-    lists: dict[tuple[Window, ListName], Iterable[BaseModel]] = {}
+def score_questions(
+    connection: Connection, project: Project, now: datetime
+) -> Iterator[tuple[QuestionVerdicts, Publication]]:
+    """Yield each question's verdicts and rows in turn, so that only one's labels need be in memory."""
+    for question in questions.of_project(connection, project.id).values():
+        if not question.unsupported:
+            verdicts = judge(select(load_labels(connection, project, question)))
+            yield verdicts, prepare(connection, project, verdicts, now)
+
+
+def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts, now: datetime) -> Publication:
+    """Return a question's rows. This is where most of its lazy measurements are made."""
+    everything = verdicts["all"]
+    question = everything.source.question
+    publication = Publication(question.id)
+    models: dict[tuple[Window, ListName], Iterable[BaseModel]] = {}
     # numpy lets go of Python's lock, so a second thread can take half of the work.
     with ThreadPoolExecutor(1) as beside:
-        beside.submit(lambda: everything.humans.overuses)
+        beside.submit(lambda: everything.humans.habits)
         pairs = beside.submit(_pair_rows, everything.pairs)
-        trend = beside.submit(periods.trend, everything.basis.labels)
-        for window, assessment in assessments.items():
-            raters, categories, scores = assessment.raters(), assessment.categories.rows(), assessment.scores()
-            lists[window, "scores"], lists[window, "categories"], lists[window, "raters"] = [scores], categories, raters
-            lists[window, "confusions"] = assessment.project.confusions
-            publication.flags[window] = assessment.flags()
-            publication.points += _points(window, scores, categories, raters, now)
-    lists["all", "trend"] = trend.result()
-    lists["all", "markers"] = periods.around_markers(connection, project, everything.basis.sheet.question)
+        trend = beside.submit(periods.trend, everything.scored)
+        for name, window in verdicts.items():
+            raters = window.raters()
+            categories = window.categories.rows()
+            scores = window.scores()
+            models[name, "scores"] = [StoredScores(**vars(scores))]
+            models[name, "categories"] = categories
+            models[name, "raters"] = raters
+            models[name, "confusions"] = window.project.confusions
+            publication.flags[name] = window.flags()
+            headline = Coefficient.of(window.project.measurement.score)
+            publication.points += _points(scores, headline, categories, raters, now)
+    models["all", "trend"] = trend.result()
+    models["all", "markers"] = periods.around_markers(connection, project, question)
     publication.rows = pairs.result()
-    for (window, name), models in lists.items():
-        publication.rows += _rows(window, name, models)
+    for (name, list_name), rows in models.items():
+        publication.rows += _rows(name, list_name, rows)
     return publication
 
 
@@ -66,7 +84,7 @@ def _rows(window: Window, name: ListName, models: Iterable[BaseModel]) -> Iterat
 
 
 def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:
-    """Plain tuples, since so many named ones would set off a full garbage collection."""
+    """Return the pairs as plain tuples, since so many named ones would set off a full garbage collection."""
     return [
         ("all", "pairs", position, "pair", row[0], row[1], row[2], to_json(row, inf_nan_mode="null").decode())
         for position, row in enumerate(pairs.packed_rows(), 1)
@@ -74,7 +92,7 @@ def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:
 
 
 def _filed_under(row: BaseModel) -> tuple[str, str | None, str | None]:
-    """The kind and the names by which a row can be looked up."""
+    """Return the kind and the names by which a row can be looked up."""
     if isinstance(row, Flag):
         name, other, *_ = (*row.subject, None, None)
         return row.kind, name, other
@@ -84,14 +102,16 @@ def _filed_under(row: BaseModel) -> tuple[str, str | None, str | None]:
 
 
 def _points(
-    window: Window, scores: Scores, categories: Iterable[Category], raters: Iterable[RaterScores], now: datetime
+    scores: Scores, headline: Coefficient, categories: Iterable[Category], raters: Iterable[RaterScores], now: datetime
 ) -> Iterator[Point]:
+    """Yield the history of one window: a point for the project, and for each category and rater with a score."""
+
     def point(kind: str, name: str, **fields: object) -> Point:
         fields |= {"computed_at": now, "scale": scores.scale, "weights": scores.weights}
         body = HistoryPoint.model_validate(fields).model_dump_json(exclude_none=True)
-        return Point(window, kind, name, body)
+        return Point(scores.window, kind, name, body)
 
-    yield point("project", "", **vars(scores), score=scores.krippendorff_alpha)
+    yield point("project", "", **vars(scores), score=headline)
     for category in categories:
         if category.kappa.value is not None:
             yield point(

@@ -1,21 +1,35 @@
 """The results that are published, and that the API returns as they are."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
+from kappawatch import stats
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.stats import band
 from kappawatch.store.projects.markers import Marker
 
 Status = Literal["insufficient", "ok", "low", "confirmed"]
+ReasonCode = Literal[
+    "too_few_items", "too_few_labels", "undefined_score", "no_times", "unscored_labels", "unsupported",
+    "undeclared_scale", "unordered_tie_breaks", "clashing_codes", "ordered_categories", "binary_categories",
+    "model_on_disputes", "gold_on_disputes", "own_gold", "uniform_gold", "excluded", "is_gold",
+]  # fmt: skip
+WeightsName = Literal["none", "linear", "quadratic", "custom"]
+AnswerValue = str | list[str]
+
+# Each is the name of a field. The plain `kappa` is that of one rater or category against the rest.
+CoefficientName = Literal["kappa", "cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1", "pabak"]
+# Those of `Agreement`. Stored pairs hold them by position.
+COEFFICIENTS: tuple[CoefficientName, ...] = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
+LARGEST_MATRIX = 200
 
 _PAIR_FIELDS = ("a", "b", "status", "threshold", "reason", "overlap", "observed_agreement", "expected_agreement")
-COEFFICIENTS = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
-PairCoefficient = Literal["cohen_kappa", "krippendorff_alpha"]
+_UNDECLARED_SCALE_IN_0_1_0 = "The values are numbers, which may be codes"
 
 
 class Coefficient(BaseModel):
@@ -25,6 +39,21 @@ class Coefficient(BaseModel):
     high: float | None = Field(default=None, examples=[0.78])
     band: str | None = Field(default=None, description="Landis and Koch's word for it.", examples=["substantial"])
     reason: str | None = Field(default=None, description="Why it is undefined.", examples=[None])
+
+    @classmethod
+    def of(cls, score: stats.Estimate) -> Self:
+        low, high = score.interval()
+        return cls(value=score.value, se=score.se, low=low, high=high, band=score.band, reason=score.reason)
+
+    @classmethod
+    def of_each(cls, scores: stats.Estimates) -> list[Self]:
+        """Return `of` for each subject, many times faster."""
+        arrays = scores.value, scores.se, *scores.interval()
+        numbers = (np.where(np.isnan(array), None, array).tolist() for array in arrays)  # type: ignore[call-overload]
+        return [
+            cls(value=value, se=se, low=low, high=high, band=stats.band(value), reason=reason)
+            for value, se, low, high, reason in zip(*numbers, scores.reason, strict=True)
+        ]
 
 
 class Agreement(BaseModel):
@@ -51,7 +80,7 @@ class Scores(Verdict, Agreement):
     question: str = Field(examples=["label"])
     window: Window
     scale: ScaleName
-    weights: Literal["none", "linear", "quadratic", "custom"]
+    weights: WeightsName
     n_labels: int = Field(description="Of the humans who are not excluded, those on single items included.")
     n_items: int = Field(description="Items with two or more of those labels. The scores rest on these.")
     n_single_items: int = Field(description="Items with one label, which are left out.")
@@ -66,13 +95,27 @@ class Scores(Verdict, Agreement):
     computed_at: datetime | None = None
     stale: bool = Field(default=False, description="Newer labels or settings exist.")
     overdue: bool = Field(default=False, description="Recomputing has stopped or keeps failing: do not rely on these.")
+    reason_code: SkipJsonSchema[ReasonCode | None] = Field(default=None, exclude=True)
+
+
+class StoredScores(Scores):
+    """The scores as they are stored, with the reason's code."""
+
+    reason_code: ReasonCode | None = None
+
+    @model_validator(mode="after")
+    def _fill_in_code(self) -> Self:
+        """0.1.0 stored only a reason's text, and an idle project's scores are not computed again."""
+        if self.reason_code is None and (self.reason or "").startswith(_UNDECLARED_SCALE_IN_0_1_0):
+            self.reason_code = "undeclared_scale"
+        return self
 
 
 class Pair(Verdict, Agreement):
     a: str = Field(examples=["ana"])
     b: str = Field(examples=["ben"])
     overlap: int = Field(description="Items that both have labelled.", examples=[140])
-    judged_by: PairCoefficient = Field(default="cohen_kappa", exclude=True)
+    judged_by: CoefficientName = Field(default="cohen_kappa", exclude=True)
 
     @property
     def score(self) -> Coefficient:
@@ -90,12 +133,55 @@ class Pair(Verdict, Agreement):
         end = len(_PAIR_FIELDS) + 5 * len(COEFFICIENTS)
         numbers = iter(row[len(_PAIR_FIELDS) : end])
         for name, value, se, low, high, reason in zip(COEFFICIENTS, *[numbers] * 5, strict=True):
-            fields[name] = Coefficient(value=value, se=se, low=low, high=high, band=band(value), reason=reason)
+            fields[name] = Coefficient(value=value, se=se, low=low, high=high, band=stats.band(value), reason=reason)
         if len(row) > end:
             fields["judged_by"] = row[end]
         elif fields["cohen_kappa"].value is None:  # 0.1.0 did not store which it was
             fields["judged_by"] = "krippendorff_alpha"
         return fields
+
+
+class ConfusionMatrix(BaseModel):
+    categories: list[str] = Field(examples=[["spam", "ham"]])
+    counts: list[list[int]] = Field(description="A row for each of `a`'s answers.", examples=[[[40, 9], [6, 45]]])
+
+
+class CategoryComparison(BaseModel):
+    category: str
+    support: int = Field(description="How often `a` chose it.")
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Significance(BaseModel):
+    statistic: float
+    p_value: float
+    df: int | None = None
+
+
+class ComparisonDetails(BaseModel):
+    """What there is to say about two raters beside their coefficients."""
+
+    confusion: ConfusionMatrix | None = Field(description=f"Null past {LARGEST_MATRIX} distinct answers.")
+    accuracy: float | None
+    categories: list[CategoryComparison]
+    kappa_max: float | None = Field(description="The highest unweighted kappa that the two raters' shares allow.")
+    z_test: Significance | None = Field(description="Of kappa = 0, two-sided.")
+    chi_squared: Significance | None = Field(description="Of the table's independence.")
+    prevalence_index: float | None = Field(description="With two categories only, like `bias_index`.")
+    bias_index: float | None
+    mean_difference: float | None = Field(description="`b` minus `a`, on an ordered scale.")
+    rank_correlation: float | None = Field(description="Spearman's, on an ordered scale.")
+
+    @classmethod
+    def none(cls) -> Self:
+        """Return the details of a kind of question that has none."""
+        return cls.model_validate(dict.fromkeys(cls.model_fields) | {"categories": []})
+
+
+class RaterComparison(ComparisonDetails, Pair):
+    """`a` is taken as the truth."""
 
 
 class Category(Verdict):
@@ -127,7 +213,7 @@ class AgainstGold(Verdict):
     kappa: Coefficient
 
 
-class LikeForLike(BaseModel):
+class LikeForLikeScores(BaseModel):
     """Leaves one human out, and scores that human and the model against the same remaining humans."""
 
     n_items: int
@@ -151,7 +237,7 @@ class RaterScores(Verdict):
     underuses: list[Habit] = []
     most_often: Mistake | None = Field(default=None, description="Their most frequent disagreement.")
     gold: AgainstGold | None = None
-    like_for_like: LikeForLike | None = None
+    like_for_like: LikeForLikeScores | None = None
 
 
 class Confusion(BaseModel):
@@ -181,7 +267,7 @@ class Flag(BaseModel):
     why_no_alert: str | None = Field(default=None, description="That rule in a sentence.")
 
 
-class Stretch(BaseModel):
+class PeriodScores(BaseModel):
     """The project's scores over the items of one period."""
 
     start: datetime | None
@@ -193,8 +279,8 @@ class Stretch(BaseModel):
 
 
 class MarkerScores(Marker):
-    before: Stretch | None = Field(default=None, description="From the previous marker to this one.")
-    after: Stretch | None = Field(default=None, description="From this marker to the next one.")
+    before: PeriodScores | None = Field(default=None, description="From the previous marker to this one.")
+    after: PeriodScores | None = Field(default=None, description="From this marker to the next one.")
 
 
 class HistoryPoint(BaseModel):

@@ -35,6 +35,7 @@ from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale
 from kappawatch.stats.tables import PairAgreement
 from kappawatch.stats.tiebreaks import first_labels, tie_breaks_by_order, tie_breaks_by_pattern
+from kappawatch.stats.undefined import Undefined
 from kappawatch.stats.without import alpha_without
 
 __all__ = [
@@ -63,6 +64,7 @@ __all__ = [
     "ScaleError",
     "SignificanceTest",
     "StatsError",
+    "Undefined",
     "alpha_without",
     "band",
     "category_agreement",

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, Ints, ratio, sums
 from kappawatch.stats.errors import RatingsError
-from kappawatch.stats.estimates import NO_PAIRABLE_ITEM, Estimates, without_noise
+from kappawatch.stats.estimates import Estimates, without_noise
 from kappawatch.stats.kappa import PSEUDO_ITEMS
 from kappawatch.stats.ratings import Ratings, as_codes
 from kappawatch.stats.scale import Scale, scale_for
+from kappawatch.stats.undefined import Undefined
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,8 @@ def category_agreement(
         return 1 - c, ratio(squares, total * (total - 1) * expected**2)
 
     kappa = Estimates.of(*kappa_and_variance(pseudo_weight=0), n, *kappa_and_variance(pseudo_weight=1))
-    kappa = kappa.undefined_where(count == 0, "nobody chose this category on an item with two or more labels")
-    kappa = kappa.undefined_where(n == 0, NO_PAIRABLE_ITEM)
+    kappa = kappa.undefined_where(count == 0, Undefined.CATEGORY_NOT_CHOSEN)
+    kappa = kappa.undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM)
     return CategoryAgreement(
         count=count.astype(np.int64),
         n_items=n_items,

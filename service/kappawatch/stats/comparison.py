@@ -10,7 +10,7 @@ from scipy.special import chdtrc, ndtr
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, ratio, sums
 from kappawatch.stats.distances import Distance
 from kappawatch.stats.errors import RatingsError
-from kappawatch.stats.estimates import Estimate, number, without_noise
+from kappawatch.stats.estimates import Estimate, float_or_none, without_noise
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.tables import Tables
@@ -93,8 +93,8 @@ def compare(ratings: Ratings, a: int, b: int, scale: Scale | None = None) -> Com
     scores = scale.scores
     return Comparison(
         overlap=n,
-        observed_agreement=number(pair.observed_agreement[0]),
-        expected_agreement=number(pair.expected_agreement[0]),
+        observed_agreement=float_or_none(pair.observed_agreement[0]),
+        expected_agreement=float_or_none(pair.expected_agreement[0]),
         cohen_kappa=kappa,
         fleiss_kappa=pair.fleiss_kappa[0],
         krippendorff_alpha=pair.krippendorff_alpha[0],
@@ -155,4 +155,4 @@ def _spearman(row: Ints, column: Ints, count: Floats, rows: Floats, columns: Flo
     x, y = np.empty((2, len(rows)))
     x[order], y[order] = (np.cumsum(side[order]) - (side[order] + side.sum()) / 2 for side in (rows, columns))
     correlation = ratio(count @ (x[row] * y[column]), np.sqrt((rows @ x**2) * (columns @ y**2)))
-    return number(float(without_noise(correlation)))
+    return float_or_none(float(without_noise(correlation)))

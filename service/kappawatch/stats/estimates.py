@@ -10,15 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kappawatch.stats.arrays import Bools, Floats, Ints
+from kappawatch.stats.undefined import Undefined
 
 Z95 = 1.959963984540054
 _DECIMALS = 12  # beyond these lies rounding noise, which would spoil an exact 0 or put an exact 0.6 below 0.6
 _BANDS = ("slight", "fair", "moderate", "substantial", "almost perfect")
 _BAND_TOPS = (0.2, 0.4, 0.6, 0.8)
-
-NO_PAIRABLE_ITEM = "no item has labels from two raters"
-NO_SHARED_ITEM = "no item is shared with another rater"
-NO_VARIATION = "the labels that can be compared do not vary, so agreement cannot be told from chance"
 
 
 def band(value: float | None) -> str | None:
@@ -34,7 +31,7 @@ def band(value: float | None) -> str | None:
     return _BANDS[bisect_left(_BAND_TOPS, value)]
 
 
-def number(value: float) -> float | None:
+def float_or_none(value: float) -> float | None:
     """Return an array's element as a Python float, or None for NaN."""
     return None if math.isnan(value) else float(value)
 
@@ -57,7 +54,7 @@ class Estimate:
     n: int
     padded_value: float | None
     padded_se: float | None
-    reason: str | None
+    reason: Undefined | None
     ceiling: float = 1.0
 
     def interval(self, z: float = Z95) -> tuple[float | None, float | None]:
@@ -110,15 +107,23 @@ class Estimates:
         """Build estimates from values and variances. NaN is taken to be 0/0, from labels that do not vary."""
         se, padded_se = (np.where(n > 1, np.sqrt(np.maximum(v, 0)), np.nan) for v in (variance, padded_variance))
         estimates = cls(without_noise(value), without_noise(se), n, padded, padded_se, np.full(len(n), None), ceiling)
-        return estimates.undefined_where(np.isnan(value), NO_VARIATION)
+        return estimates.undefined_where(np.isnan(value), Undefined.NO_VARIATION)
 
     @classmethod
-    def undefined(cls, n: Ints, reason: str) -> Self:
+    def of_one(cls, score: Estimate) -> Self:
+        """Build the estimates of a single subject."""
+        numbers = [score.value], [score.se], [score.padded_value], [score.padded_se]
+        value, se, padded, padded_se = np.array(numbers, dtype=np.float64)
+        reason = np.array([score.reason], dtype=object)
+        return cls(value, se, np.array([score.n]), padded, padded_se, reason, score.ceiling)
+
+    @classmethod
+    def undefined(cls, n: Ints, reason: Undefined) -> Self:
         """Build estimates that are all undefined for one reason."""
         nothing = np.full(len(n), np.nan)
         return cls.of(nothing, nothing, n, nothing, nothing).undefined_where(np.ones(len(n), dtype=bool), reason)
 
-    def undefined_where(self, undefined: Bools, reason: str) -> Self:
+    def undefined_where(self, undefined: Bools, reason: Undefined) -> Self:
         """Return these estimates, with those in the mask made undefined for this reason."""
         if not undefined.any():
             return self
@@ -159,11 +164,11 @@ class Estimates:
 
     def __getitem__(self, index: int) -> Estimate:
         return Estimate(
-            number(self.value[index]),
-            number(self.se[index]),
+            float_or_none(self.value[index]),
+            float_or_none(self.se[index]),
             int(self.n[index]),
-            number(self.padded_value[index]),
-            number(self.padded_se[index]),
+            float_or_none(self.padded_value[index]),
+            float_or_none(self.padded_se[index]),
             self.reason[index],
             self.ceiling,
         )

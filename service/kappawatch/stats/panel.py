@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, ratio, sums
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, concatenate, without_noise
+from kappawatch.stats.estimates import Estimates, concatenate, without_noise
 from kappawatch.stats.kappa import Kappa
 from kappawatch.stats.rater_vs_others import raters_vs_panel
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
+from kappawatch.stats.undefined import Undefined
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def panel_agreement(
         units = versus.units
         fit = Kappa.fit(units, versus.disagreement(distance), distance)
         matches = versus.mean(np.equal(versus.other, versus.category[versus.unit]).astype(np.float64))
-        kappa = fit.estimates().undefined_where(units.n == 0, NO_SHARED_ITEM)
+        kappa = fit.estimates().undefined_where(units.n == 0, Undefined.NO_SHARED_ITEM)
         parts.append(PanelAgreement(kappa, without_noise(1 - fit.plain.observed), ratio(units.total(matches), units.n)))
     return concatenate(parts)
 
@@ -114,6 +115,6 @@ def like_for_like(
         model = Kappa.fit(units, versus.disagreement(distance), distance)
         human = Kappa.fit(replace(units, left=units.right), human_disagreement[versus.item], distance)
         scores = model.estimates(), human.estimates(), model.minus(human, paired=True)
-        reason = "no item has labels from the model and two human raters"
+        reason = Undefined.NO_TWO_HUMANS
         parts.append(LikeForLike(*(score.undefined_where(units.n == 0, reason) for score in scores)))
     return concatenate(parts)

@@ -28,8 +28,8 @@ from kappawatch.stats.kappa import Fit, Kappa
 from kappawatch.stats.rater_vs_others import RaterVsOthers
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.tables import Tables
+from kappawatch.stats.undefined import Undefined
 
-NO_YARDSTICK = "there are not enough other raters who share items with each other to tell who is at fault"
 _CONTROLS_PER_ITEM = 4  # more would add little precision
 _CONTROLS_PER_PARTNER = 100_000
 
@@ -106,8 +106,8 @@ class Partners:
         )
         too_few_partners = n_partners < 2
         return (
-            others.estimates().undefined_where(too_few_partners, NO_YARDSTICK),
-            difference.undefined_where(too_few_partners, NO_YARDSTICK),
+            others.estimates().undefined_where(too_few_partners, Undefined.NO_YARDSTICK),
+            difference.undefined_where(too_few_partners, Undefined.NO_YARDSTICK),
         )
 
     def _controls(self, partner: Ints, shared: Ints, first: Ints, last: Ints) -> tuple[Ints, Ints]:

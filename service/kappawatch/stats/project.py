@@ -10,13 +10,14 @@ from kappawatch.stats.arrays import Bools, Floats, Ints, compact, keys_of, ratio
 from kappawatch.stats.conger import conger_kappa
 from kappawatch.stats.distances import Distance, GwetChance, UniformChance
 from kappawatch.stats.errors import RatingsError
-from kappawatch.stats.estimates import NO_PAIRABLE_ITEM, Estimate, Estimates, choose, number, without_noise
+from kappawatch.stats.estimates import Estimate, Estimates, choose, float_or_none, without_noise
 from kappawatch.stats.items import Items, Margins
 from kappawatch.stats.kappa import Kappa, Units
 from kappawatch.stats.ranks import fit_by_ranks
 from kappawatch.stats.ratings import Ratings, as_codes
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.tables import Tables
+from kappawatch.stats.undefined import Undefined
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,8 @@ def project_agreement(ratings: Ratings, scale: Scale | None = None) -> ProjectAg
         n_labels=int(scores.n_labels[0]),
         n_raters=int(scores.n_raters[0]),
         n_single_rated=items.n_left_out,
-        observed_agreement=number(scores.observed_agreement[0]),
-        expected_agreement=number(scores.expected_agreement[0]),
+        observed_agreement=float_or_none(scores.observed_agreement[0]),
+        expected_agreement=float_or_none(scores.expected_agreement[0]),
         cohen_kappa=scores.cohen_kappa[0],
         fleiss_kappa=scores.fleiss_kappa[0],
         krippendorff_alpha=scores.krippendorff_alpha[0],
@@ -110,7 +111,7 @@ def krippendorff_alpha(ratings: Ratings, scale: Scale | None = None) -> Estimate
     """
     items = ratings.by_item()
     units = _by_labels(items, _units(items, np.zeros(items.n, dtype=np.int64), 1))
-    return _alpha(items, units, scale_for(ratings, scale)).undefined_where(units.n == 0, NO_PAIRABLE_ITEM)[0]
+    return _alpha(items, units, scale_for(ratings, scale)).undefined_where(units.n == 0, Undefined.NO_PAIRABLE_ITEM)[0]
 
 
 def _units(items: Items, group: Ints, n_groups: int) -> Units:
@@ -155,11 +156,11 @@ def _score(ratings: Ratings, units: Units, scale: Scale) -> GroupAgreement:
         n_raters=n_raters,
         observed_agreement=without_noise(1 - pooled.plain.observed),
         expected_agreement=without_noise(1 - pooled.plain.expected),
-        cohen_kappa=cohen.undefined_where(n == 0, NO_PAIRABLE_ITEM),
-        fleiss_kappa=fleiss.undefined_where(n == 0, NO_PAIRABLE_ITEM),
-        krippendorff_alpha=_alpha(items, by_labels, scale).undefined_where(n == 0, NO_PAIRABLE_ITEM),
-        gwet_ac1=ac.undefined_where(n == 0, NO_PAIRABLE_ITEM),
-        brennan_prediger=uniform.undefined_where(n == 0, NO_PAIRABLE_ITEM),
+        cohen_kappa=cohen.undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM),
+        fleiss_kappa=fleiss.undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM),
+        krippendorff_alpha=_alpha(items, by_labels, scale).undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM),
+        gwet_ac1=ac.undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM),
+        brennan_prediger=uniform.undefined_where(n == 0, Undefined.NO_PAIRABLE_ITEM),
     )
 
 

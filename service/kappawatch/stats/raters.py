@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Bools, Floats
 from kappawatch.stats.distances import Distance
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, choose, concatenate, without_noise
+from kappawatch.stats.estimates import Estimates, choose, concatenate, without_noise
 from kappawatch.stats.kappa import Kappa
-from kappawatch.stats.partners import NO_YARDSTICK, Partners
+from kappawatch.stats.partners import Partners
 from kappawatch.stats.rater_vs_others import RaterVsOthers, raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
+from kappawatch.stats.undefined import Undefined
 
 _PLENTY_PAIRED = 50  # items; from here on the paired comparison decides, however many two-label items there are
 _SOME_PAIRED = 10  # items; from here on it can speak for the rater
@@ -83,7 +84,7 @@ def _on_own_items(versus: RaterVsOthers, distance: Distance, pair_distances: Flo
     """Return the scores of a block of raters by the paired comparison, which uses only their own items."""
     disagreement = versus.disagreement(distance)
     rater = Kappa.fit(versus.units, disagreement, distance)
-    kappa = rater.estimates().undefined_where(versus.units.n == 0, NO_SHARED_ITEM)
+    kappa = rater.estimates().undefined_where(versus.units.n == 0, Undefined.NO_SHARED_ITEM)
     observed = without_noise(1 - rater.plain.observed)
 
     n_others = versus.n_others
@@ -97,11 +98,11 @@ def _on_own_items(versus: RaterVsOthers, distance: Distance, pair_distances: Flo
         others = fit.estimates()
         difference = rater.minus(fit, paired=True)
     else:
-        others = Estimates.undefined(np.zeros_like(kappa.n), NO_YARDSTICK)
+        others = Estimates.undefined(np.zeros_like(kappa.n), Undefined.NO_YARDSTICK)
         difference = replace(others, ceiling=np.inf)
     paired = difference.n > 0
-    others = others.undefined_where(~paired, NO_YARDSTICK)
-    difference = difference.undefined_where(~paired, NO_YARDSTICK)
+    others = others.undefined_where(~paired, Undefined.NO_YARDSTICK)
+    difference = difference.undefined_where(~paired, Undefined.NO_YARDSTICK)
     return RaterAgreement(kappa, observed, others, difference, paired)
 
 

@@ -12,6 +12,7 @@ from kappawatch.stats.arrays import Floats, bounds_of
 from kappawatch.stats.distances import Distance, Linear, Masi, Matrix, Nominal, Quadratic, Ratio
 from kappawatch.stats.errors import RatingsError, ScaleError
 from kappawatch.stats.ratings import Ratings
+from kappawatch.stats.undefined import Undefined
 
 ScaleKind = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
 WeightsLike = Literal["none", "linear", "quadratic"] | ArrayLike | None
@@ -135,23 +136,23 @@ class Scale:
         return self.scores is not None
 
     @property
-    def why_no_kappa(self) -> str | None:
+    def why_no_kappa(self) -> Undefined | None:
         """Why Cohen's and Fleiss' kappa do not apply, or None if they do."""
         if self.kind == "multilabel":
-            return "it needs one category per label, and this question allows several; use Krippendorff's alpha"
+            return Undefined.SEVERAL_CATEGORIES
         if self.continuous and isinstance(self.distance, Nominal):
-            return "without weights it counts only exact matches, and these values are continuous"
+            return Undefined.CONTINUOUS_UNWEIGHTED
         return None
 
     @property
-    def why_no_ac(self) -> str | None:
+    def why_no_ac(self) -> Undefined | None:
         """Why Gwet's AC and Brennan-Prediger do not apply, or None if they do."""
         if self.kind == "multilabel":
             return self.why_no_kappa
         if self.continuous:
-            return "it needs a fixed set of categories, and these values are continuous"
+            return Undefined.NO_FIXED_CATEGORIES
         if self.n_categories < 2:
-            return "it needs at least two categories to choose from"
+            return Undefined.ONE_CATEGORY
         return None
 
 

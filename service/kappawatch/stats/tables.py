@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.distances import Distance, GwetChance
-from kappawatch.stats.estimates import NO_SHARED_ITEM, Estimates, without_noise
+from kappawatch.stats.estimates import Estimates, without_noise
 from kappawatch.stats.items import Margins
 from kappawatch.stats.kappa import Kappa, Units, one_hot
 from kappawatch.stats.ranks import fit_by_ranks
 from kappawatch.stats.scale import Scale
+from kappawatch.stats.undefined import Undefined
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,8 @@ class Tables:
             overlap=n,
             observed_agreement=without_noise(1 - cohen.plain.observed),
             expected_agreement=without_noise(1 - cohen.plain.expected),
-            cohen_kappa=cohen_kappa.undefined_where(n == 0, NO_SHARED_ITEM),
-            fleiss_kappa=fleiss_kappa.undefined_where(n == 0, NO_SHARED_ITEM),
-            krippendorff_alpha=alpha.alpha(2 * n).undefined_where(n == 0, NO_SHARED_ITEM),
-            gwet_ac1=ac.undefined_where(n == 0, NO_SHARED_ITEM),
+            cohen_kappa=cohen_kappa.undefined_where(n == 0, Undefined.NO_SHARED_ITEM),
+            fleiss_kappa=fleiss_kappa.undefined_where(n == 0, Undefined.NO_SHARED_ITEM),
+            krippendorff_alpha=alpha.alpha(2 * n).undefined_where(n == 0, Undefined.NO_SHARED_ITEM),
+            gwet_ac1=ac.undefined_where(n == 0, Undefined.NO_SHARED_ITEM),
         )

@@ -10,10 +10,10 @@ from kappawatch.api.paging import Page, Pages
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import comparison, items
-from kappawatch.scoring.queries.comparison import Comparison
 from kappawatch.scoring.queries.items import Item, ItemFilter
+from kappawatch.scoring.results import RaterComparison
 from kappawatch.store.projects import questions
 
 router = project_router("items")
@@ -22,10 +22,10 @@ router = project_router("items")
 @router.get("/comparison")
 def get_comparison(
     runtime: CurrentRuntime, project: ProjectToRead, a: Name, b: Name, question: OneQuestion = None
-) -> Comparison:
+) -> RaterComparison:
     """Any two raters, be they human, model or gold, with `a` as the truth."""
     with runtime.costly_read() as connection:
-        labels = sheet.load(connection, project, questions.choose(connection, project.id, question))
+        labels = load_labels(connection, project, questions.choose(connection, project.id, question))
         return comparison.compare(labels, a, b)
 
 
@@ -40,7 +40,7 @@ def list_disagreements(
 ) -> object:
     """Items with everyone's label, the most disputed first."""
     with runtime.costly_read() as connection:
-        labels = sheet.load(connection, project, questions.choose(connection, project.id, question))
+        labels = load_labels(connection, project, questions.choose(connection, project.id, question))
         return pages.reply(partial(items.disagreements(labels, window, only).page, connection))
 
 

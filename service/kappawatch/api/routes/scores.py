@@ -23,9 +23,9 @@ from kappawatch.scoring.results import (
     Flag,
     HistoryPoint,
     Pair,
+    PeriodScores,
     RaterScores,
     Status,
-    Stretch,
 )
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
@@ -66,7 +66,7 @@ class _ResultLists:
         self.window: Window = window
 
     def reply(self, project: Project, model: type[published.Row], only: ResultFilter | None = None) -> object:
-        if self.window != "all" and model in (Pair, Stretch):
+        if self.window != "all" and model in (Pair, PeriodScores):
             raise InvalidInputError("This list covers all labels, and has no recent window.")
         with self.runtime.database.read() as connection:
             chosen = questions.choose(connection, project.id, self.question)
@@ -120,10 +120,10 @@ def list_flags(
     return lists.reply(project, Flag, ResultFilter(kind, subject, status))
 
 
-@router.get("/trend", response_model=Page[Stretch])
+@router.get("/trend", response_model=Page[PeriodScores])
 def list_trend(project: ProjectToRead, lists: Lists) -> object:
     """The scores of consecutive runs of items, by when they were labelled. It needs labels with times."""
-    return lists.reply(project, Stretch)
+    return lists.reply(project, PeriodScores)
 
 
 @router.get("/history", response_model=Page[HistoryPoint])

@@ -11,7 +11,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
-from kappawatch.scoring.labels import question
+from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import items, published
 from kappawatch.scoring.queries.items import ItemFilter
 from kappawatch.scoring.results import Confusion
@@ -37,7 +37,7 @@ def items_page(visit: OnQuestion, start: Start = 0) -> Response:
     asked = {name: value for name, value in visit.request.query_params.items() if name in ItemFilter.model_fields}
     only = forms.parse(ItemFilter, asked)
     with visit.runtime.costly_read() as connection:
-        listing = items.disagreements(question.load(connection, visit.project, visit.question), visit.window, only)
+        listing = items.disagreements(load_labels(connection, visit.project, visit.question), visit.window, only)
         found = [item for _, item in listing.page(connection, (start,), _ITEMS)]
         splits = published.rows(connection, visit.question, Confusion, visit.window, limit=_SPLITS)
     alerts = _alerts(visit, only)

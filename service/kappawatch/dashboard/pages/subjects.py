@@ -14,14 +14,14 @@ from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring.labels import question as sheet
-from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.labels.loading import load_labels
+from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.items import ItemFilter
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
-from kappawatch.scoring.verdicts.subjects import Basis
-from kappawatch.scoring.verdicts.window import Assessment
+from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.store.projects import markers
 from kappawatch.store.results.lists import ResultFilter
 
@@ -66,14 +66,14 @@ def pairs_page(visit: OnQuestion, start: Start = 0) -> Response:
 def pair_page(visit: OnQuestion, a: Name, b: Name) -> Response:
     """Show two raters over all their labels, in either window: they share too few recent items."""
     with visit.runtime.costly_read() as connection:
-        labels = sheet.load(connection, visit.project, visit.question)
+        labels = load_labels(connection, visit.project, visit.question)
         found = comparison.compare(labels, a, b)
         raters = [row for name in (a, b) for row in _rater_rows(connection, visit, name, "all")]
         preview = _preview(connection, labels, "all", ItemFilter(a=a, b=b))
         flags_of_a = published.rows(connection, visit.question, Flag, only=ResultFilter("pair", a))
     flags = [flag for flag in flags_of_a if b in flag.subject]
     links = replace(visit.links, window="all")
-    matrix = matrices.of_pair(found, labels.coding)
+    matrix = matrices.of_pair(found, labels)
     return visit.page("pair.html", pair=found, matrix=matrix, raters=raters, flags=flags, links=links, **preview)
 
 
@@ -84,13 +84,13 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
         found = _rater_rows(connection, visit, name, window)
         if not found:
             raise NotFoundError(f'The scores of this question hold no rater "{name}".')
-        labels = sheet.load(connection, visit.project, question)
+        labels = load_labels(connection, visit.project, question)
         code = labels.code_of(name)
         kind: Kind = "model" if found[0].role == "model" else "rater"
-        assessment = Assessment(Basis(select(labels), window))
+        verdicts = WindowVerdicts(WindowLabels(select(labels), window))
         context = _preview(connection, labels, window, ItemFilter(rater=name)) | {
-            "matrix": matrices.of_rater(assessment.against_humans_of(code), code),
-            "gold_matrix": matrices.of_rater(assessment.against_gold_of(code), code) if found[0].gold else None,
+            "matrix": matrices.of_rater(verdicts.against_humans_of(code), code),
+            "gold_matrix": matrices.of_rater(verdicts.against_gold_of(code), code) if found[0].gold else None,
             "flags": published.rows(connection, question, Flag, window, ResultFilter(kind, name)),
             "pairs": published.rows(connection, question, Pair, only=ResultFilter(name=name), limit=_PAIRS_LISTED // 2),
             "trend": trends.of_subject(connection, question, window, kind, name),
@@ -107,9 +107,9 @@ def category_page(visit: OnQuestion, name: Annotated[Text, Query(alias="category
         found = published.rows(connection, question, Category, window, own)
         if not found:
             raise NotFoundError(f'The scores of this question hold no category "{name}".')
-        labels = sheet.load(connection, visit.project, question)
+        labels = load_labels(connection, visit.project, question)
         context = _preview(connection, labels, window, ItemFilter(category=name)) | {
-            "matrix": matrices.of_category(Assessment(Basis(select(labels), window)), name),
+            "matrix": matrices.of_category(WindowVerdicts(WindowLabels(select(labels), window)).categories, name),
             "flags": published.rows(connection, question, Flag, window, own),
             "trend": trends.of_subject(connection, question, window, "category", name),
             "markers": markers.of_project(connection, visit.project.id),
@@ -121,7 +121,7 @@ def _rater_rows(connection: Connection, visit: QuestionVisit, name: str, window:
     return published.rows(connection, visit.question, RaterScores, window, ResultFilter(name=name))
 
 
-def _preview(connection: Connection, labels: Sheet, window: Window, only: ItemFilter) -> dict[str, object]:
+def _preview(connection: Connection, labels: QuestionLabels, window: Window, only: ItemFilter) -> dict[str, object]:
     listing = items.disagreements(labels, window, only)
     first = [item for _, item in listing.page(connection, (), _ITEMS_SHOWN)]
     return {"items": first, "n_disputed": len(listing), "only": only}

@@ -13,10 +13,10 @@ from typing import Annotated, Any, Literal, Self
 import httpx
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from kappawatch.domain.quoting import shortened
 from kappawatch.notify.channels import base, text
 from kappawatch.notify.channels.base import ChannelSettings, Message, SendOutcome
 from kappawatch.platform import outbound
-from kappawatch.scoring.messages.wording import shortened
 
 BODY_LENGTH = 100_000  # webmail folds longer mails away
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}

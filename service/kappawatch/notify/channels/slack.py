@@ -11,10 +11,10 @@ from typing import Literal
 import httpx
 
 from kappawatch.alerting.notifications import Alert
+from kappawatch.domain.quoting import shortened
 from kappawatch.notify.channels import text
 from kappawatch.notify.channels.base import Message, SendOutcome
 from kappawatch.notify.channels.posting import PostingSettings, url_field
-from kappawatch.scoring.messages.wording import shortened
 
 TEXT_LENGTH = 4_000  # Slack's advice
 ALERT_LENGTH = 1_000  # of one alert under the heading

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from kappawatch.alerting.notifications import Alert, Notification
+from kappawatch.domain.quoting import shortened
 from kappawatch.notify.channels.base import Message
-from kappawatch.scoring.messages.wording import shortened
 
 # Controls, line and paragraph separators, and the marks that reverse the text after them.
 _NOT_WITHIN_A_LINE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")

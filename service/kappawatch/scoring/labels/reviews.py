@@ -7,26 +7,27 @@ them. Counting a ruling makes an extra opinion that is not independent, and drop
 import numpy as np
 from scipy.special import bdtrc
 
-from kappawatch import stats
+from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.stats.arrays import Bools, Ints, ratio, sums
 
-_FEW_LABELS, _FEW_ITEMS = 3, 10  # too few to show a habit, and to show how many labels an item usually gets
+_FEW_LABELS = 3  # too few to show a habit
+_FEW_ITEMS = 10  # too few to show how many labels an item usually gets
 _UNUSUAL = 0.02  # of the items
 _NEARLY_ALL = 0.9
 _OFTEN_EXTRA = 0.2
 _BY_CHANCE = 1e-3
 
 
-def rulings(ratings: stats.Ratings, time: Ints, human: Bools, made_gold: Bools) -> Bools:
+def rulings(labels: LabelSet, time: Ints, human: Bools, made_gold: Bools) -> Bools:
     """Return a mask of the rulings. `human` masks the labels that could count, and `made_gold` those that are gold."""
-    found = np.zeros(len(ratings), dtype=bool)
+    found = np.zeros(len(labels), dtype=bool)
     if np.any(human & made_gold):
-        found[human] = _rulings(ratings.where(human), np.abs(time[human]), made_gold[human])
+        found[human] = _rulings(labels.where(human), time[human], made_gold[human])
     return found
 
 
-def _rulings(ratings: stats.Ratings, time: Ints, gold: Bools) -> Bools:
-    item, rater = ratings.item, ratings.rater
+def _rulings(labels: LabelSet, time: Ints, gold: Bools) -> Bools:
+    item, rater = labels.item, labels.rater
     size = np.bincount(item)
     gold_time = np.zeros(len(size), dtype=np.int64)
     gold_time[item[gold]] = time[gold]
@@ -39,7 +40,7 @@ def _rulings(ratings: stats.Ratings, time: Ints, gold: Bools) -> Bools:
     could_be_extra = after_two & last & ~unusual[size[item] - 1]
 
     def count(mask: Bools) -> Ints:
-        return np.bincount(rater[mask], minlength=ratings.n_raters)
+        return np.bincount(rater[mask], minlength=labels.n_raters)
 
     n_gold, n_own, n_last = count(gold), count(~gold), count(after_two & last)
     labels_little_else = n_gold >= _NEARLY_ALL * (n_gold + n_own)

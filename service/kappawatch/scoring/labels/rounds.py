@@ -13,7 +13,8 @@ from kappawatch.store.labels.label_arrays import LabelArrays
 
 END = 2**62
 # Older labels that are sent again are a second round if this share keep their value, or if this share of them all are.
-_KEPT, _REDONE = 0.2, 0.9
+_KEPT = 0.2
+_REDONE = 0.9
 
 
 class Rounds:
@@ -22,37 +23,44 @@ class Rounds:
     def __init__(self, labels: LabelArrays) -> None:
         self._labels = labels
         self._owner, self._time, self._spelling = _versions(labels)
-        self._first = np.abs(labels.time)
+        self._first = labels.time.copy()
         np.minimum.at(self._first, self._owner, self._time)
 
     def during(self, applies: Bools, since: int, until: int = END) -> tuple[LabelArrays, int]:
-        """The labels of a period as they stood at its end, and how many older ones were only corrected in it.
+        """Return the labels first made between `since` and `until`, with the values that they had at `until`.
 
-        They are those first made in it, and those of a second round. Any that it does not apply to stay as well.
+        Older labels that were sent again are included only if they look like a second round. Labels outside the
+        `applies` mask are always kept. Also return how many edited older labels were left out.
         """
         labels, owner, time, first = self._labels, self._owner, self._time, self._first
-        before, after = self._value_at(since), np.where(applies, self._value_at(until), labels.spelling)
+        before = self._value_at(since)
+        after = np.where(applies, self._value_at(until), labels.spelling)
         older = applies & (first < since) & (before >= 0)
         touched = np.zeros(len(first), dtype=bool)
         touched[owner[(time >= since) & (time < until)]] = True
         redone = older & touched & (after >= 0)
         # A tool's only version of a label may be an edit, whose earlier value we never saw.
         seen_before = np.bincount(owner[time < since], minlength=len(first)) > 0
-        n_redone, n_kept = int(redone.sum()), int(np.sum(redone & seen_before & (before == after)))
+        n_redone = int(redone.sum())
+        n_kept = int(np.sum(redone & seen_before & (before == after)))
         is_round = n_kept >= _KEPT * n_redone or n_redone >= _REDONE * older.sum()
         made = ~older & (touched | ((first >= since) & (first < until)))
-        kept = ~applies | (after >= 0) & (made | (redone & is_round))
-        return replace(labels, spelling=after).where(kept), 0 if is_round else n_redone
+        in_period = made | redone if is_round else made
+        kept = ~applies | (in_period & (after >= 0))
+        n_left_out = 0 if is_round else n_redone
+        return replace(labels, spelling=after).where(kept), n_left_out
 
     def _value_at(self, moment: int) -> Ints:
-        value, earlier = self._labels.spelling.copy(), self._time < moment
+        """Return each label's spelling just before this moment, or -1 where it was retracted."""
+        value = self._labels.spelling.copy()
+        earlier = self._time < moment
         value[self._owner[::-1]] = self._spelling[::-1]  # the earliest that we have, where none is that old
         value[self._owner[earlier]] = self._spelling[earlier]
         return value
 
 
 def _versions(labels: LabelArrays) -> tuple[Ints, Ints, Ints]:
-    """Each version's place among the current labels, its time and its spelling (-1 retracts), oldest first."""
+    """Return each version's place among the current labels, its time and its spelling (-1 retracts), oldest first."""
     assert labels.changed is not None
     item, rater, spelling, time = labels.earlier
     size = int(max(labels.rater.max(initial=0), rater.max(initial=0))) + 1

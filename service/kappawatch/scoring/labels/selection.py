@@ -1,141 +1,197 @@
 """The human labels that the scores rest on."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.kinds.categorical import codes
-from kappawatch.scoring.kinds.categorical.coding import Coding
-from kappawatch.scoring.labels.question import Sheet
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.measurements import ClashingCodes
+from kappawatch.scoring.labels.question import UNKNOWN_TIME, QuestionLabels
+from kappawatch.scoring.messages import project as messages
+from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.messages.facts import Outliers
+from kappawatch.scoring.messages.reasons import Reason
 from kappawatch.stats.arrays import Bools, Ints, run_bounds
 from kappawatch.stats.caching import cached_property
+from kappawatch.store.projects.raters import Rater
 
 _SLIPS = 0.05  # the share of tie-breaks that may be out of pattern
-_STRETCHES, _STRETCH_ITEMS = 20, 200
+_MOST_PERIODS = 20  # that are searched for tie-breaks
+_ITEMS_A_PERIOD = 200
+_VISITORS_SHARE = 5  # a third rater has at least a fifth as many labels as the second
 
-_TIE_BREAKS = "Extra raters are evidently called in only when the first two disagree, which would inflate every score"
-_UNKNOWN_ORDER = (
-    f"{_TIE_BREAKS}, and the labels do not say which came first. Send labeled_at, mark the tie-breaks as "
-    "adjudication, exclude the tie-breaker, or set score_first."
-)
-_UNDECLARED = (
-    "The values are numbers, which may be codes or points on a rating scale, and the verdicts differ. Declare the "
-    "question's scale as nominal, ordinal, interval or ratio."
-)
+
+class ForeignCodes(NamedTuple):
+    """Raters who cannot be compared with the others, because they write the categories differently."""
+
+    raters: list[Rater]
+    reason: Reason
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Some of a sheet's human labels. `ratings` holds the pairable ones, coded by the categories that they use."""
+class ScoredLabels:
+    """Those of a question's labels that count."""
 
-    sheet: Sheet
-    mask: Bools  # over the sheet's labels; single ones included
-    pairable: Bools
-    coding: Coding
-    ratings: stats.Ratings
+    source: QuestionLabels
+    mask: Bools  # single labels included
+    is_pairable: Bools  # a mask of those on items that have two or more
+    pairable: LabelSet  # the same, narrowed to the answers that they give
     note: str | None = None  # how the labels were chosen
-    unfit: str | None = None  # why their design allows no verdict
+    design_fault: Reason | None = None  # in how the items were handed out
 
     @classmethod
-    def of(cls, sheet: Sheet, mask: Bools, note: str | None = None, unfit: str | None = None) -> "Selection":
-        everything = sheet.ratings
-        pairable = mask & (np.bincount(everything.item[mask], minlength=len(sheet.item_ids)) > 1)[everything.item]
-        ratings = everything.where(pairable)
-        used = np.bincount(ratings.category, minlength=ratings.n_categories) > 0
-        return cls(sheet, mask, pairable, sheet.coding.narrowed(used), sheet.coding.recoded(ratings, used), note, unfit)
+    def of(
+        cls, source: QuestionLabels, mask: Bools, note: str | None = None, design_fault: Reason | None = None
+    ) -> "ScoredLabels":
+        item = source.all.item
+        has_two = np.bincount(item[mask], minlength=source.n_items) > 1
+        is_pairable = mask & has_two[item]
+        return cls(source, mask, is_pairable, source.all.where(is_pairable).narrowed(), note, design_fault)
+
+    def without(self, raters: list[int]) -> "ScoredLabels":
+        """Return the labels that would count without these raters."""
+        mask = self.mask & ~np.isin(self.source.all.rater, raters)
+        return ScoredLabels.of(self.source, mask, self.note, self.design_fault)
 
     @cached_property
-    def time(self) -> Ints:
-        """Of each label in `ratings`."""
-        return self.sheet.time if self.ratings is self.sheet.ratings else self.sheet.time[self.pairable]
+    def made_at(self) -> Ints:
+        """When each pairable label was made, or UNKNOWN_TIME."""
+        made_at = self.source.made_at
+        return made_at if len(self.pairable) == len(made_at) else made_at[self.is_pairable]
 
     @cached_property
-    def withheld(self) -> str | None:
-        """Why no subject gets a verdict, if so."""
-        if self.foreign_codes:
-            return self.foreign_codes.message
-        return _UNDECLARED if self.coding.may_be_a_rating_scale else self.unfit
+    def timed_items(self) -> Ints:
+        """The codes of the pairable items that have a time, oldest first."""
+        codes = self.pairable.pairable_items
+        is_timed: Bools = self.source.item_time[codes] != UNKNOWN_TIME
+        return codes[is_timed]
 
-    @cached_property
-    def foreign_codes(self) -> codes.ForeignCodes | None:
-        return codes.among_humans(self.sheet, self.ratings, self.coding)
-
-    @cached_property
-    def foreign_outsiders(self) -> dict[int, codes.ForeignCodes]:
-        """By rater code: the models and gold raters whose codes are not the humans'."""
-        return codes.of_outsiders(self.sheet, self.mask)
+    @property
+    def has_enough_items(self) -> bool:
+        """Whether there are enough pairable items to judge the project."""
+        return len(self.pairable.pairable_items) >= self.source.policy.min_overlap
 
     @cached_property
     def is_team_of_two(self) -> bool:
-        """A visitor's few labels make no third rater."""
-        counts = np.sort(np.bincount(self.ratings.rater, minlength=3))
-        return bool(counts[-2] > 0 and counts[:-2].sum() < min(self.sheet.policy.min_overlap, counts[-2] / 5))
+        """Whether two raters gave the labels. A visitor's few make no third rater."""
+        *others, second, _ = np.sort(np.bincount(self.pairable.rater, minlength=3)).tolist()
+        return bool(sum(others) < min(self.source.policy.min_overlap, second / _VISITORS_SHARE))
+
+    @cached_property
+    def category_counts(self) -> dict[str, int]:
+        """How many labels choose each of the question's categories, those on single items included."""
+        categories = self.source.all.where(self.mask).categories
+        return dict(zip(categories.names, categories.counts().tolist(), strict=True))
+
+    @cached_property
+    def why_no_verdict(self) -> Reason | None:
+        """Why no subject at all can be judged, or None."""
+        if self.foreign_codes:
+            return self.foreign_codes.reason
+        if self.pairable.diagnostics.needs_a_scale:
+            return reasons.UNDECLARED_SCALE
+        return self.design_fault
+
+    def outliers(self, *, known: bool = False) -> Outliers | None:
+        """Return the values that distort the scores, or None. Those that are `known` are harder to forget."""
+        return self.pairable.diagnostics.outliers(known=known) if self.has_enough_items else None
+
+    @cached_property
+    def foreign_codes(self) -> ForeignCodes | None:
+        """The humans whose codes are not the other humans', or None."""
+        found = self.pairable.diagnostics.clashing_codes([rater.name for rater in self.source.raters])
+        return self._with_reason(found) if found else None
+
+    @cached_property
+    def foreign_outsiders(self) -> dict[int, ForeignCodes]:
+        """By rater code: the models and gold raters whose codes are not the humans'."""
+        source = self.source
+        codes = np.flatnonzero(source.has_role("model") | source.has_role("gold")).tolist()
+        found = source.all.diagnostics.clashing_codes_of({code: source.raters[code].name for code in codes}, self.mask)
+        return {code: self._with_reason(clash) for code, clash in found.items()}
+
+    def _with_reason(self, clash: ClashingCodes) -> ForeignCodes:
+        raters = [self.source.raters[code] for code in clash.raters]
+        return ForeignCodes(raters, reasons.clashing_codes([rater.role for rater in raters], clash.theirs, clash.usual))
 
     @cached_property
     def disputes(self) -> stats.Disputes:
-        """Coded like the whole sheet."""
-        return stats.Disputes.of(self.sheet.ratings.where(self.pairable), self.sheet.coding.scale)
+        """How disputed each pairable item is, with answers coded as in all of the question's labels."""
+        return self.source.all.where(self.is_pairable).disputes()
 
     @cached_property
     def gold_on_disputes(self) -> bool:
         """Whether gold falls on disputed items more often than chance explains."""
-        items = self.sheet.ratings.item[self.sheet.by_role("gold")]
+        items = self.source.all.item[self.source.by_role("gold")]
         return bool(len(items)) and self.disputes.overrepresented_in(items)
 
     @cached_property
     def models_on_disputes(self) -> Bools:
         """By rater code: the models that label only where the humans disagree, so that they cannot score well."""
-        found, ratings = self.sheet.has_role("model"), self.sheet.ratings
+        labels = self.source.all
+        found = self.source.has_role("model")
         for code in np.flatnonzero(found):
-            found[code] = self.disputes.alone_in(ratings.item[ratings.rater == code])
+            found[code] = self.disputes.alone_in(labels.item[labels.rater == code])
         return found
 
-    def without(self, raters: list[int]) -> "Selection":
-        return Selection.of(self.sheet, self.mask & ~np.isin(self.sheet.ratings.rater, raters), self.note, self.unfit)
 
+def select(source: QuestionLabels, chosen: Bools | None = None) -> ScoredLabels:
+    """Return the chosen labels, by default those of the humans who are not excluded, less rulings and tie-breaks."""
+    mask = source.votes if chosen is None else chosen & ~source.rulings
+    score_first = source.policy.score_first
+    if isinstance(score_first, int):
+        time = source.time[mask]
+        order = time if source.arrival is None else np.argsort(np.lexsort((source.arrival[mask], time)))
+        first = _first_labels(source, mask, order, score_first)
+        return ScoredLabels.of(source, first, messages.only_first_labels(score_first))
 
-def select(sheet: Sheet, chosen: Bools | None = None) -> Selection:
-    """The chosen labels, by default those of the humans who are not excluded, less rulings and tie-breaks."""
-    mask = sheet.votes if chosen is None else chosen & ~sheet.rulings
-    first = sheet.policy.score_first
-    if isinstance(first, int):
-        time = np.abs(sheet.time[mask])
-        order = time if sheet.arrival is None else np.argsort(np.lexsort((sheet.arrival[mask], time)))
-        note = f"Only each item's first {first} labels are scored, as score_first asks."
-        return Selection.of(sheet, _first(sheet, mask, order, first), note)
-
-    everyone = Selection.of(sheet, mask)
-    sizes = everyone.ratings.by_item().size
-    if first == "all" or not (np.any(sizes == 2) and np.any(sizes > 2)):
+    everyone = ScoredLabels.of(source, mask)
+    sizes = everyone.pairable.labels_per_pairable_item
+    some_have_extra_labels = np.any(sizes == 2) and np.any(sizes > 2)
+    if score_first == "all" or not some_have_extra_labels:
         return everyone
-    by_pattern = stats.tie_breaks_by_pattern(everyone.ratings)
-    if (by_pattern or _tie_breaks_by_order(everyone)) and _order_is_known(everyone):
-        note = f"{_TIE_BREAKS}. So only each item's first two labels are scored; the setting score_first changes that."
-        return Selection.of(sheet, _first(sheet, mask, np.abs(sheet.time[mask]), 2), note)
-    return replace(everyone, unfit=_UNKNOWN_ORDER) if by_pattern else everyone
+    by_pattern = everyone.pairable.shows_tie_breaks()
+    has_tie_breaks = by_pattern or _has_tie_breaks_by_order(everyone)
+    if has_tie_breaks and _order_is_known(everyone):
+        first = _first_labels(source, mask, source.time[mask], 2)
+        return ScoredLabels.of(source, first, messages.TIE_BREAKS_LEFT_OUT)
+    if by_pattern:
+        return replace(everyone, design_fault=reasons.UNORDERED_TIE_BREAKS)
+    return everyone
 
 
-def _tie_breaks_by_order(labels: Selection) -> bool:
-    """Over all items, or in any stretch of them: a calibration round that everyone labels must not hide the rest."""
-    items, item, order = labels.ratings.by_item().code, labels.ratings.item, np.abs(labels.time)
-    n_stretches = min(len(items) // _STRETCH_ITEMS, _STRETCHES)
-    stretches = [items, *(np.array_split(items, n_stretches) if n_stretches > 1 else [])]
-    masks = ((item >= stretch[0]) & (item <= stretch[-1]) for stretch in stretches)
-    return any(stats.tie_breaks_by_order(labels.ratings.where(mask), order[mask]) for mask in masks)
+def _has_tie_breaks_by_order(scored: ScoredLabels) -> bool:
+    """Return whether third labels follow disagreements, on all items or in any period.
+
+    A calibration round that everyone labels must not hide the rest.
+    """
+    labels = scored.pairable
+    items = labels.pairable_items
+    time = scored.source.time[scored.is_pairable]
+    n_periods = min(len(items) // _ITEMS_A_PERIOD, _MOST_PERIODS)
+    periods = np.array_split(items, n_periods) if n_periods > 1 else []
+    masks = ((labels.item >= period[0]) & (labels.item <= period[-1]) for period in (items, *periods))
+    return any(labels.where(mask).shows_tie_breaks_in(time[mask]) for mask in masks)
 
 
-def _first(sheet: Sheet, mask: Bools, order: Ints, n: int) -> Bools:
+def _first_labels(source: QuestionLabels, mask: Bools, order: Ints, n: int) -> Bools:
+    """Return a mask of each item's first `n` labels among those in `mask`."""
     first = mask.copy()
-    first[mask] = stats.first_labels(sheet.ratings.where(mask), order, n)
+    first[mask] = source.all.where(mask).first_on_each_item(order, n)
     return first
 
 
-def _order_is_known(labels: Selection) -> bool:
-    """Whether third labels came after second ones. Uploads may arrive in any order, so theirs must fit the pattern."""
-    order = np.lexsort((np.abs(labels.time), labels.ratings.item))
-    time, category = labels.time[order], labels.ratings.category[order]
-    bounds = run_bounds(labels.ratings.item[order])
-    first = bounds[:-1][np.diff(bounds) > 2]
-    doubtful = (time[first + 1] == time[first + 2]) | ((time[first + 2] < 0) & (category[first] == category[first + 1]))
-    return bool(doubtful.mean() <= _SLIPS)
+def _order_is_known(scored: ScoredLabels) -> bool:
+    """Return whether third labels came after second ones. Uploads may arrive in any order, so theirs must fit."""
+    labels = scored.pairable
+    time = scored.source.time[scored.is_pairable]
+    in_bulk = scored.source.in_bulk[scored.is_pairable]
+    order = np.lexsort((time, labels.item))
+    bounds = run_bounds(labels.item[order])
+    starts = bounds[:-1][np.diff(bounds) > 2]
+    first, second, third = order[starts], order[starts + 1], order[starts + 2]
+    at_once = (time[second] == time[third]) & (in_bulk[second] == in_bulk[third])
+    out_of_pattern = in_bulk[third] & (labels.answer[first] == labels.answer[second])
+    return bool(np.mean(at_once | out_of_pattern) <= _SLIPS)

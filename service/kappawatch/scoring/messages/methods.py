@@ -6,17 +6,20 @@ from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.scoring.messages.wording import counted, figure
 from kappawatch.scoring.results import Coefficient, Scores
 
+_DISTANCES = {"multilabel": "MASI distance"}  # where the scale's name does not say it
+
 
 def needs_a_scale(scores: Scores) -> bool:
-    return "Declare the question's scale" in (scores.reason or "")
+    """Return whether the scores get no verdict until the question's scale is declared."""
+    return scores.reason_code == "undeclared_scale"
 
 
 def methods_sentence(scores: Scores) -> str | None:
-    """Coefficient, weights and counts. None where alpha is undefined, or may be on the wrong scale."""
+    """Return the coefficients, weights and counts, or None if alpha is undefined or may be on the wrong scale."""
     if scores.krippendorff_alpha.value is None or needs_a_scale(scores):
         return None
     about = "" if scores.question == DEFAULT_QUESTION else f' on "{scores.question}"'
-    metric = "MASI distance" if scores.scale == "multilabel" else f"{scores.scale} metric"
+    metric = _DISTANCES.get(scores.scale, f"{scores.scale} metric")
     sentence = (
         f"Agreement{about} among {counted(scores.n_raters, 'rater')}, on the {counted(scores.n_items, 'item')} with "
         f"two or more labels ({counted(scores.n_labels - scores.n_single_items, 'label')}), was Krippendorff’s "
@@ -25,11 +28,12 @@ def methods_sentence(scores: Scores) -> str | None:
     name, kappa = ("Cohen’s", scores.cohen_kappa) if scores.n_raters == 2 else ("Fleiss’", scores.fleiss_kappa)
     if kappa.value is not None:
         weights = "unweighted" if scores.weights == "none" else f"{scores.weights} weights"
-        sentence += f" and {name} κ = {_estimate(kappa, 'MASI weights' if scores.scale == 'multilabel' else weights)}"
+        sentence += f" and {name} κ = {_estimate(kappa, weights)}"
     return f"{sentence}."
 
 
 def interval_sentence() -> str:
+    """Return how the intervals were computed."""
     return (
         "Confidence intervals are Wald intervals with large-sample standard errors over items, computed after adding "
         f"four pseudo-items (two agreeing, two disagreeing), by kappawatch {version('kappawatch')}."

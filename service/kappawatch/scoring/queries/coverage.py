@@ -4,6 +4,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from kappawatch.domain.declaration import Declaration
+from kappawatch.scoring.messages import project as messages
+from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Scores
 from kappawatch.store.labels import label_arrays
@@ -31,11 +33,11 @@ def unjudged_questions(connection: Connection, project_id: int) -> list[Unjudged
 
 def _why_unjudged(connection: Connection, question: Question) -> str | None:
     if question.unsupported:
-        return published.why_unsupported(question)
+        return reasons.unsupported(question.unsupported).text
     scores = next(iter(published.rows(connection, question, Scores)), None)
     if scores and (scores.n_labels or scores.n_unscored):
         return scores.reason
     if not label_arrays.count(connection, question.id):
         is_slip = question.declaration == Declaration()  # a mistyped name, whose labels have been retracted
-        return None if is_slip else "It has no labels yet."
-    return scores.reason if scores else "It has not been scored yet."
+        return None if is_slip else messages.NO_LABELS_YET
+    return scores.reason if scores else messages.NOT_SCORED_YET

@@ -1,9 +1,11 @@
 """Items with everyone's label: the ones that raters disagree on, and each one's majority."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 from sqlalchemy import Connection
 
 from kappawatch import stats
@@ -11,16 +13,17 @@ from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.labels import windows
-from kappawatch.scoring.labels.question import Sheet, load
-from kappawatch.scoring.labels.selection import Selection, select
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.labels.loading import load_labels
+from kappawatch.scoring.labels.question import QuestionLabels
+from kappawatch.scoring.labels.selection import ScoredLabels, select
+from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.queries.comparison import shared_labels
-from kappawatch.scoring.verdicts.subjects import Basis
-from kappawatch.scoring.verdicts.window import Assessment
+from kappawatch.scoring.results import AnswerValue
+from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.commonest import against_commonest
-from kappawatch.stats.estimates import number
+from kappawatch.stats.estimates import float_or_none
 from kappawatch.store.labels import ids
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -47,7 +50,7 @@ class ItemLabel(BaseModel):
     rater: str = Field(examples=["ana"])
     display_name: str | None
     role: Role
-    value: str | list[str] = Field(examples=["neutral"])
+    value: AnswerValue = Field(examples=["neutral"])
     scored: bool = Field(description="Whether it counts in the project's scores.")
     votes: bool = Field(description="Whether it counts in the majority, as a tie-break does too.")
 
@@ -57,100 +60,116 @@ class Item(BaseModel):
     url: str | None
     text: str | None
     disagreement: float | None = Field(description="The mean distance between two of its scored labels, from 0 to 1.")
-    majority: str | list[str] | None = Field(description="The most common vote. Null for a tie.")
+    majority: AnswerValue | None = Field(description="The most common vote. Null for a tie.")
     support: int = Field(description="How many chose the most common answer.")
     n_labels: int = Field(description="How many labels vote.")
     tied: bool
     labels: list[ItemLabel]
+    template: SkipJsonSchema[str] = Field(default="", exclude=True)  # by which its kind shows it on a page
 
 
 @dataclass(frozen=True)
-class Listing:
+class ItemListing:
     """Item codes in the order in which they are listed."""
 
-    sheet: Sheet
-    scored: Bools  # over the sheet's labels
+    source: QuestionLabels
+    is_scored: Bools  # a mask of the labels
     disagreement: Floats  # by item code; NaN with fewer than two scored labels
     codes: Ints
 
     @cached_property
-    def _tally(self) -> stats.ItemDisagreement:
-        return stats.item_disagreement(self.sheet.ratings.where(self.sheet.votes))
+    def _is_vote(self) -> Bools:
+        return self.source.votes
+
+    @cached_property
+    def _majorities(self) -> stats.ItemDisagreement:
+        return self.source.all.where(self._is_vote).majorities()
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def page(self, connection: Connection, after: tuple[int, ...], limit: int) -> list[tuple[tuple[int, ...], Item]]:
-        sheet, votes, start = self.sheet, self.sheet.votes, after[0] if after else 0
+        """Return some of the items, each with the place that the next page starts `after`."""
+        labels, item_ids = self.source.all, self.source.item_ids
+        start = after[0] if after else 0
         codes = self.codes[start : start + limit]
         by_item: dict[int, list[ItemLabel]] = {code: [] for code in codes.tolist()}
-        shown = np.flatnonzero(np.isin(sheet.ratings.item, codes))
-        for label in shown[np.argsort(sheet.ratings.rater[shown], kind="stable")].tolist():
-            rater, value = sheet.raters[sheet.ratings.rater[label]], sheet.coding.value(sheet.ratings.category[label])
-            about = {"rater": rater.name, "display_name": rater.display_name, "role": rater.role, "value": value}
-            counts = {"scored": bool(self.scored[label]), "votes": bool(votes[label])}
-            by_item[int(sheet.ratings.item[label])].append(ItemLabel.model_validate(about | counts))
-        details = ids.items_by_id(connection, sheet.item_ids[codes].tolist())
+        shown = np.flatnonzero(np.isin(labels.item, codes))
+        for label in shown[np.argsort(labels.rater[shown], kind="stable")].tolist():
+            by_item[int(labels.item[label])].append(self._label(label))
+        details = ids.items_by_id(connection, item_ids[codes].tolist())
         return [
-            ((position,), self._item(code, details[int(sheet.item_ids[code])], given))
+            ((position,), self._item(code, details[int(item_ids[code])], given))
             for position, (code, given) in enumerate(by_item.items(), start + 1)
         ]
 
+    def _label(self, index: int) -> ItemLabel:
+        labels = self.source.all
+        rater = self.source.raters[labels.rater[index]]
+        return ItemLabel(
+            rater=rater.name,
+            display_name=rater.display_name,
+            role=rater.role,
+            value=labels.value_of(labels.answer[index]),
+            scored=bool(self.is_scored[index]),
+            votes=bool(self._is_vote[index]),
+        )
+
     def _item(self, code: int, details: tuple[str, str | None, str | None], given: list[ItemLabel]) -> Item:
-        about = dict(zip(("item", "url", "text"), details, strict=True))
+        name, url, text = details
+        item = partial(Item, item=name, url=url, text=text, labels=given, template=self.source.kind.item_template)
         if not any(label.votes for label in given):
-            nothing = {"disagreement": None, "majority": None, "support": 0, "n_labels": 0, "tied": False}
-            return Item.model_validate(about | nothing | {"labels": given})
-        summary, row = self._tally, int(np.searchsorted(self._tally.item, code))
-        figures = {
-            "disagreement": number(self.disagreement[code]),
-            "majority": None if summary.tied[row] else self.sheet.coding.value(summary.majority[row]),
-            "support": int(summary.support[row]),
-            "n_labels": int(summary.n_labels[row]),
-            "tied": bool(summary.tied[row]),
-        }
-        return Item.model_validate(about | figures | {"labels": given})
+            return item(disagreement=None, majority=None, support=0, n_labels=0, tied=False)
+        found = self._majorities
+        row = int(np.searchsorted(found.item, code))
+        return item(
+            disagreement=float_or_none(self.disagreement[code]),
+            majority=None if found.tied[row] else self.source.all.value_of(found.majority[row]),
+            support=int(found.support[row]),
+            n_labels=int(found.n_labels[row]),
+            tied=bool(found.tied[row]),
+        )
 
 
-def majority(connection: Connection, project: Project, question: Question | None) -> Listing:
+def majority(connection: Connection, project: Project, question: Question | None) -> ItemListing:
     """List every item that has a vote, in the order in which the items were first seen, whatever starts scoring."""
-    sheet = load(connection, project, question)
-    whole = load(connection, project, question, whole=True) if sheet.start else sheet
-    scored = select(sheet).mask
-    if whole is not sheet:
-        scored = np.isin(_label_keys(whole), _label_keys(sheet)[scored])
-    codes = np.unique(whole.ratings.item[whole.votes])
-    return Listing(whole, scored, _disagreement(whole, scored), codes[np.argsort(whole.item_ids[codes])])
+    source = load_labels(connection, project, question)
+    is_scored = select(source).mask
+    if source.start:
+        scored_keys = _label_keys(source)[is_scored]
+        source = load_labels(connection, project, question, whole=True)
+        is_scored = np.isin(_label_keys(source), scored_keys)
+    codes = np.unique(source.all.item[source.votes])
+    disagreement = _disagreement(ScoredLabels.of(source, is_scored))
+    return ItemListing(source, is_scored, disagreement, codes[np.argsort(source.item_ids[codes])])
 
 
-def _label_keys(sheet: Sheet) -> Ints:
-    """Return a key for each label that is the same in any sheet of the question."""
-    return keys_of(sheet.item_ids[sheet.ratings.item], sheet.ratings.rater, len(sheet.raters))
+def _label_keys(source: QuestionLabels) -> Ints:
+    """Return a key for each label that is the same however the question was loaded."""
+    return keys_of(source.item_ids[source.all.item], source.all.rater, len(source.raters))
 
 
-def disagreements(sheet: Sheet, window: Window, only: ItemFilter) -> Listing:
-    """The most disputed first, and among equals the latest."""
+def disagreements(source: QuestionLabels, window: Window, only: ItemFilter) -> ItemListing:
+    """List the disputed items that pass the filter: the most disputed first, and among equals the latest."""
     _check(only)
-    labels = select(sheet)
-    assessment = Assessment(Basis(labels, window))
-    by_item = _disagreement(sheet, labels.mask)
+    scored = select(source)
+    verdicts = WindowVerdicts(WindowLabels(scored, window))
+    by_item = _disagreement(scored)
     disagreement = np.nan_to_num(by_item)
     if only.rater is not None:
-        codes = _of_rater(assessment, only.rater, only)
+        codes = _of_rater(verdicts, only.rater, only)
     elif only.category is not None:
-        codes = _of_category(assessment, only.category, only.confused_with)
+        codes = _of_category(verdicts, only.category, only.confused_with)
     else:
-        codes = _of_pair(sheet, only.a, only.b, only) if only.a and only.b else np.flatnonzero(disagreement > 0)
-        if window == "recent":
-            codes = codes[codes >= windows.first_recent_item(labels, assessment.basis.size)]
-    return Listing(sheet, labels.mask, by_item, codes[np.lexsort((-codes, -disagreement[codes]))])
+        codes = _of_pair(source, only.a, only.b, only) if only.a and only.b else np.flatnonzero(disagreement > 0)
+        codes = codes[codes >= verdicts.window.first_item]
+    return ItemListing(source, scored.mask, by_item, codes[np.lexsort((-codes, -disagreement[codes]))])
 
 
-def _disagreement(sheet: Sheet, scored: Bools) -> Floats:
-    labels = Selection.of(sheet, scored)
-    found = stats.item_disagreement(labels.ratings, labels.coding.scale)
-    by_item = np.full(len(sheet.item_ids), np.nan)
-    by_item[found.item] = found.disagreement
+def _disagreement(scored: ScoredLabels) -> Floats:
+    """Return the disagreement by item code, with NaN where an item is not pairable."""
+    by_item = np.full(scored.source.n_items, np.nan)
+    by_item[scored.pairable.pairable_items] = scored.pairable.measure_items()
     return by_item
 
 
@@ -168,53 +187,62 @@ def _check(only: ItemFilter) -> None:
         )
 
 
-def _of_rater(assessment: Assessment, name: str, only: ItemFilter) -> Ints:
-    sheet = assessment.basis.sheet
-    code = sheet.code_of(name)
-    section = assessment.against_gold_of(code) if only.against_gold else assessment.against_humans_of(code)
-    own, others = section.sides(code)
-    coding = section.coding
-    if only.picks is not None:
-        own = own.where(own.category == coding.answer_code(only.picks))
-    if only.others_pick is not None:
-        found = against_commonest(own, others)
-        is_wanted = (found.commonest == coding.answer_code(only.others_pick)) & (found.commonest != found.own)
-        return np.unique(found.item[is_wanted])
-    answer = np.full(len(sheet.item_ids), -1)
-    answer[own.item] = own.category
-    faced = answer[others.item]
-    return np.unique(others.item[(faced >= 0) & (faced != others.category)])
+def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
+    code = verdicts.source.code_of(name)
+    subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
+    own, others = subjects.sides(code)
+    own = _giving(own, only.picks)
+    if only.others_pick is None:
+        mine, theirs = _on_shared_items(own, others, verdicts.source.n_items)
+        return np.unique(others.item[theirs[own.differ(own.answer[mine], others.answer[theirs])]])
+    answer = own.find_answer(only.others_pick)
+    return own.item[:0] if answer is None else own.items_overruled_by(others, answer)
 
 
-def _of_pair(sheet: Sheet, a: str, b: str, only: ItemFilter) -> Ints:
-    codes = [sheet.code_of(a), sheet.code_of(b)]
-    labels = shared_labels(sheet, codes)
-    answers = np.full((2, len(sheet.item_ids)), -1)
-    for row, code in zip(answers, codes, strict=True):
-        own = labels.ratings.rater == code
-        row[labels.ratings.item[own]] = labels.ratings.category[own]
-    wanted: Bools = np.all(answers >= 0, axis=0)
-    for row, value in zip(answers, (only.a_value, only.b_value), strict=True):
-        if value is not None:
-            wanted &= row == labels.coding.answer_code(value)
-    if only.a_value is None or only.b_value is None:  # a cell on the diagonal is listed when asked for
-        wanted &= answers[0] != answers[1]
-    return np.flatnonzero(wanted)
+def _of_pair(source: QuestionLabels, a: str, b: str, only: ItemFilter) -> Ints:
+    codes = [source.code_of(a), source.code_of(b)]
+    labels = shared_labels(source, codes).pairable
+    first = _giving(labels.where(labels.rater == codes[0]), only.a_value)
+    second = _giving(labels.where(labels.rater == codes[1]), only.b_value)
+    of_first, of_second = _on_shared_items(first, second, source.n_items)
+    items = second.item[of_second]
+    if only.a_value is not None and only.b_value is not None:  # a cell on the diagonal is listed when asked for
+        return items
+    return items[labels.differ(first.answer[of_first], second.answer[of_second])]
 
 
-def _of_category(assessment: Assessment, category: str, confused_with: str | None) -> Ints:
-    labels = assessment.basis.labels
-    ratings, coding, size = labels.ratings, labels.coding, len(labels.sheet.item_ids)
-    if labels.sheet.coding.category_index(category) is None:
+def _giving(labels: LabelSet, name: str | None) -> LabelSet:
+    """Return the labels that give the answer with this name, or with None all."""
+    if name is None:
+        return labels
+    answer = labels.find_answer(name)
+    return labels.where(np.zeros(len(labels), dtype=bool) if answer is None else labels.answer == answer)
+
+
+def _on_shared_items(own: LabelSet, others: LabelSet, n_items: int) -> tuple[Ints, Ints]:
+    """Return the indices of one rater's label and of another label, for each two that are on the same item."""
+    label_on_item = np.full(n_items, -1)
+    label_on_item[own.item] = np.arange(len(own))
+    faced = label_on_item[others.item]
+    is_shared = faced >= 0
+    return faced[is_shared], np.flatnonzero(is_shared)
+
+
+def _of_category(verdicts: WindowVerdicts, category: str, confused_with: str | None) -> Ints:
+    labels, n_items = verdicts.scored.pairable, verdicts.source.n_items
+    if verdicts.source.all.categories.find(category) is None:
         raise NotFoundError(f'This question has no category "{category}".')
 
-    def votes(name: str) -> Ints:
-        chooses = coding.choosing(coding.category_index(name))
-        return np.bincount(ratings.item[chooses[ratings.category]], minlength=size)
+    def votes_for(name: str) -> Ints:
+        index = labels.categories.find(name)
+        if index is None:
+            return np.zeros(n_items, dtype=np.int64)
+        return np.bincount(labels.item[labels.categories.labels_choosing(index)], minlength=n_items)
 
-    chosen, index = votes(category), coding.category_index(category)
-    wanted = (chosen > 0) & (chosen < np.bincount(ratings.item, minlength=size))
+    votes = votes_for(category)
+    is_wanted = (votes > 0) & (votes < np.bincount(labels.item, minlength=n_items))
     if confused_with is not None:
-        wanted &= votes(confused_with) > 0
-    codes = np.flatnonzero(wanted)
-    return codes if index is None else codes[codes >= assessment.categories.first_item[index]]
+        is_wanted &= votes_for(confused_with) > 0
+    codes = np.flatnonzero(is_wanted)
+    index = labels.categories.find(category)
+    return codes if index is None else codes[codes >= verdicts.categories.first_item[index]]

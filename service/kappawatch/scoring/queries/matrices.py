@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kappawatch.scoring.kinds.categorical.coding import Coding
-from kappawatch.scoring.queries.comparison import Comparison
+from kappawatch.scoring.labels.question import QuestionLabels
+from kappawatch.scoring.results import RaterComparison
+from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.raters import RaterSubjects
-from kappawatch.scoring.verdicts.window import Assessment
 from kappawatch.stats.arrays import Bools, Floats
-from kappawatch.stats.commonest import against_commonest
 
 _MOST_NAMES = 16
 _AGREEMENT_WEIGHT = 0.001  # of a disagreement's, so that it only breaks ties
@@ -27,10 +26,10 @@ class ConfusionCounts:
     n_left_out: int
 
 
-def of_pair(comparison: Comparison, coding: Coding) -> ConfusionCounts | None:
+def of_pair(comparison: RaterComparison, source: QuestionLabels) -> ConfusionCounts | None:
     """Return the counts of `a`'s answers (rows) against `b`'s, or None if they would show no pattern."""
     confusion = comparison.confusion
-    if confusion is None or not comparison.overlap or not coding.answers_recur:
+    if confusion is None or not comparison.overlap or not source.all.diagnostics.answers_recur:
         return None
     counts = sparse.csr_array(np.array(confusion.counts))
     return _cut_down(confusion.categories, counts, _disagreements(counts))
@@ -38,32 +37,26 @@ def of_pair(comparison: Comparison, coding: Coding) -> ConfusionCounts | None:
 
 def of_rater(raters: RaterSubjects, code: int) -> ConfusionCounts | None:
     """Return the counts of a rater's answers (rows) against the others' commonest, or None if they show no pattern."""
-    coding = raters.coding
     own, others = raters.sides(code)
-    if not coding.answers_recur or not len(own):
+    table = own.diagnostics.counts_against(others)
+    if table is None:
         return None
-    found = against_commonest(own, others)
-    size = len(coding.answers)
-    counts = sparse.csr_array((np.ones(len(found.item)), (found.own, found.commonest)), (size, size))
-    return _cut_down([coding.name(answer) for answer in range(size)], counts, _disagreements(counts))
+    return _cut_down(table.names, table.counts, _disagreements(table.counts))
 
 
-def of_category(assessment: Assessment, category: str) -> ConfusionCounts | None:
+def of_category(subjects: CategorySubjects, category: str) -> ConfusionCounts | None:
     """Return the counts of items on which only some chose the row's category, and some the column's.
 
     The diagonal counts the items on which all chose it. The names kept are those most confused with `category`.
     Return None for an unknown category or a continuous scale.
     """
-    labels = assessment.basis.labels
-    ratings, coding = labels.ratings, labels.coding
-    index = coding.category_index(category)
-    if index is None or coding.scale.continuous:
+    labels = subjects.scored.pairable
+    index = labels.categories.find(category)
+    if index is None or labels.categories.are_continuous:
         return None
-    shape = len(labels.sheet.item_ids), len(coding.answers)
-    votes = sparse.csr_array((np.ones(len(ratings)), (ratings.item, ratings.category)), shape)
-    chosen = sparse.coo_array(votes if coding.scale.members is None else votes @ coding.scale.members)
-    in_window = chosen.row >= assessment.categories.first_item[chosen.col]
-    unanimous = chosen.data == votes.sum(axis=1)[chosen.row]
+    chosen = sparse.coo_array(labels.categories.counts_by_item())
+    in_window = labels.pairable_items[chosen.row] >= subjects.first_item[chosen.col]
+    unanimous = chosen.data == labels.labels_per_pairable_item[chosen.row]
 
     def indicator(wanted: Bools) -> Any:
         return sparse.csr_array((wanted.astype(float), (chosen.row, chosen.col)), chosen.shape)
@@ -72,7 +65,7 @@ def of_category(assessment: Assessment, category: str) -> ConfusionCounts | None
     counts += sparse.diags_array(indicator(in_window & unanimous).sum(axis=0) - counts.diagonal())
     priority = counts.tocsr()[[index]].toarray()[0]
     priority[index] = np.inf
-    return _cut_down(coding.categories, counts, priority)
+    return _cut_down(labels.categories.names, counts, priority)
 
 
 def _disagreements(counts: Any) -> Floats:

@@ -6,11 +6,12 @@ import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.labels.question import Period, load, load_periods
+from kappawatch.scoring.labels.loading import Period, load_labels, load_periods
+from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.results import Scores
 from kappawatch.scoring.verdicts.project import ProjectSubject
-from kappawatch.scoring.verdicts.subjects import Basis
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 
@@ -23,12 +24,17 @@ def scores(
     raters: Sequence[str],
     period: Period,
 ) -> Scores:
-    """Raters who are named count whatever their role. Names may also be joined by commas."""
-    labels = (
-        next(load_periods(connection, project, question, [period]))
-        if any(period)
-        else load(connection, project, question)
-    )
-    names = [name for given in raters for name in ([given] if given in labels.rater_codes else given.split(","))]
-    chosen = np.isin(labels.ratings.rater, [labels.code_of(name) for name in names]) if names else None
-    return ProjectSubject(Basis(select(labels, chosen), window)).scores()
+    """Return the project's scores in a period. If raters are named, only they count, whatever their role."""
+    if any(period):
+        source = next(load_periods(connection, project, question, [period]))
+    else:
+        source = load_labels(connection, project, question)
+    codes = [code for given in raters for code in _codes_of(source, given)]
+    chosen = np.isin(source.all.rater, codes) if codes else None
+    return ProjectSubject(WindowLabels(select(source, chosen), window)).scores()
+
+
+def _codes_of(source: QuestionLabels, given: str) -> list[int]:
+    """Return the code of the rater with this name, or else of each name between its commas."""
+    names = [given] if given in source.rater_codes else given.split(",")
+    return [source.code_of(name) for name in names]

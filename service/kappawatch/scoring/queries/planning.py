@@ -40,13 +40,13 @@ class GoalWithShares(Goal):
     marginals: Annotated[list[FiniteFloat], Field(description="Each category's share, as fractions or percentages.")]
 
 
-class Plan(BaseModel):
+class SamplePlan(BaseModel):
     n: int = Field(description="Items that two raters must both label.", examples=[136])
     n_with_dropout: int = Field(description="Items to start with.", examples=[136])
     marginals: list[float]
 
 
-def plan(goal: Goal, marginals: list[float], names: Mapping[str, str] | None = None) -> Plan:
+def plan(goal: Goal, marginals: list[float], names: Mapping[str, str] | None = None) -> SamplePlan:
     """Return the items needed. A refusal calls `kappa0`, `kappa1` and `marginals` by these `names`, if given."""
     if len(marginals) > limits.PLANNED_CATEGORIES:
         raise InvalidInputError(f"The planner takes at most {limits.PLANNED_CATEGORIES} categories.")
@@ -55,7 +55,7 @@ def plan(goal: Goal, marginals: list[float], names: Mapping[str, str] | None = N
         found = stats.sample_size(fractions, **goal.model_dump(exclude={"marginals"}))
     except stats.PlanError as error:
         raise InvalidInputError(f"{error.worded(names or {})}.") from None
-    return Plan(n=found.n, n_with_dropout=found.n_with_dropout, marginals=fractions)
+    return SamplePlan(n=found.n, n_with_dropout=found.n_with_dropout, marginals=fractions)
 
 
 def curve(goal: Goal, marginals: list[float]) -> list[tuple[float, int]]:

@@ -7,8 +7,10 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring.labels import question as sheet
+from kappawatch.scoring.labels.loading import no_labels
 from kappawatch.scoring.labels.selection import select
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.results import (
     Category,
     Confusion,
@@ -16,12 +18,13 @@ from kappawatch.scoring.results import (
     HistoryPoint,
     MarkerScores,
     Pair,
+    PeriodScores,
     RaterScores,
     Scores,
-    Stretch,
+    StoredScores,
     Unscored,
 )
-from kappawatch.scoring.verdicts.window import assess
+from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import markers
 from kappawatch.store.projects.projects import Project
@@ -38,7 +41,7 @@ _LISTS: dict[type[BaseModel], ListName] = {
     RaterScores: "raters",
     Confusion: "confusions",
     Flag: "flags",
-    Stretch: "trend",
+    PeriodScores: "trend",
     MarkerScores: "markers",
 }
 _ALL = 2**31 - 1
@@ -53,11 +56,17 @@ def page(
     after: tuple[int, ...],
     limit: int,
 ) -> list[tuple[tuple[int, ...], Row]]:
-    """Rows of the list that holds this model, each with the place that the next page starts `after`."""
+    """Return rows of the list that holds this model, each with the place that the next page starts `after`."""
     if question is None:
         return []
     found = lists.page(connection, question.id, window, _LISTS[model], only, after[0] if after else 0, limit)
-    return [((position,), model.model_validate_json(body)) for position, body in found]
+    return [((position,), _parse(model, body)) for position, body in found]
+
+
+def _parse(model: type[Row], body: str) -> Row:
+    if model is Scores:
+        return model(**vars(StoredScores.model_validate_json(body)))
+    return model.model_validate_json(body)
 
 
 def rows(
@@ -68,14 +77,14 @@ def rows(
     only: ResultFilter | None = None,
     limit: int = _ALL,
 ) -> list[Row]:
-    """The same from the start, without places."""
+    """Return the first rows of the list that holds this model."""
     return [row for _, row in page(connection, question, window, model, only or ResultFilter(), (), limit)]
 
 
 def scores(
     connection: Connection, project: Project, question: Question | None, window: Window, now: datetime
 ) -> Scores:
-    """Before the first recompute, these are the scores of no labels."""
+    """Return the published scores with their freshness. Before the first recompute they are those of no labels."""
     found = [] if question and question.unsupported else rows(connection, question, Scores, window)
     published = found[0] if found else _of_no_labels(connection, project, question, window)
     freshness = recomputes.freshness(connection, project.id, now)
@@ -89,7 +98,7 @@ def scores(
 
 
 def marker_scores(connection: Connection, project: Project, question: Question | None) -> list[MarkerScores]:
-    """Every marker as it is now, with its scores once they have been computed."""
+    """Return every marker as it is now, with its scores once they have been computed."""
     scored = {row.id: row for row in rows(connection, question, MarkerScores)}
     return [
         scored[marker.id].model_copy(update=vars(marker)) if marker.id in scored else MarkerScores(**vars(marker))
@@ -108,7 +117,7 @@ def history_page(
     until: datetime | None,
     limit: int,
 ) -> list[HistoryPoint]:
-    """Oldest first. Each marker stands with the first point that follows it."""
+    """Return a subject's past scores, oldest first. Each marker stands with the first point that follows it."""
     if question is None:
         return []
     after = since - timedelta(microseconds=1) if since else None
@@ -121,16 +130,15 @@ def history_page(
     return points
 
 
-def why_unsupported(question: Question) -> str:
-    return f"These labels are kept, but cannot be scored: {question.unsupported}."
-
-
 def _of_no_labels(connection: Connection, project: Project, question: Question | None, window: Window) -> Scores:
-    nothing = assess(select(sheet.empty(project, question)))[window].project.scores()
+    nothing = ProjectSubject(WindowLabels(select(no_labels(project, question)), window)).scores()
     if question and question.unsupported:
         count = label_arrays.count(connection, question.id)
-        nothing.n_unscored, nothing.unscored = count, [Unscored(reason=question.unsupported, count=count)]
-        nothing.reason = nothing.message = why_unsupported(question)
+        reason = reasons.unsupported(question.unsupported)
+        nothing.n_unscored = count
+        nothing.unscored = [Unscored(reason=question.unsupported, count=count)]
+        nothing.reason = nothing.message = reason.text
+        nothing.reason_code = reason.code
     return nothing
 
 

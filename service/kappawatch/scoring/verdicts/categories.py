@@ -1,206 +1,180 @@
 """Categories as subjects, each against all the others together."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain import limits
-from kappawatch.scoring.labels import windows
-from kappawatch.scoring.messages import wording
-from kappawatch.scoring.messages.wording import quoted
-from kappawatch.scoring.results import Category, Coefficient, Verdict
+from kappawatch.scoring.kinds.extras import Categories
+from kappawatch.scoring.kinds.measurements import CategoryMeasurements, MixUp
+from kappawatch.scoring.labels import runs, windows
+from kappawatch.scoring.messages import categories as messages
+from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.messages.reasons import Reason
+from kappawatch.scoring.results import Category, Coefficient, CoefficientName
 from kappawatch.scoring.verdicts import evidence
-from kappawatch.scoring.verdicts.evidence import Judged
-from kappawatch.scoring.verdicts.subjects import Subjects, coefficients
+from kappawatch.scoring.verdicts.evidence import Statuses
+from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.estimates import number
+from kappawatch.stats.estimates import float_or_none
 
 LABELS_NEEDED = 10
-_ORDERED = "Categories on an ordered scale are not judged one by one, because that would count near misses as errors."
-_BINARY = "With two categories this is the project's own score, so it is judged as the project."
 
 
 class CategorySubjects(Subjects):
-    """Indexed like the selection's categories, which are the declared ones or else those on pairable items."""
+    """Indexed like `names`, which are the declared categories or else those on pairable items."""
 
     kind = "category"
 
     @property
+    def _categories(self) -> Categories:
+        return self.scored.pairable.categories
+
+    @property
     def names(self) -> list[str]:
-        return self.basis.labels.coding.categories
+        return self._categories.names
 
     @cached_property
-    def _windows(self) -> tuple[Ints, Ints]:
-        return windows.of_categories(self.basis.labels, self.basis.size)
+    def _recent_windows(self) -> windows.CategoryWindows:
+        return windows.of_categories(self.scored, self.window.size)
 
     @property
     def first_item(self) -> Ints:
-        return self._windows[0] if self.basis.recent else np.zeros(len(self.names), dtype=np.int64)
+        """The code of the first item in each category's window."""
+        if self.window.is_recent:
+            return self._recent_windows.first_item
+        return np.zeros(len(self.names), dtype=np.int64)
 
     @cached_property
-    def agreement(self) -> stats.CategoryAgreement:
-        labels = self.basis.labels
-        first = self.first_item if self.basis.recent else None
-        return stats.category_agreement(labels.ratings, labels.coding.scale, first_item=first)
+    def measurements(self) -> CategoryMeasurements:
+        return self._categories.measure(self.first_item if self.window.is_recent else None)
 
-    @cached_property
-    def _counts(self) -> dict[str, int]:
-        """Over all labels, those on single items included."""
-        sheet = self.basis.sheet
-        counts = sheet.coding.count_categories(sheet.ratings.category[self.basis.labels.mask])
-        return dict(zip(sheet.coding.categories, counts.tolist(), strict=True))
+    @property
+    def judged_by(self) -> CoefficientName:
+        return self.measurements.judged_by
 
     @cached_property
     def _n_labels(self) -> int:
-        return int(self.basis.labels.mask.sum())
+        return int(self.scored.mask.sum())
 
-    def share(self, name: str) -> float:
-        return self._counts[name] / max(self._n_labels, 1)
+    def _share(self, name: str) -> float:
+        return self.scored.category_counts[name] / max(self._n_labels, 1)
+
+    def _is_rare(self, name: str) -> bool:
+        return self._share(name) < self.policy.rare_below
 
     @cached_property
     def rare(self) -> Bools:
-        return np.array([self.share(name) < self.basis.policy.rare_below for name in self.names], dtype=bool)
+        return np.array([self._is_rare(name) for name in self.names], dtype=bool)
 
     @cached_property
-    def is_binary(self) -> bool:
-        labels = self.basis.labels
-        return labels.coding.scale_name != "multilabel" and np.count_nonzero(labels.ratings.by_item().totals) == 2
-
-    @cached_property
-    def judged(self) -> Judged:
-        basis, found = self.basis, self.agreement
-        thresholds = np.array(basis.policy.thresholds_of_categories(self.names))
-        enough = (found.count >= LABELS_NEEDED) & (found.kappa.n >= basis.policy.min_overlap)
-        enough &= not basis.labels.coding.scale.ordered
-        if self.is_binary:
-            enough &= (
-                self.rare | (found.kappa.value >= thresholds) | (thresholds > basis.policy.threshold_of("project"))
-            )
-        if basis.recent:
-            looks = evidence.looks_at_recent(self._windows[1], np.maximum(found.count, 1))
+    def statuses(self) -> Statuses:
+        found = self.measurements
+        thresholds = np.array(self.policy.thresholds_of_categories(self.names))
+        eligible = (found.count >= LABELS_NEEDED) & (found.score.n >= self.policy.min_overlap)
+        if self._categories.are_ordered:
+            eligible[:] = False
+        if self._categories.are_binary:  # a flag would only repeat the project's
+            is_stricter = thresholds > self.policy.threshold_of("project")
+            eligible &= self.rare | is_stricter | (found.score.value >= thresholds)
+        if self.window.is_recent:
+            looks = evidence.looks_at_recent(self._recent_windows.seen, np.maximum(found.count, 1))
         else:
             looks = evidence.looks_at_all(found.n_items)
-        return basis.judge(found.kappa, thresholds, enough, looks)
+        return Statuses.of(self.window, found.score, thresholds, eligible, looks)
 
-    def missing(self, index: int) -> str:
-        count, score = int(self.agreement.count[index]), self.judged.score[index]
-        if self.basis.labels.coding.scale.ordered:
-            return _ORDERED
-        if score.n >= self.basis.policy.min_overlap and count < LABELS_NEEDED:
-            return _too_few(count)
-        return (
-            _BINARY if score.n >= self.basis.policy.min_overlap and score.value is not None else super().missing(index)
-        )
+    def _own_reason(self, index: int) -> Reason:
+        if self._categories.are_ordered:
+            return reasons.ORDERED_CATEGORIES
+        count = int(self.measurements.count[index])
+        score = self.statuses.score[index]
+        has_enough_items = score.n >= self.policy.min_overlap
+        if has_enough_items and count < LABELS_NEEDED:
+            return reasons.too_few_labels(count, LABELS_NEEDED)
+        if has_enough_items and score.value is not None:
+            return reasons.BINARY_CATEGORIES
+        return super()._own_reason(index)
 
-    def subject(self, index: int) -> list[str]:
+    def names_of(self, index: int) -> list[str]:
         return [self.names[index]]
 
-    def find(self, subject: list[str]) -> int | None:
-        return self.basis.labels.coding.category_index(subject[0])
+    def find(self, names: list[str]) -> int | None:
+        return self._categories.find(names[0])
 
     def describe(self, index: int) -> str:
         name = self.names[index]
-        what = f"{'rare ' * bool(self.rare[index])}category {quoted(name)} ({self.share(name):.1%} of the labels)"
-        return f"The raters agree on the {what} at kappa {self._stands(index)}."
+        return messages.describe(name, self.judged_score(index), share=self._share(name), is_rare=self._is_rare(name))
 
     def advise(self, index: int) -> str:
-        advice = (
-            f"When one rater picks it, another does too {self.agreement.specific_agreement[index]:.0%} of the time."
-        )
-        if index not in self._confused:
-            return f"{advice} Read the items where only some pick it, and give the guideline examples of it."
-        other, n_items = self._confused[index]
-        return (
-            f"{advice} It is most often confused with {quoted(self.names[other])}. {wording.read_those(n_items)}, and "
-            "give the guideline examples that tell the two apart."
-        )
+        specific_agreement = self.measurements.specific_agreement[index]
+        if mix_up := self._mix_ups.get(index):
+            return messages.advise_on_mix_up(specific_agreement, self.names[mix_up.category], mix_up.n_items)
+        return messages.advise(specific_agreement)
 
-    def untested(self, index: int) -> str | None:
-        labels = self.basis.labels
-        run = windows.items_without(labels, labels.coding.choosing(index)[labels.ratings.category])
-        return f"Nobody has picked it on the last {run:,} shared items." if run else super().untested(index)
+    def why_untested(self, index: int) -> str | None:
+        run = runs.items_without(self.scored, self._categories.labels_choosing(index))
+        return messages.unused_lately(run) if run else super().why_untested(index)
 
     def items_filter(self, index: int) -> dict[str, str]:
-        other = {"confused_with": self.names[self._confused[index][0]]} if index in self._confused else {}
-        return {"category": self.names[index], **other}
-
-    def confused_with(self, index: int) -> tuple[int, int] | None:
-        """Return the category that is chosen in this one's place on most items of its window, and on how many."""
-        labels = self.basis.labels
-        members = labels.coding.scale.members
-        if members is None:
-            return self._confused.get(index)
-        # One label holds this category and not the other, and another label holds the other and not this one.
-        items = labels.ratings.by_item()
-        in_window = items.code[items.cell_item] >= self.first_item[index]
-        holds_it = labels.coding.choosing(index)[items.cell_category]
-        holding = np.where(holds_it, items.cell_count, 0.0)
-        n_holding, beside = items.per_item(holding), items.matrix(holding) @ members
-        instead = (items.matrix((in_window & ~holds_it).astype(float)) @ members).tocoo()
-        if not instead.nnz:
-            return None
-        swapped = (instead.data > 0) & (beside[instead.row, instead.col] < n_holding[instead.row])
-        counts = np.bincount(instead.col[swapped], minlength=1)
-        return (int(counts.argmax()), int(counts.max())) if counts.any() else None
+        only = {"category": self.names[index]}
+        if mix_up := self._mix_ups.get(index):
+            only["confused_with"] = self.names[mix_up.category]
+        return only
 
     @cached_property
-    def _confused(self) -> dict[int, tuple[int, int]]:
-        """For each category, the one that shares most items of its window with it, and how many."""
-        labels = self.basis.labels
-        if not labels.coding.answers_recur:
-            return {}
-        items = labels.ratings.by_item()
-        given = items.matrix(np.ones(len(items.cell_count)))
-        in_window = items.matrix((items.code[items.cell_item] >= self.first_item[items.cell_category]).astype(float))
-        together = (in_window.T @ given).tocoo()
-        order = np.lexsort((-together.col, together.data))
-        order = order[(together.row != together.col)[order] & (together.data[order] > 0)]
-        cells = zip(
-            *(part[order].astype(int).tolist() for part in (together.row, together.col, together.data)), strict=True
-        )
-        return {row: (column, count) for row, column, count in cells}  # the largest comes last
+    def _mix_ups(self) -> Mapping[int, MixUp]:
+        return self._categories.mix_ups(self.first_item)
+
+    def mix_up_of(self, index: int) -> MixUp | None:
+        """Return the category that is chosen in this one's place on most items of its window, or None."""
+        return self._mix_ups.get(index) or self._categories.search_mix_up(index, self.first_item)
 
     def rows(self) -> list[Category]:
-        """In the scale's order. Continuous values have no categories."""
-        if self.basis.sheet.coding.scale.continuous:
+        """Return the commonest categories in the scale's order. Continuous values have none."""
+        if self.source.all.categories.are_continuous:
             return []
+        counts = self.scored.category_counts
         index_of = {name: index for index, name in enumerate(self.names)}
-        shown = [name for name, count in self._counts.items() if count or name in index_of]
-        kept = set(sorted(shown, key=self._counts.__getitem__, reverse=True)[: limits.CATEGORIES])
-        kappas = coefficients(self.agreement.kappa)
+        known = [name for name, count in counts.items() if count or name in index_of]
+        commonest = set(sorted(known, key=counts.__getitem__, reverse=True)[: limits.CATEGORIES])
+        scores = Coefficient.of_each(self.measurements.score)
         return [
-            self._row(index_of[name], kappas[index_of[name]]) if name in index_of else self._unpaired_row(name)
-            for name in shown
-            if name in kept
+            self._row(index_of[name], scores[index_of[name]]) if name in index_of else self._unpaired_row(name)
+            for name in known
+            if name in commonest
         ]
 
-    def _row(self, index: int, kappa: Coefficient) -> Category:
-        found, name = self.agreement, self.names[index]
+    def _row(self, index: int, score: Coefficient) -> Category:
+        found, name = self.measurements, self.names[index]
+        is_recent = self.window.is_recent
+        mix_up = self._mix_ups.get(index)
         return Category(
             **vars(self.verdict(index)),
             category=name,
-            count=int(found.count[index]) if self.basis.recent else self._counts[name],
+            count=int(found.count[index]) if is_recent else self.scored.category_counts[name],
             n_pairable=int(found.count[index]),
-            prevalence=number(found.prevalence[index]) if self.basis.recent else self.share(name),
-            rare=bool(self.rare[index]),
-            kappa=kappa,
-            specific_agreement=number(found.specific_agreement[index]),
-            confused_with=self.names[self._confused[index][0]] if index in self._confused else None,
+            prevalence=float_or_none(found.prevalence[index]) if is_recent else self._share(name),
+            rare=self._is_rare(name),
+            kappa=score,
+            specific_agreement=float_or_none(found.specific_agreement[index]),
+            confused_with=self.names[mix_up.category] if mix_up else None,
         )
 
     def _unpaired_row(self, name: str) -> Category:
-        (threshold,) = self.basis.policy.thresholds_of_categories([name])
+        """Return the row of a category that is chosen only on items with one label."""
+        (threshold,) = self.policy.thresholds_of_categories([name])
+        is_recent = self.window.is_recent
         return Category(
-            **vars(Verdict(status="insufficient", threshold=threshold, reason=_too_few(0))),
+            status="insufficient",
+            threshold=threshold,
+            reason=reasons.too_few_labels(0, LABELS_NEEDED).text,
             category=name,
-            count=0 if self.basis.recent else self._counts[name],
+            count=0 if is_recent else self.scored.category_counts[name],
             n_pairable=0,
-            prevalence=None if self.basis.recent else self.share(name),
-            rare=self.share(name) < self.basis.policy.rare_below,
-            kappa=Coefficient(reason="nobody chose this category on an item with two or more labels"),
+            prevalence=None if is_recent else self._share(name),
+            rare=self._is_rare(name),
+            kappa=Coefficient(reason=stats.Undefined.CATEGORY_NOT_CHOSEN),
             specific_agreement=None,
         )
-
-
-def _too_few(count: int) -> str:
-    return f"Judging takes {LABELS_NEEDED} labels of this category on shared items, and it has {count}."

@@ -1,4 +1,4 @@
-"""What a category is confused with, and what the scores would be if the two were one."""
+"""What a category is confused with, and what the verdicts would be if the two were one."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,10 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from kappawatch import stats
-from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.verdicts.categories import CategorySubjects
-from kappawatch.scoring.verdicts.window import Assessment
+from kappawatch.scoring.verdicts.window import WindowVerdicts
 
 
 def partners(categories: CategorySubjects, names: Iterable[str]) -> dict[str, str]:
@@ -18,24 +17,17 @@ def partners(categories: CategorySubjects, names: Iterable[str]) -> dict[str, st
     found = []
     for name in names:
         index = categories.find([name])
-        if index is not None and (confusion := categories.confused_with(index)):
-            other, n_items = confusion
-            found.append((-n_items, name, categories.names[other]))
+        if index is not None and (mix_up := categories.mix_up_of(index)):
+            found.append((-mix_up.n_items, name, categories.names[mix_up.category]))
     return {name: other for _, name, other in sorted(found)}
 
 
-def merged(assessment: Assessment, partner_of: Mapping[str, str]) -> Assessment:
-    """Return the assessment of the same labels, with each of these categories and its partner taken as one."""
-    labels, sheet = assessment.basis.labels, assessment.basis.sheet
-    new_name = _one_name_each(partner_of)
-    renamed = [tuple(sorted({new_name.get(name, name) for name in answer})) for answer in sheet.coding.answers]
-    # The old answers keep their codes, since declared weights go by those. Only sets of categories can be new.
-    answers = list(dict.fromkeys([*sheet.coding.answers, *renamed]))
-    code_of = {answer: code for code, answer in enumerate(answers)}
-    category = np.array([code_of[answer] for answer in renamed])[sheet.ratings.category]
-    ratings = stats.Ratings(sheet.ratings.item, sheet.ratings.rater, category, sheet.ratings.n_raters, len(answers))
-    sheet = replace(sheet, coding=replace(sheet.coding, answers=answers), ratings=ratings)
-    return Assessment(replace(assessment.basis, labels=Selection.of(sheet, labels.mask, labels.note, labels.unfit)))
+def merged(verdicts: WindowVerdicts, partner_of: Mapping[str, str]) -> WindowVerdicts:
+    """Return the verdicts on the same labels, with each of these categories and its partner taken as one."""
+    scored = verdicts.scored
+    source = replace(scored.source, all=scored.source.all.categories.merged(_one_name_each(partner_of)))
+    as_one = ScoredLabels.of(source, scored.mask, scored.note, scored.design_fault)
+    return WindowVerdicts(replace(verdicts.window, scored=as_one))
 
 
 def _one_name_each(partner_of: Mapping[str, str]) -> dict[str, str]:

@@ -1,183 +1,187 @@
 """Human raters and models as subjects, each against gold."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.policy import Kind
-from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.messages import raters as messages
+from kappawatch.scoring.messages import reasons, wording
+from kappawatch.scoring.messages.reasons import Reason
+from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.panels import AgainstPanel
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 
-_ENOUGH_TO_CLEAR, _ENOUGH_OTHER_GOLD = 10, 5  # items
+_ITEMS_TO_CLEAR = 10
+_RARER_GOLD_ITEMS = 5  # to judge a rater by, where gold is nearly all one answer
 _CLEAR_LEAD = 1.645  # standard errors; it only ever spares a rater, so it needs less evidence than blaming one
-
-_GOLD_ON_DISPUTES = (
-    "Gold is evidently given mostly where the raters disagree, and there even good raters look poor. Give gold to "
-    "items that are picked at random."
-)
-_OWN_GOLD = (
-    "Many of this rater's right answers were made into gold, and are not scored against it. The rest are no fair "
-    "sample. Give gold as an annotation of its own."
-)
 
 
 class HumansAgainstGold(AgainstPanel):
     kind: ClassVar[Kind] = "rater"
     against_gold = True
-    others, others_pick = "gold", "gold is"
+    reference = messages.GOLD
 
     @property
     def _panel_mask(self) -> Bools:
-        return self.basis.sheet.by_role("gold")
+        return self.source.by_role("gold")
 
     @property
     def _eligible(self) -> Bools:
-        return self.basis.sheet.has_role("human")
+        return self.source.has_role("human")
 
     @property
     def _subject_mask(self) -> Bools:
-        return self._sample & ~self.basis.sheet.authored_gold
+        return self._sample & ~self.source.authored_gold
+
+    @property
+    def time(self) -> Ints:
+        return self.source.made_at[self.mask]
 
     @cached_property
     def _answers(self) -> Bools:
-        """A mask of the subjects' own answers, those that were made into gold included."""
-        sheet = self.basis.sheet
-        return self._eligible[sheet.ratings.rater] & ~sheet.rulings & sheet.has_role("gold").any()
+        """A mask of the subjects' own answers, those that were made into gold included. Without gold it is empty."""
+        source = self.source
+        if not source.has_role("gold").any():
+            return np.zeros(len(source.all), dtype=bool)
+        return self._eligible[source.all.rater] & ~source.rulings
 
     @cached_property
     def _representative(self) -> Bools:
         """A mask of those answers, less the excess of disputed items where gold favours them."""
-        labels, kept = self.basis.labels, self._answers.copy()
-        if labels.gold_on_disputes and kept.any():
-            answers, gold = (labels.sheet.ratings.where(mask) for mask in (self._answers, self._panel_mask))
-            kept[self._answers] = labels.disputes.representative(answers, gold)
+        kept = self._answers.copy()
+        if self.scored.gold_on_disputes and kept.any():
+            answers = self.source.all.where(self._answers)
+            gold = self.source.all.where(self._panel_mask)
+            kept[self._answers] = answers.representative(self.scored.disputes, gold)
         return kept
 
     @cached_property
     def _only_disputes(self) -> Bools:
         """Who has too few representative answers to be judged, because gold favours disputes."""
-        ratings = self.basis.sheet.ratings
-        if not self.basis.labels.gold_on_disputes:
-            return np.zeros(ratings.n_raters, dtype=bool)
-        return (
-            np.bincount(ratings.rater[self._representative], minlength=ratings.n_raters) < self.basis.policy.min_overlap
-        )
+        labels = self.source.all
+        if not self.scored.gold_on_disputes:
+            return np.zeros(labels.n_raters, dtype=bool)
+        return np.bincount(labels.rater[self._representative], minlength=labels.n_raters) < self.policy.min_overlap
 
     @cached_property
     def _sample(self) -> Bools:
         """A mask of the answers that are scored. Who cannot be judged gets the plain score of all of theirs."""
-        return self._representative | (self._answers & self._only_disputes[self.basis.sheet.ratings.rater])
-
-    @property
-    def time(self) -> Ints:
-        return self.basis.sheet.time[self.mask]
+        return self._representative | (self._answers & self._only_disputes[self.source.all.rater])
 
     @cached_property
-    def judged(self) -> Judged:
-        fit = ~(self._low_by_golds_mix | self._only_disputes | self._low_by_own_gold | self._in_other_codes)
-        judged = self._judge(self.agreement.kappa, self._eligible & fit)
-        _, bound = self._with_own_gold.interval(judged.z)
-        return replace(judged, status=np.where(judged.confirmed & (bound >= judged.threshold), "low", judged.status))
+    def statuses(self) -> Statuses:
+        unfair = self._low_by_uniform_gold | self._only_disputes | self._low_by_own_gold | self._in_other_codes
+        plain = self._judge(self.measurements.score, self._eligible & ~unfair)
+        _, upper_bound = self._with_own_gold.interval(plain.z)
+        return plain.changed(plain.confirmed & (upper_bound >= plain.threshold), "low")
 
     @cached_property
     def _with_own_gold(self) -> stats.Estimates:
-        """Kappa with the answers that were made into gold counted as right. It can only spare a rater."""
-        sheet = self.basis.sheet
-        wanted = self._sample & sheet.authored_gold
+        """The scores with the answers that were made into gold counted as right. They can only spare a rater."""
+        source = self.source
+        wanted = self._sample & source.authored_gold
         if not wanted.any():
-            return self.agreement.kappa
+            return self.measurements.score
         if self.focus is not None:
-            window_start = np.full(sheet.ratings.n_raters, np.iinfo(np.int64).max)
-            np.minimum.at(window_start, self.ratings.rater[self.focus], self.time[self.focus])
-            wanted &= sheet.time >= window_start[sheet.ratings.rater]
-        wanted[self.mask] = self.ratings.mask(self.focus)
-        return stats.panel_agreement(self._labels(wanted), self.panel, self.coding.scale).kappa
+            window_start = np.full(source.all.n_raters, np.iinfo(np.int64).max)
+            np.minimum.at(window_start, self.labels.rater[self.focus], self.time[self.focus])
+            wanted &= source.made_at >= window_start[source.all.rater]
+        wanted[self.mask] = self._in_window
+        return self._labels_in(wanted).measure_against(self._labels_in(self._panel_mask), None).score
 
     @cached_property
     def _low_by_own_gold(self) -> Bools:
-        """Whose kappa is low only because their starred answers, which are right, are left out of it."""
-        threshold = self.basis.policy.threshold_of(self.kind)
-        return (self.agreement.kappa.value < threshold) & (self._with_own_gold.value >= threshold)
+        """Whose score is low only because their starred answers, which are right, are left out of it."""
+        threshold = self.policy.threshold_of(self.kind)
+        return (self.measurements.score.value < threshold) & (self._with_own_gold.value >= threshold)
 
     @cached_property
-    def _low_by_golds_mix(self) -> Bools:
-        """Whose kappa is low only because gold is nearly all one answer, as check items often are."""
-        sheet, found, threshold = self.basis.sheet, self.agreement, self.basis.policy.threshold_of(self.kind)
-        low: Bools = found.kappa.value < threshold
-        if not low.any():
-            return low
-        elsewhere = self._labels(self.basis.labels.mask & ~np.isin(sheet.ratings.item, self.panel.item))
-        of_gold = stats.chance_disagreement(self.panel, self.coding.scale)
-        if len(elsewhere) < self.basis.policy.min_overlap:
-            return low & (of_gold == 0)  # against gold that never varies, kappa is always 0
-        usual = stats.chance_disagreement(elsewhere, self.coding.scale)
+    def _low_by_uniform_gold(self) -> Bools:
+        """Whose score is low only because gold is nearly all one answer, as check items often are."""
+        found, threshold = self.measurements, self.policy.threshold_of(self.kind)
+        is_low: Bools = found.score.value < threshold
+        if not is_low.any():
+            return is_low
+        nobody = np.zeros_like(is_low)
+        chance_in_gold = self.panel.chance_disagreement()
+        elsewhere = self._labels_in(self.scored.mask & ~np.isin(self.source.all.item, self.panel.item))
+        if len(elsewhere) < self.policy.min_overlap:
+            return is_low if chance_in_gold == 0 else nobody  # against gold that never varies, the score is always 0
+        usual_chance = elsewhere.chance_disagreement()
+        if chance_in_gold >= usual_chance / 2:
+            return nobody
         # The misses that the threshold allows at the usual mix, and as many more as chance explains.
-        allowed, n = min((1 - threshold) * usual, 1), np.maximum(found.kappa.n, 1)
-        z = self._judge(found.kappa, self._eligible).z
-        passes = 1 - found.observed_agreement <= allowed + z * np.sqrt(allowed * (1 - allowed) / n)
-        return low & (of_gold < usual / 2) & passes & ~self._misses_the_other_gold
+        allowed = min((1 - threshold) * usual_chance, 1)
+        z = self._judge(found.score, self._eligible).z
+        margin = z * np.sqrt(allowed * (1 - allowed) / np.maximum(found.score.n, 1))
+        would_pass = 1 - found.observed_agreement <= allowed + margin
+        spared: Bools = is_low & would_pass & ~self._misses_the_rarer_gold
+        return spared
 
     @property
-    def _misses_the_other_gold(self) -> Bools:
+    def _misses_the_rarer_gold(self) -> Bools:
         """Who gets most of gold's rarer answers wrong, as one does by always giving the commonest."""
-        rarer = self.panel.where(self.panel.category != np.bincount(self.panel.category).argmax())
-        found = stats.panel_agreement(self.ratings, rarer, self.coding.scale, focus=self.focus)
-        return (found.kappa.n >= _ENOUGH_OTHER_GOLD) & (found.accuracy < 0.5)
-
-    def missing(self, index: int) -> str:
-        if foreign := self._foreign_codes(index):
-            return foreign
-        if self._only_disputes[index]:
-            return _GOLD_ON_DISPUTES
-        if self._low_by_own_gold[index]:
-            return _OWN_GOLD
-        if self._low_by_golds_mix[index]:
-            return (
-                f"{self._shown(index)} matches gold on {self.agreement.accuracy[index]:.0%} of the items. But gold is "
-                "nearly all one answer, which keeps kappa low even for good raters. Give gold to items that are picked "
-                "at random."
-            )
-        return super().missing(index)
+        rarer = self.panel.where(self.panel.answer != np.bincount(self.panel.answer).argmax())
+        found = self.labels.measure_against(rarer, self.focus)
+        return (found.score.n >= _RARER_GOLD_ITEMS) & (found.accuracy < 0.5)
 
     @property
     def _in_other_codes(self) -> Bools:
-        return np.array([bool(self._foreign_codes(index)) for index in range(len(self._eligible))], dtype=bool)
+        return np.array([bool(self._clashing_codes(code)) for code in range(len(self.source.raters))], dtype=bool)
 
-    def _foreign_codes(self, index: int) -> str | None:
-        """Return the fault's message if this subject or gold has codes of its own."""
-        team, foreign = self.basis.sheet.raters, self.basis.labels.foreign_outsiders
-        concerned = [code for code in foreign if code == index or team[code].role == "gold"]
-        return foreign[concerned[0]].message if concerned else None
+    def _clashing_codes(self, index: int) -> Reason | None:
+        """Return the reason that this subject or gold has codes of its own, or None."""
+        for code, foreign in self.scored.foreign_outsiders.items():
+            if code == index or self.source.raters[code].role == "gold":
+                return foreign.reason
+        return None
 
-    def why_unfair(self, index: int) -> str | None:
-        """Return why a plain comparison of this rater with all of gold allows no verdict, if so."""
-        if foreign := self._foreign_codes(index):
-            return foreign
-        if self.basis.labels.gold_on_disputes:
-            return _GOLD_ON_DISPUTES
-        return _OWN_GOLD if self._low_by_own_gold[index] else None
+    def _own_reason(self, index: int) -> Reason:
+        if clash := self._clashing_codes(index):
+            return clash
+        if self._only_disputes[index]:
+            return reasons.GOLD_ON_DISPUTES
+        if self._low_by_own_gold[index]:
+            return reasons.OWN_GOLD
+        if self._low_by_uniform_gold[index]:
+            return reasons.uniform_gold(self._shown(index), self.measurements.accuracy[index], self.judged_by)
+        return super()._own_reason(index)
 
-    def leads_on(self, labels: Bools) -> Bools:
-        """Who does well against gold, and clearly better than the other raters, with these labels of the sheet."""
-        sides, focus = (self.ratings, self.panel, self.coding.scale), labels[self.mask]
-        kappa = stats.panel_agreement(*sides, focus=focus).kappa
-        good = (kappa.n >= _ENOUGH_TO_CLEAR) & (kappa.value >= self.basis.policy.threshold_of(self.kind))
-        return good & (stats.lead_over_peers(*sides, focus=focus) > _CLEAR_LEAD)
+    def why_unfair(self, index: int) -> Reason | None:
+        """Return why a plain comparison of this rater with all of gold allows no verdict, or None."""
+        if clash := self._clashing_codes(index):
+            return clash
+        if self.scored.gold_on_disputes:
+            return reasons.GOLD_ON_DISPUTES
+        return reasons.OWN_GOLD if self._low_by_own_gold[index] else None
+
+    def leads_on(self, mask: Bools) -> Bools:
+        """Return who does well against gold with the labels in this mask, and clearly better than the other raters."""
+        focus = mask[self.mask]
+        score = self.labels.measure_against(self.panel, focus).score
+        is_good = (score.n >= _ITEMS_TO_CLEAR) & (score.value >= self.policy.threshold_of(self.kind))
+        return is_good & (self.labels.lead_over_peers(self.panel, focus) > _CLEAR_LEAD)
 
     @cached_property
-    def most_fall_short(self) -> str | None:
-        """Says so, if they do."""
-        failing, judged = int(self.judged.flagged.sum()), int(np.sum(self.judged.status != "insufficient"))
-        if self.kind == "model" or failing < 2 or 2 * failing <= judged:
-            return None
-        return f"{failing} of {judged} raters fall short of gold, so check the guideline, and the gold itself, first."
+    def _n_flagged_and_judged(self) -> tuple[int, int]:
+        return int(self.statuses.flagged.sum()), int(np.sum(~self.statuses.having("insufficient")))
+
+    @property
+    def most_fall_short(self) -> bool:
+        """Whether most of the judged raters, and at least two, are flagged. Then gold itself is in doubt."""
+        n_flagged, n_judged = self._n_flagged_and_judged
+        return n_flagged >= 2 and 2 * n_flagged > n_judged
+
+    @property
+    def note(self) -> str | None:
+        """A sentence that most raters fall short, or None if they do not."""
+        return messages.most_fall_short_of_gold(*self._n_flagged_and_judged) if self.most_fall_short else None
 
     def advise(self, index: int) -> str:
-        return " ".join(filter(None, [self.most_fall_short, super().advise(index)]))
+        return wording.joined(self.note, super().advise(index))
 
 
 class ModelsAgainstGold(HumansAgainstGold):
@@ -185,4 +189,8 @@ class ModelsAgainstGold(HumansAgainstGold):
 
     @property
     def _eligible(self) -> Bools:
-        return self.basis.sheet.has_role("model")
+        return self.source.has_role("model")
+
+    @property
+    def most_fall_short(self) -> bool:
+        return False  # models that fail cast no doubt on gold

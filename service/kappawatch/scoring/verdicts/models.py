@@ -1,114 +1,105 @@
 """Models as subjects, each against the human raters."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.messages import wording
-from kappawatch.scoring.messages.wording import figure
-from kappawatch.scoring.results import LikeForLike
-from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import raters as messages
+from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.messages.reasons import Reason
+from kappawatch.scoring.results import Coefficient, LikeForLikeScores
+from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.panels import AgainstPanel
-from kappawatch.scoring.verdicts.subjects import as_estimates, coefficient
+from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
-
-_MODEL_ON_DISPUTES = (
-    "The model evidently labels only items where the raters disagree, and there nobody can agree with them all. Let "
-    "it label items that are picked at random."
-)
 
 
 class ModelSubjects(AgainstPanel):
     kind = "model"
-    others, others_pick = "the human raters", "they pick"
+    reference = messages.THE_HUMANS
+
+    def __init__(self, window: WindowLabels, project: ProjectSubject) -> None:
+        super().__init__(window)
+        self._project = project
 
     @property
     def _panel_mask(self) -> Bools:
-        return self.basis.labels.mask
+        return self.scored.mask
 
     @property
     def _eligible(self) -> Bools:
-        return self.basis.sheet.has_role("model")
+        return self.source.has_role("model")
 
     @property
     def time(self) -> Ints:
-        """A model often labels everything at once, and is put to the test only when the humans reach an item."""
-        sheet = self.basis.sheet
-        return np.maximum(sheet.time[self.mask], sheet.item_time[self.ratings.item])
+        # A model often labels everything at once, and is put to the test only when the humans reach an item.
+        return np.maximum(self.source.made_at[self.mask], self.source.item_time[self.labels.item])
 
     @cached_property
-    def below(self) -> Judged:
-        """By their kappa alone, however well the humans agree."""
-        labels = self.basis.labels
-        fit = labels.sheet.has_role("model") & self._eligible & ~labels.models_on_disputes
-        fit[list(labels.foreign_outsiders)] = False
-        return self._judge(self.agreement.kappa, fit)
+    def by_score_alone(self) -> Statuses:
+        """The statuses however well the humans agree."""
+        is_fair = self.source.has_role("model") & self._eligible & ~self.scored.models_on_disputes
+        is_fair[list(self.scored.foreign_outsiders)] = False
+        return self._judge(self.measurements.score, is_fair)
 
     @cached_property
-    def judged(self) -> Judged:
-        """No model agrees well with humans who disagree, so confirming one takes being worse than a human too."""
-        below = self.below
-        if not below.confirmed.any() or self.basis.labels.ratings.by_item().n < self.basis.policy.min_overlap:
-            return below
-        spared = below.confirmed & ~self._worse_than_a_human(below.z)
-        return replace(below, status=np.where(spared, "low", below.status))
+    def statuses(self) -> Statuses:
+        # No model agrees well with humans who disagree, so confirming one takes being worse than a human too.
+        plain = self.by_score_alone
+        if not plain.confirmed.any() or not self.scored.has_enough_items:
+            return plain
+        return plain.changed(plain.confirmed & ~self._worse_than_a_human(plain.z), "low")
 
     def _worse_than_a_human(self, z: Floats) -> Bools:
         """Return who is worse by z standard errors: like for like or, if most of its items have one human, overall."""
-        kappa, difference = self.agreement.kappa, self._like_for_like.difference
-        _, bound = difference.interval(z)
-        team = stats.project_agreement(self.basis.ratings, self.basis.labels.coding.scale)
-        human = as_estimates(team.krippendorff_alpha if self.coding.scale.why_no_kappa else team.fleiss_kappa)
-        overall_bound = kappa.padded_value - human.padded_value + z * np.hypot(kappa.padded_se, human.padded_se)
-        mostly_unpaired = 2 * difference.n < kappa.n
-        worse: Bools = (bound < 0) | (mostly_unpaired & (overall_bound < 0))
+        score, difference = self.measurements.score, self._like_for_like.difference
+        _, upper_bound = difference.interval(z)
+        team = self._project.measurement
+        human = stats.Estimates.of_one(team.coefficients[team.typical_rater or team.judged_by])
+        overall_bound = score.padded_value - human.padded_value + z * np.hypot(score.padded_se, human.padded_se)
+        is_mostly_unpaired = 2 * difference.n < score.n
+        worse: Bools = (upper_bound < 0) | (is_mostly_unpaired & (overall_bound < 0))
         return worse
 
     def describe(self, index: int) -> str:
-        if self.judged.confirmed[index] or not self.below.confirmed[index]:
-            return super().describe(index)
-        stands = self._stands(index, doubt="it is not clearly worse than a human")
-        return f"{self._shown(index)} agrees with {self.others} at kappa {stands}."
+        if self.by_score_alone.confirmed[index] and not self.statuses.confirmed[index]:
+            return messages.describe_spared_model(self._shown(index), self.judged_score(index))
+        return super().describe(index)
 
-    def missing(self, index: int) -> str:
-        return self.why_unfair(index) or super().missing(index)
+    def advise(self, index: int) -> str:
+        return f"{self.like_for_like(index).message} {super().advise(index)}"
 
-    def why_unfair(self, index: int) -> str | None:
-        """Return why a plain comparison of this model with a human allows no verdict, if so."""
-        if foreign := self.basis.labels.foreign_outsiders.get(index):
-            return foreign.message
-        return _MODEL_ON_DISPUTES if self.basis.labels.models_on_disputes[index] else None
+    def _own_reason(self, index: int) -> Reason:
+        return self.why_unfair(index) or super()._own_reason(index)
+
+    def why_unfair(self, index: int) -> Reason | None:
+        """Return why a plain comparison of this model with a human allows no verdict, or None."""
+        if foreign := self.scored.foreign_outsiders.get(index):
+            return foreign.reason
+        return reasons.MODEL_ON_DISPUTES if self.scored.models_on_disputes[index] else None
 
     @cached_property
     def _like_for_like(self) -> stats.LikeForLike:
-        return stats.like_for_like(self.ratings, self.panel, self.coding.scale, focus=self.focus)
+        return self.labels.like_for_like(self.panel, self.focus)
 
     def is_worse_than_a_rater(self, index: int) -> bool:
         return bool(self._like_for_like.difference.high[index] < 0)
 
-    def like_for_like(self, index: int) -> LikeForLike:
+    def like_for_like(self, index: int) -> LikeForLikeScores:
         found = self._like_for_like
         model, human, difference = found.model[index], found.human[index], found.difference[index]
-        low, high = difference.interval()
-        if self.basis.labels.models_on_disputes[index]:
-            message = _MODEL_ON_DISPUTES
-        elif model.value is None or human.value is None or low is None or high is None:
-            message = "Whether it is as good as a rater cannot be told: that takes items that two humans have labelled."
+        if self.scored.models_on_disputes[index]:
+            message = reasons.MODEL_ON_DISPUTES.text
         else:
-            answer = "worse than" if high < 0 else "better than" if low > 0 else "not measurably different from"
-            message = (
-                f"Like for like it is {answer} a rater: against the same remaining humans it scores "
-                f"{figure(model.value)} and a human {figure(human.value)}, a difference of "
-                f"{wording.with_interval(difference)}."
-            )
-        scores = {"model": coefficient(model), "human": coefficient(human)}
-        gap = coefficient(difference).model_copy(update={"band": None})
-        return LikeForLike(n_items=model.n, **scores, difference=gap, message=message)
-
-    def advise(self, index: int) -> str:
-        return f"{self.like_for_like(index).message} {super().advise(index)}"
+            message = messages.like_for_like(model, human, difference)
+        return LikeForLikeScores(
+            n_items=model.n,
+            model=Coefficient.of(model),
+            human=Coefficient.of(human),
+            difference=Coefficient.of(difference).model_copy(update={"band": None}),
+            message=message,
+        )
 
 
 class Bystanders(ModelSubjects):
@@ -116,5 +107,4 @@ class Bystanders(ModelSubjects):
 
     @property
     def _eligible(self) -> Bools:
-        sheet = self.basis.sheet
-        return ~(sheet.has_role("human") | sheet.has_role("model"))
+        return ~(self.source.has_role("human") | self.source.has_role("model"))

@@ -1,7 +1,6 @@
 """Pairs of human raters as subjects."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,158 +9,133 @@ from scipy.sparse.csgraph import connected_components
 
 from kappawatch import stats
 from kappawatch.domain import limits
-from kappawatch.scoring.messages.wording import counted, figure, first_few, listed, quoted
-from kappawatch.scoring.results import COEFFICIENTS, Flag, PairCoefficient
-from kappawatch.scoring.verdicts.evidence import Judged
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.measurements import PairMeasurements
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import pairs as messages
+from kappawatch.scoring.results import COEFFICIENTS, CoefficientName, Flag
+from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.humans import HumanSubjects
-from kappawatch.scoring.verdicts.project import ProjectSubject
-from kappawatch.scoring.verdicts.subjects import Basis, Subjects
+from kappawatch.scoring.verdicts.project import PROJECT, ProjectSubject
+from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Bools, Floats, Ints, ratio, sums
 from kappawatch.stats.caching import cached_property
-
-_NAMED = 5
-
-
-def pair_coefficient(scale: stats.Scale) -> PairCoefficient:
-    """Return the name of the coefficient that judges a pair: Cohen's kappa, or alpha on a scale that has no kappa."""
-    return "krippendorff_alpha" if scale.why_no_kappa else "cohen_kappa"
+from kappawatch.stats.estimates import float_or_none
 
 
 class PairSubjects(Subjects):
-    """The pairs that share `min_overlap` items. Others are computed on request, by `comparison`."""
+    """The pairs that share `min_overlap` items. Others are computed on request, by `queries.comparison`."""
 
     kind = "pair"
 
-    def __init__(self, basis: Basis, project: ProjectSubject, humans: HumanSubjects) -> None:
-        super().__init__(basis)
+    def __init__(self, window: WindowLabels, project: ProjectSubject, humans: HumanSubjects) -> None:
+        super().__init__(window)
         self._project = project
         self._humans = humans
 
     @cached_property
-    def ratings(self) -> stats.Ratings:
-        """The recent window holds the latest items of those raters who can only be judged in a pair."""
-        ratings, focus = self.basis.labels.ratings, self._humans.focus
+    def _labels(self) -> LabelSet:
+        """All pairable labels, or in the recent window those on the latest items of the raters without a yardstick."""
+        labels, focus = self.scored.pairable, self._humans.focus
         if focus is None:
-            return ratings
-        wanted = np.zeros(len(self.basis.sheet.item_ids), dtype=bool)
-        wanted[ratings.item[focus & self._humans.without_yardstick[ratings.rater]]] = True
-        return ratings.where(wanted[ratings.item])
+            return labels
+        is_wanted = np.zeros(self.source.n_items, dtype=bool)
+        is_wanted[labels.item[focus & self._humans.without_yardstick[labels.rater]]] = True
+        return labels.where(is_wanted[labels.item])
 
     @cached_property
-    def agreement(self) -> stats.PairAgreement:
-        return stats.pair_agreement(
-            self.ratings, self.basis.labels.coding.scale, min_overlap=self.basis.policy.min_overlap
-        )
+    def measurements(self) -> PairMeasurements:
+        return self._labels.measure_pairs(self.policy.min_overlap)
 
     @property
-    def judged_by(self) -> PairCoefficient:
-        return pair_coefficient(self.basis.labels.coding.scale)
+    def judged_by(self) -> CoefficientName:
+        return self.measurements.judged_by
 
     @cached_property
-    def judged(self) -> Judged:
-        basis, found = self.basis, self.agreement
-        score = getattr(found, self.judged_by)
-        looks = basis.looks(found.overlap, basis.n_timed_items)
-        judged = basis.judge(score, basis.policy.threshold_of("pair"), found.overlap > 0, looks)
+    def statuses(self) -> Statuses:
+        found = self.measurements
+        threshold = self.policy.threshold_of("pair")
+        statuses = Statuses.of(self.window, found.score, threshold, found.overlap > 0, self._looks(found.overlap))
         # In a team of two the pair is the project, so what confirms the one confirms the other.
-        same = basis.labels.is_team_of_two and self._project.threshold(0) <= basis.policy.threshold_of("pair")
-        if same and self._project.judged.confirmed[0]:
-            return replace(judged, status=np.where(judged.flagged, "confirmed", judged.status))
-        return judged
+        is_the_project = self.scored.is_team_of_two and self._project.threshold(PROJECT) <= threshold
+        if is_the_project and self._project.statuses.confirmed[PROJECT]:
+            return statuses.changed(statuses.flagged, "confirmed")
+        return statuses
 
     @cached_property
-    def published(self) -> Ints:
-        """The worst pairs, lowest first and undefined ones last."""
-        return np.argsort(self.judged.score.value, kind="stable")[: limits.PAIRS]
+    def _listed(self) -> Ints:
+        """The indices of the worst pairs, lowest first and undefined ones last."""
+        return np.argsort(self.statuses.score.value, kind="stable")[: limits.PAIRS]
 
     @property
     def note(self) -> str | None:
-        if len(self.agreement.a) <= limits.PAIRS:
-            return None
-        return (
-            f"Of {len(self.agreement.a):,} pairs only the worst {limits.PAIRS:,} are listed. Any two can be compared."
-        )
-
-    def subject(self, index: int) -> list[str]:
-        return [self.basis.sheet.raters[code].name for code in self.members(index)]
+        """A note that not all pairs are listed, or None if they are."""
+        n_pairs = len(self.measurements.a)
+        return messages.only_the_worst_listed(n_pairs, limits.PAIRS) if n_pairs > limits.PAIRS else None
 
     def members(self, index: int) -> tuple[int, int]:
-        return int(self.agreement.a[index]), int(self.agreement.b[index])
+        """Return the codes of a pair's raters."""
+        return int(self.measurements.a[index]), int(self.measurements.b[index])
 
-    def find(self, subject: list[str]) -> int | None:
-        return self.find_codes(*(self.basis.sheet.rater_codes.get(name, -1) for name in subject))
+    def names_of(self, index: int) -> list[str]:
+        return [self.source.raters[code].name for code in self.members(index)]
+
+    def find(self, names: list[str]) -> int | None:
+        return self.find_codes(*(self.source.rater_codes.get(name, -1) for name in names))
 
     def find_codes(self, a: int, b: int) -> int | None:
-        found = np.flatnonzero((self.agreement.a == a) & (self.agreement.b == b))
+        """Return the index of the pair of raters a < b, or None."""
+        found = np.flatnonzero((self.measurements.a == a) & (self.measurements.b == b))
         return int(found[0]) if len(found) else None
 
     def describe(self, index: int) -> str:
-        a, b = map(self._shown, self.members(index))
-        measure = "kappa" if self.judged_by == "cohen_kappa" else "alpha"
-        return f"{a} and {b} agree at {measure} {self._stands(index)}."
+        return messages.describe(*self._both_shown(index), self.judged_score(index))
 
     def advise(self, index: int) -> str:
-        return "Read the items on which they differ, and see how each agrees with the others before you blame either."
+        return messages.ADVICE
 
-    def who_misses_what(self, index: int) -> str:
-        """Fuller advice, which takes a pass over the labels."""
-        a, b = self.members(index)
-        coding = self.basis.labels.coding
-        table = stats.compare(self.ratings, a, b, coding.scale).confusion
-        apart = np.flatnonzero(table.row != table.col)
-        cells = [
-            f"{self._shown(a)} picks {quoted(coding.name(table.row[cell]))} where {self._shown(b)} picks "
-            f"{quoted(coding.name(table.col[cell]))} on {counted(int(table.data[cell]), 'item')}"
-            for cell in apart[np.argsort(-table.data[apart], kind="stable")[:2]]
-        ]
-        pattern = "" if coding.scale.continuous else f"Most often {', and '.join(cells)}. "
+    def advise_in_full(self, index: int) -> str:
+        """Return advice that says how the two differ, which takes a pass over the labels."""
+        shown = self._both_shown(index)
+        differences = messages.commonest_differences(*shown, self._labels.diagnostics.differences(*self.members(index)))
         if group := self.group_of(index):
-            step = "Check whether their items or their training differ from the other raters'."
-            return f"{self._about_group(group)} {pattern}{step}"
-        means = dict(zip((a, b), self._with_others[index], strict=True))
-        alone = [rater for rater, mean in means.items() if np.isnan(mean)]
-        elsewhere = [
-            f"With other partners {self._shown(rater)} agrees at about {figure(mean)}. "
-            for rater, mean in means.items()
-            if rater not in alone
-        ]
-        step = ": the scores cannot say who is right"
-        if len(alone) == 1:
-            step = f", and give {self._shown(alone[0])} a second partner, to show whether the items are the cause"
-        return f"{''.join(elsewhere)}{pattern}Go through those items with both{step}."
+            return messages.advise_group([self._shown(code) for code in group], self._good_pairs(group), differences)
+        with_others = [float_or_none(mean) for mean in self._with_others[index]]
+        return messages.advise_pair(list(zip(shown, with_others, strict=True)), differences)
+
+    def _both_shown(self, index: int) -> tuple[str, str]:
+        a, b = self.members(index)
+        return self._shown(a), self._shown(b)
+
+    def _good_pairs(self, group: list[int]) -> list[tuple[str, str, float]]:
+        """Return the names and the score of each pair within a group that is `ok`."""
+        found = self.measurements
+        is_good = np.isin(found.a, group) & np.isin(found.b, group) & self.statuses.having("ok")
+        return [(*self._both_shown(index), found.score.value[index]) for index in np.flatnonzero(is_good).tolist()]
 
     def group_of(self, index: int) -> list[int]:
-        """The raters whom the pair stands for, if both of the two are low with their other partners too."""
+        """Return the codes of the raters whom a pair stands for, or none if it stands only for itself."""
         if not self.stands_for_group(index):
             return []
         a, _ = self.members(index)
         return [int(code) for code in np.flatnonzero(self.groups == self.groups[a])]
 
     def stands_for_group(self, index: int) -> bool:
+        """Return whether the two are in one group, and both are low with their other partners too."""
         a, b = self.members(index)
         return bool(self.groups[a] == self.groups[b] and self.low_with_others(index).all())
 
-    def _about_group(self, group: list[int]) -> str:
-        names, found = first_few(list(map(self._shown, group)), _NAMED), self.agreement
-        fine = np.flatnonzero(np.isin(found.a, group) & np.isin(found.b, group) & (self.judged.status == "ok")).tolist()
-        if not fine:
-            return f"{listed(names)} all agree poorly with each other, so the scores cannot say who is right."
-        agree = [
-            f"{' with '.join(map(self._shown, self.members(index)))} ({figure(self.judged.score.value[index])})"
-            for index in fine[:_NAMED]
-        ]
-        return f"They are part of a divided group: {listed(names)}. Within it, some do agree well: {listed(agree)}."
-
     def low_with_others(self, index: int) -> Bools:
-        """For each of the two."""
+        """Return for each of the two whether they are below the threshold with their other partners."""
         low: Bools = self._with_others[index] < self.threshold(index)
         return low
 
     @cached_property
     def groups(self) -> Ints:
         """A number for each rater. Those share one who are each confirmed low, and linked by flagged pairs."""
-        found, is_low = self.agreement, self._humans.below.confirmed
-        links = self.judged.flagged & is_low[found.a] & is_low[found.b]
+        found = self.measurements
+        is_low = self._humans.by_score_alone.confirmed
+        links = self.statuses.flagged & is_low[found.a] & is_low[found.b]
         graph = csr_array((found.overlap[links], (found.a[links], found.b[links])), shape=(len(is_low),) * 2)
         groups: Ints = connected_components(graph, directed=False)[1]
         return groups
@@ -169,11 +143,12 @@ class PairSubjects(Subjects):
     @cached_property
     def _with_others(self) -> Floats:
         """Pairs × 2: each of the two's mean score in their other pairs; NaN if they have none."""
-        found, score = self.agreement, self.judged.score
-        raters, size = np.concatenate([found.a, found.b]), len(self.basis.sheet.raters)
-        weight = np.tile(np.where(score.defined, found.overlap, 0), 2)
-        weighted = weight * np.tile(np.nan_to_num(score.value), 2)
-        total, total_weight = sums(raters, weighted, size)[raters], sums(raters, weight, size)[raters]
+        found = self.measurements
+        rater = np.concatenate([found.a, found.b])
+        weight = np.tile(np.where(found.score.defined, found.overlap, 0), 2)
+        weighted = weight * np.tile(np.nan_to_num(found.score.value), 2)
+        total = sums(rater, weighted, len(self.source.raters))[rater]
+        total_weight = sums(rater, weight, len(self.source.raters))[rater]
         return ratio(total - weighted, total_weight - weight).reshape(2, -1).T
 
     def last_time(self, index: int) -> int:
@@ -183,21 +158,24 @@ class PairSubjects(Subjects):
         return sum(map(self._humans.n_labels, self.members(index)))
 
     def items_filter(self, index: int) -> dict[str, str]:
-        return dict(zip("ab", self.subject(index), strict=True))
+        a, b = self.names_of(index)
+        return {"a": a, "b": b}
 
     def flags(self) -> list[Flag]:
-        return [self.flag(index) for index in self.published[self.judged.flagged[self.published]].tolist()]
+        return [self.flag(index) for index in self._listed[self.statuses.flagged[self._listed]].tolist()]
 
     def packed_rows(self) -> Iterator[tuple[Any, ...]]:
-        """As `Pair` unpacks them. They come straight from the arrays, since objects would take longer than scoring."""
-        found, judged, which = stats.take(self.agreement, self.published), self.judged, self.published
-        names = np.array([rater.name for rater in self.basis.sheet.raters], dtype=object)
-        reasons = np.full(len(which), None)
-        for row in np.flatnonzero(judged.status[which] == "insufficient").tolist():
-            reasons[row] = self.verdict(int(which[row])).reason
-        columns = [names[found.a], names[found.b], judged.status[which], judged.threshold[which], reasons]
-        columns += [found.overlap, found.observed_agreement, found.expected_agreement]
-        for score in (getattr(found, name) for name in COEFFICIENTS):
+        """Return the listed pairs as `Pair` unpacks them. Making an object of each would take longer than scoring."""
+        found, statuses, listed = self.measurements, self.statuses, self._listed
+        names = np.array([rater.name for rater in self.source.raters], dtype=object)
+        reasons = np.full(len(listed), None)
+        for row in np.flatnonzero(statuses.status[listed] == "insufficient").tolist():
+            reasons[row] = self.verdict(int(listed[row])).reason
+        columns = [names[found.a[listed]], names[found.b[listed]]]
+        columns += [statuses.status[listed], statuses.threshold[listed], reasons]
+        columns += [found.overlap[listed], found.observed_agreement[listed], found.expected_agreement[listed]]
+        for name in COEFFICIENTS:
+            score = stats.take(found.coefficient(name), listed)
             columns += [score.value, score.se, *score.interval(), score.reason]
-        columns.append(np.full(len(which), self.judged_by, dtype=object))
+        columns.append(np.full(len(listed), self.judged_by, dtype=object))
         return zip(*(column.tolist() for column in columns), strict=True)

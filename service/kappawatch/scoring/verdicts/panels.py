@@ -4,16 +4,16 @@ from abc import abstractmethod
 
 import numpy as np
 
-from kappawatch import stats
-from kappawatch.scoring.kinds.categorical.coding import Coding
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.measurements import PanelMeasurements
+from kappawatch.scoring.results import CoefficientName
 from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.estimates import NO_SHARED_ITEM
 
 
 class AgainstPanel(RaterSubjects):
-    """Coded by the categories that the humans, the panel and these subjects use, and by nobody else's."""
+    """Scored by the answers that the humans, the panel and these subjects give, and by nobody else's."""
 
     @property
     @abstractmethod
@@ -26,42 +26,45 @@ class AgainstPanel(RaterSubjects):
 
     @property
     def _subject_mask(self) -> Bools:
-        return self._eligible[self.basis.sheet.ratings.rater]
+        return self._eligible[self.source.all.rater]
 
     @cached_property
-    def _used(self) -> Bools:
-        ratings = self.basis.sheet.ratings
-        in_play = self.basis.labels.mask | self._panel_mask | self._eligible[ratings.rater]
-        return np.bincount(ratings.category[in_play], minlength=ratings.n_categories) > 0
+    def _in_play(self) -> tuple[Bools, LabelSet]:
+        """The labels of the humans, the panel and the subjects, as a mask and narrowed to their answers."""
+        mask = self.scored.mask | self._panel_mask | self._eligible[self.source.all.rater]
+        return mask, self.source.all.where(mask).narrowed()
+
+    def _labels_in(self, mask: Bools) -> LabelSet:
+        """Return some of the labels in play, coded like the others."""
+        in_play, labels = self._in_play
+        return labels.where(mask[in_play])
 
     @cached_property
-    def coding(self) -> Coding:
-        return self.basis.sheet.coding.narrowed(self._used)
-
-    def _labels(self, mask: Bools) -> stats.Ratings:
-        """Return these of the sheet's labels in the codes of `coding`."""
-        sheet = self.basis.sheet
-        return sheet.coding.recoded(sheet.ratings.where(mask), self._used)
-
-    @cached_property
-    def panel(self) -> stats.Ratings:
-        return self._labels(self._panel_mask)
+    def _has_subjects(self) -> bool:
+        """Whether anyone has a label to score. In most projects nobody has, and no label need be copied."""
+        return bool(self._subject_mask.any())
 
     @cached_property
     def mask(self) -> Bools:
-        """Of the sheet's labels that are in `ratings`."""
-        sheet, subjects = self.basis.sheet, self._subject_mask
-        if not subjects.any():
-            return subjects
-        return subjects & (np.bincount(self.panel.item, minlength=len(sheet.item_ids)) > 0)[sheet.ratings.item]
+        """A mask of the subjects' labels on the panel's items."""
+        item = self.source.all.item
+        if not self._has_subjects:
+            return np.zeros(len(item), dtype=bool)
+        has_panel = np.bincount(item[self._panel_mask], minlength=self.source.n_items) > 0
+        return self._subject_mask & has_panel[item]
 
     @cached_property
-    def ratings(self) -> stats.Ratings:
-        return self._labels(self.mask)
+    def labels(self) -> LabelSet:
+        return self._labels_in(self.mask) if self._has_subjects else self.source.all.where(self.mask)
 
     @cached_property
-    def agreement(self) -> stats.PanelAgreement:
-        if not self.mask.any():  # as in most projects
-            nobody = stats.Estimates.undefined(np.zeros(len(self.basis.sheet.raters), dtype=np.int64), NO_SHARED_ITEM)
-            return stats.PanelAgreement(nobody, nobody.value, nobody.value)
-        return stats.panel_agreement(self.ratings, self.panel, self.coding.scale, focus=self.focus)
+    def panel(self) -> LabelSet:
+        return self._labels_in(self._panel_mask) if self._has_subjects else self.labels
+
+    @cached_property
+    def measurements(self) -> PanelMeasurements:
+        return self.labels.measure_against(self.panel, self.focus)
+
+    @property
+    def judged_by(self) -> CoefficientName:
+        return self.measurements.judged_by

@@ -1,12 +1,16 @@
 """Everything that is judged about one question in one window."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.policy import Kind, Window
-from kappawatch.scoring.labels.selection import Selection
+from kappawatch.scoring.labels.selection import ScoredLabels
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import raters as messages
+from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, RaterScores, Scores
 from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
@@ -15,86 +19,90 @@ from kappawatch.scoring.verdicts.models import Bystanders, ModelSubjects
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
-from kappawatch.scoring.verdicts.subjects import Basis, Subjects, coefficient
+from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Floats
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.estimates import number
+from kappawatch.stats.estimates import float_or_none
 
-_KIND_ORDER = ("project", "rater", "model", "category", "pair")
+_CAUSES_FIRST = ("project", "rater", "model", "category", "pair")
 
 
-class Assessment:
-    def __init__(self, basis: Basis) -> None:
-        self.basis = basis
-        self.project = ProjectSubject(basis)
-        self.categories = CategorySubjects(basis)
-        self.models = ModelSubjects(basis)
-        self._bystanders = Bystanders(basis)
-        self.humans_against_gold = HumansAgainstGold(basis)
-        self.models_against_gold = ModelsAgainstGold(basis)
-        self.humans = HumanSubjects(basis, self.humans_against_gold)
-        self.pairs = PairSubjects(basis, self.project, self.humans)
+class WindowVerdicts:
+    """All of a question's subjects in one window. Nothing is computed until it is asked for."""
+
+    def __init__(self, window: WindowLabels) -> None:
+        self.window = window
+        self.scored = window.scored
+        self.source = window.source
+        self.project = ProjectSubject(window)
+        self.categories = CategorySubjects(window)
+        self.models = ModelSubjects(window, self.project)
+        self._bystanders = Bystanders(window, self.project)
+        self.humans_against_gold = HumansAgainstGold(window)
+        self.models_against_gold = ModelsAgainstGold(window)
+        self.humans = HumanSubjects(window, self.humans_against_gold)
+        self.pairs = PairSubjects(window, self.project, self.humans)
 
     @property
-    def sections(self) -> list[Subjects]:
-        """Those that raise flags. Most pairs share too few recent items to be judged on them."""
+    def _all_subjects(self) -> list[Subjects]:
         raters = [self.humans, self.models, self.humans_against_gold, self.models_against_gold]
-        return [self.project, *raters, self.categories, *([] if self.basis.recent else [self.pairs])]
+        return [self.project, *raters, self.categories, self.pairs]
 
-    def section(self, kind: Kind, *, against_gold: bool = False) -> Subjects:
-        return next(
-            each for each in (*self.sections, self.pairs) if (each.kind, each.against_gold) == (kind, against_gold)
-        )
+    def subjects(self, kind: Kind, *, against_gold: bool = False) -> Subjects:
+        return next(each for each in self._all_subjects if (each.kind, each.against_gold) == (kind, against_gold))
 
     def against_humans_of(self, rater: int) -> RaterSubjects:
-        known = self.basis.sheet.raters[rater]
+        """Return the subjects among whom this rater is compared with the humans."""
+        known = self.source.raters[rater]
         return self.humans if known.role == "human" and not known.excluded else self._outsiders_of(rater)
 
     def _outsiders_of(self, rater: int) -> ModelSubjects:
-        known = self.basis.sheet.raters[rater]
+        known = self.source.raters[rater]
         return self.models if known.role == "model" and not known.excluded else self._bystanders
 
     def against_gold_of(self, rater: int) -> HumansAgainstGold:
-        return self.models_against_gold if self.basis.sheet.raters[rater].role == "model" else self.humans_against_gold
+        """Return the subjects among whom this rater is compared with gold."""
+        return self.models_against_gold if self.source.raters[rater].role == "model" else self.humans_against_gold
 
-    def without(self, raters: list[int]) -> "Assessment":
-        return Assessment(replace(self.basis, labels=self.basis.labels.without(raters))) if raters else self
+    def without(self, raters: list[int]) -> "WindowVerdicts":
+        """Return the verdicts that there would be without these raters."""
+        return WindowVerdicts(replace(self.window, scored=self.scored.without(raters))) if raters else self
 
     @cached_property
-    def alpha_without(self) -> Floats:
-        """By rater code, over the project's window."""
-        return stats.alpha_without(self.basis.ratings, self.basis.labels.coding.scale)
+    def score_without_each_rater(self) -> Floats:
+        """By rater code: the project's score without them."""
+        return self.window.pairable.score_without_each_rater()
 
     def scores(self) -> Scores:
         scores = self.project.scores()
-        if not self.basis.recent and self.pairs.note:
+        if not self.window.is_recent and self.pairs.note:
             scores.notes.append(self.pairs.note)
         return scores
 
     def flags(self) -> list[Flag]:
-        """Confirmed ones first, then causes before symptoms, then the worst first."""
-        flags = [flag for section in self.sections for flag in section.flags()]
-        return sorted(flags, key=lambda flag: (flag.status != "confirmed", _KIND_ORDER.index(flag.kind), flag.score))
+        """Return all flags: confirmed ones first, then causes before symptoms, then the worst first."""
+        flagging = self._all_subjects
+        if self.window.is_recent:  # most pairs share too few recent items to be judged on them
+            flagging.remove(self.pairs)
+        flags = [flag for subjects in flagging for flag in subjects.flags()]
+        return sorted(flags, key=lambda flag: (flag.status != "confirmed", _CAUSES_FIRST.index(flag.kind), flag.score))
 
     def raters(self) -> list[RaterScores]:
-        """Everyone who has labelled this question: the worst first, and those who cannot be judged last."""
-        sheet = self.basis.sheet
-        n_labels = np.bincount(sheet.ratings.rater, minlength=len(sheet.raters))
+        """Return everyone who has labelled this question: the worst first, and those who cannot be judged last."""
+        n_labels = np.bincount(self.source.all.rater, minlength=len(self.source.raters))
         rows = [self._rater(code, int(n_labels[code])) for code in np.flatnonzero(n_labels).tolist()]
         return sorted(rows, key=lambda row: (row.status == "insufficient", row.kappa.value is None, row.kappa.value))
 
     def _rater(self, code: int, n_labels: int) -> RaterScores:
-        rater = self.basis.sheet.raters[code]
-        section = self.against_humans_of(code)
-        counts = section is self.humans
-        verdict = section.verdict(code)
-        if rater.excluded or rater.role == "gold":
-            verdict.reason = "This rater is excluded from the scores." if rater.excluded else "Gold is not judged."
-        without = Coefficient(reason="this rater's labels are not part of the project's alpha")
-        if counts:
-            value = number(self.alpha_without[code])
-            reason = "too few labels would be left to compare" if value is None else None
-            without = Coefficient(value=value, band=stats.band(value), reason=reason)
+        rater = self.source.raters[code]
+        subjects = self.against_humans_of(code)
+        counts = subjects is self.humans
+        score = subjects.statuses.score[code]
+        verdict = subjects.verdict(code)
+        if rater.excluded:
+            verdict.reason = reasons.EXCLUDED.text
+        elif rater.role == "gold":
+            verdict.reason = reasons.IS_GOLD.text
         return RaterScores(
             **vars(verdict),
             rater=rater.name,
@@ -102,25 +110,37 @@ class Assessment:
             role=rater.role,
             excluded=rater.excluded,
             n_labels=n_labels,
-            n_items=int(section.judged.score.n[code]),
-            kappa=coefficient(section.judged.score[code]),
-            others=coefficient(self.humans.agreement.others[code]) if counts else None,
-            alpha_without=without,
-            overuses=section.overuses.get(code, []),
-            underuses=section.underuses.get(code, []),
-            most_often=section.mistakes.get(code),
-            gold=_against_gold(self.against_gold_of(code), code),
+            n_items=score.n,
+            kappa=Coefficient.of(score),
+            others=Coefficient.of(self.humans.measurements.others[code]) if counts else None,
+            alpha_without=self._project_without(code) if counts else Coefficient(reason=messages.NOT_IN_THE_PROJECT),
+            overuses=subjects.overuses.get(code, []),
+            underuses=subjects.underuses.get(code, []),
+            most_often=subjects.mistakes.get(code),
+            gold=self._against_gold(code),
             like_for_like=self._outsiders_of(code).like_for_like(code) if rater.role == "model" else None,
         )
 
+    def _project_without(self, code: int) -> Coefficient:
+        value = float_or_none(self.score_without_each_rater[code])
+        if value is None:
+            return Coefficient(reason=messages.TOO_FEW_LEFT)
+        return Coefficient(value=value, band=stats.band(value))
 
-def assess(labels: Selection) -> dict[Window, Assessment]:
-    return {window: Assessment(Basis(labels, window)) for window in ("all", "recent")}
+    def _against_gold(self, code: int) -> AgainstGold | None:
+        subjects = self.against_gold_of(code)
+        score = subjects.statuses.score[code]
+        if not score.n:
+            return None
+        accuracy = float_or_none(subjects.measurements.accuracy[code])
+        verdict = subjects.verdict(code)
+        return AgainstGold(**vars(verdict), n_items=score.n, accuracy=accuracy, kappa=Coefficient.of(score))
 
 
-def _against_gold(section: HumansAgainstGold, code: int) -> AgainstGold | None:
-    kappa = section.judged.score[code]
-    if not kappa.n:
-        return None
-    accuracy = number(section.agreement.accuracy[code])
-    return AgainstGold(**vars(section.verdict(code)), n_items=kappa.n, accuracy=accuracy, kappa=coefficient(kappa))
+QuestionVerdicts = Mapping[Window, WindowVerdicts]
+
+
+def judge(scored: ScoredLabels) -> QuestionVerdicts:
+    """Return a question's verdicts in both windows."""
+    windows: tuple[Window, ...] = "all", "recent"
+    return {name: WindowVerdicts(WindowLabels(scored, name)) for name in windows}

@@ -12,6 +12,9 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, labels, raters, spellings
 
+_CHANGED = func.coalesce(labels.c.labeled_at, labels.c.received_at)
+_PER_LABEL = ("item", "rater", "spelling", "time", "in_bulk", "arrival", "changed")
+
 
 def _none() -> Ints:
     return np.empty(0, np.int64)
@@ -24,8 +27,9 @@ class LabelArrays:
     item: Ints = field(default_factory=_none)
     rater: Ints = field(default_factory=_none)
     spelling: Ints = field(default_factory=_none)
-    time: Ints = field(default_factory=_none)  # microseconds when first made or, negated, when it arrived in bulk
+    time: Ints = field(default_factory=_none)  # microseconds when first made or, if it came in bulk, when it arrived
     values: dict[int, Any] = field(default_factory=dict)  # by spelling, oldest first
+    in_bulk: Bools | None = None  # which came in bulk, so that nobody knows when they were made; None if none did
     arrival: Ints | None = None  # rises with each label stored
     changed: Ints | None = None  # microseconds when it got its present value
     earlier: Sequence[Ints] = (_none(),) * 4  # the item, rater, spelling (-1 retracts) and time of replaced versions
@@ -35,48 +39,59 @@ class LabelArrays:
     n_corrections: int = 0
 
     def where(self, kept: Bools) -> "LabelArrays":
-        each = {name: getattr(self, name) for name in ("item", "rater", "spelling", "time", "arrival", "changed")}
+        """Return the labels in the mask."""
+        each = {name: getattr(self, name) for name in _PER_LABEL}
         return replace(self, **{name: array[kept] for name, array in each.items() if array is not None})
 
 
 def load(connection: Connection, question_id: int, *, in_full: bool = False) -> LabelArrays:
-    """`arrival`, `changed` and `earlier` are seldom needed, and come only `in_full`."""
+    """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
-    scored = of_question & IS_CURRENT & ~labels.c.adjudication
-    time = func.coalesce(labels.c.made_at, -labels.c.received_at)
     spelled = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
     values = {row.id: json.loads(row.value) for row in connection.execute(spelled.order_by(spellings.c.id))}
-    # Each column costs about as much as finding the rows, so the rater and the spelling share one.
-    lowest, span = min(values, default=0), max(values, default=0) - min(values, default=0) + 1
-    both = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
-    changed = func.coalesce(labels.c.labeled_at, labels.c.received_at)
-    wanted = [labels.c.item_id, both, time] + [labels.c.id, changed] * in_full
-    item, packed, times, *more = _columns(connection, wanted, scored)
+
+    # Each column costs about as much as finding the rows. So the rater and the spelling share one, and the time's sign
+    # carries `in_bulk`. Both are taken apart again here.
+    lowest = min(values, default=0)
+    span = max(values, default=0) - lowest + 1
+    rater_and_spelling = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
+    wanted: list[Any] = [labels.c.item_id, rater_and_spelling, func.coalesce(labels.c.made_at, -labels.c.received_at)]
+    if in_full:
+        wanted += [labels.c.id, _CHANGED]
+    item, packed, time, *more = _columns(connection, wanted, of_question & IS_CURRENT & ~labels.c.adjudication)
     rater, spelling = np.divmod(packed, span, out=(packed, np.empty_like(packed)))
     spelling += lowest
-    replaced = of_question & ~labels.c.current & ~labels.c.adjudication & labels.c.entered_by.is_(None)
-    version = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), changed]
+    in_bulk = time < 0
+    np.abs(time, out=time)
 
     is_gold = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
     entered = of_question & IS_CORRECTION & ~labels.c.withdrawn
     gold_items, gold_authors = _columns(connection, [labels.c.item_id, labels.c.entered_by], entered & is_gold)
     corrected = select(labels.c.item_id, labels.c.rater_id).where(entered, ~is_gold).distinct().subquery()
-    return LabelArrays(
+    adjudications = select(func.count()).where(of_question, IS_CURRENT, labels.c.adjudication)
+    arrays = LabelArrays(
         item,
         rater,
         spelling,
-        times,
+        time,
         values,
-        more[0] if more else None,
-        more[1] if more else None,
-        _columns(connection, version, replaced) if in_full else LabelArrays.earlier,
-        gold_items,
-        gold_authors,
-        n_adjudications=connection.execute(
-            select(func.count()).where(of_question, IS_CURRENT, labels.c.adjudication)
-        ).scalar_one(),
+        in_bulk,
+        gold_items=gold_items,
+        gold_authors=gold_authors,
+        n_adjudications=connection.execute(adjudications).scalar_one(),
         n_corrections=connection.execute(select(func.count()).select_from(corrected)).scalar_one(),
     )
+    if not in_full:
+        return arrays
+    arrival, changed = more
+    return replace(arrays, arrival=arrival, changed=changed, earlier=_earlier_versions(connection, question_id))
+
+
+def _earlier_versions(connection: Connection, question_id: int) -> list[Ints]:
+    """Return the item, rater, spelling (-1 retracts) and time of the raters' own versions that have been replaced."""
+    is_own = ~labels.c.adjudication & labels.c.entered_by.is_(None)
+    columns = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), _CHANGED]
+    return _columns(connection, columns, (labels.c.question_id == question_id) & ~labels.c.current & is_own)
 
 
 def count(connection: Connection, question_id: int) -> int:
@@ -84,7 +99,7 @@ def count(connection: Connection, question_id: int) -> int:
 
 
 def _columns(connection: Connection, columns: list[Any], condition: ColumnElement[bool]) -> list[Ints]:
-    """The database joins each column into one value, which is several times faster than fetching rows."""
+    """Return each column as an array. The database joins it into one value, which is much faster than rows."""
     driver = connection.connection.driver_connection
     if isinstance(driver, psycopg.Connection):
         as_bytes = select(*(func.string_agg(func.int8send(column), b"") for column in columns)).where(condition)

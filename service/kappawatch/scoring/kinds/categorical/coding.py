@@ -1,164 +1,170 @@
-"""Maps a question's stored spellings to categories, and those to a scale that the statistics understand."""
+"""A question's distinct answers, and the scale that the statistics take them on."""
 
-from collections.abc import Collection, Container, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.values import as_number, check_value, folded
-from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.domain.values import as_number, folded
+from kappawatch.scoring.results import AnswerValue, WeightsName
+from kappawatch.stats.arrays import Bools
 from kappawatch.stats.caching import cached_property
-from kappawatch.store.projects.questions import Question
 
-Answer = tuple[str, ...]  # the categories that a label chooses
+Choice = tuple[str, ...]  # the categories that an answer chooses
+
+_ORDERED_SCALES = {"ordinal": stats.Scale.ordinal, "interval": stats.Scale.interval, "ratio": stats.Scale.ratio}
+_NUMBERS_OF_A_SCALE = 3
 
 
 @dataclass(frozen=True)
-class Coding:
-    """Code k stands for `answers[k]`: one category, or on a multi-label scale a set of them."""
+class Coding(ABC):
+    """Code k stands for `answers[k]`."""
 
     declaration: Declaration
     scale_name: ScaleName
-    answers: list[Answer]
-
-    def __post_init__(self) -> None:
-        if self.scale_name == "multilabel" and not self.answers:
-            self.answers.append(())  # the scale needs a set to hang its categories on
-
-    @cached_property
-    def categories(self) -> list[str]:
-        if self.scale_name != "multilabel":
-            return [name for (name,) in self.answers]
-        return self.declaration.names or sorted({name for answer in self.answers for name in answer})
-
-    @cached_property
-    def scale(self) -> stats.Scale:
-        declared = self.declaration
-        if self.scale_name == "multilabel":
-            return stats.Scale.of_sets([frozenset(answer) for answer in self.answers], self.categories)
-        if self.scale_name == "nominal":
-            return stats.Scale.nominal(len(self.answers), weights=declared.weights)
-        build = {"ordinal": stats.Scale.ordinal, "interval": stats.Scale.interval, "ratio": stats.Scale.ratio}
-        if not declared.names:
-            return build[self.scale_name]([float(name) for name in self.categories], weights=declared.weights)
-        scores = declared.numbers or []
-        steps = np.diff(scores)
-        # Numbers declared out of their own order, such as 9 for "none" before 1 and 2, are only names.
-        if not scores or (self.scale_name == "ordinal" and not (np.all(steps > 0) or np.all(steps < 0))):
-            scores = list(range(len(declared.names)))
-        return build[self.scale_name](scores, weights=declared.weights, continuous=False)
+    answers: list[Choice]
 
     @property
-    def weights(self) -> Literal["none", "linear", "quadratic", "custom"]:
+    @abstractmethod
+    def categories(self) -> list[str]: ...
+
+    @property
+    @abstractmethod
+    def scale(self) -> stats.Scale: ...
+
+    @property
+    @abstractmethod
+    def answers_are_categories(self) -> bool:
+        """Whether answer k is category k."""
+
+    @abstractmethod
+    def value(self, code: int) -> AnswerValue:
+        """Return an answer as the API shows it."""
+
+    @abstractmethod
+    def by_category(self, counts: Any) -> Any:
+        """Return counts by answer, along the last axis of a dense or sparse array, as counts by category."""
+
+    @property
+    def weights(self) -> WeightsName:
         declared = self.declaration.weights
-        return "custom" if isinstance(declared, list) else declared or ("quadratic" if self.scale.ordered else "none")
+        if isinstance(declared, list):
+            return "custom"
+        if declared:
+            return declared
+        return "quadratic" if self.scale.ordered else "none"
+
+    @property
+    def is_undeclared_nominal(self) -> bool:
+        """Whether the categories are codes, and the raters could have used any."""
+        return self.scale_name == "nominal" and not self.declaration.names
 
     @property
     def may_be_a_rating_scale(self) -> bool:
-        """Three or more numbers, perhaps beside words like "skip", may be codes or ratings, and the verdicts differ."""
+        """Whether no scale is declared and the categories are mostly numbers, which may be codes or ratings."""
         if self.declaration.scale is not None or self.scale_name != "nominal":
             return False
-        numbers = sum(as_number(name) is not None for name in self.categories)
-        return numbers >= 3 and len(self.categories) - numbers <= numbers
+        n_numbers = sum(as_number(name) is not None for name in self.categories)
+        n_words = len(self.categories) - n_numbers  # such as "skip"
+        return n_numbers >= _NUMBERS_OF_A_SCALE and n_words <= n_numbers
 
     @property
     def answers_recur(self) -> bool:
         """Whether it pays to count which answers are mixed up. Measurements and sets of categories are too many."""
-        return not self.scale.continuous and self.scale_name != "multilabel"
-
-    def choosing(self, index: int | None) -> Bools:
-        """The answers that hold this category. None holds one that is not here."""
-        return np.array([index is not None and self.categories[index] in each for each in self.answers], dtype=bool)
-
-    def value(self, code: int) -> str | list[str]:
-        return list(self.answers[code]) if self.scale_name == "multilabel" else self.answers[code][0]
+        return self.answers_are_categories and not self.scale.continuous
 
     def name(self, code: int) -> str:
-        """The answer as one text."""
+        """Return an answer as one text."""
         return " + ".join(self.answers[code]) or "(none)"
 
-    def answer_code(self, asked: str) -> int:
-        """The code of an answer as `name` gives it, or of a category as someone has typed it; -2 if there is none."""
-        index = None if self.scale_name == "multilabel" else self.category_index(asked)
-        return (
-            next((code for code in range(len(self.answers)) if self.name(code) == asked), -2)
-            if index is None
-            else index
-        )
+    def choosing(self, index: int) -> Bools:
+        """Return a mask of the answers that choose this category."""
+        category = self.categories[index]
+        return np.array([category in answer for answer in self.answers], dtype=bool)
 
-    def category_index(self, asked: str) -> int | None:
-        """The place in `categories` of a name that someone has typed."""
+    def category_index(self, typed: str) -> int | None:
+        """Return the place in `categories` of a name that someone has typed, or None."""
         try:
-            (name,) = self.declaration.read(asked)
+            (name,) = self.declaration.read(typed)
         except InvalidInputError:
             return None
         if name in self.categories:
             return self.categories.index(name)
         return next((index for index, known in enumerate(self.categories) if folded(known) == folded(name)), None)
 
-    def count_categories(self, codes: Ints) -> Ints:
-        """How many of these labels choose each category."""
-        counts = np.bincount(codes, minlength=len(self.answers))
-        return counts if self.scale.members is None else (counts @ self.scale.members).astype(np.int64)
-
-    def narrowed(self, used: Bools) -> "Coding":
-        """Without the unused codes, unless they are declared: an unused category changes AC1 and the intervals."""
-        if used.all() or (self.declaration.names and self.scale_name != "multilabel"):
+    def narrowed(self, used: Bools) -> Self:
+        """Return the coding without the unused answers, since an unused category changes AC1 and the intervals."""
+        keeps_declared_categories = self.answers_are_categories and self.declaration.names
+        if used.all() or keeps_declared_categories:
             return self
-        return Coding(self.declaration, self.scale_name, [self.answers[code] for code in np.flatnonzero(used)])
-
-    def recoded(self, ratings: stats.Ratings, used: Bools) -> stats.Ratings:
-        """Return these labels in the codes of `narrowed(used)`."""
-        n_answers = len(self.narrowed(used).answers)
-        if n_answers == len(self.answers):
-            return ratings
-        category = (np.cumsum(used, dtype=np.int32) - 1)[ratings.category]
-        return stats.Ratings(ratings.item, ratings.rater, category, ratings.n_raters, n_answers)
+        return replace(self, answers=[self.answers[code] for code in np.flatnonzero(used)])
 
 
-def code_spellings(
-    question: Question, values: Mapping[int, Any], in_use: Container[int], deciding: Collection[int]
-) -> tuple[Coding, dict[int, int], dict[int, str]]:
-    """Return the coding, the code of each spelling in use that fits it, and for the others in use why they do not.
+class SingleCoding(Coding):
+    """Each answer is one category or number."""
 
-    Only the `deciding` spellings, those of the labels that count, choose the scale and the categories' names.
-    """
-    declared = question.declaration
-    answers: dict[int, Answer] = {}
-    misfits: dict[int, str] = {}
-    first_spelling: dict[str, str] = {}  # among all that were ever used, so that an edit renames no category
-    only_of_others = {spelling for spelling in values if spelling in in_use and spelling not in deciding}
-    for spelling, value in sorted(values.items(), key=lambda each: each[0] in only_of_others):
-        try:
-            names = declared.read(check_value(value))
-        except InvalidInputError as error:
-            if spelling in in_use:
-                misfits[spelling] = f"the value {error}"
-            continue
+    @cached_property
+    def categories(self) -> list[str]:
+        return [name for (name,) in self.answers]
+
+    @cached_property
+    def scale(self) -> stats.Scale:
+        declared = self.declaration
+        if self.scale_name == "nominal":
+            return stats.Scale.nominal(len(self.answers), weights=declared.weights)
+        build = _ORDERED_SCALES[self.scale_name]
         if not declared.names:
-            names = [first_spelling.setdefault(folded(name), name) for name in names]
-        if spelling in in_use:
-            answers[spelling] = tuple(sorted(set(names)))
+            return build([float(name) for name in self.categories], weights=declared.weights)
+        return build(self._declared_scores(), weights=declared.weights, continuous=False)
 
-    has_lists = any(isinstance(values[spelling], list) for spelling in answers if spelling in deciding)
-    scale_name = declared.scale or ("multilabel" if has_lists else "nominal")
-    if scale_name != "multilabel":
-        for spelling in [spelling for spelling, answer in answers.items() if len(answer) != 1]:
-            misfits[spelling] = "the value is a list, but the raters who count give one value each"
-            del answers[spelling]
-    if declared.names and scale_name != "multilabel":
-        ordered: list[Answer] = [(name,) for name in declared.names]
-    else:
-        ordered = sorted(set(answers.values()), key=_numbers_first)
-    codes = {answer: code for code, answer in enumerate(ordered)}
-    return Coding(declared, scale_name, ordered), {key: codes[answer] for key, answer in answers.items()}, misfits
+    def _declared_scores(self) -> list[float]:
+        """Return the declared categories' numbers, or their ranks if the numbers do not give their order."""
+        numbers = self.declaration.numbers
+        ranks: list[float] = list(range(len(self.declaration.names)))
+        if not numbers:
+            return ranks
+        steps = np.diff(numbers)
+        # Numbers declared out of their own order, such as 9 for "none" before 1 and 2, are only names.
+        is_monotonic = np.all(steps > 0) or np.all(steps < 0)
+        return ranks if self.scale_name == "ordinal" and not is_monotonic else numbers
+
+    @property
+    def answers_are_categories(self) -> bool:
+        return True
+
+    def value(self, code: int) -> str:
+        return self.answers[code][0]
+
+    def by_category(self, counts: Any) -> Any:
+        return counts
 
 
-def _numbers_first(answer: Answer) -> tuple[float, Answer]:
-    """The order of an undeclared scale of numbers. For text it is only the order of display."""
-    number = as_number(answer[0]) if len(answer) == 1 else None
-    return (np.inf if number is None else number), answer
+@dataclass(frozen=True)
+class SetCoding(Coding):
+    """Each answer is a set of categories: the multi-label scale."""
+
+    def __post_init__(self) -> None:
+        if not self.answers:
+            self.answers.append(())  # the scale needs a set to hang its categories on
+
+    @cached_property
+    def categories(self) -> list[str]:
+        return self.declaration.names or sorted({name for answer in self.answers for name in answer})
+
+    @cached_property
+    def scale(self) -> stats.Scale:
+        return stats.Scale.of_sets([frozenset(answer) for answer in self.answers], self.categories)
+
+    @property
+    def answers_are_categories(self) -> bool:
+        return False
+
+    def value(self, code: int) -> list[str]:
+        return list(self.answers[code])
+
+    def by_category(self, counts: Any) -> Any:
+        return counts @ self.scale.members

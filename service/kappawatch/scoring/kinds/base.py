@@ -1,0 +1,234 @@
+"""What a kind of question provides. Everything outside `kinds` goes through these classes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from kappawatch import stats
+from kappawatch.domain.declaration import Declaration, ScaleName
+from kappawatch.scoring.kinds.extras import Categories, Diagnostics
+from kappawatch.scoring.kinds.measurements import (
+    ComparisonMeasurement,
+    PairMeasurements,
+    PanelMeasurements,
+    ProjectMeasurement,
+    RaterMeasurements,
+    not_applicable,
+)
+from kappawatch.scoring.results import AnswerValue, WeightsName
+from kappawatch.stats.arrays import Bools, Floats, Ints
+from kappawatch.stats.caching import cached_property
+from kappawatch.stats.commonest import against_commonest
+from kappawatch.stats.estimates import float_or_none
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """The distinct values that a question's labels have had, by their ids."""
+
+    values: Mapping[int, Any]  # oldest first
+    in_use: Container[int]  # by a current label
+    deciding: Collection[int]  # by a label that counts; only these may choose the scale and the categories' names
+
+
+@dataclass(frozen=True)
+class ParsedSpellings:
+    """A question's distinct answers, numbered from 0. Each spelling in use is in `codes` or in `misfits`."""
+
+    n_answers: int
+    codes: Mapping[int, int]  # the answer that a spelling stands for
+    misfits: Mapping[int, str]  # why a spelling cannot be scored, as in "the value is not a number"
+    label_set: Callable[[stats.Ratings], "LabelSet"]
+
+    def labels(self, item: Ints, rater: Ints, answer: Ints, n_raters: int) -> "LabelSet":
+        """Return the set of labels with these item, rater and answer codes."""
+        return self.label_set(stats.Ratings(item, rater, answer, n_raters, self.n_answers))
+
+
+@dataclass(frozen=True)
+class QuestionKind:
+    """One entry of the registry."""
+
+    scales: tuple[ScaleName, ...]
+    recognises: Callable[[Sequence[Any]], bool]  # the values of a question that declares no scale
+    parse: Callable[[Declaration, Spellings], ParsedSpellings]
+    item_template: str  # the dashboard's template for the answers to one item
+
+
+@dataclass(frozen=True)
+class LabelSet(ABC):
+    """Some labels of one question, and what their kind can measure on them.
+
+    A kind adds its table of answers as a field, and writes the abstract methods. The other methods work on any kind,
+    by comparing answers for equality; a kind overrides those for which it knows better.
+
+    A `focus` is a mask of the labels to score. The labels outside it still serve as their partners.
+    """
+
+    ratings: stats.Ratings  # its categories are the answers' codes
+
+    @property
+    @abstractmethod
+    def scale_name(self) -> ScaleName: ...
+
+    @abstractmethod
+    def value_of(self, answer: int) -> AnswerValue:
+        """Return an answer as the API shows it."""
+
+    @abstractmethod
+    def measure_project(self) -> ProjectMeasurement:
+        """Return the agreement of all raters together."""
+
+    @abstractmethod
+    def measure_pairs(self, min_overlap: int) -> PairMeasurements:
+        """Return the agreement of each two raters who share at least this many items."""
+
+    @abstractmethod
+    def measure_raters(self, focus: Bools | None) -> RaterMeasurements:
+        """Return each rater's agreement with the other raters."""
+
+    @abstractmethod
+    def measure_against(self, panel: Self, focus: Bools | None) -> PanelMeasurements:
+        """Return each rater's agreement with the panel's labels of the same items."""
+
+    @abstractmethod
+    def measure_items(self) -> Floats:
+        """Return the disagreement on each of the `pairable_items`, from 0 to 1."""
+
+    # Who labelled what
+
+    @property
+    def item(self) -> Ints:
+        return self.ratings.item
+
+    @property
+    def rater(self) -> Ints:
+        return self.ratings.rater
+
+    @property
+    def answer(self) -> Ints:
+        """Each label's answer, as a code that says only which answers are equal."""
+        return self.ratings.category
+
+    @property
+    def n_raters(self) -> int:
+        """The number of rater codes, whether or not they occur here."""
+        return self.ratings.n_raters
+
+    @property
+    def pairable_items(self) -> Ints:
+        """The codes of the items with two or more labels, in rising order."""
+        return self.ratings.by_item().code
+
+    @property
+    def labels_per_pairable_item(self) -> Ints:
+        return self.ratings.by_item().size
+
+    def __len__(self) -> int:
+        return len(self.ratings)
+
+    def where(self, mask: Bools) -> Self:
+        """Return the labels in the mask, with the same codes."""
+        ratings = self.ratings.where(mask)
+        return self if ratings is self.ratings else replace(self, ratings=ratings)
+
+    def narrowed(self) -> Self:
+        """Return these labels, to be scored as if no other answers had been given. Answers may get new codes."""
+        return self
+
+    def first_on_each_item(self, order: Ints, n: int) -> Bools:
+        """Return a mask of each item's first `n` labels, given a time or rank for each label."""
+        return stats.first_labels(self.ratings, order, n)
+
+    # Answers
+
+    @property
+    def weights(self) -> WeightsName:
+        return "none"
+
+    def name_of(self, answer: int) -> str:
+        """Return an answer as one text."""
+        return str(self.value_of(answer))
+
+    def find_answer(self, name: str) -> int | None:
+        """Return the code of the answer that `name_of` calls so, or None."""
+        return next((code for code in range(self.ratings.n_categories) if self.name_of(code) == name), None)
+
+    def differ(self, answers: Ints, others: Ints) -> Bools:
+        """Return for each two answers whether they count as a disagreement in a list of items."""
+        different: Bools = answers != others
+        return different
+
+    def majorities(self) -> stats.ItemDisagreement:
+        """Return each labelled item's commonest answer, with its support."""
+        return stats.item_disagreement(self.ratings)
+
+    def items_overruled_by(self, others: Self, answer: int) -> Ints:
+        """Return the items on which the others' commonest answer is this one, and the label here is another."""
+        found = against_commonest(self.ratings, others.ratings)
+        return np.unique(found.item[(found.commonest == answer) & (found.commonest != found.own)])
+
+    # Further measurements
+
+    def compare(self, a: int, b: int) -> ComparisonMeasurement:
+        """Return the agreement of two raters, however few items they share."""
+        pairs = self.where(np.isin(self.rater, (a, b))).measure_pairs(min_overlap=1)
+        if not len(pairs.overlap):
+            score = stats.Estimates.undefined(np.array([0]), stats.Undefined.NO_SHARED_ITEM)[0]
+            return ComparisonMeasurement(overlap=0, coefficients={pairs.judged_by: score}, judged_by=pairs.judged_by)
+        return ComparisonMeasurement(
+            overlap=int(pairs.overlap[0]),
+            coefficients={name: scores[0] for name, scores in pairs.coefficients.items()},
+            judged_by=pairs.judged_by,
+            observed_agreement=float_or_none(pairs.observed_agreement[0]),
+            expected_agreement=float_or_none(pairs.expected_agreement[0]),
+        )
+
+    def score_without_each_rater(self) -> Floats:
+        """Return by rater code the project's score without that rater's labels, or NaN where it is undefined."""
+        scores = [self.where(self.rater != code).measure_project().score.value for code in range(self.n_raters)]
+        return np.array(scores, dtype=np.float64)
+
+    def like_for_like(self, humans: Self, focus: Bools | None) -> stats.LikeForLike:
+        """Return each model's score beside that of a human who is left out, against the same remaining humans."""
+        nobody = not_applicable(np.zeros(self.n_raters, dtype=np.int64))
+        return stats.LikeForLike(nobody, nobody, nobody)
+
+    def lead_over_peers(self, panel: Self, focus: Bools | None) -> Floats:
+        """Return by how many standard errors each rater agrees with the panel more than the other raters do."""
+        return stats.lead_over_peers(self.ratings, panel.ratings, focus=focus)
+
+    def chance_disagreement(self) -> float:
+        """Return the disagreement to expect between two of these labels that are drawn at random."""
+        return stats.chance_disagreement(self.ratings)
+
+    # How the items were handed out
+
+    def shows_tie_breaks(self) -> bool:
+        """Return whether items with two labels mostly agree, while those with more almost never do."""
+        return stats.tie_breaks_by_pattern(self.ratings)
+
+    def shows_tie_breaks_in(self, order: Ints) -> bool:
+        """Return whether third labels come only after two that differ, given a time for each label."""
+        return stats.tie_breaks_by_order(self.ratings, order)
+
+    def disputes(self) -> stats.Disputes:
+        """Return how disputed each pairable item is."""
+        return stats.Disputes.of(self.ratings)
+
+    def representative(self, disputes: stats.Disputes, gold: Self) -> Bools:
+        """Return a mask of these labels on gold's items, thinned to each rater's usual share of disputes."""
+        return disputes.representative(self.ratings, gold.ratings)
+
+    # Optional parts
+
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories()
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics()

@@ -1,0 +1,68 @@
+"""Reads a question's labels from the store."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+from sqlalchemy import Connection
+
+from kappawatch.domain.clock import to_micros
+from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.events import DEFAULT_QUESTION
+from kappawatch.domain.policy import Overrides, Policy
+from kappawatch.scoring.labels.question import QuestionLabels, build_labels
+from kappawatch.scoring.labels.rounds import END, Rounds
+from kappawatch.store.labels import label_arrays
+from kappawatch.store.labels.label_arrays import LabelArrays
+from kappawatch.store.projects import markers, questions, raters
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+
+Period = tuple[datetime | None, datetime | None]  # from, and before
+
+
+def load_labels(
+    connection: Connection, project: Project, question: Question | None, *, whole: bool = False
+) -> QuestionLabels:
+    """Load a question's labels. Those of humans from before a marker that starts scoring come only in the `whole`."""
+    if question is None or question.unsupported:
+        return no_labels(project, question)
+    policy = Policy.of(project.overrides, question.overrides)
+    team = raters.of_project(connection, project.id)
+    starts = [marker for marker in markers.of_project(connection, project.id) if marker.starts_scoring]
+    start = starts[-1] if starts and not whole else None
+    arrays = label_arrays.load(connection, question.id, in_full=bool(start) or isinstance(policy.score_first, int))
+    n_edited = 0
+    if start:
+        by_humans = np.isin(arrays.rater, [member.id for member in team if member.role == "human"])
+        arrays, n_edited = Rounds(arrays).during(by_humans, to_micros(start.at))
+    labels = build_labels(question, policy, team, arrays)
+    n_questions = questions.count_scorable(connection, project.id)
+    return replace(labels, start=start, n_edited=n_edited, n_questions=n_questions)
+
+
+def load_periods(
+    connection: Connection, project: Project, question: Question | None, periods: Iterable[Period]
+) -> Iterator[QuestionLabels]:
+    """Yield the labels of each period, whatever marker starts scoring."""
+    if question is None or question.unsupported:
+        yield from (no_labels(project, question) for _ in periods)
+        return
+    policy = Policy.of(project.overrides, question.overrides)
+    team = raters.of_project(connection, project.id)
+    arrays = label_arrays.load(connection, question.id, in_full=True)
+    n_questions = questions.count_scorable(connection, project.id)
+    rounds = Rounds(arrays)
+    everyone = np.ones(len(arrays.item), dtype=bool)
+    for since, until in periods:
+        start = to_micros(since) if since else 0
+        end = to_micros(until) if until else END
+        own, n_edited = rounds.during(everyone, start, end)
+        yield replace(build_labels(question, policy, team, own), n_edited=n_edited, n_questions=n_questions)
+
+
+def no_labels(project: Project, question: Question | None) -> QuestionLabels:
+    """Return what a question without labels would load. With None it is the default question."""
+    question = question or Question(0, DEFAULT_QUESTION, Declaration(), Overrides(), None)
+    return build_labels(question, Policy.of(project.overrides, question.overrides), [], LabelArrays())

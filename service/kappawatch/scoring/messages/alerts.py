@@ -1,0 +1,86 @@
+"""Sentences about what has become of an alert. `now` is always the subject's present score in a sentence."""
+
+from collections.abc import Sequence
+
+from kappawatch import stats
+from kappawatch.domain.quoting import quoted
+from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages.wording import counted, listed, named
+
+QUESTION_NOT_SCORED = "Its question is no longer scored."
+RATER_ERASED = "The rater has been erased."
+TOO_FEW_LABELS_LEFT = "Too few of its labels are left."
+
+
+def about_category(category: str) -> str:
+    """Return a phrase for the subject of a category's alert."""
+    return f"the category {quoted(category)}"
+
+
+def about_raters(raters: Sequence[str]) -> str:
+    """Return a phrase for the subject of an alert that names these raters. The project's names none."""
+    return " and ".join(named(rater) for rater in raters) or "the project"
+
+
+def closed(about: str, why: str) -> str:
+    return f"The alert on {about} is closed, which is not a recovery. {why}"
+
+
+def closed_by_marker(about: str, marker: str, now: str) -> str:
+    return f"The alert on {about} is closed. {new_start(marker)} {now}"
+
+
+def new_start(marker: str) -> str:
+    return f"Scoring now starts at the marker {quoted(marker)}."
+
+
+def no_longer_judged(reason: str, marker: str | None = None) -> str:
+    return wording.joined("It can no longer be judged.", None if marker is None else new_start(marker), reason)
+
+
+def fault_cleared(message: str) -> str:
+    return f"This no longer holds: {message}"
+
+
+def question_deleted(question: str, message: str) -> str:
+    return f"The question {quoted(question)} has been deleted, which is not a recovery. The alert was: {message}"
+
+
+def relapsed(now: str) -> str:
+    return f"This had mended, and is back. {now}"
+
+
+def settings_changed(now: str) -> str:
+    return f"The settings have changed. {now}"
+
+
+def labels_gone(now: str) -> str:
+    return f"Labels behind it no longer count. {now}"
+
+
+def untested(cause: str, now: str) -> str:
+    return f"{cause} That lifts the score without putting it to the test. {now}"
+
+
+def margin_needed(now: str) -> str:
+    return f"{now} The alert resolves once that is by a clear margin."
+
+
+def role_changed(rater: str, role: str) -> str:
+    return f"{named(rater)} now has the role {role}."
+
+
+def excluded(raters: Sequence[str]) -> str:
+    verb = "has" if len(raters) == 1 else "have"
+    return f"{listed([named(rater) for rater in raters])} {verb} been excluded from the scores."
+
+
+def raters_removed(n: int) -> str:
+    return f"The labels of {counted(n, 'rater')} have been removed."
+
+
+def good_lately(recent: stats.Estimate) -> str:
+    return (
+        f"Over the last {counted(recent.n, 'shared item')} it is {wording.with_interval(recent)}; if the problem is "
+        "fixed, add a marker that starts scoring."
+    )
