@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -48,20 +49,33 @@ class ProjectHealth:
 def of_project(connection: Connection, project: Project) -> ProjectHealth:
     """Return what every page of the project shows of its state, with the ETag of that."""
     now = clock.now()
+    vault = vault_of(connection)
+    own_channels = channels.of_project(connection, project.id)
     open_alerts = [views.view(alert, "", now) for alert in alerts.open_ones(connection, project.id)]
-    own = channels.of_project(connection, project.id)
+    shown: dict[str, Any] = {
+        "faults": faults.of_project(connection, project.id, now),
+        "alerts": sorted(open_alerts, key=_most_urgent_first),
+        "sources": sources.of_project(connection, project.id),
+        "imports": imports.of_project(connection, project.id, now, most=_IMPORTS_SHOWN),
+        "n_undelivered": deliveries.count_undelivered(connection, project.id),
+        "wrong_key": not all(vault.can_decrypt(channel.encrypted_settings) for channel in own_channels),
+    }
     freshness = recomputes.freshness(connection, project.id, now)
-    parts = (
-        faults.of_project(connection, project.id, now),
-        sorted(open_alerts, key=lambda alert: (alert.state != "firing", alert.kind != "project", -alert.id)),
-        sources.of_project(connection, project.id),
-        imports.of_project(connection, project.id, now, most=_IMPORTS_SHOWN),
-        deliveries.count_undelivered(connection, project.id),
-        not all(vault_of(connection).can_decrypt(channel.encrypted_settings) for channel in own),
-    )
-    attempts = [deliveries.last_attempt(connection, channel.id) for channel in own]
-    etag = etag_of((freshness.computed_at, freshness.stale, freshness.overdue, parts, attempts))
-    return ProjectHealth(freshness, *parts, etag=etag)
+    last_attempts = [deliveries.last_attempt(connection, channel.id) for channel in own_channels]
+    etag = etag_of((shown_of(freshness), shown, last_attempts))
+    return ProjectHealth(freshness=freshness, etag=etag, **shown)
+
+
+def _most_urgent_first(alert: Alert) -> tuple[bool, bool, int]:
+    """Return a key that sorts firing alerts first, then those on the whole project, then the newest."""
+    is_seen_to = alert.state != "firing"
+    is_on_a_part = alert.kind != "project"
+    return is_seen_to, is_on_a_part, -alert.id
+
+
+def shown_of(freshness: Freshness) -> tuple[object, ...]:
+    """Return the part of a freshness that pages show. The lag changes all the time, and would change each ETag."""
+    return freshness.computed_at, freshness.stale, freshness.overdue
 
 
 def etag_of(state: object) -> str:

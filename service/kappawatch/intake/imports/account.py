@@ -1,6 +1,8 @@
 """What an import or an undo reports to its user."""
 
+import os
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue
@@ -18,8 +20,16 @@ class FilesRead(BaseModel):
     unmatched: dict[str, list[str]] = Field(description="By file or sheet, the ids that no other coder has.")
     notes: list[str]
 
-    def account(self) -> Iterator[str]:
-        """Yield a line for each file or sheet, and for all that was left out."""
+    def account(self, *, relative_to: PurePath | None = None) -> Iterator[str]:
+        """Yield a line for each file or sheet, and for all that was left out.
+
+        A line about a file starts with its path, which is given from the folder `relative_to` on.
+        """
+        folder = f"{relative_to}{os.sep}" if relative_to else ""
+        for line in self._lines():
+            yield line.removeprefix(folder)
+
+    def _lines(self) -> Iterator[str]:
         for table in self.tables[:_TABLES_SHOWN]:
             layout = table.layout if table.layout[0].isupper() or " " in table.layout else f"{table.layout} layout"
             parts = [layout, *([f"rater {quote_all([table.rater])}"] if table.rater else [])]

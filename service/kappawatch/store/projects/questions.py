@@ -1,11 +1,11 @@
 """A project's questions and their declarations."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
 from kappawatch.domain import limits
 from kappawatch.domain.declaration import Declaration
@@ -13,6 +13,7 @@ from kappawatch.domain.errors import InvalidInputError, NotFoundError, TooLargeE
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.fields import cause_of
 from kappawatch.domain.policy import Overrides
+from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import IS_CURRENT, labels, questions
 from kappawatch.store.imports import journal, overwrites
 from kappawatch.store.projects import projects
@@ -31,16 +32,32 @@ _NOT_DELETED = questions.c.deleted_at.is_(None)
 _OF_PROJECT = (
     select(questions).where(questions.c.project_id == bindparam("project"), _NOT_DELETED).order_by(questions.c.id)
 )
+_OF_PROJECTS = LookUp(select(questions).where(_NOT_DELETED).order_by(questions.c.id), questions.c.project_id)
+_WITH_LABELS = LookUp(
+    select(questions.c.id).where(exists().where(labels.c.question_id == questions.c.id, IS_CURRENT)), questions.c.id
+)
 
 
 def of_project(connection: Connection, project_id: int) -> dict[str, Question]:
     """Return the project's questions by name, oldest first."""
-    return {
-        row.name: Question(
-            row.id, row.name, Declaration(**row.declaration), Overrides(**row.overrides), row.unsupported
-        )
-        for row in connection.execute(_OF_PROJECT, {"project": project_id})
-    }
+    return {row.name: _question(row) for row in connection.execute(_OF_PROJECT, {"project": project_id})}
+
+
+def by_project(connection: Connection, project_ids: Collection[int]) -> dict[int, list[Question]]:
+    """Return the questions of each of these projects, oldest first."""
+    found: dict[int, list[Question]] = {project_id: [] for project_id in project_ids}
+    for row in _OF_PROJECTS(connection, project_ids):
+        found[row.project_id].append(_question(row))
+    return found
+
+
+def _question(row: Row[*tuple[Any, ...]]) -> Question:
+    return Question(row.id, row.name, Declaration(**row.declaration), Overrides(**row.overrides), row.unsupported)
+
+
+def with_labels(connection: Connection, question_ids: Iterable[int]) -> set[int]:
+    """Return those of the ids whose questions have a current label."""
+    return {row.id for row in _WITH_LABELS(connection, question_ids)}
 
 
 def count_scorable(connection: Connection, project_id: int) -> int:
@@ -60,15 +77,11 @@ def choose(connection: Connection, project_id: int, name: str | None) -> Questio
     if name is not None:
         raise NotFoundError(f'There is no question "{name}". The questions are: {listed}.')
     if len(candidates) > 1:  # a mistyped one stops counting once its labels are retracted
-        in_use = [each for each in candidates if each.declaration != Declaration() or _has_labels(connection, each)]
+        in_use = [each for each in candidates if each.declaration != Declaration() or with_labels(connection, [each.id])]
         candidates = in_use or candidates
     if len(candidates) > 1:
         raise InvalidInputError(f"The project has several questions. Choose one with `question`: {listed}.")
     return candidates[0]
-
-
-def _has_labels(connection: Connection, question: Question) -> bool:
-    return connection.execute(select(exists().where(labels.c.question_id == question.id, IS_CURRENT))).scalar_one()
 
 
 def ensure(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, Question]:

@@ -1,12 +1,11 @@
 """Past scores of the project, its categories, raters and models."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, func, select
 
 from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.policy import Window
@@ -79,7 +78,8 @@ def page(
     limit: int,
 ) -> list[tuple[datetime, str]]:
     """Return the times and bodies of a subject's points, oldest first. The subject is a kind and a name."""
-    query = select(history.c.computed_at, history.c.body).where(_of_subject(question_id, window, subject))
+    query = select(history.c.computed_at, history.c.body)
+    query = query.where(history.c.question_id == question_id, _of_subject(window, subject))
     if after:
         query = query.where(history.c.computed_at > after)
     if until:
@@ -87,18 +87,25 @@ def page(
     return [(time, body) for time, body in connection.execute(query.order_by(history.c.computed_at).limit(limit))]
 
 
-def sample(connection: Connection, question_id: int, window: Window, subject: tuple[str, str], most: int) -> list[str]:
-    """Return the bodies of evenly spaced points, oldest first and ending with the latest."""
-    own = _of_subject(question_id, window, subject)
-    step = math.ceil(connection.execute(select(func.count()).where(own)).scalar_one() / most) or 1
-    age = func.row_number().over(order_by=history.c.computed_at.desc()).label("age")
-    numbered = select(history.c.id, age).where(own).subquery()
-    chosen = history.c.id.in_(select(numbered.c.id).where((numbered.c.age - 1) % step == 0))
-    return list(connection.scalars(select(history.c.body).where(chosen).order_by(history.c.computed_at)))
+def samples(
+    connection: Connection, question_ids: Sequence[int], window: Window, subject: tuple[str, str], most: int
+) -> dict[int, list[str]]:
+    """Return the bodies of evenly spaced points by question id, oldest first and ending with the latest."""
+    # Written into the statement, since SQLite takes only so many parameters.
+    asked = history.c.question_id.in_(bindparam("questions", question_ids, literal_execute=True))
+    age = func.row_number().over(partition_by=history.c.question_id, order_by=history.c.computed_at.desc())
+    total = func.count().over(partition_by=history.c.question_id)
+    numbered = select(history.c.id, age.label("age"), total.label("total"))
+    points = numbered.where(asked, _of_subject(window, subject)).subquery()
+    step = (points.c.total + most - 1) // most
+    chosen = history.c.id.in_(select(points.c.id).where((points.c.age - 1) % step == 0))
+    query = select(*history.c["question_id", "body"]).where(chosen).order_by(history.c.computed_at)
+    found: dict[int, list[str]] = {question_id: [] for question_id in question_ids}
+    for question_id, body in connection.execute(query):
+        found[question_id].append(body)
+    return found
 
 
-def _of_subject(question_id: int, window: Window, subject: tuple[str, str]) -> ColumnElement[bool]:
+def _of_subject(window: Window, subject: tuple[str, str]) -> ColumnElement[bool]:
     kind, name = subject
-    return and_(
-        history.c.question_id == question_id, history.c.window == window, history.c.kind == kind, history.c.name == name
-    )
+    return and_(history.c.window == window, history.c.kind == kind, history.c.name == name)
