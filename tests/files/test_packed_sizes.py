@@ -68,6 +68,17 @@ def open_document(text, repeats=1):
     return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest:manifest/>", "content.xml": content})
 
 
+def understated():
+    """A damaged zip, whose member of 512 MiB is listed with 100 bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("a.csv", "w") as member:
+            for _ in range(512):
+                member.write(bytes(2**20))
+        archive.getinfo("a.csv").file_size = 100
+    return buffer.getvalue()
+
+
 def too_large():
     long = "x" * 1_200_000
     in_one_row = pyarrow.ListArray.from_arrays([0, 1_000], repeated(long, 1_000))
@@ -90,13 +101,14 @@ def too_large():
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory in use is read from /proc")
 def test_what_unpacks_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
     files = too_large()
-    for name, content in files.items():
+    expected = dict.fromkeys(files, "refused") | {"understated.zip": "InvalidInputError"}
+    for name, content in (files | {"understated.zip": understated()}).items():
         (tmp_path / name).write_bytes(content)
     # Arrow's own allocator reserves a gigabyte at its start, which the cap would count.
     environment = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
     command = [sys.executable, "-B", "-c", OPEN_UNDER_A_CAP, tmp_path]
     result = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=120)
-    assert dict(map(str.split, result.stdout.splitlines())) == dict.fromkeys(files, "refused"), result.stderr
+    assert dict(map(str.split, result.stdout.splitlines())) == expected, result.stderr
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from kappawatch.files.formats.json_text import read_json
 from kappawatch.files.formats.parquet import read_parquet
 from kappawatch.files.formats.workbook_size import check_workbook
 from kappawatch.files.formats.workbooks import read_workbook
+from kappawatch.files.formats.zip_members import read_member
 from kappawatch.files.tables import Grid, InputFile, RawTable, TableSource
 
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -121,7 +122,7 @@ class _Opener:
 
     def _open_zip(self, file: InputFile, source: TableSource) -> list[RawTable]:
         with _unzipping(source), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-            # zipfile stops at the size that a member declares, so the declared sizes can be trusted.
+            # `read_member` stops at the size that a member declares, so the declared sizes can be trusted.
             self._unpacked.add(file.name, sum(member.file_size for member in archive.infolist()))
             if _WORKBOOK_PARTS & (names := set(archive.namelist())):
                 check_workbook(str(source), archive, self._unpacked)
@@ -142,7 +143,7 @@ class _Opener:
                 continue
             if inner.path.suffix.lower() not in _JSON + _DELIMITED + _BINARY:
                 self._notes.append(f"{inner} was not read: it is not a table.")
-            elif (content := archive.read(member)).strip():
+            elif (content := read_member(archive, member)).strip():
                 yield InputFile(inner.file, content)
             else:
                 self._notes.append(f"{inner} is empty.")

@@ -9,6 +9,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from kappawatch.files import limits
+from kappawatch.files.formats.zip_members import read_member
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
@@ -26,14 +27,14 @@ class _Size(NamedTuple):
 
 def check_workbook(place: str, archive: zipfile.ZipFile, unpacked: limits.UnpackedBytes) -> None:
     """Refuse a sheet with a cell in a far corner, or whose texts are too large once each repeat is written out."""
-    names = [name for name in archive.namelist() if name.endswith(".xml")]
+    parts = [member for member in archive.infolist() if member.filename.endswith(".xml")]
     text_lengths = []
-    for name in names:
-        if name.lower() == "xl/sharedstrings.xml":
-            text_lengths = _shared_text_lengths(archive.read(name))
-    for name in names:
-        xml = archive.read(name)
-        size = _open_document_size(xml) if name == "content.xml" else _excel_size(xml, text_lengths)
+    for part in parts:
+        if part.filename.lower() == "xl/sharedstrings.xml":
+            text_lengths = _shared_text_lengths(read_member(archive, part))
+    for part in parts:
+        xml = read_member(archive, part)
+        size = _open_document_size(xml) if part.filename == "content.xml" else _excel_size(xml, text_lengths)
         limits.check_cells(place, size.height, size.width)
         unpacked.add(place, size.added_bytes)
 
