@@ -104,3 +104,15 @@ def test_a_report_needs_and_touches_no_database(processes, two_raters, tmp_path)
     done = processes.run("report", two_raters)
     assert (done.returncode, done.stderr) == (0, "")
     assert list(tmp_path.iterdir()) == [two_raters]
+
+
+def test_the_page_names_files_from_their_shared_folder_on(tmp_path):
+    folder = tmp_path / "private"
+    for coder, last_item in (("ann", 3), ("bob", 4)):
+        (folder / coder).mkdir(parents=True)
+        rows = [["Coding sheet"], [], ["item", "label"], [1, "yes"], [2, "no"], [last_item, "no"]]
+        (folder / coder / f"{coder}.xlsx").write_bytes(workbook(Labels=rows))
+    report(*sorted(folder.glob("*/*.xlsx")), "--html", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "private" not in page
+    assert page.count("ann/ann.xlsx") == 3  # how it was read, its unmatched id, and where its table starts

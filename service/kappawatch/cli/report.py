@@ -1,6 +1,5 @@
 """The `report` command: the service's own scoring, on a database that lasts as long as the command."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -76,10 +75,7 @@ def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:
     from kappawatch.dashboard.report import render  # other commands start faster without the web stack
 
     # The page is for sending, and where the files lie is nobody's business.
-    account = list(loaded.imported.account())
-    shared = set.intersection(*(set(Path(file.name).parents) for file in upload.files))
-    if (folder := max(shared, default=Path())).name:
-        account = [line.replace(f"{folder}{os.sep}", "") for line in account]
+    account = list(loaded.imported.account(relative_to=_shared_folder(upload)))
     with loaded.runtime.database.read() as connection:
         page = render(connection, loaded.project, account).encode(errors="replace")
     try:
@@ -89,6 +85,12 @@ def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:
         path.write_bytes(page)
     except OSError as error:
         raise InvalidInputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _shared_folder(upload: Upload) -> Path | None:
+    """Return the deepest folder that holds all the files, or None if that is the root or the working folder."""
+    shared = set.intersection(*(set(Path(file.name).parents) for file in upload.files))
+    return max((folder for folder in shared if folder.name), default=None)
 
 
 @contextmanager
