@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from kappawatch.domain.policy import Kind, Window
 from kappawatch.scoring.messages import wording
 from kappawatch.scoring.queries import published
-from kappawatch.scoring.results import Coefficient, PeriodScores
+from kappawatch.scoring.results import Coefficient, HistoryPoint, PeriodScores
 from kappawatch.store.projects.questions import Question
 
 _MOST_POINTS = 48
@@ -34,12 +34,21 @@ class Trend:
 
 
 def of_project(connection: Connection, question: Question | None, window: Window) -> Trend | None:
+    """Return the trend of one question's alpha, as `by_question` gives it."""
+    if question is None:
+        return None
+    return by_question(connection, [question], window)[question.id]
+
+
+def by_question(connection: Connection, asked: list[Question], window: Window) -> dict[int, Trend | None]:
     """Return alpha by when the labels were made or, if they do not say, by when the scores were published."""
-    runs = published.rows(connection, question, PeriodScores)
-    points = [point for run in runs if run.end and (point := _point(run.end, run.krippendorff_alpha))]
-    if len(points) > 1:
-        return Trend(points, runs[0].start or points[0].at, runs[-1].n_items)
-    return of_subject(connection, question, window, "project", "")
+    periods = published.rows_by_question(connection, asked, PeriodScores)
+    found = {question.id: _of_periods(periods.get(question.id, [])) for question in asked}
+    untimed = [question for question in asked if found[question.id] is None]
+    if untimed:
+        histories = published.comparable_histories(connection, untimed, window, ("project", ""), _MOST_POINTS)
+        found |= {question_id: _of_history(history) for question_id, history in histories.items()}
+    return found
 
 
 def of_subject(
@@ -48,9 +57,22 @@ def of_subject(
     """Return an even sample of a subject's published scores, up to the latest, or None with fewer than two."""
     if question is None:
         return None
-    comparable = published.comparable_history(connection, question, window, (kind, name), _MOST_POINTS)
-    points = [point for each in comparable if (point := _point(each.computed_at, each.score))]
-    return Trend(points, points[0].at, None) if len(points) > 1 else None
+    histories = published.comparable_histories(connection, [question], window, (kind, name), _MOST_POINTS)
+    return _of_history(histories[question.id])
+
+
+def _of_periods(periods: list[PeriodScores]) -> Trend | None:
+    points = [point for each in periods if each.end and (point := _point(each.end, each.krippendorff_alpha))]
+    if len(points) < 2:
+        return None
+    return Trend(points, periods[0].start or points[0].at, periods[-1].n_items)
+
+
+def _of_history(history: list[HistoryPoint]) -> Trend | None:
+    points = [point for each in history if (point := _point(each.computed_at, each.score))]
+    if len(points) < 2:
+        return None
+    return Trend(points, points[0].at, None)
 
 
 def _point(at: datetime, score: Coefficient) -> TrendPoint | None:

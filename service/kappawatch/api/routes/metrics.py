@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from kappawatch.api.access import CurrentRuntime, Reader, guarded_router
 from kappawatch.domain import clock
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.queries.coverage import unjudged_questions
+from kappawatch.scoring.queries import coverage
 from kappawatch.scoring.results import COEFFICIENTS, Scores, Status
 from kappawatch.store import schedule
 from kappawatch.store.projects import projects
@@ -52,79 +52,104 @@ class _DatabaseMetrics(Collector):
         self._projects = {project.id: project for project in projects.visible_to(connection, only)}
 
     def collect(self) -> Iterator[Metric]:
+        """Yield every metric of the projects that the caller may read."""
         yield from self._ingest()
         yield from self._recomputes()
-        for name, counts in gauges.counts(self._connection, self._now).items():
-            yield self._gauge(name, _COUNTS[name], {number: counts[number] for number in self._projects})
-        oldest = gauges.oldest_pending(self._connection)
-        waits = {number: (self._now - oldest.get(number, self._now)).total_seconds() for number in self._projects}
-        yield self._gauge("outbox_wait_seconds", "How long the oldest pending notification has waited.", waits)
+        yield from self._waiting_work()
         yield from self._scores()
 
     def _ingest(self) -> Iterator[Metric]:
+        """Yield how often each project has changed, and when its last label came."""
         changes = CounterMetricFamily(
             "kappawatch_changes", "Writes that changed labels or settings.", labels=["project"]
         )
+        last_labels = {}
         for project in self._projects.values():
             changes.add_metric([project.slug], project.revision)
+            if project.last_label_at:
+                last_labels[project.id] = project.last_label_at.timestamp()
         yield changes
-        last = {number: each.last_label_at.timestamp() for number, each in self._projects.items() if each.last_label_at}
-        yield self._gauge("last_label_timestamp_seconds", "When the last new label arrived.", last)
+        yield self._gauge("last_label_timestamp_seconds", "When the last new label arrived.", last_labels)
 
     def _recomputes(self) -> Iterator[Metric]:
+        """Yield the scheduler's last tick, and how fresh each project's results are."""
         if ticked_at := schedule.last_tick(self._connection):
             yield GaugeMetricFamily(
                 "kappawatch_last_tick_timestamp_seconds", "The scheduler's last sign of life.", ticked_at.timestamp()
             )
-        found = recomputes.freshness_by_project(self._connection, self._only, self._now).items()
-        yield self._gauge(
-            "overdue",
-            "1 if recomputing has stopped or keeps failing.",
-            {number: each.overdue for number, each in found},
-        )
-        yield self._gauge(
-            "recompute_lag_seconds",
-            "How long the oldest unscored change has waited.",
-            {number: each.lag.total_seconds() for number, each in found},
-        )
-        yield self._gauge(
-            "recompute_seconds", "How long the last recompute took.", {number: each.seconds for number, each in found}
-        )
+        freshness = recomputes.freshness_by_project(self._connection, self._only, self._now)
+        overdue = {project_id: each.overdue for project_id, each in freshness.items()}
+        lags = {project_id: each.lag.total_seconds() for project_id, each in freshness.items()}
+        durations = {project_id: each.seconds for project_id, each in freshness.items()}
+        yield self._gauge("overdue", "1 if recomputing has stopped or keeps failing.", overdue)
+        yield self._gauge("recompute_lag_seconds", "How long the oldest unscored change has waited.", lags)
+        yield self._gauge("recompute_seconds", "How long the last recompute took.", durations)
+
+    def _waiting_work(self) -> Iterator[Metric]:
+        """Yield the counts in `_COUNTS`, and the wait of each project's oldest notification."""
+        for name, counts in gauges.counts(self._connection, self._now).items():
+            yield self._gauge(name, _COUNTS[name], {project_id: counts[project_id] for project_id in self._projects})
+        oldest = gauges.oldest_pending(self._connection)
+        waits = {}
+        for project_id in self._projects:
+            queued_at = oldest.get(project_id, self._now)
+            waits[project_id] = (self._now - queued_at).total_seconds()
+        yield self._gauge("outbox_wait_seconds", "How long the oldest pending notification has waited.", waits)
 
     def _scores(self) -> Iterator[Metric]:
-        def family(name: str, about: str, *more: str) -> GaugeMetricFamily:
-            return GaugeMetricFamily(f"kappawatch_{name}", about, labels=["project", "question", "window", *more])
-
-        score = family("score", "A published coefficient. An undefined one is left out.", "coefficient")
-        status = family("status", "1 for the project's present status.", "status")
-        threshold = family("threshold", "The lowest acceptable score.")
-        labels = family("labels", "The labels that were scored.")
-        unscored = family("unscored_labels", "The labels that are kept but cannot be scored.")
-        unjudged = {number: unjudged_questions(self._connection, number) for number in self._projects}
-        unpublished = {(number, each.question) for number, found in unjudged.items() for each in found}
+        """Yield each question's published scores. One that has none gets only the status `insufficient`."""
+        covered = coverage.by_project(self._connection, self._projects)
+        unpublished = {(project_id, each.question) for project_id, own in covered.items() for each in own.unjudged}
+        families = _ScoreGauges()
         for project_id, question, body in gauges.scores(self._connection, self._only):
             if project_id not in self._projects:  # it has been deleted
                 continue
             unpublished.discard((project_id, question))
-            scores = Scores.model_validate_json(body)
-            about = [self._projects[project_id].slug, question, scores.window]
-            for name in COEFFICIENTS:
-                if (value := getattr(scores, name).value) is not None:
-                    score.add_metric([*about, name], value)
-            for name in get_args(Status):
-                status.add_metric([*about, name], name == scores.status)
-            threshold.add_metric(about, scores.threshold)
-            labels.add_metric(about, scores.n_labels)
-            unscored.add_metric(about, scores.n_unscored)
-        for (project_id, question), window, name in product(sorted(unpublished), get_args(Window), get_args(Status)):
-            status.add_metric([self._projects[project_id].slug, question, window, name], name == "insufficient")
-        yield from (score, status, threshold, labels, unscored)
-        counts = {number: len(found) for number, found in unjudged.items()}
+            families.add_scores(self._projects[project_id].slug, question, Scores.model_validate_json(body))
+        for (project_id, question), window in product(sorted(unpublished), get_args(Window)):
+            families.add_status([self._projects[project_id].slug, question, window], "insufficient")
+        yield from families
+        counts = {project_id: len(own.unjudged) for project_id, own in covered.items()}
         yield self._gauge("unjudged_questions", "Questions that have no verdict.", counts)
 
     def _gauge(self, name: str, about: str, by_project: Mapping[int, float | None]) -> Metric:
+        """Return a gauge with a series for each project that has a value."""
         gauge = GaugeMetricFamily(f"kappawatch_{name}", about, labels=["project"])
-        for number, value in by_project.items():
+        for project_id, value in by_project.items():
             if value is not None:
-                gauge.add_metric([self._projects[number].slug], value)
+                gauge.add_metric([self._projects[project_id].slug], value)
         return gauge
+
+
+class _ScoreGauges:
+    """The gauges that have a series for each project, question and window."""
+
+    def __init__(self) -> None:
+        self._score = _window_gauge("score", "A published coefficient. An undefined one is left out.", "coefficient")
+        self._status = _window_gauge("status", "1 for the project's present status.", "status")
+        self._threshold = _window_gauge("threshold", "The lowest acceptable score.")
+        self._labels = _window_gauge("labels", "The labels that were scored.")
+        self._unscored = _window_gauge("unscored_labels", "The labels that are kept but cannot be scored.")
+
+    def __iter__(self) -> Iterator[Metric]:
+        return iter((self._score, self._status, self._threshold, self._labels, self._unscored))
+
+    def add_scores(self, slug: str, question: str, scores: Scores) -> None:
+        series = [slug, question, scores.window]
+        for name in COEFFICIENTS:
+            value = getattr(scores, name).value
+            if value is not None:
+                self._score.add_metric([*series, name], value)
+        self.add_status(series, scores.status)
+        self._threshold.add_metric(series, scores.threshold)
+        self._labels.add_metric(series, scores.n_labels)
+        self._unscored.add_metric(series, scores.n_unscored)
+
+    def add_status(self, series: list[str], present: Status) -> None:
+        for status in get_args(Status):
+            self._status.add_metric([*series, status], 1 if status == present else 0)
+
+
+def _window_gauge(name: str, about: str, *more_labels: str) -> GaugeMetricFamily:
+    """Return an empty gauge by project, question and window."""
+    return GaugeMetricFamily(f"kappawatch_{name}", about, labels=["project", "question", "window", *more_labels])

@@ -1,66 +1,39 @@
 """The list of projects, and a project's overview."""
 
-from dataclasses import dataclass
-
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
-from sqlalchemy import Connection
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ProjectChanges
-from kappawatch.dashboard import forms, health, overview, trends
+from kappawatch.dashboard import forms, overview, project_cards
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
-from kappawatch.dashboard.health import ProjectHealth
 from kappawatch.dashboard.links import Links
-from kappawatch.dashboard.overview import WORST_FIRST
-from kappawatch.dashboard.trends import Trend
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
-from kappawatch.scoring.queries.coverage import UnjudgedQuestion, unjudged_questions
-from kappawatch.scoring.results import Scores
+from kappawatch.scoring.queries.coverage import unjudged_questions
 from kappawatch.store.projects import projects
-from kappawatch.store.projects.projects import Project, checked_slug
+from kappawatch.store.projects.projects import checked_slug
 
 router = page_router()
-
-
-@dataclass(frozen=True)
-class ProjectCard:
-    """A project, by its worst question."""
-
-    project: Project
-    health: ProjectHealth
-    links: Links
-    n_questions: int
-    scores: Scores | None
-    trend: Trend | None
-    unjudged: list[UnjudgedQuestion]  # other than the question that is shown
-
-    def rank(self) -> tuple[bool, bool, bool, tuple[int, float]]:
-        """Return a key that sorts the worst project first. One that is not being watched may be the worst of all."""
-        overdue = self.health.freshness.overdue
-        by_score = _rank(self.scores) if self.scores else (0, 0)
-        return not overdue, not self.health.alerts, self.scores is None, by_score
 
 
 @router.get("/")
 def projects_page(visit: AnyVisit) -> Response:
     with visit.runtime.database.read() as connection:
-        found = [_card(connection, each) for each in projects.visible_to(connection, visit.session.caller.project_id)]
-    etag = health.etag_of([each.health.etag for each in found])
+        states = project_cards.states(connection, visit.session.caller.project_id)
+        cards = project_cards.cards(connection, states)
+    etag = project_cards.etag_of(states)
     address = f"{visit.runtime.public_url()}/api/v1/projects"
-    return visit.page(
-        "projects.html", summaries=sorted(found, key=ProjectCard.rank), address=address, etag=etag, etag_link="/pulse"
-    )
+    return visit.page("projects.html", summaries=cards, address=address, etag=etag, etag_link="/pulse")
 
 
 @router.get("/pulse")
 def etag_of_projects(visit: AnyVisit) -> Response:
     with visit.runtime.database.read() as connection:
-        visible = projects.visible_to(connection, visit.session.caller.project_id)
-        return PlainTextResponse(health.etag_of([health.of_project(connection, each).etag for each in visible]))
+        states = project_cards.states(connection, visit.session.caller.project_id)
+    return PlainTextResponse(project_cards.etag_of(states))
 
 
 @router.post("/projects")
@@ -86,22 +59,3 @@ def project_page(visit: OnQuestion) -> Response:
 @router.get(f"{PROJECT}/pulse")
 def etag_of_project(visit: InProject) -> Response:
     return PlainTextResponse(visit.health.etag)
-
-
-def _card(connection: Connection, project: Project) -> ProjectCard:
-    state = health.of_project(connection, project)
-    known = overview.scores_by_question(connection, project, "all")
-    labelled = [(question, scores) for question, scores in known if scores.n_labels]
-    unjudged = unjudged_questions(connection, project.id)
-    if not labelled:
-        return ProjectCard(project, state, Links(project.slug), len(known), None, None, unjudged)
-    question, scores = min(labelled, key=lambda each: _rank(each[1]))
-    links = Links(project.slug, question.name if len(known) > 1 else None)
-    others = [each for each in unjudged if each.question != question.name]
-    return ProjectCard(
-        project, state, links, len(known), scores, trends.of_project(connection, question, "all"), others
-    )
-
-
-def _rank(scores: Scores) -> tuple[int, float]:
-    return WORST_FIRST.index(scores.status), scores.krippendorff_alpha.value or 0

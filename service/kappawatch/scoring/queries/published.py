@@ -1,5 +1,6 @@
 """Reads published results and history. Nothing here touches a label."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -81,6 +82,12 @@ def rows(
     return [row for _, row in page(connection, question, window, model, only or ResultFilter(), (), limit)]
 
 
+def rows_by_question(connection: Connection, asked: Iterable[Question], model: type[Row]) -> dict[int, list[Row]]:
+    """Return the whole list over all labels that holds this model, by the id of each question that has one."""
+    found = lists.by_question(connection, [question.id for question in asked], "all", _LISTS[model])
+    return {question_id: [_parse(model, body) for body in bodies] for question_id, bodies in found.items()}
+
+
 def scores(
     connection: Connection, project: Project, question: Question | None, window: Window, now: datetime
 ) -> Scores:
@@ -142,10 +149,15 @@ def _of_no_labels(connection: Connection, project: Project, question: Question |
     return nothing
 
 
-def comparable_history(
-    connection: Connection, question: Question, window: Window, subject: tuple[Kind, str], most: int
-) -> list[HistoryPoint]:
-    """Return an even sample of a subject's past scores, oldest first, without those on another scale or weights."""
-    bodies = history.sample(connection, question.id, window, subject, most)
+def comparable_histories(
+    connection: Connection, asked: Iterable[Question], window: Window, subject: tuple[Kind, str], most: int
+) -> dict[int, list[HistoryPoint]]:
+    """Return an even sample of a subject's past scores by question id, oldest first."""
+    found = history.samples(connection, [question.id for question in asked], window, subject, most)
+    return {question_id: _comparable(bodies) for question_id, bodies in found.items()}
+
+
+def _comparable(bodies: list[str]) -> list[HistoryPoint]:
+    """Return the points that have the scale and weights of the last."""
     points = [HistoryPoint.model_validate_json(body) for body in bodies]
     return [point for point in points if (point.scale, point.weights) == (points[-1].scale, points[-1].weights)]

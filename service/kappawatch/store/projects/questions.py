@@ -77,7 +77,9 @@ def choose(connection: Connection, project_id: int, name: str | None) -> Questio
     if name is not None:
         raise NotFoundError(f'There is no question "{name}". The questions are: {listed}.')
     if len(candidates) > 1:  # a mistyped one stops counting once its labels are retracted
-        in_use = [each for each in candidates if each.declaration != Declaration() or with_labels(connection, [each.id])]
+        in_use = [
+            each for each in candidates if each.declaration != Declaration() or with_labels(connection, [each.id])
+        ]
         candidates = in_use or candidates
     if len(candidates) > 1:
         raise InvalidInputError(f"The project has several questions. Choose one with `question`: {listed}.")
