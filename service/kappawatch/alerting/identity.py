@@ -5,7 +5,7 @@ import json
 from typing import Literal, NamedTuple
 
 from kappawatch.alerting.notifications import Finding
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import SubjectKind
 from kappawatch.scoring.results import Flag
 
 
@@ -13,7 +13,7 @@ class Identity(NamedTuple):
     """What an alert is about. It holds no window, since one alert stands for its subject in both."""
 
     question: str | None
-    kind: Kind | Literal["fault"]
+    kind: SubjectKind | Literal["fault"]
     subject: tuple[str, ...]
     against_gold: bool = False
 

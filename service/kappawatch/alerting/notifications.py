@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import SubjectKind
 from kappawatch.scoring.results import Confusion
 
 AlertState = Literal["firing", "acknowledged", "silenced", "resolved"]
@@ -23,7 +23,7 @@ class Scope(BaseModel):
 class Finding(BaseModel):
     """What an alert says: the fields of a flag, with the cause and a next step in its message."""
 
-    kind: Kind | Literal["fault"] = Field(description="`fault` means that agreement cannot be judged.")
+    kind: SubjectKind | Literal["fault"] = Field(description="`fault` means that agreement cannot be judged.")
     subject: list[str] = Field(examples=[["r017"]])
     question: str | None = Field(examples=["label"])
     window: Literal["all", "recent"] = "all"

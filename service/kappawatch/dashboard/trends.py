@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.messages import wording
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Coefficient, HistoryPoint, PeriodScores
@@ -52,7 +52,7 @@ def by_question(connection: Connection, asked: list[Question], window: Window) -
 
 
 def of_subject(
-    connection: Connection, question: Question | None, window: Window, kind: Kind, name: str
+    connection: Connection, question: Question | None, window: Window, kind: SubjectKind, name: str
 ) -> Trend | None:
     """Return an even sample of a subject's published scores, up to the latest, or None with fewer than two."""
     if question is None:

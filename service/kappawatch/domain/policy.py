@@ -9,7 +9,7 @@ from kappawatch.domain import limits
 from kappawatch.domain.fields import Name
 from kappawatch.domain.values import category_name, folded
 
-Kind = Literal["project", "pair", "category", "rater", "model"]
+SubjectKind = Literal["project", "pair", "category", "rater", "model"]
 Window = Literal["all", "recent"]  # the labels that a score covers
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
 MinOverlap = Annotated[int, Field(ge=2, le=1_000_000, strict=True)]
@@ -26,7 +26,7 @@ class Overrides(BaseModel):
     threshold: Threshold | None = Field(default=None, description="The lowest acceptable score; 0.60 by default.")
     min_overlap: MinOverlap | None = Field(default=None, description="Shared items needed to judge; 20 by default.")
     rare_below: Share | None = Field(default=None, description="A rare category's share of labels; 0.05 by default.")
-    kind_thresholds: dict[Kind, Threshold] | None = Field(default=None, description="By kind of subject.")
+    kind_thresholds: dict[SubjectKind, Threshold] | None = Field(default=None, description="By kind of subject.")
     category_thresholds: Annotated[dict[Name, Threshold], Field(max_length=limits.CATEGORIES)] | None = None
     score_first: ScoreFirst | None = Field(
         default=None, description="Score only each item's first labels, or `all`. By default tie-breaks are detected."
@@ -45,7 +45,7 @@ class Policy:
     threshold: float
     min_overlap: int
     rare_below: float
-    kind_thresholds: dict[Kind, float]
+    kind_thresholds: dict[SubjectKind, float]
     category_thresholds: dict[str, float]
     recent_labels: int
     alert_on: Literal["confirmed", "low"]
@@ -58,7 +58,7 @@ class Policy:
         A layer's plain threshold also replaces earlier layers' thresholds by kind.
         """
         plain = {}
-        kinds: dict[Kind, float] = {}
+        kinds: dict[SubjectKind, float] = {}
         categories: dict[str, float] = {}
         for layer in (DEFAULTS, *layers):
             plain.update(layer.model_dump(exclude_none=True, exclude={"kind_thresholds", "category_thresholds"}))
@@ -68,7 +68,7 @@ class Policy:
             categories |= {category_name(name): limit for name, limit in (layer.category_thresholds or {}).items()}
         return cls(**plain, kind_thresholds=kinds, category_thresholds=categories)
 
-    def threshold_of(self, kind: Kind) -> float:
+    def threshold_of(self, kind: SubjectKind) -> float:
         return self.kind_thresholds.get(kind, self.threshold)
 
     def thresholds_of_categories(self, names: list[str]) -> list[float]:

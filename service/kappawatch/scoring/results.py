@@ -10,7 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from kappawatch import stats
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.events import Role
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.store.projects.markers import Marker
 
 Status = Literal["insufficient", "ok", "low", "confirmed"]
@@ -248,7 +248,7 @@ class Confusion(BaseModel):
 
 
 class Flag(BaseModel):
-    kind: Kind
+    kind: SubjectKind
     subject: list[str] = Field(description="The names of the rater, pair or category.", examples=[["ana", "ben"]])
     question: str
     window: Window

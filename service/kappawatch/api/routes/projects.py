@@ -24,7 +24,7 @@ from kappawatch.domain import clock
 from kappawatch.domain.declaration import ScaleName, Weights
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name
-from kappawatch.domain.policy import Kind, Overrides, Policy
+from kappawatch.domain.policy import Overrides, Policy, SubjectKind
 from kappawatch.domain.values import Scalar
 from kappawatch.jobs import removal
 from kappawatch.scoring.queries.coverage import UnjudgedQuestion, unjudged_questions
@@ -50,7 +50,7 @@ class ProjectDetails(ProjectSummary):
     threshold: float
     min_overlap: int
     rare_below: float
-    kind_thresholds: dict[Kind, float]
+    kind_thresholds: dict[SubjectKind, float]
     category_thresholds: dict[str, float]
     score_first: int | Literal["all"] | None
     recent_labels: int

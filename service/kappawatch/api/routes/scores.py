@@ -13,7 +13,7 @@ from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import AnyTime, Name
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.runtime import Runtime
 from kappawatch.scoring.queries import one_off, published
 from kappawatch.scoring.queries.coverage import ProjectScores, unjudged_questions
@@ -112,7 +112,7 @@ def list_confusions(project: ProjectToRead, lists: Lists) -> object:
 def list_flags(
     project: ProjectToRead,
     lists: Lists,
-    kind: Kind | None = None,
+    kind: SubjectKind | None = None,
     subject: Annotated[Name | None, Query(description="A rater's or category's name.")] = None,
     status: Literal["low", "confirmed"] | None = None,
 ) -> object:

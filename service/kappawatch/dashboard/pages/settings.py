@@ -16,7 +16,7 @@ from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
 from kappawatch.domain import clock
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name
-from kappawatch.domain.policy import DEFAULTS, Kind, Policy
+from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
 from kappawatch.store.projects import markers, projects, questions, raters, tokens
@@ -55,7 +55,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
 
 @router.post("/settings")
 def change_project(visit: InProject, fields: Fields) -> Response:
-    by_kind = forms.filled({kind: fields.pop(f"threshold_of_{kind}", None) for kind in get_args(Kind)})
+    by_kind = forms.filled({kind: fields.pop(f"threshold_of_{kind}", None) for kind in get_args(SubjectKind)})
     changes = forms.parse(ProjectChanges, {**fields, "kind_thresholds": by_kind or None})
     with visit.runtime.database.write() as connection:
         projects.change(connection, visit.project.id, changes.model_dump(exclude_unset=True))

@@ -13,7 +13,7 @@ from kappawatch.dashboard.pages.items import ListPart, Start
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.labels.selection import select
@@ -86,7 +86,7 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
             raise NotFoundError(f'The scores of this question hold no rater "{name}".')
         labels = load_labels(connection, visit.project, question)
         code = labels.code_of(name)
-        kind: Kind = "model" if found[0].role == "model" else "rater"
+        kind: SubjectKind = "model" if found[0].role == "model" else "rater"
         verdicts = WindowVerdicts(WindowLabels(select(labels), window))
         context = _preview(connection, labels, window, ItemFilter(rater=name)) | {
             "matrix": matrices.of_rater(verdicts.against_humans_of(code), code),

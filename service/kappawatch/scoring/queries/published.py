@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.loading import no_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.labels.windows import WindowLabels
@@ -118,7 +118,7 @@ def history_page(
     project: Project,
     question: Question | None,
     window: Window,
-    subject: tuple[Kind, str],
+    subject: tuple[SubjectKind, str],
     *,
     since: datetime | None,
     until: datetime | None,
@@ -150,7 +150,7 @@ def _of_no_labels(connection: Connection, project: Project, question: Question |
 
 
 def comparable_histories(
-    connection: Connection, asked: Iterable[Question], window: Window, subject: tuple[Kind, str], most: int
+    connection: Connection, asked: Iterable[Question], window: Window, subject: tuple[SubjectKind, str], most: int
 ) -> dict[int, list[HistoryPoint]]:
     """Return an even sample of a subject's past scores by question id, oldest first."""
     found = history.samples(connection, [question.id for question in asked], window, subject, most)

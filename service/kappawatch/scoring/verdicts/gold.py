@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import SubjectKind
 from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import reasons, wording
 from kappawatch.scoring.messages.reasons import Reason
@@ -20,7 +20,7 @@ _CLEAR_LEAD = 1.645  # standard errors; it only ever spares a rater, so it needs
 
 
 class HumansAgainstGold(AgainstPanel):
-    kind: ClassVar[Kind] = "rater"
+    kind: ClassVar[SubjectKind] = "rater"
     against_gold = True
     reference = messages.GOLD
 

@@ -5,7 +5,7 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from kappawatch.domain.policy import Kind
+from kappawatch.domain.policy import SubjectKind
 from kappawatch.scoring.labels import runs
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.labels.windows import WindowLabels
@@ -22,7 +22,7 @@ from kappawatch.stats.arrays import Floats, Ints
 class Subjects(ABC):
     """The subjects of one kind in one window, each known by its index. Nothing is computed until it is asked for."""
 
-    kind: ClassVar[Kind]
+    kind: ClassVar[SubjectKind]
     against_gold: ClassVar[bool] = False
 
     def __init__(self, window: WindowLabels) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.domain.policy import Kind, Window
+from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import raters as messages
@@ -48,7 +48,7 @@ class WindowVerdicts:
         raters = [self.humans, self.models, self.humans_against_gold, self.models_against_gold]
         return [self.project, *raters, self.categories, self.pairs]
 
-    def subjects(self, kind: Kind, *, against_gold: bool = False) -> Subjects:
+    def subjects(self, kind: SubjectKind, *, against_gold: bool = False) -> Subjects:
         return next(each for each in self._all_subjects if (each.kind, each.against_gold) == (kind, against_gold))
 
     def against_humans_of(self, rater: int) -> RaterSubjects:
