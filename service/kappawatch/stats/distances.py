@@ -17,7 +17,6 @@ from kappawatch.stats.arrays import (
     Ints,
     blocks,
     bounds_of,
-    compact,
     keys_of,
     owners,
     run_bounds,
@@ -29,6 +28,7 @@ from kappawatch.stats.arrays import (
 from kappawatch.stats.caching import cached_property
 
 FEW_CATEGORIES = 24  # up to here, padding is worked out category by category
+PAIR_COST = 30  # rough nanoseconds for one distance in a sum
 
 
 class Distance(ABC):
@@ -46,8 +46,7 @@ class Distance(ABC):
         Entries are distinct, and sorted by group and then category.
         """
         sizes = np.bincount(group)
-        pair_by_pair = 30 * float(sizes @ sizes)  # rough nanoseconds
-        column_by_column = self.size * (10.0 * min(self.size, len(group)) + len(group) + len(sizes))
+        pair_by_pair, column_by_column = self._costs(sizes)
         if pair_by_pair < column_by_column:
             return self._sums_by_pairs(group, category, weight, sizes)
         return self._sums_by_columns(category, weight, sizes)
@@ -89,6 +88,11 @@ class Distance(ABC):
         if self.size <= FEW_CATEGORIES:
             return self._columns(np.arange(self.size))
         return self.transposed.row_mean[:, None]
+
+    def _costs(self, sizes: Ints) -> tuple[float, float]:
+        """Return the rough nanoseconds that summing groups of these sizes takes pair by pair, and column by column."""
+        n = int(sizes.sum())
+        return PAIR_COST * float(sizes @ sizes), self.size * (10.0 * min(self.size, n) + n + len(sizes))
 
     def _columns(self, categories: Ints) -> Floats:
         """Return d(given, every category), with a column for each given category."""
@@ -274,25 +278,3 @@ class Ratio(Distance):
         count = min(self.size, int(BLOCK**0.5))
         some = np.argsort(self.scores)[((np.arange(count) + 0.5) * self.size / count).astype(np.int64)]
         return float(np.mean(self.between(some[:, None], some[None, :]) ** 2))
-
-
-class Masi(Distance):
-    """Passonneau's (2006) distance between sets, given as the rows of a sets × members indicator."""
-
-    def __init__(self, members: csr_array) -> None:
-        self.size = members.shape[0]
-        self.lengths = np.diff(members.indptr).astype(np.float64)
-        used, member = compact(members.indices)
-        self.bits = np.zeros((len(used) // 64 + 1, self.size), dtype=np.uint64)
-        ones = np.uint64(1) << (member % 64).astype(np.uint64)
-        np.bitwise_or.at(self.bits, (member // 64, owners(np.diff(members.indptr))), ones)
-
-    def between(self, first: Ints, second: Ints) -> Floats:
-        shared = np.zeros(np.broadcast_shapes(first.shape, second.shape))
-        for word in self.bits:
-            shared += np.bitwise_count(word[first] & word[second])
-        a = self.lengths[first]
-        b = self.lengths[second]
-        union = a + b - shared
-        thirds = np.where(shared == np.minimum(a, b), 2.0, 1.0)  # monotonicity: 2/3 for a subset, 1/3 for an overlap
-        return np.where(shared == union, 0.0, 1 - shared * thirds / (3 * np.maximum(union, 1)))

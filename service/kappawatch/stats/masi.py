@@ -1,0 +1,138 @@
+"""The MASI distance between sets, and its sums over many sets without comparing every two.
+
+MASI depends only on the sizes a and b of two sets and the number k of members that they share. By Newton's forward
+differences, d(a, b, k) = Σ_j C(k, j) · Δ^j d(a, b, 0), and C(k, j) is the number of their shared subsets of size j. So
+it is enough to total the weights of the sets that hold each subset, and let each set collect its subsets' totals.
+
+A set of n members has 2^n subsets, so large sets are compared with the others one by one.
+"""
+
+import copy
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, keys_of, owners, spans, sums
+from kappawatch.stats.caching import cached_property
+from kappawatch.stats.distances import PAIR_COST, Distance
+
+FEW_MEMBERS = 8  # up to here a set's subsets are counted; their rounding errors grow as 3^n, and their memory as 2^n
+_SUBSET_COST = 30  # rough nanoseconds
+
+
+class Masi(Distance):
+    """Passonneau's (2006) distance between distinct sets, given as the rows of a sets × members indicator."""
+
+    def __init__(self, members: csr_array) -> None:
+        self.size = members.shape[0]
+        self._power = 1
+        self._lengths = np.diff(members.indptr).astype(np.int64)
+        self._subsets = _SharedSubsets(members)
+        used, member = compact(members.indices)
+        self._bits = np.zeros((len(used) // 64 + 1, self.size), dtype=np.uint64)
+        ones = np.uint64(1) << (member % 64).astype(np.uint64)
+        np.bitwise_or.at(self._bits, (member // 64, owners(self._lengths)), ones)
+
+    def between(self, first: Ints, second: Ints) -> Floats:
+        shared = np.zeros(np.broadcast_shapes(first.shape, second.shape), dtype=np.int32)
+        for word in self._bits:
+            shared += np.bitwise_count(word[first] & word[second])
+        return self._of_sizes(self._lengths[first], self._lengths[second], shared)
+
+    def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        sizes = np.bincount(group)
+        lengths = self._lengths[category]
+        subsets_cost = _SUBSET_COST << np.minimum(lengths, FEW_MEMBERS)
+        pairs_cost = PAIR_COST * sizes[group]
+        is_counted = (lengths <= FEW_MEMBERS) & (subsets_cost < pairs_cost)
+        cost = np.where(is_counted, subsets_cost, pairs_cost)
+        if cost.sum() >= min(self._costs(sizes)):
+            return super().weighted_distance_sums(group, category, weight)
+        result = self._sums_with_uncounted(group, category, weight, is_counted)
+        counted = np.flatnonzero(is_counted)
+        bounds = bounds_of(np.bincount(group[counted], minlength=len(sizes)))
+        for block in blocks(sums(group[counted], 1 << lengths[counted], len(sizes))):
+            entries = counted[bounds[block.start] : bounds[block.stop]]
+            result[entries] += self._sums_by_subsets(group[entries] - block.start, category[entries], weight[entries])
+        return result
+
+    def expected_square(self, first: Floats, second: Floats) -> float:
+        squared = copy.copy(self)
+        squared._power = 2
+        return float(first @ squared.weighted_row_sums(second))
+
+    def _of_sizes(self, a: Ints, b: Ints, shared: Ints) -> Floats:
+        """Return the distance between sets of `a` and `b` members that have `shared` members in common."""
+        union = a + b - shared
+        thirds = np.where(shared == np.minimum(a, b), 2.0, 1.0)  # monotonicity: 2/3 for a subset, 1/3 for an overlap
+        return np.where(shared == union, 0.0, 1 - shared * thirds / (3 * np.maximum(union, 1))) ** self._power
+
+    def _sums_with_uncounted(self, group: Ints, category: Ints, weight: Floats, is_counted: Bools) -> Floats:
+        """Return the part of each entry's sum that comes from pairs in which either entry is not counted."""
+        sizes = np.bincount(group)
+        starts = bounds_of(sizes)
+        uncounted = np.flatnonzero(~is_counted)
+        own_sums, others_sums = np.zeros((2, len(group)))
+        for block in blocks(sizes[group[uncounted]]):
+            entries = uncounted[block]
+            size = sizes[group[entries]]
+            own = np.repeat(entries, size)
+            other = spans(starts[group[entries]], size)
+            distance = self.between(category[own], category[other])
+            np.add.at(own_sums, own, weight[other] * distance)
+            np.add.at(others_sums, other, weight[own] * distance)
+        return np.where(is_counted, others_sums, own_sums)
+
+    def _sums_by_subsets(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        """Return `weighted_distance_sums` for sets of few members."""
+        n = np.arange(FEW_MEMBERS + 1)
+        differences = self._of_sizes(n[None, :, None], n[None, None, :], n[:, None, None])  # [k, a, b]
+        n_groups = int(group.max(initial=0)) + 1
+        lengths = self._lengths[category]
+        result = np.zeros(len(group))
+        for entry, subset in self._subsets.by_size(category):
+            length = lengths[entry]
+            own_weight = weight[entry]
+            distinct, position = compact(keys_of(subset, group[entry], n_groups))
+            cell = keys_of(position, length, len(n))
+            totals = sums(cell, own_weight, len(distinct) * len(n)).reshape(-1, len(n))
+            # Taking out an entry's own part term by term keeps a group of equal answers at exactly 0.
+            terms = (totals @ differences[0]).ravel()[cell] - own_weight * differences[0].diagonal()[length]
+            result += sums(entry, terms, len(group))
+            differences = np.diff(differences, axis=0)
+        return result
+
+
+class _SharedSubsets:
+    """The subsets that two or more of the sets of few members hold. They are listed when first asked for."""
+
+    def __init__(self, members: csr_array) -> None:
+        self._members = members
+
+    def by_size(self, sets: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """Yield for each size from 0 up the shared subsets of these sets: an index into `sets`, and a subset's code."""
+        for bounds, subset in self._listed:
+            n_subsets = bounds[sets + 1] - bounds[sets]
+            yield owners(n_subsets), subset[spans(bounds[sets], n_subsets)]
+
+    @cached_property
+    def _listed(self) -> list[tuple[Ints, Ints]]:
+        """For each size: where each set's subsets start, and their codes."""
+        n_sets, n_members = self._members.shape
+        starts, member = self._members.indptr, self._members.indices
+        holder = np.flatnonzero(np.diff(starts) <= FEW_MEMBERS)
+        subset = np.zeros(len(holder), dtype=np.int64)
+        next_member = starts[holder]
+        listed: list[tuple[Ints, Ints]] = []
+        while len(holder):
+            listed.append((bounds_of(np.bincount(holder, minlength=n_sets)), subset.astype(np.int32)))
+            # Each subset grows by each of its holder's later members. What one set alone holds is not followed up.
+            n_later = starts[holder + 1] - next_member
+            added = spans(next_member, n_later)
+            _, subset = compact(keys_of(np.repeat(subset, n_later), member[added], n_members))
+            is_shared = np.bincount(subset)[subset] > 1
+            holder = np.repeat(holder, n_later)[is_shared]
+            subset = subset[is_shared]
+            next_member = added[is_shared] + 1
+        return listed
