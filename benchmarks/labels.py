@@ -47,6 +47,10 @@ class Shape:
         order = np.argsort(item + rng.random(len(item)) * 1_000)
         return item[order], rater[order], category[order]
 
+    def raw_values(self, category: np.ndarray) -> tuple[list, np.ndarray]:
+        """The distinct values that are sent for labels of these categories, and each label's index among them."""
+        return [f"c{n}" for n in range(self.categories)], category
+
 
 @contextmanager
 def store(engine: str) -> Iterator[str]:
@@ -82,6 +86,7 @@ def serving(url: str) -> Iterator[tuple[Processes, Client]]:
 def fill(url: str, slug: str, shape: Shape) -> None:
     """Writes a project's rows straight into the tables, which spares minutes."""
     item, rater, category = shape.simulate()
+    values, value = shape.raw_values(category)
     database, now = Database(url), clock.now()
     with database.write() as connection:
         projects.create(connection, slug, now)
@@ -93,11 +98,9 @@ def fill(url: str, slug: str, shape: Shape) -> None:
 
         item_id = id_array(ids.item_ids, project, [f"i{n}" for n in range(item.max() + 1)])[item]
         rater_id = id_array(ids.rater_ids, project, [f"r{n:04}" for n in range(shape.raters)])[rater]
-        spelling_id = id_array(
-            ids.raw_value_ids, question, [ids.encode_raw_value(f"c{n}") for n in range(shape.categories)]
-        )
+        spelling_id = id_array(ids.raw_value_ids, question, [ids.encode_raw_value(each) for each in values])
         time = np.linspace(to_micros(now - timedelta(days=365)), to_micros(now), len(item)).astype(np.int64)
-        rows = np.column_stack([np.full(len(item), question), item_id, rater_id, spelling_id[category], *[time] * 3])
+        rows = np.column_stack([np.full(len(item), question), item_id, rater_id, spelling_id[value], *[time] * 3])
         for part in np.array_split(rows, -(-len(rows) // 100_000)):
             flagged = [(*row, *_FLAGS.values()) for row in part.tolist()]
             insert_many(connection, labeling.labels, (*_COLUMNS, *_FLAGS), flagged)
