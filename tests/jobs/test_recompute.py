@@ -52,29 +52,29 @@ def test_a_failure_publishes_nothing_and_only_postpones_its_own_project(service,
 def test_a_slow_recompute_never_publishes_over_a_newer_one(service, project, monkeypatch, advance):
     service.post_labels(project, POOR)
     (number,) = due(service)
-    by_question = recompute.by_question
+    score_questions = recompute.score_questions
 
     def overtaken(*arguments):
-        monkeypatch.setattr(recompute, "by_question", by_question)
+        monkeypatch.setattr(recompute, "score_questions", score_questions)
         service.post_labels(project, [("new", "ana", "a")])
         advance(seconds=6)
         recompute.recompute(service.runtime, number)
-        return by_question(*arguments)
+        return score_questions(*arguments)
 
-    monkeypatch.setattr(recompute, "by_question", overtaken)
+    monkeypatch.setattr(recompute, "score_questions", overtaken)
     recompute.recompute(service.runtime, number)
     scores = service.ok("GET", f"{project}/scores")
     assert (scores["n_labels"], scores["stale"]) == (241, False)
 
 
 def test_a_label_that_arrives_during_a_recompute_leaves_the_project_due(service, project, monkeypatch):
-    by_question = recompute.by_question
+    score_questions = recompute.score_questions
 
     def interrupted(*arguments):
         service.post_labels(project, [("new", "ana", "a")])
-        return by_question(*arguments)
+        return score_questions(*arguments)
 
-    monkeypatch.setattr(recompute, "by_question", interrupted)
+    monkeypatch.setattr(recompute, "score_questions", interrupted)
     scores = service.score(project, POOR)
     assert (scores["n_labels"], scores["stale"], len(due(service))) == (240, True, 1)
 
