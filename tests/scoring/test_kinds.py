@@ -68,7 +68,7 @@ class TimeLabels(LabelSet):
         a, b = np.divmod(np.arange(self.n_raters**2), self.n_raters)
         kept = (a < b) & (scores.n >= min_overlap)
         scores = stats.take(scores, kept)
-        return PairMeasurements(
+        yield PairMeasurements(
             a=a[kept],
             b=b[kept],
             overlap=scores.n,

@@ -11,6 +11,7 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring.messages import alerts as alert_messages
 from kappawatch.scoring.messages import project as project_messages
 from kappawatch.scoring.messages.wording import joined
+from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts
@@ -33,9 +34,9 @@ def finding(slug: str, verdicts: QuestionVerdicts, subjects: Subjects, index: in
         details["worst_raters"] = [team[code].name for code in _worst_raters(window)[:_RANKED]]
         details["confusions"] = window.project.confusions[:_RANKED]
         flag.message = joined(subjects.describe(index), *_project_causes(window), subjects.advise(index))
-    elif subjects is window.pairs:
-        details["group"] = [team[code].name for code in window.pairs.group_of(index)]
-        flag.message = joined(subjects.describe(index), window.pairs.advise_in_full(index))
+    elif isinstance(subjects, PairSubjects):
+        details["group"] = [team[code].name for code in subjects.group_of(index)]
+        flag.message = joined(subjects.describe(index), subjects.advise_in_full(index))
     if flag.window == "all":
         flag.message = joined(flag.message, _good_lately(verdicts["recent"], subjects, flag.subject))
     query = {"question": flag.question, "window": flag.window, **subjects.items_filter(index)}
@@ -76,8 +77,7 @@ def _project_causes(window: WindowVerdicts) -> Iterator[str | None]:
 
 def _good_lately(recent: WindowVerdicts, subjects: Subjects, names: list[str]) -> str | None:
     """Return a sentence that the subject is clearly above its threshold in the recent window, or None."""
-    same = recent.subjects(subjects.kind, against_gold=subjects.against_gold)
-    index = same.find(names)
+    same, index = recent.subjects(subjects.kind, against_gold=subjects.against_gold).locate(names)
     if index is None or same.statuses[index] != "ok":
         return None
     score = same.statuses.score[index]

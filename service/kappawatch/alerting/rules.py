@@ -88,7 +88,7 @@ def _locate(verdicts: QuestionVerdicts, window: Window, about: Finding | Identit
     """Return the subjects of an alert's kind in a window, and its subject's index among them or None."""
     assert about.kind != "fault"
     subjects = verdicts[window].subjects(about.kind, against_gold=about.against_gold)
-    return subjects, subjects.find(list(about.subject))
+    return subjects.locate(list(about.subject))
 
 
 def _has_mended(verdicts: QuestionVerdicts, alert: Finding) -> bool:

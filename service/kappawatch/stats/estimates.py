@@ -182,6 +182,8 @@ def _combine(parts: Sequence[Any], arrays: Any) -> Any:
     first = parts[0]
     if isinstance(first, np.ndarray):
         return arrays(parts)
+    if isinstance(first, dict):
+        return {key: _combine([part[key] for part in parts], arrays) for key in first}
     if is_dataclass(first) and not isinstance(first, type):
         merged = {f.name: _combine([getattr(part, f.name) for part in parts], arrays) for f in fields(first)}
         return replace(first, **merged)

@@ -1,5 +1,7 @@
 """Agreement between every two raters."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -14,12 +16,33 @@ from kappawatch.stats.tables import PairAgreement, Tables
 def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap: int = 1) -> PairAgreement:
     """Return the scores of all pairs of raters with at least `min_overlap` shared items, sorted by `a`, then `b` > `a`.
 
-    With X the sparse items × (rater, category) indicator, XᵀX holds every pair's confusion table. It is worked through
-    in blocks of raters.
-
     >>> pairs = pair_agreement(Ratings.from_table([[40, 9], [6, 45]]))
     >>> print(pairs.overlap, pairs.cohen_kappa[0])
     [100] 0.700 (0.530 to 0.815)
+    """
+    return concatenate(list(pair_agreement_in_blocks(ratings, scale, min_overlap=min_overlap)))
+
+
+def count_pairs(ratings: Ratings, *, min_overlap: int = 1) -> int:
+    """Return how many pairs of raters share at least `min_overlap` items, without scoring them."""
+    items = ratings.by_item()
+    rater = ratings.rater[items.label]
+    ones = np.ones(len(rater), dtype=items.label.dtype)
+    indicator = csr_array((ones, rater, items.label_bounds), shape=(items.n, ratings.n_raters))
+    transposed = indicator.T.tocsr()
+    least = max(min_overlap, 1)
+    most_partners = np.minimum(sums(rater, np.repeat(items.size, items.size), ratings.n_raters), ratings.n_raters)
+    n_ordered = sum(np.count_nonzero((transposed[block] @ indicator).data >= least) for block in blocks(most_partners))
+    n_with_themselves = np.count_nonzero(np.bincount(rater) >= least)
+    return int(n_ordered - n_with_themselves) // 2
+
+
+def pair_agreement_in_blocks(
+    ratings: Ratings, scale: Scale | None = None, *, min_overlap: int = 1
+) -> Iterator[PairAgreement]:
+    """Yield `pair_agreement` for a few raters `a` at a time, so that a crowd's pairs need not fit in memory.
+
+    With X the sparse items × (rater, category) indicator, XᵀX holds every pair's confusion table.
     """
     scale = scale_for(ratings, scale)
     items = ratings.by_item()
@@ -35,7 +58,6 @@ def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap:
     starts: Ints = np.searchsorted(margins.subject, np.arange(n_raters + 1))
     most_cells = np.minimum(sums(rater, np.repeat(items.size, items.size), n_raters), np.diff(starts) * margins.size)
 
-    parts = []
     for block in blocks(most_cells / 2):  # half of the cells lie below the diagonal and are dropped at once
         first = starts[block.start]
         product = transposed[first : starts[block.stop]] @ indicator
@@ -54,5 +76,4 @@ def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap:
             table = (np.cumsum(enough) - 1)[table[kept]]
         a, b = np.divmod(pairs[enough], max(n_raters, 1))
         tables = Tables(len(a), items.n_categories, table, margins.category[row], margins.category[column], count)
-        parts.append(tables.agreement(a + block.start, b, scale))
-    return concatenate(parts)
+        yield tables.agreement(a + block.start, b, scale)

@@ -1,7 +1,7 @@
 """What a kind of question provides. Everything outside `kinds` goes through these classes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -22,7 +22,8 @@ from kappawatch.scoring.results import AnswerValue, WeightsName
 from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
-from kappawatch.stats.estimates import float_or_none
+from kappawatch.stats.estimates import concatenate, float_or_none
+from kappawatch.stats.pairs import count_pairs
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,8 @@ class LabelSet(ABC):
         """Return the agreement of all raters together."""
 
     @abstractmethod
-    def measure_pairs(self, min_overlap: int) -> PairMeasurements:
-        """Return the agreement of each two raters who share at least this many items."""
+    def measure_pairs(self, min_overlap: int) -> Iterator[PairMeasurements]:
+        """Yield the agreement of each two raters who share at least this many items, in one block or more."""
 
     @abstractmethod
     def measure_raters(self, focus: Bools | None) -> RaterMeasurements:
@@ -126,6 +127,10 @@ class LabelSet(ABC):
     @property
     def labels_per_pairable_item(self) -> Ints:
         return self.ratings.by_item().size
+
+    def count_pairs(self, min_overlap: int) -> int:
+        """Return how many pairs `measure_pairs` would yield."""
+        return count_pairs(self.ratings, min_overlap=min_overlap)
 
     def __len__(self) -> int:
         return len(self.ratings)
@@ -173,9 +178,13 @@ class LabelSet(ABC):
 
     # Further measurements
 
+    def measure_pair(self, a: int, b: int, min_overlap: int) -> PairMeasurements:
+        """Return the entry that `measure_pairs` has for these two raters, if any, from their labels alone."""
+        return concatenate(list(self.where(np.isin(self.rater, (a, b))).measure_pairs(min_overlap)))
+
     def compare(self, a: int, b: int) -> ComparisonMeasurement:
         """Return the agreement of two raters, however few items they share."""
-        pairs = self.where(np.isin(self.rater, (a, b))).measure_pairs(min_overlap=1)
+        pairs = self.measure_pair(a, b, min_overlap=1)
         if not len(pairs.overlap):
             score = stats.Estimates.undefined(np.array([0]), stats.Undefined.NO_SHARED_ITEM)[0]
             return ComparisonMeasurement(overlap=0, coefficients={pairs.judged_by: score}, judged_by=pairs.judged_by)

@@ -16,7 +16,10 @@ def describe(a: str, b: str, score: JudgedScore) -> str:
 
 
 def only_the_worst_listed(n_pairs: int, n_listed: int) -> str:
-    return f"Of {n_pairs:,} pairs only the worst {n_listed:,} are listed. Any two can be compared."
+    return (
+        f"Of {n_pairs:,} pairs only the worst {n_listed:,} are listed. Only those and the {n_listed:,} that are most "
+        "clearly low can raise an alert. Any two can be compared."
+    )
 
 
 def commonest_differences(a: str, b: str, differences: Sequence[Difference]) -> str | None:

@@ -48,10 +48,9 @@ def shared_labels(source: QuestionLabels, codes: list[int]) -> ScoredLabels:
 def _verdict(scored: ScoredLabels, codes: list[int], score: stats.Estimate) -> Verdict:
     window = WindowLabels(scored)
     if scored.source.has_role("human")[codes].all():
-        pairs = WindowVerdicts(window).pairs
-        index = pairs.find_codes(*sorted(codes))
-        if index is not None:
-            return pairs.verdict(index)
+        pair = WindowVerdicts(window).pairs.only(*codes)
+        if len(pair.measurements.a):
+            return pair.verdict(0)
     unfair = _why_unfair(scored.source, codes)
     threshold = window.policy.threshold_of("pair")
     eligible = np.array([score.n >= window.policy.min_overlap and not unfair])

@@ -47,14 +47,24 @@ class Statuses:
 
     @classmethod
     def of(
-        cls, window: WindowLabels, score: stats.Estimates, threshold: ArrayLike, eligible: Bools, looks: ArrayLike
+        cls,
+        window: WindowLabels,
+        score: stats.Estimates,
+        threshold: ArrayLike,
+        eligible: Bools,
+        looks: ArrayLike,
+        *,
+        n_subjects: int | None = None,
     ) -> Self:
-        """Judge the eligible subjects whose score is defined. The others are `insufficient`."""
+        """Judge the eligible subjects whose score is defined. The others are `insufficient`.
+
+        The level is shared among the judged subjects, or among `n_subjects` if these are only some of their kind.
+        """
         thresholds = np.broadcast_to(np.asarray(threshold, dtype=np.float64), score.value.shape)
         judged = eligible & score.defined
         if window.scored.why_no_verdict:
             judged = np.zeros_like(judged)
-        z = z_for(int(judged.sum()) * window.source.n_questions, looks)
+        z = z_for((n_subjects or int(judged.sum())) * window.source.n_questions, looks)
         _, upper_bound = score.interval(z)
         conditions = [~judged, score.value >= thresholds, upper_bound < thresholds]
         return cls(score, thresholds, np.select(conditions, ["insufficient", "ok", "confirmed"], "low"), z)

@@ -1,6 +1,7 @@
 """Pairs of human raters as subjects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,20 @@ from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.measurements import PairMeasurements
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import pairs as messages
-from kappawatch.scoring.results import COEFFICIENTS, CoefficientName, Flag
-from kappawatch.scoring.verdicts.evidence import Statuses
+from kappawatch.scoring.messages.wording import MOST_NAMED
+from kappawatch.scoring.results import COEFFICIENTS, CoefficientName, Flag, Status
+from kappawatch.scoring.verdicts.evidence import Statuses, z_for
 from kappawatch.scoring.verdicts.humans import HumanSubjects
+from kappawatch.scoring.verdicts.pair_tally import PairTally
 from kappawatch.scoring.verdicts.project import PROJECT, ProjectSubject
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.stats.arrays import Bools, Floats, Ints, ratio, sums
+from kappawatch.stats.arrays import Bools, Floats, Ints, ratio
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import float_or_none
 
 
 class PairSubjects(Subjects):
-    """The pairs that share `min_overlap` items. Others are computed on request, by `queries.comparison`."""
+    """The pairs that share `min_overlap` items. Of a crowd's pairs only the worst have an index; see `only`."""
 
     kind = "pair"
 
@@ -44,8 +47,29 @@ class PairSubjects(Subjects):
         return labels.where(is_wanted[labels.item])
 
     @cached_property
+    def _tally(self) -> PairTally:
+        return PairTally.of(self._labels.measure_pairs(self.policy.min_overlap), len(self.source.raters), self._doubt)
+
+    def _doubt(self, found: PairMeasurements, n_pairs: int) -> Floats:
+        """Return by how many standard errors each pair falls short of being confirmed low."""
+        needed = z_for(n_pairs * self.source.n_questions, self._looks(found.overlap))
+        return needed - ratio(self.policy.threshold_of("pair") - found.score.padded_value, found.score.padded_se)
+
+    @cached_property
     def measurements(self) -> PairMeasurements:
-        return self._labels.measure_pairs(self.policy.min_overlap)
+        return self._tally.worst
+
+    @cached_property
+    def _n_pairs(self) -> int:
+        return self._tally.n_pairs
+
+    @property
+    def _holds_all_pairs(self) -> bool:
+        return len(self.measurements.a) == self._n_pairs
+
+    def only(self, a: int, b: int) -> "PairSubjects":
+        """Return the pair of these two raters, or no pair if they share too little. No other pair is scored for it."""
+        return _OnePair(self, (a, b), self._labels.count_pairs(self.policy.min_overlap))
 
     @property
     def judged_by(self) -> CoefficientName:
@@ -53,9 +77,12 @@ class PairSubjects(Subjects):
 
     @cached_property
     def statuses(self) -> Statuses:
-        found = self.measurements
+        return self._judge(self.measurements)
+
+    def _judge(self, found: PairMeasurements) -> Statuses:
         threshold = self.policy.threshold_of("pair")
-        statuses = Statuses.of(self.window, found.score, threshold, found.overlap > 0, self._looks(found.overlap))
+        looks = self._looks(found.overlap)
+        statuses = Statuses.of(self.window, found.score, threshold, found.overlap > 0, looks, n_subjects=self._n_pairs)
         # In a team of two the pair is the project, so what confirms the one confirms the other.
         is_the_project = self.scored.is_team_of_two and self._project.threshold(PROJECT) <= threshold
         if is_the_project and self._project.statuses.confirmed[PROJECT]:
@@ -70,7 +97,7 @@ class PairSubjects(Subjects):
     @property
     def note(self) -> str | None:
         """A note that not all pairs are listed, or None if they are."""
-        n_pairs = len(self.measurements.a)
+        n_pairs = self._n_pairs
         return messages.only_the_worst_listed(n_pairs, limits.PAIRS) if n_pairs > limits.PAIRS else None
 
     def members(self, index: int) -> tuple[int, int]:
@@ -80,13 +107,21 @@ class PairSubjects(Subjects):
     def names_of(self, index: int) -> list[str]:
         return [self.source.raters[code].name for code in self.members(index)]
 
-    def find(self, names: list[str]) -> int | None:
-        return self.find_codes(*(self.source.rater_codes.get(name, -1) for name in names))
+    def _codes_of(self, names: list[str]) -> tuple[int, int]:
+        a, b = (self.source.rater_codes.get(name, -1) for name in names)
+        return a, b
 
-    def find_codes(self, a: int, b: int) -> int | None:
-        """Return the index of the pair of raters a < b, or None."""
+    def find(self, names: list[str]) -> int | None:
+        a, b = self._codes_of(names)
         found = np.flatnonzero((self.measurements.a == a) & (self.measurements.b == b))
         return int(found[0]) if len(found) else None
+
+    def locate(self, names: list[str]) -> tuple[Subjects, int | None]:
+        index = self.find(names)
+        if index is not None or self._holds_all_pairs:
+            return self, index
+        pair = _OnePair(self, self._codes_of(names), self._n_pairs)
+        return pair, pair.find(names)
 
     def describe(self, index: int) -> str:
         return messages.describe(*self._both_shown(index), self.judged_score(index))
@@ -99,7 +134,8 @@ class PairSubjects(Subjects):
         shown = self._both_shown(index)
         differences = messages.commonest_differences(*shown, self._labels.diagnostics.differences(*self.members(index)))
         if group := self.group_of(index):
-            return messages.advise_group([self._shown(code) for code in group], self._good_pairs(group), differences)
+            good_pairs = list(islice(self._good_pairs(group), MOST_NAMED))
+            return messages.advise_group([self._shown(code) for code in group], good_pairs, differences)
         with_others = [float_or_none(mean) for mean in self._with_others[index]]
         return messages.advise_pair(list(zip(shown, with_others, strict=True)), differences)
 
@@ -107,11 +143,19 @@ class PairSubjects(Subjects):
         a, b = self.members(index)
         return self._shown(a), self._shown(b)
 
-    def _good_pairs(self, group: list[int]) -> list[tuple[str, str, float]]:
-        """Return the names and the score of each pair within a group that is `ok`."""
-        found = self.measurements
-        is_good = np.isin(found.a, group) & np.isin(found.b, group) & self.statuses.having("ok")
-        return [(*self._both_shown(index), found.score.value[index]) for index in np.flatnonzero(is_good).tolist()]
+    def _good_pairs(self, group: list[int]) -> Iterator[tuple[str, str, float]]:
+        """Yield the names and the score of each pair within a group that is `ok`."""
+        for found, is_good in self._among(group, "ok"):
+            for a, b, score in zip(found.a[is_good], found.b[is_good], found.score.value[is_good], strict=True):
+                yield self._shown(a), self._shown(b), score
+
+    def _among(self, raters: list[int], *statuses: Status) -> Iterator[tuple[PairMeasurements, Bools]]:
+        """Yield blocks of pairs, and masks of all those between two of these raters that have one of the statuses."""
+        blocks: Iterable[PairMeasurements] = [self.measurements]
+        if not self._holds_all_pairs:
+            blocks = self._labels.where(np.isin(self._labels.rater, raters)).measure_pairs(self.policy.min_overlap)
+        for found in blocks:
+            yield found, np.isin(found.a, raters) & np.isin(found.b, raters) & self._judge(found).having(*statuses)
 
     def group_of(self, index: int) -> list[int]:
         """Return the codes of the raters whom a pair stands for, or none if it stands only for itself."""
@@ -133,23 +177,18 @@ class PairSubjects(Subjects):
     @cached_property
     def groups(self) -> Ints:
         """A number for each rater. Those share one who are each confirmed low, and linked by flagged pairs."""
-        found = self.measurements
-        is_low = self._humans.by_score_alone.confirmed
-        links = self.statuses.flagged & is_low[found.a] & is_low[found.b]
-        graph = csr_array((found.overlap[links], (found.a[links], found.b[links])), shape=(len(is_low),) * 2)
-        groups: Ints = connected_components(graph, directed=False)[1]
+        n_raters = len(self.source.raters)
+        low_raters = np.flatnonzero(self._humans.by_score_alone.confirmed).tolist()
+        groups: Ints = np.arange(n_raters)
+        for found, links in self._among(low_raters, "low", "confirmed"):
+            linked_groups = groups[found.a[links]], groups[found.b[links]]
+            graph = csr_array((found.overlap[links], linked_groups), shape=(n_raters, n_raters))
+            groups = connected_components(graph, directed=False)[1][groups]
         return groups
 
     @cached_property
     def _with_others(self) -> Floats:
-        """Pairs × 2: each of the two's mean score in their other pairs; NaN if they have none."""
-        found = self.measurements
-        rater = np.concatenate([found.a, found.b])
-        weight = np.tile(np.where(found.score.defined, found.overlap, 0), 2)
-        weighted = weight * np.tile(np.nan_to_num(found.score.value), 2)
-        total = sums(rater, weighted, len(self.source.raters))[rater]
-        total_weight = sums(rater, weight, len(self.source.raters))[rater]
-        return ratio(total - weighted, total_weight - weight).reshape(2, -1).T
+        return self._tally.with_others(self.measurements)
 
     def last_time(self, index: int) -> int:
         return min(map(self._humans.last_time, self.members(index)))
@@ -179,3 +218,25 @@ class PairSubjects(Subjects):
             columns += [score.value, score.se, *score.interval(), score.reason]
         columns.append(np.full(len(listed), self.judged_by, dtype=object))
         return zip(*(column.tolist() for column in columns), strict=True)
+
+
+class _OnePair(PairSubjects):
+    """One pair, measured from its own labels and judged as it is among all pairs."""
+
+    def __init__(self, whole: PairSubjects, members: tuple[int, int], n_pairs: int) -> None:
+        super().__init__(whole.window, whole._project, whole._humans)
+        self._whole = whole
+        self._members = members
+        self._n_pairs = n_pairs
+
+    @cached_property
+    def measurements(self) -> PairMeasurements:
+        return self._labels.measure_pair(*self._members, self.policy.min_overlap)
+
+    @cached_property
+    def _tally(self) -> PairTally:
+        return self._whole._tally
+
+    @cached_property
+    def groups(self) -> Ints:
+        return self._whole.groups

@@ -60,6 +60,10 @@ class Subjects(ABC):
     def items_filter(self, index: int) -> dict[str, str]:
         """Return the parameters that list a subject's disagreeing items."""
 
+    def locate(self, names: list[str]) -> tuple["Subjects", int | None]:
+        """Return subjects that hold the one with these names if it can be judged at all, and its index or None."""
+        return self, self.find(names)
+
     def last_time(self, index: int) -> int:
         """Return when a subject's window last got a label, in microseconds."""
         timed = self.scored.timed_items

@@ -1,5 +1,6 @@
 """The coefficients of categorical labels, all from `kappawatch.stats`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -22,6 +23,7 @@ from kappawatch.scoring.kinds.measurements import (
 from kappawatch.scoring.results import COEFFICIENTS, AnswerValue, CoefficientName, WeightsName
 from kappawatch.stats.arrays import Bools, Floats
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.pairs import pair_agreement_in_blocks
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,17 @@ class CategoricalLabels(LabelSet):
             expected_agreement=found.expected_agreement,
         )
 
-    def measure_pairs(self, min_overlap: int) -> PairMeasurements:
-        found = stats.pair_agreement(self.ratings, self.coding.scale, min_overlap=min_overlap)
-        return PairMeasurements(
-            a=found.a,
-            b=found.b,
-            overlap=found.overlap,
-            coefficients={name: getattr(found, name) for name in COEFFICIENTS},
-            judged_by=self._pair_coefficient,
-            observed_agreement=found.observed_agreement,
-            expected_agreement=found.expected_agreement,
-        )
+    def measure_pairs(self, min_overlap: int) -> Iterator[PairMeasurements]:
+        for found in pair_agreement_in_blocks(self.ratings, self.coding.scale, min_overlap=min_overlap):
+            yield PairMeasurements(
+                a=found.a,
+                b=found.b,
+                overlap=found.overlap,
+                coefficients={name: getattr(found, name) for name in COEFFICIENTS},
+                judged_by=self._pair_coefficient,
+                observed_agreement=found.observed_agreement,
+                expected_agreement=found.expected_agreement,
+            )
 
     def compare(self, a: int, b: int) -> ComparisonMeasurement:
         found = stats.compare(self.ratings, a, b, self.coding.scale)
