@@ -53,7 +53,9 @@ class Paging:
 
     def _csv(self, fetch: Fetch[Row], columns: Sequence[str] | None) -> Response:
         name = self.request.url.path.rsplit("/", 1)[-1]
-        return csv_reply(name, columns, _all_rows(fetch)) if columns else flat_csv_reply(name, _all_rows(fetch))
+        if not columns:
+            return flat_csv_reply(name, _all_rows(fetch))
+        return csv_reply(name, columns, (map(row.get, columns) for row in _all_rows(fetch)))
 
 
 def _all_rows(fetch: Fetch[Row]) -> Iterator[dict[str, Any]]:

@@ -3,43 +3,78 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, Row
 
 from kappawatch.domain.clock import from_micros
-from kappawatch.store.db.tables.labeling import labels
+from kappawatch.store.db.tables.labeling import items, labels, spellings
 from kappawatch.store.labels import current_labels
 from kappawatch.store.labels.current_labels import LabelFilter
 from kappawatch.store.labels.versions import LabelKey
+from kappawatch.store.projects import raters
 from kappawatch.store.projects.questions import Question
 
 _ROWS_AT_ONCE = 5_000
+_VALUES_REMEMBERED = 10_000
+_READ = (
+    *labels.c["question_id", "item_id", "rater_id", "adjudication", "entered_by"],
+    *labels.c["labeled_at", "made_at", "received_at"],
+    *items.c["name", "url", "text"],
+    spellings.c.value,
+)
 
 
 def rows(
     connection: Connection, project_id: int, asked: Sequence[Question], only: LabelFilter
-) -> Iterator[dict[str, Any]]:
-    """Yield the current labels item by item, in the order of their arrival, on which `score_first` may rest."""
+) -> Iterator[tuple[Any, ...]]:
+    """Yield the `EXPORT_COLUMNS` of each current label.
+
+    They come item by item, in the order of their arrival, on which `score_first` may rest.
+    """
     by_id = {question.id: question for question in asked}
+    rater_by_id = {rater.id: rater for rater in raters.of_project(connection, project_id)}
     corrections = _corrections(connection, project_id, list(by_id), only)
-    undeclared = dict(by_id)
-    query = current_labels.matching(project_id, only).where(labels.c.question_id.in_(by_id))
-    query = query.order_by(labels.c.item_id, labels.c.id).execution_options(yield_per=_ROWS_AT_ONCE)
-    with connection.execute(query) as found:
-        for row in found:
-            question = by_id[row.question_id]
-            label = current_labels.label_of(row, question)
-            is_first = undeclared.pop(question.id, None) is not None
-            yield label.model_dump(mode="json") | {
-                "value_type": "text" if isinstance(label.value, str) else "json",
-                "made_at": _time(row.made_at),
-                "corrections": corrections.get(_key(row)),
-                "display_name": row.display_name,
-                "role_if_included": row.role if row.excluded else None,
-                "unsupported": question.unsupported,
-                "declaration": _declaration(question) if is_first else None,
-            }
+    unwritten_declarations = {question.id: _declaration(question) for question in asked}
+
+    @lru_cache(_VALUES_REMEMBERED)
+    def decode(question_id: int, raw_value: str) -> tuple[Any, str | None]:
+        """Return a value, and why it cannot be scored."""
+        value = json.loads(raw_value)
+        return value, current_labels.why_unscored(by_id[question_id], value)
+
+    query = current_labels.matching(project_id, only).with_only_columns(*_READ)
+    query = query.where(labels.c.question_id.in_(by_id)).order_by(labels.c.item_id, labels.c.id)
+    with connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as found:
+        # Rows are unpacked, since reading their fields by name would take longer than all the rest.
+        for question_id, item_id, rater_id, adjudication, editor_id, *times, item, url, text, raw_value in found:
+            question = by_id[question_id]
+            rater = rater_by_id[rater_id]
+            editor = rater_by_id.get(editor_id)
+            value, unscored = decode(question_id, raw_value)
+            labeled_at, made_at, received_at = map(_time, times)
+            yield (
+                item,
+                rater.name,
+                question.name,
+                value,
+                labeled_at,
+                adjudication,
+                url,
+                text,
+                "excluded" if rater.excluded else rater.role,
+                "text" if isinstance(value, str) else "json",
+                editor.name if editor else None,
+                made_at,
+                received_at,
+                corrections.get((question_id, item_id, rater_id, adjudication)),
+                unscored,
+                rater.display_name,
+                rater.role if rater.excluded else None,
+                question.unsupported,
+                unwritten_declarations.pop(question_id, None),
+            )
 
 
 def _corrections(
@@ -60,6 +95,7 @@ def _key(row: Row[Any]) -> LabelKey:
     return row.question_id, row.item_id, row.rater_id, row.adjudication
 
 
+@lru_cache(maxsize=16)  # a label's times are mostly the same, and a batch shares its time of arrival
 def _time(micros: int | None) -> str | None:
     return None if micros is None else from_micros(micros).isoformat().replace("+00:00", "Z")
 
