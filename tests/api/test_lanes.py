@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 import pytest
 from sqlalchemy import exc
 
+from kappawatch.api import paging
 from kappawatch.api.routes import labels
 from kappawatch.dashboard.app import create_app
 from kappawatch.domain import limits
@@ -114,4 +115,15 @@ def test_downloads_wait_in_line_without_a_thread(service, project, monkeypatch):
         wait_for(lambda: service.app.state.lanes.downloads.statistics().tasks_waiting == waiting)
         assert_labels_are_taken(service, project)
         assert service.get(f"{project}/labels").status_code == 200
+    assert {reply.result().status_code for reply in stall.replies} == {200}
+
+
+@pytest.mark.parametrize("listed", ["labels", "disagreements", "majority"])
+def test_item_lists_are_answered_beside_downloads(service, project, monkeypatch, listed):
+    service.score(project, [("1", "ana", "a"), ("1", "bob", "b")])
+    module, name = (labels, "csv_reply") if listed == "labels" else (paging, "flat_csv_reply")
+    with Stall(monkeypatch, module, name) as stall:
+        stall.send(limits.COSTLY_QUERIES, service.get, f"{project}/{listed}?format=csv")
+        wait_for(lambda: len(stall.callers) == limits.COSTLY_QUERIES)
+        assert service.get(f"{project}/disagreements").status_code == 200
     assert {reply.result().status_code for reply in stall.replies} == {200}
