@@ -37,6 +37,9 @@ _TIMEOUTS = {
     "tcp_user_timeout": "30000",
 }
 
+# The driver stores the same without this, but first searches for an adapter, which takes longer than storing a value.
+sqlite3.register_adapter(bool, int)
+
 
 class Database:
     """The service's database. `sqlite://` without a path is a private one in memory, for one thread."""
@@ -140,16 +143,30 @@ def insert_many(connection: Connection, table: Table, columns: Sequence[str], ro
     """Insert rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text."""
     if not rows:
         return
-    quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.name)} ({', '.join(quote(table.c[name].name) for name in columns)})"
     driver = connection.connection.driver_connection
     if isinstance(driver, psycopg.Connection) and len(rows) > 1:
-        with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        with driver.cursor() as cursor, cursor.copy(f"COPY {_target(connection, table, columns)} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
     else:
-        marks = ["%s" if isinstance(driver, psycopg.Connection) else "?"] * len(columns)
-        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join(marks)})", list(rows))
+        connection.exec_driver_sql(_insert_statement(connection, table, columns), list(rows))
+
+
+def insert_one(connection: Connection, table: Table, columns: Sequence[str], row: Sequence[object]) -> int:
+    """Insert a row as `insert_many` does, and return its id."""
+    statement = f"{_insert_statement(connection, table, columns)} RETURNING id"
+    row_id: int = connection.exec_driver_sql(statement, tuple(row)).scalar_one()
+    return row_id
+
+
+def _insert_statement(connection: Connection, table: Table, columns: Sequence[str]) -> str:
+    marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns)
+    return f"INSERT INTO {_target(connection, table, columns)} VALUES ({', '.join(marks)})"
+
+
+def _target(connection: Connection, table: Table, columns: Sequence[str]) -> str:
+    quote = connection.dialect.identifier_preparer.quote
+    return f"{quote(table.name)} ({', '.join(quote(table.c[name].name) for name in columns)})"
 
 
 def _parse(url: str) -> URL:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Table, bindparam, func, select, update
 
 from kappawatch.domain.events import ItemDetails
-from kappawatch.store.db.database import insert_many
+from kappawatch.store.db.database import insert_many, insert_one
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import items, raters, spellings
 from kappawatch.store.projects import erasure
@@ -29,6 +29,11 @@ class StoredItem(NamedTuple):
 def item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
     """Return the items' ids by name, adding the items that are new."""
     return _ids(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names, ()))
+
+
+def add_items(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
+    """Add items that the project does not have, and return their ids by name."""
+    return _add(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names, ()))
 
 
 def known_item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
@@ -95,11 +100,22 @@ def _ids(
     `columns` are the owner's, the key's, and those for the values that `wanted` gives with each key.
     """
     ids = _known_ids(connection, table, columns, owner, wanted)
-    missing = [key for key in wanted if key not in ids]
-    if refused and (left_out := refused(missing)):
-        missing = [key for key in missing if key not in left_out]
-    insert_many(connection, table, columns, [(owner, key, *wanted[key]) for key in missing])
-    return ids | _known_ids(connection, table, columns, owner, missing)
+    missing = {key: values for key, values in wanted.items() if key not in ids}
+    if refused:
+        for key in refused(list(missing)):
+            del missing[key]
+    return ids | _add(connection, table, columns, owner, missing)
+
+
+def _add(
+    connection: Connection, table: Table, columns: tuple[str, ...], owner: int, new: Mapping[str, tuple[str, ...]]
+) -> dict[str, int]:
+    """Insert a row for each key, and return their ids. The arguments are as for `_ids`."""
+    rows = [(owner, key, *values) for key, values in new.items()]
+    if len(rows) == 1:
+        return dict.fromkeys(new, insert_one(connection, table, columns, rows[0]))
+    insert_many(connection, table, columns, rows)  # the quickest way in returns nothing
+    return _known_ids(connection, table, columns, owner, new)
 
 
 def _known_ids(

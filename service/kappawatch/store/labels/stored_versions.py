@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from operator import attrgetter
+from itertools import starmap
+from operator import attrgetter, countOf
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
@@ -22,30 +23,37 @@ from kappawatch.store.labels.versions import (
 
 _FIELDS = tuple(field.name for field in fields(Version))
 _COLUMNS = tuple("spelling_id" if name == "raw_value_id" else name for name in _FIELDS)
-_INSERTED = tuple(name for name in _COLUMNS if name != "id")
-_row = attrgetter(*(name for name in _FIELDS if name != "id"))
+_COLUMN_OF = dict(zip(_FIELDS, _COLUMNS, strict=True))
 _state = attrgetter("current", "withdrawn", "made_at")
 
 _VERSIONS = select(*labels.c[_COLUMNS]).order_by(labels.c.id)
 _OF_ITEMS = LookUp(_VERSIONS, labels.c.item_id)
-_OF_ITEMS_AND_RATER = LookUp(_VERSIONS.where(labels.c.rater_id == bindparam("rater")), labels.c.item_id)
+_NEAR = LookUp(
+    _VERSIONS.where(
+        labels.c.rater_id.between(bindparam("first_rater"), bindparam("last_rater")),
+        # The sum keeps the database from the indexes by question, which would lead it through all items.
+        (labels.c.question_id + 0).between(bindparam("first_question"), bindparam("last_question")),
+    ),
+    labels.c.item_id,
+)
 _UPDATE = update(labels).where(labels.c.id == bindparam("label"))
 _DELETE = delete(labels).where(labels.c.id == bindparam("label"))
 
 
 class LabelVersions:
-    """The versions on some items, by every rater or only one. The caller holds the project's lock."""
+    """The versions on some items. The caller holds the project's lock."""
 
-    def __init__(self, connection: Connection, item_ids: Iterable[int], *, rater_id: int | None = None) -> None:
+    def __init__(self, connection: Connection, item_ids: Iterable[int], *, only_for: Sequence[Version] = ()) -> None:
+        """Read the versions. With `only_for`, those of labels other than theirs may be left out."""
         self._connection = connection
-        self._versions: defaultdict[LabelKey, list[Version]] = defaultdict(list)
+        self._versions: dict[LabelKey, list[Version]] = {}
         self._as_stored: dict[int | None, tuple[bool, bool, int | None]] = {}
+        self._new: list[Version] = []
         self._handed_over: list[Version] = []
         self._step = journal.step_of(connection)  # None unless this transaction belongs to an import
-        look_up = _OF_ITEMS if rater_id is None else _OF_ITEMS_AND_RATER
-        for row in look_up(connection, item_ids, rater=rater_id):
-            version = Version(*row)
-            self._versions[version.key].append(version)
+        rows = _NEAR(connection, item_ids, **_id_ranges(only_for)) if only_for else _OF_ITEMS(connection, item_ids)
+        for version in starmap(Version, rows):
+            self._versions.setdefault(version.key, []).append(version)
             self._as_stored[version.id] = _state(version)
 
     def __iter__(self) -> Iterator[Version]:
@@ -57,9 +65,9 @@ class LabelVersions:
         by_key = defaultdict(list)
         for version in incoming:
             by_key[version.key].append(version)
-        added = 0
+        before = len(self._new)
         for key, versions in by_key.items():
-            stored = self._versions[key]
+            stored = self._versions.get(key, [])
             fresh = versions
             if stored or len(versions) > 1:  # a lone new label, the usual case, needs neither
                 fresh = without_repeats(stored, versions)
@@ -68,9 +76,9 @@ class LabelVersions:
                 self._note_repeats(stored, versions, fresh)
             if self._step:
                 fresh = self._step.take(stored, versions, fresh)
-            stored.extend(fresh)
-            added += len(fresh)
-        return added
+            self._versions[key] = stored + fresh
+            self._new += fresh
+        return len(self._new) - before
 
     def _note_repeats(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> None:
         """See to it that a label which is sent again outlasts the undo of the import that brought it."""
@@ -108,14 +116,21 @@ class LabelVersions:
                 versions[0].current = not versions[0].withdrawn and versions[0].raw_value_id is not None
             elif versions:
                 mark_current(versions)
-        new = [version for version in self if version.id is None]
-        changed = [v for v in self if v.id is not None and _state(v) != self._as_stored[v.id]]
+        stored = (version for version in self if version.id is not None) if self._as_stored else ()
+        changed = [version for version in stored if _state(version) != self._as_stored[version.id]]
         self._update(changed)
         self._update_import_steps()
         if self._step:
             self._note_earlier_made_at(self._step, changed)
-        insert_many(self._connection, labels, _INSERTED, [_row(version) for version in new])
-        return bool(new or changed)
+        self._insert_new()
+        return bool(self._new or changed)
+
+    def _insert_new(self) -> None:
+        # A driver takes longer over a None than over a number, and most columns are empty in a whole batch.
+        filled = [name for name in _FIELDS if countOf(map(attrgetter(name), self._new), None) < len(self._new)]
+        if filled:
+            rows = list(map(attrgetter(*filled), self._new))
+            insert_many(self._connection, labels, [_COLUMN_OF[name] for name in filled], rows)
 
     def _update(self, changed: list[Version]) -> None:
         rows = [
@@ -136,3 +151,15 @@ class LabelVersions:
             _, _, made_at = self._as_stored[version.id]
             if version.made_at != made_at:
                 step.made_at[version.id] = made_at
+
+
+def _id_ranges(versions: Sequence[Version]) -> dict[str, int]:
+    """Return the bounds of `_NEAR`. They spare a batch for one question or model the labels of all the others."""
+    rater_ids = {version.rater_id for version in versions}
+    question_ids = {version.question_id for version in versions}
+    return {
+        "first_rater": min(rater_ids),
+        "last_rater": max(rater_ids),
+        "first_question": min(question_ids),
+        "last_question": max(question_ids),
+    }

@@ -62,7 +62,9 @@ def add_events(
     events = list(compress(events, kept))
     if known is None or any(event.question not in known for event in events):
         known = questions.ensure(connection, project_id, (event.question for event in events))
-    item_ids = ids.item_ids(connection, project_id, (event.item for event in events))
+    item_names = dict.fromkeys(event.item for event in events)
+    old_items = ids.known_item_ids(connection, project_id, item_names)
+    item_ids = old_items | ids.add_items(connection, project_id, (name for name in item_names if name not in old_items))
     raw_value_ids = _raw_value_ids(connection, known, events)
     details = _item_details(events)
     with overwrites.writing(connection, project_id, overwrites.of_items(details.items())):
@@ -85,8 +87,7 @@ def add_events(
     for version, file in zip(incoming, compress(files or (), kept), strict=False):
         version.import_file = file
 
-    only_rater = incoming[0].rater_id if len(rater_ids) == 1 else None
-    label_versions = LabelVersions(connection, item_ids.values(), rater_id=only_rater)
+    label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
     added = label_versions.add(incoming)
     if label_versions.save():
         projects.raise_revision(connection, project_id, label_received_at=now)

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from sqlalchemy import Connection
-
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.tools import snapshots
@@ -16,18 +14,19 @@ _ONE_MOMENT = 50_000  # microseconds between annotations that a tool saves toget
 
 
 def settle(
-    connection: Connection,
+    label_versions: LabelVersions,
     annotations: Iterable[_History],
     deleted_tasks: Collection[int | None],
     gold_rater_id: int | None,
     now: int,
 ) -> bool:
-    """Derive the labels of some items from all of their annotations, and return whether any label changed."""
+    """Derive the labels of some items from all of their annotations, and return whether any label changed.
+
+    `label_versions` are those stored on these items.
+    """
     by_task: defaultdict[int | None, list[_History]] = defaultdict(list)
-    item_ids = set()
     for annotation, history in annotations:
         if annotation.item_id is not None:
-            item_ids.add(annotation.item_id)
             by_task[annotation.task_id].append((annotation, history))
     wanted = {}
     for task_id, histories in by_task.items():
@@ -39,7 +38,6 @@ def settle(
             version = Version(*key, answer.raw_value_id, answer.time, now, *origin, withdrawn=not current)
             wanted[_identity(version)] = version
 
-    label_versions = LabelVersions(connection, item_ids)
     for version in label_versions:
         if version.annotation_id is not None:
             match = wanted.pop(_identity(version), None)

@@ -14,6 +14,7 @@ from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.tables.sources import annotations, tasks
 from kappawatch.store.imports import tool_journal
 from kappawatch.store.labels import ids
+from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.write import ERASED_EDITOR
 from kappawatch.store.projects import projects, questions, raters
 from kappawatch.store.projects.questions import Question
@@ -116,6 +117,8 @@ class _Writer:
         self._listed_at = listed_at
         self._tasks = ToolRecords(connection, project_id, tasks, TaskRecord)
         self._annotations = ToolRecords(connection, project_id, annotations, AnnotationRecord)
+        self._known_items: dict[str, int | None] = {}  # by name, of those that were looked for; None if there is none
+        self._new_items: set[int] = set()  # added here, so that they have no stored annotation or label
         self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
@@ -180,7 +183,7 @@ class _Writer:
         ]
         incoming = [annotation for task, _ in with_records for annotation in task.annotations]
         self._annotations.load("name", (annotation.id for annotation in incoming))
-        item_ids = ids.item_ids(self._connection, self._project_id, (task.name for task, _ in with_records))
+        item_ids = self._find_or_add_items([task.name for task, _ in with_records])
         answers = iter(_coded_answers(self._connection, self._known, incoming))
         details = {}
         for task, task_record in with_records:
@@ -220,9 +223,10 @@ class _Writer:
 
     def _describe(self, details: Mapping[int, ItemDetails]) -> None:
         """Store the items' links and texts where they are new, so that a reconcile without changes writes nothing."""
-        changed = {
+        changed = {item: details[item] for item in details if item in self._new_items}
+        changed |= {
             item: details[item]
-            for item, (_, url, text) in ids.items_by_id(self._connection, details).items()
+            for item, (_, url, text) in ids.items_by_id(self._connection, details.keys() - self._new_items).items()
             if details[item].url not in (None, url) or details[item].text not in (None, text)
         }
         ids.describe_items(self._connection, changed)
@@ -251,20 +255,35 @@ class _Writer:
                 record.deleted_at = self._now
 
     def settle(self, item_ids: set[int]) -> bool:
-        self._annotations.load("item_id", item_ids)
+        old_items = item_ids - self._new_items
+        self._annotations.load("item_id", old_items)
         concerned = [record for record in self._annotations if record.item_id in item_ids]
         self._tasks.load("id", {record.task_id for record in concerned} - {record.id for record in self._tasks})
         deleted_tasks = {record.id for record in self._tasks if record.deleted_at is not None}
-        gold = raters.find(self._connection, self._project_id, GOLD_RATER)
         origins = {record.id: record.origin for record in self._tasks}
         histories = [(record, self._values.snapshots_of(record, origins.get(record.task_id))) for record in concerned]
-        return annotation_labels.settle(
-            self._connection, histories, deleted_tasks, gold.id if gold else None, self._now
-        )
+        has_gold = any(snapshot.gold for _, history in histories for snapshot in history)
+        gold = raters.find(self._connection, self._project_id, GOLD_RATER) if has_gold else None
+        annotated = {record.item_id for record in concerned}
+        label_versions = LabelVersions(self._connection, old_items & annotated)
+        return annotation_labels.settle(label_versions, histories, deleted_tasks, gold.id if gold else None, self._now)
 
     def _item_ids(self, item_names: Sequence[str]) -> set[int]:
         """Return the ids of those of the items that exist. A task becomes an item only once it is annotated."""
-        return set(ids.known_item_ids(self._connection, self._project_id, item_names).values())
+        return set(self._find_items(item_names).values())
+
+    def _find_items(self, names: Sequence[str]) -> dict[str, int]:
+        """Return the ids of the items that exist, by name. The database is asked for each name once."""
+        unasked = [name for name in names if name not in self._known_items]
+        self._known_items |= dict.fromkeys(unasked) | ids.known_item_ids(self._connection, self._project_id, unasked)
+        return {name: item_id for name in names if (item_id := self._known_items[name]) is not None}
+
+    def _find_or_add_items(self, names: Sequence[str]) -> dict[str, int]:
+        found = self._find_items(names)
+        added = ids.add_items(self._connection, self._project_id, (name for name in names if name not in found))
+        self._known_items |= added
+        self._new_items.update(added.values())
+        return found | added
 
 
 def _only_by(rater_ids: Mapping[str, int], task: Task) -> Task:

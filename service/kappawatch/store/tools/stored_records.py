@@ -9,7 +9,7 @@ from typing import Generic
 
 from sqlalchemy import Connection, Table, bindparam, select, update
 
-from kappawatch.store.db.database import insert_many
+from kappawatch.store.db.database import insert_many, insert_one
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.tools.records import AnyToolRecord
 
@@ -49,17 +49,22 @@ class ToolRecords(Generic[AnyToolRecord]):
                 update(self._table).where(self._table.c.id == bindparam("record")),
                 [{"record": record.id, **dict(zip(self._written, self._row(record), strict=True))} for record in old],
             )
-        new = [record for record in changed if record.id is None]
-        rows = [(self._project_id, *self._row(record)) for record in new]
-        insert_many(self._connection, self._table, ("project_id", *self._written), rows)
-        ids = {
-            (record.name, record.created_at): record.id
-            for record in self._read("name", (record.name for record in new))
-        }
-        for record in new:
-            record.id = ids[record.name, record.created_at]
+        self._insert([record for record in changed if record.id is None])
         self._as_stored.update((record.id, self._row(record)) for record in changed)
         return changed
+
+    def _insert(self, new: list[AnyToolRecord]) -> None:
+        """Insert records, and give them their ids."""
+        columns = ("project_id", *self._written)
+        rows = [(self._project_id, *self._row(record)) for record in new]
+        if len(new) == 1:
+            new[0].id = insert_one(self._connection, self._table, columns, rows[0])
+            return
+        insert_many(self._connection, self._table, columns, rows)  # the quickest way in returns nothing
+        stored = self._read("name", (record.name for record in new))
+        ids = {(record.name, record.created_at): record.id for record in stored}
+        for record in new:
+            record.id = ids[record.name, record.created_at]
 
     def _read(self, column: str, values: Iterable[object]) -> Iterator[AnyToolRecord]:
         look_up = _look_up(self._table, self._columns, column)
