@@ -2,6 +2,10 @@
 
 import pytest
 
+from kappawatch.files.tables import InputFile
+from kappawatch.intake.imports import importer
+from kappawatch.intake.imports.contents import Upload
+from kappawatch.store.labels import write
 from tests.support.captures import answers, everything_stored
 from tests.support.service import Client
 from tests.support.uploads import counts, imported, rows, undo, upload
@@ -124,3 +128,17 @@ def test_a_log_of_one_day_ends_on_its_last_row_and_an_earlier_day_changes_nothin
     assert len(service.all(f"{project}/labels/versions", item="1")) == 3
     late = imported(service, project, {"late.csv": rows("1,ann,b,2024-05-16", header=TIMED)})
     assert (answers(service, project, "label")["1/ann"], late["replaced"]) == ("a", 1)
+
+
+def test_a_repeated_file_whose_labels_all_stand_is_not_tried_again(service, project, monkeypatch):
+    file = rows(*(f"{n},ann,a" for n in range(5)))
+    imported(service, project, file)
+    service.post_labels(project, [("0", "bob", "b")])
+    with monkeypatch.context() as patched:
+        patched.delattr(write, "add_events")
+        upload = Upload([InputFile("labels.csv", file.encode())])
+        database = service.runtime.database
+        repeat = importer.store(database, 1, upload, importer.check(database, 1, upload))
+    assert (repeat.repeat, repeat.unchanged, repeat.replaced, repeat.missing) == (True, 5, 0, 0)
+    service.post_labels(project, [("0", "ann", "b")])
+    assert imported(service, project, file)["replaced"] == 1

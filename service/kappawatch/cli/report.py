@@ -104,7 +104,7 @@ def load(upload: Upload, threshold: float | None = None) -> Iterator[ScoredFiles
             projects.create(connection, _SLUG, clock.now())
             project_id = projects.get(connection, _SLUG).id
             projects.change(connection, project_id, {"title": upload.name, "threshold": threshold})
-        imported = importer.store(database, project_id, upload, importer.check(database, project_id, upload))
+        imported = importer.store_unrecorded(database, project_id, upload, importer.check(database, project_id, upload))
         recompute(runtime, project_id)
         with database.read() as connection:
             project = projects.get(connection, _SLUG)

@@ -15,6 +15,7 @@ from kappawatch.domain.annotations import Annotation, Task
 from kappawatch.domain.events import LabelEvent
 
 _EVENT = ("item", "rater", "value", "question", "labeled_at", "adjudication", "item_url", "item_text")
+_LATER_UNSET = (None, None, None)  # the fields that follow in most events, and add no text
 _TASK = ("name", "created_at", "annotations", "origin", "tool_id", "url", "text")
 _ANNOTATION = ("id", "rater", "created_at", "updated_at", "answers", "role", "editor", "gold", "copied", "partial")
 
@@ -30,9 +31,10 @@ def of_import(events: Iterable[LabelEvent], tasks: Iterable[Task]) -> str:
     digest = hashlib.sha256()
     for event in events:
         # `_EVENT` written out, since there may be millions.
+        later = "" if event[len(_EVENT) :] == _LATER_UNSET else _later_fields(event, _EVENT)
         digest.update(
             f"({event.item!a}, {event.rater!a}, {event.value!a}, {event.question!a}, {_time(event.labeled_at)}, "
-            f"{event.adjudication}, {event.item_url!a}, {event.item_text!a}{_later_fields(event, _EVENT)})".encode()
+            f"{event.adjudication}, {event.item_url!a}, {event.item_text!a}{later})".encode()
         )
     for task in tasks:
         digest.update(_record("Task", task, _TASK, _with_annotations).encode())

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import time
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch.domain import clock
@@ -23,8 +25,8 @@ from kappawatch.intake import digests
 from kappawatch.intake.imports import copies
 from kappawatch.intake.imports.account import DeclarationChange
 from kappawatch.store.db.transactions import LARGEST_COUNT
-from kappawatch.store.imports import file_labels, overwrites
-from kappawatch.store.imports.journal import Step
+from kappawatch.store.imports import file_labels, journal, overwrites
+from kappawatch.store.imports.imports import Import
 from kappawatch.store.imports.overwrites import Subject
 from kappawatch.store.labels import ids, write
 from kappawatch.store.projects import questions, raters
@@ -56,13 +58,12 @@ class Contents:
         self.upload, self.reading = upload, reading
         self._codes = _file_codes(reading.tables, upload.options)
         # Each step reads the stored labels of its items, so an item's labels go together. Their order is kept.
-        by_item: dict[str, list[int]] = {}
-        for row, event in enumerate(reading.events):
-            by_item.setdefault(event.item, []).append(row)
-        rows = [row for own in by_item.values() for row in own]
+        places: dict[str, int] = {}
+        item_places = [places.setdefault(event.item, len(places)) for event in reading.events]
+        rows = np.argsort(item_places, kind="stable").tolist()
         self._events = [reading.events[row] for row in rows]
-        sources = reading.sources
-        self._files = [self._codes.get((sources[row].file, sources[row].sheet)) for row in rows]
+        files = [self._codes.get((source.file, source.sheet)) for source in reading.sources]
+        self._files = [files[row] for row in rows]
         self._tasks = [(number, task) for number, export in enumerate(reading.annotations) for task in export.tasks]
         self.total = len(self._events) + len(self._tasks)
 
@@ -86,7 +87,7 @@ class Contents:
 
     def count_by_rater(self) -> Counter[str]:
         """Return the number of labels in the files by rater."""
-        counts = Counter(event.rater for event in self._events)
+        counts = Counter(map(attrgetter("rater"), self.reading.events))
         for annotation in (each for _, task in self._tasks for each in task.annotations):
             counts[annotation.rater or ""] += sum(answer is not None for answer in annotation.answers.values())
         return counts
@@ -94,12 +95,19 @@ class Contents:
     def has_known_items(self, connection: Connection, project_id: int) -> bool:
         return bool(ids.known_item_ids(connection, project_id, (event.item for event in self._events)))
 
-    def find_missing(self, connection: Connection, project_id: int) -> dict[int, int]:
-        """Return the labels from earlier files of these names that these lack, as the item's id by the label's."""
+    def is_in_force(self, connection: Connection, project_id: int, earlier: Import) -> bool:
+        """Return whether every record is a current label that the `earlier` import of these contents wrote."""
+        return not self._tasks and file_labels.count_in_force(connection, project_id, earlier.id) == self.total
+
+    def find_missing(self, connection: Connection, project_id: int, earlier: Import | None) -> dict[int, int]:
+        """Return the labels from earlier files of these names that these lack, as the item's id by the label's.
+
+        `earlier` is an import of the same contents, none of whose labels can be missing.
+        """
         missing: dict[int, int] = {}
         held: set[object] = set()
         codes = set(self._codes.values())
-        stored = file_labels.brought_by(connection, project_id, codes)
+        stored = file_labels.brought_by(connection, project_id, codes, except_import=earlier.id if earlier else None)
         for label_id, item_id, item, rater, question, adjudication, annotation in stored:
             if not held:  # made only when needed, since it is large
                 held.update((each.item, each.rater, each.question, each.adjudication) for each in self._events)
@@ -119,9 +127,7 @@ class Contents:
             end += 1
         return end
 
-    def write(
-        self, connection: Connection, project_id: int, step: Step, start: int, end: int
-    ) -> list[DeclarationChange]:
+    def write(self, connection: Connection, project_id: int, start: int, end: int) -> list[DeclarationChange]:
         """Store the records from `start` to before `end`, and return what that declared."""
         if events := self._events[start:end]:
             write.add_events(connection, project_id, events, clock.now(), live=False, files=self._files[start:end])
@@ -131,7 +137,8 @@ class Contents:
         with _watching_declarations(connection, project_id) as changes:
             for number in dict.fromkeys(number for number, _ in tasks):
                 source = self.reading.export_sources[number]
-                step.export_file = self._codes[source.file, source.sheet]
+                if step := journal.step_of(connection):
+                    step.export_file = self._codes[source.file, source.sheet]
                 own = replace(self.reading.annotations[number], tasks=[task for its, task in tasks if its == number])
                 annotations.apply(connection, project_id, own, clock.now())
         return changes

@@ -1,6 +1,7 @@
 """Imports files: checks them whole, decides what is to be written, and gives an account of it."""
 
 import gc
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -14,15 +15,17 @@ from kappawatch.files.reader import Reading
 from kappawatch.files.tables import TableSource
 from kappawatch.intake import resettling
 from kappawatch.intake.imports import account, copies
-from kappawatch.intake.imports.account import Imported
+from kappawatch.intake.imports.account import FilesRead, Imported
 from kappawatch.intake.imports.contents import Contents, Upload
 from kappawatch.intake.imports.writer import ImportOutcome, ImportProgress, Writer
 from kappawatch.store.db.database import Database
 from kappawatch.store.imports import imports, undo
 from kappawatch.store.imports.imports import Import
 from kappawatch.store.imports.undo import Undone
-from kappawatch.store.projects import questions, raters
+from kappawatch.store.projects import projects, questions, raters
 from kappawatch.store.tools import installations
+
+_RECORDS_AT_ONCE = 5_000
 
 
 def tune_process() -> None:
@@ -83,7 +86,7 @@ def store(
                 f"{upload.name} has no item ids, and differs from a file of that name which was imported before. If it "
                 "holds other items, rename it. If its rows are the same items in the same order, say --again."
             )
-        missing = contents.find_missing(connection, project_id)
+        missing = contents.find_missing(connection, project_id, earlier)
         dropped = sum(by_rater[name] for name in raters.erased_among(connection, project_id, by_rater))
     writer = Writer(database, project_id, contents, missing if upload.remove_missing else {}, progress)
     if earlier and earlier.state == "finished" and not upload.again:
@@ -118,6 +121,22 @@ def store(
     )
 
 
+def store_unrecorded(database: Database, project_id: int, upload: Upload, reading: Reading) -> FilesRead:
+    """Write what `check` has read to a throwaway database: in one transaction, with no record and no undo."""
+    contents = Contents(upload, reading)
+    with database.write() as connection:
+        projects.lock(connection, project_id)
+        contents.declare(connection, project_id)
+        start = 0
+        while start < contents.total:
+            end = contents.end_of_step(start, _RECORDS_AT_ONCE)
+            contents.write(connection, project_id, start, end)
+            start = end
+    resettling.finish(database, project_id)
+    received = contents.count_by_rater().total()
+    return FilesRead(received=received, tables=reading.tables, unmatched=reading.unmatched, notes=reading.notes)
+
+
 def take_back(database: Database, project_id: int, import_id: int) -> Undone:
     """Undo an import. Raises `ConflictError`, with the reason, if it cannot be undone."""
     undone = undo.undo(database, project_id, import_id)
@@ -130,7 +149,9 @@ def _repeat(
 ) -> ImportOutcome:
     """Leave the labels of files that were imported before as they are now, and apply only what else was asked for."""
     upload = contents.upload
-    tried = writer.dry_run()
+    with database.read() as connection:
+        is_in_force = contents.is_in_force(connection, project_id, earlier)
+    tried = ImportOutcome(counts=Counter(unchanged=contents.total)) if is_in_force else writer.dry_run()
     if tried.counts["changed"] and contents.has_dates_alone and _has_been_revised(database, project_id, earlier):
         # An answer that is changed back on the same day makes the file what it was before.
         return tried if upload.dry_run else writer.write(digest)

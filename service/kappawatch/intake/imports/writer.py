@@ -86,7 +86,7 @@ class Writer:
                 end = min(self._contents.end_of_step(start, count), total)
                 with self._recording(connection, import_id) as step:
                     outcome.add_declarations(self._contents.declare(connection, self._project_id))
-                    outcome.add_declarations(self._contents.write(connection, self._project_id, step, start, end))
+                    outcome.add_declarations(self._contents.write(connection, self._project_id, start, end))
                 savepoint.rollback()
             outcome.counts += step.counts
             if end == total:
@@ -97,9 +97,9 @@ class Writer:
     def _write_records(self, outcome: ImportOutcome, import_id: int, total: int) -> None:
         pace, end = Pace(), 0
         while end < total:
-            with self._step(outcome, import_id) as (connection, step, start), pace.timed() as count:
+            with self._step(outcome, import_id) as (connection, start), pace.timed() as count:
                 end = self._contents.end_of_step(start, count)
-                outcome.add_declarations(self._contents.write(connection, self._project_id, step, start, end))
+                outcome.add_declarations(self._contents.write(connection, self._project_id, start, end))
                 imports.advance(connection, import_id, end, clock.now())
             self._progress(end, total)
 
@@ -108,18 +108,18 @@ class Writer:
         waiting = iter(self._retractions.items())
         left = len(self._retractions)
         while left > 0:
-            with self._step(outcome, import_id) as (connection, _, _), pace.timed() as count:
+            with self._step(outcome, import_id) as (connection, _), pace.timed() as count:
                 file_labels.retract(connection, self._project_id, dict(islice(waiting, count)), clock.now())
                 imports.note_alive(connection, import_id, clock.now())
                 left -= count
 
     @contextmanager
-    def _step(self, outcome: ImportOutcome, import_id: int) -> Iterator[tuple[Connection, Step, int]]:
-        """Yield a short transaction's connection, its step, and the number of records written so far."""
+    def _step(self, outcome: ImportOutcome, import_id: int) -> Iterator[tuple[Connection, int]]:
+        """Yield a short transaction's connection, and the number of records written so far."""
         with short_transaction(self._database, self._project_id) as connection:
             written, counts = imports.progress(connection, import_id)
             with self._recording(connection, import_id) as step:
-                yield connection, step, written
+                yield connection, written
             imports.note_counts(connection, import_id, counts + step.counts)
         outcome.counts += step.counts
 

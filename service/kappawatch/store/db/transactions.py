@@ -14,6 +14,7 @@ LARGEST_COUNT = 20_000  # of records written in one transaction
 _FIRST_COUNT = 100
 # A writer that waits for SQLite tries again every 0.1 s, so it cannot miss a pause of this length.
 _PAUSE_SECONDS = 0.12
+_QUEUED_PAUSE_SECONDS = 0.01  # PostgreSQL wakes the writers that wait, and serves them in order
 _UNNOTICED_SECONDS = 0.01
 # A webhook must answer within a second, and waits for at most one short transaction.
 _TARGET_SECONDS = 0.15
@@ -45,7 +46,9 @@ def short_transaction(database: Database, project_id: int | None = None) -> Iter
             started = time.monotonic()
             yield connection
         seconds = time.monotonic() - started
-        if database.path or not database.is_sqlite:  # nobody waits for a database in memory
+        if not database.is_sqlite:
+            time.sleep(min(seconds, _QUEUED_PAUSE_SECONDS))
+        elif database.path:  # nobody waits for a database in memory
             time.sleep(_PAUSE_SECONDS if seconds > _UNNOTICED_SECONDS else seconds)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, Select, func, select
 
 from kappawatch.domain.clock import to_micros
 from kappawatch.store.db.tables.journal import import_repeats, import_steps
-from kappawatch.store.db.tables.labeling import IS_CURRENT, imports, items, labels, questions, raters
+from kappawatch.store.db.tables.labeling import IS_CURRENT, IS_ERASED, imports, items, labels, questions, raters
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.imports import journal
 from kappawatch.store.labels.stored_versions import LabelVersions
@@ -16,7 +16,21 @@ from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects
 
 
-def brought_by(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[Row[*tuple[Any, ...]]]:
+def count_in_force(connection: Connection, project_id: int, import_id: int) -> int:
+    """Return the number of current labels that this import wrote, less those that wait to be removed."""
+    asked = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
+    query = select(func.count()).where(
+        IS_CURRENT,
+        labels.c.import_step.in_(_steps_of(import_id)),
+        labels.c.question_id.in_(asked),
+        labels.c.rater_id.not_in(select(raters.c.id).where(IS_ERASED)),
+    )
+    return connection.execute(query).scalar_one()
+
+
+def brought_by(
+    connection: Connection, project_id: int, file_codes: Collection[int], *, except_import: int | None = None
+) -> Iterator[Row[*tuple[Any, ...]]]:
     """Yield the current labels from these files.
 
     A row holds the ids of the label and its item, the names of its item, rater and question, whether it is an
@@ -31,7 +45,13 @@ def brought_by(connection: Connection, project_id: int, file_codes: Collection[i
         .outerjoin(annotations, annotations.c.id == labels.c.annotation_id)
         .where(questions.c.project_id == project_id, IS_CURRENT, labels.c.import_file.in_(file_codes))
     )
+    if except_import is not None:
+        query = query.where(labels.c.import_step.not_in(_steps_of(except_import)))
     return iter(connection.execute(query.execution_options(yield_per=10_000)))
+
+
+def _steps_of(import_id: int) -> Select[int]:
+    return select(import_steps.c.id).where(import_steps.c.import_id == import_id)
 
 
 def repeated_by_other_files(connection: Connection, project_id: int, file_codes: Collection[int]) -> Iterator[int]:

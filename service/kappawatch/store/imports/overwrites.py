@@ -114,8 +114,8 @@ def writing(
     # A repeat matters only where an undo could take the value away.
     undoable = {row.subject for row in _RECORDED(connection, map(_key, repeated), project=project_id)}
     rows = [
-        (project_id, step.id, _key(subject), None if subject in repeated else json.dumps(value), *owners)
-        for subject, (value, *owners) in before.items()
+        (project_id, step.id, _key(subject), None if subject in repeated else _as_json(value), question_id, rater_id)
+        for subject, (value, question_id, rater_id) in before.items()
         if subject not in repeated or _key(subject) in undoable
     ]
     insert_many(connection, overwrites, _COLUMNS, rows)
@@ -150,6 +150,10 @@ def take_back(connection: Connection, project_id: int, step_id: int, most: int) 
     if handed_on:
         connection.execute(_UPDATE, handed_on)
     return restored
+
+
+def _as_json(value: Any) -> str:
+    return "null" if value is None else json.dumps(value)  # nearly all of a first import's are None
 
 
 def _key(subject: Subject) -> str:

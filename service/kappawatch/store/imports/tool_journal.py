@@ -12,7 +12,7 @@ from kappawatch.domain.annotations import Annotation, Changes
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.db.tables.labeling import labels, raters
+from kappawatch.store.db.tables.labeling import IS_CURRENT, labels, raters
 from kappawatch.store.db.tables.sources import annotations, config_histories, tasks
 from kappawatch.store.imports import journal, overwrites
 from kappawatch.store.imports.overwrites import Subject, SubjectValue
@@ -28,6 +28,7 @@ from kappawatch.store.tools.stored_records import ToolRecords
 
 CONFIG_HISTORY: Subject = ("config_history", "")
 _ANNOTATED = LookUp(select(annotations.c.task_id), annotations.c.item_id)
+_CURRENT = LookUp(select(labels.c.id).where(IS_CURRENT), labels.c.item_id)
 
 
 @contextmanager
@@ -41,20 +42,22 @@ def writing(connection: Connection, project_id: int, changes: Changes) -> Iterat
     subjects.update(("display_name", name) for name in changes.display_names)
     subjects.add(CONFIG_HISTORY)
     step = journal.step_of(connection)
+    old_items: list[int] = []
     before = {}
     if step:
         questions.ensure(connection, project_id, changes.questions)
-        before = {
-            v.key: v.raw_value_id
-            for v in LabelVersions(connection, _item_ids(connection, project_id, changes))
-            if v.current
-        }
+        old_items = _item_ids(connection, project_id, changes)
+        before = {v.key: v.raw_value_id for v in LabelVersions(connection, old_items) if v.current}
     with overwrites.writing(connection, project_id, subjects, _read):
         yield
     if step:
         item_ids = _item_ids(connection, project_id, changes)
         step.item_ids.update(item_ids)
-        step.counts += _count(connection, project_id, changes, LabelVersions(connection, item_ids), before)
+        # Every label on a new item is new, which spares a first import the comparison.
+        on_new_items = _CURRENT(connection, set(item_ids).difference(old_items))
+        step.counts += Counter(new=len(on_new_items))
+        if old_items:
+            step.counts += _count(connection, project_id, changes, LabelVersions(connection, old_items), before)
 
 
 def _subject(annotation: Annotation) -> Subject:
