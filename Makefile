@@ -27,6 +27,7 @@ lint: .venv/dev.stamp
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.recompute
 	$(BIN)/python -m benchmarks.ingest
+	$(BIN)/python -m benchmarks.bulk
 	$(BIN)/python -m benchmarks.webhooks
 
 # Rewrites the pinned versions after a change to the dependencies in pyproject.toml.

@@ -53,13 +53,14 @@ def by_turns(rounds: int, *works: Work) -> np.ndarray:
 class Script:
     """What people write today, from labels that are in a raters × items array already."""
 
-    def __init__(self) -> None:
-        self.item, self.rater, self.category = USUAL.simulate()
-        self.table = np.full((USUAL.raters, self.item.max() + 1), np.nan)
+    def __init__(self, shape: Shape = USUAL) -> None:
+        self.shape = shape
+        self.item, self.rater, self.category = shape.simulate()
+        self.table = np.full((shape.raters, self.item.max() + 1), np.nan)
         self.table[self.rater, self.item] = self.category
 
     def counts(self) -> np.ndarray:
-        return np.stack([(self.table == value).sum(axis=0) for value in range(USUAL.categories)], axis=1)
+        return np.stack([(self.table == value).sum(axis=0) for value in range(self.shape.categories)], axis=1)
 
     def alpha(self, counts: np.ndarray) -> float:
         import krippendorff  # here, to keep it out of the processes whose memory is measured
