@@ -89,9 +89,9 @@ class Reviewed:
                 if each["id"] not in self._opinion_ids and users.count(REVIEWER) == 1:
                     labels.append((number, REVIEWER, self.truth[number], each["id"]))
         labels += [(x["item"], GOLD, x["value"], 1) for x in self.gold]
-        item, rater, spelling, time = np.array([(i, r, CHOICES.index(v), t) for i, r, v, t in labels]).T
+        item, rater, raw_value, time = np.array([(i, r, CHOICES.index(v), t) for i, r, v, t in labels]).T
         gold = {"gold_items": np.array(list(authors), int), "gold_authors": np.array(list(authors.values()), int)}
-        arrays = LabelArrays(item, rater, spelling, time, dict(enumerate(CHOICES)), **gold)
+        arrays = LabelArrays(item, rater, raw_value, time, dict(enumerate(CHOICES)), **gold)
         team = [Rater(n, str(n), None, "gold" if n == GOLD else "human", False) for n in (*TEAM, REVIEWER, GOLD)]
         question = Question(1, "sentiment", Declaration(), Overrides(), None)
         return judge(select(build_labels(question, Policy.of(), team, arrays)))

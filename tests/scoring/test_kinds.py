@@ -14,7 +14,7 @@ from kappawatch.dashboard import rendering
 from kappawatch.dashboard.app import create_app
 from kappawatch.domain import clock
 from kappawatch.scoring.kinds import registry
-from kappawatch.scoring.kinds.base import LabelSet, ParsedSpellings, QuestionKind
+from kappawatch.scoring.kinds.base import LabelSet, ParsedValues, QuestionKind
 from kappawatch.scoring.kinds.measurements import (
     PairMeasurements,
     PanelMeasurements,
@@ -100,13 +100,13 @@ class TimeLabels(LabelSet):
         return 1 - share(item, agree, item, 0).value[self.pairable_items]
 
 
-def parse(declaration, spellings):
-    matches = {key: TIME.fullmatch(value) for key, value in spellings.values.items() if key in spellings.in_use}
+def parse(declaration, raw_values):
+    matches = {key: TIME.fullmatch(value) for key, value in raw_values.by_id.items() if key in raw_values.in_use}
     times = {key: int(match[1]) * 60 + int(match[2]) for key, match in matches.items() if match}
     minutes, codes = np.unique(list(times.values()), return_inverse=True)
     misfits = dict.fromkeys(matches.keys() - times.keys(), "the value is no time of day")
     code_of = dict(zip(times, codes.tolist(), strict=True))
-    return ParsedSpellings(len(minutes), code_of, misfits, partial(TimeLabels, minutes=minutes))
+    return ParsedValues(len(minutes), code_of, misfits, partial(TimeLabels, minutes=minutes))
 
 
 TIMES = QuestionKind(

@@ -27,21 +27,21 @@ from kappawatch.stats.pairs import count_pairs
 
 
 @dataclass(frozen=True)
-class Spellings:
+class RawValues:
     """The distinct values that a question's labels have had, by their ids."""
 
-    values: Mapping[int, Any]  # oldest first
+    by_id: Mapping[int, Any]  # oldest first
     in_use: Container[int]  # by a current label
     deciding: Collection[int]  # by a label that counts; only these may choose the scale and the categories' names
 
 
 @dataclass(frozen=True)
-class ParsedSpellings:
-    """A question's distinct answers, numbered from 0. Each spelling in use is in `codes` or in `misfits`."""
+class ParsedValues:
+    """A question's distinct answers, numbered from 0. Each raw value in use is in `codes` or in `misfits`."""
 
     n_answers: int
-    codes: Mapping[int, int]  # the answer that a spelling stands for
-    misfits: Mapping[int, str]  # why a spelling cannot be scored, as in "the value is not a number"
+    codes: Mapping[int, int]  # the answer that a raw value stands for
+    misfits: Mapping[int, str]  # why a raw value cannot be scored, as in "the value is not a number"
     label_set: Callable[[stats.Ratings], "LabelSet"]
 
     def labels(self, item: Ints, rater: Ints, answer: Ints, n_raters: int) -> "LabelSet":
@@ -55,7 +55,7 @@ class QuestionKind:
 
     scales: tuple[ScaleName, ...]
     recognises: Callable[[Sequence[Any]], bool]  # the values of a question that declares no scale
-    parse: Callable[[Declaration, Spellings], ParsedSpellings]
+    parse: Callable[[Declaration, RawValues], ParsedValues]
     item_template: str  # the dashboard's template for the answers to one item
 
 

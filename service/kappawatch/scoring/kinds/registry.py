@@ -2,7 +2,7 @@
 
 from kappawatch.domain.declaration import Declaration
 from kappawatch.scoring.kinds import categorical
-from kappawatch.scoring.kinds.base import QuestionKind, Spellings
+from kappawatch.scoring.kinds.base import QuestionKind, RawValues
 
 # The categorical kind takes any undeclared question, so it comes last.
 KINDS: list[QuestionKind] = [
@@ -10,9 +10,9 @@ KINDS: list[QuestionKind] = [
 ]
 
 
-def kind_of(declaration: Declaration, spellings: Spellings) -> QuestionKind:
+def kind_of(declaration: Declaration, raw_values: RawValues) -> QuestionKind:
     """Return the kind that has the declared scale, or else the first that recognises the values."""
     if declaration.scale:
         return next(kind for kind in KINDS if declaration.scale in kind.scales)
-    values = [spellings.values[spelling] for spelling in spellings.deciding]
+    values = [raw_values.by_id[raw_value] for raw_value in raw_values.deciding]
     return next(kind for kind in KINDS if kind.recognises(values))

@@ -10,7 +10,7 @@ from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Policy
 from kappawatch.scoring.kinds import registry
-from kappawatch.scoring.kinds.base import LabelSet, QuestionKind, Spellings
+from kappawatch.scoring.kinds.base import LabelSet, QuestionKind, RawValues
 from kappawatch.scoring.labels import reviews
 from kappawatch.scoring.labels.rounds import END
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
@@ -91,18 +91,18 @@ def build_labels(question: Question, policy: Policy, team: list[Rater], arrays: 
     rater = _codes(arrays.rater, {member.id: code for code, member in enumerate(team)})
     is_human = _has_role(team, "human")
     included = np.array([not member.excluded for member in team], dtype=bool)[rater]
-    in_use = _tally(arrays.spelling)
-    deciding = _tally(arrays.spelling[is_human[rater]]) or _tally(arrays.spelling[included]) or in_use
-    spellings = Spellings(arrays.values, in_use, deciding)
-    kind = registry.kind_of(question.declaration, spellings)
-    parsed = kind.parse(question.declaration, spellings)
-    answer = _codes(arrays.spelling, parsed.codes)
+    in_use = _tally(arrays.raw_value)
+    deciding = _tally(arrays.raw_value[is_human[rater]]) or _tally(arrays.raw_value[included]) or in_use
+    raw_values = RawValues(arrays.values, in_use, deciding)
+    kind = registry.kind_of(question.declaration, raw_values)
+    parsed = kind.parse(question.declaration, raw_values)
+    answer = _codes(arrays.raw_value, parsed.codes)
 
     unscored: Counter[str] = Counter()
     if parsed.misfits:
         fits = answer >= 0
-        for spelling, count in _tally(arrays.spelling[included & ~fits]).items():
-            unscored[parsed.misfits[spelling]] += count
+        for raw_value, count in _tally(arrays.raw_value[included & ~fits]).items():
+            unscored[parsed.misfits[raw_value]] += count
         arrays = arrays.where(fits)
         answer = answer[fits]
         rater = rater[fits]

@@ -22,7 +22,7 @@ class Rounds:
 
     def __init__(self, labels: LabelArrays) -> None:
         self._labels = labels
-        self._owner, self._time, self._spelling = _versions(labels)
+        self._owner, self._time, self._raw_value = _versions(labels)
         self._first = labels.time.copy()
         np.minimum.at(self._first, self._owner, self._time)
 
@@ -34,7 +34,7 @@ class Rounds:
         """
         labels, owner, time, first = self._labels, self._owner, self._time, self._first
         before = self._value_at(since)
-        after = np.where(applies, self._value_at(until), labels.spelling)
+        after = np.where(applies, self._value_at(until), labels.raw_value)
         older = applies & (first < since) & (before >= 0)
         touched = np.zeros(len(first), dtype=bool)
         touched[owner[(time >= since) & (time < until)]] = True
@@ -48,21 +48,21 @@ class Rounds:
         in_period = made | redone if is_round else made
         kept = ~applies | (in_period & (after >= 0))
         n_left_out = 0 if is_round else n_redone
-        return replace(labels, spelling=after).where(kept), n_left_out
+        return replace(labels, raw_value=after).where(kept), n_left_out
 
     def _value_at(self, moment: int) -> Ints:
-        """Return each label's spelling just before this moment, or -1 where it was retracted."""
-        value = self._labels.spelling.copy()
+        """Return each label's raw value just before this moment, or -1 where it was retracted."""
+        value = self._labels.raw_value.copy()
         earlier = self._time < moment
-        value[self._owner[::-1]] = self._spelling[::-1]  # the earliest that we have, where none is that old
-        value[self._owner[earlier]] = self._spelling[earlier]
+        value[self._owner[::-1]] = self._raw_value[::-1]  # the earliest that we have, where none is that old
+        value[self._owner[earlier]] = self._raw_value[earlier]
         return value
 
 
 def _versions(labels: LabelArrays) -> tuple[Ints, Ints, Ints]:
-    """Return each version's place among the current labels, its time and its spelling (-1 retracts), oldest first."""
+    """Return each version's place among the current labels, its time and its raw value (-1 retracts), oldest first."""
     assert labels.changed is not None
-    item, rater, spelling, time = labels.earlier
+    item, rater, raw_value, time = labels.earlier
     size = int(max(labels.rater.max(initial=0), rater.max(initial=0))) + 1
     keys, label = sort_with_order(keys_of(labels.item, labels.rater, size))
     position, has_current = find(keys, keys_of(item, rater, size))
@@ -71,4 +71,4 @@ def _versions(labels: LabelArrays) -> tuple[Ints, Ints, Ints]:
     owners = np.concatenate([label[position[known]], np.arange(len(keys))])
     times = np.concatenate([time[known], labels.changed])
     order = np.argsort(times, kind="stable")
-    return owners[order], times[order], np.concatenate([spelling[known], labels.spelling])[order]
+    return owners[order], times[order], np.concatenate([raw_value[known], labels.raw_value])[order]

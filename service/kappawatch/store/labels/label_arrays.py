@@ -13,7 +13,7 @@ from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, labels, raters, spellings
 
 _CHANGED = func.coalesce(labels.c.labeled_at, labels.c.received_at)
-_PER_LABEL = ("item", "rater", "spelling", "time", "in_bulk", "arrival", "changed")
+_PER_LABEL = ("item", "rater", "raw_value", "time", "in_bulk", "arrival", "changed")
 
 
 def _none() -> Ints:
@@ -22,17 +22,17 @@ def _none() -> Ints:
 
 @dataclass(frozen=True)
 class LabelArrays:
-    """The arrays have one entry for each label that is no adjudication. Items, raters and spellings are their ids."""
+    """The arrays have one entry for each label that is no adjudication. Items, raters and raw values are their ids."""
 
     item: Ints = field(default_factory=_none)
     rater: Ints = field(default_factory=_none)
-    spelling: Ints = field(default_factory=_none)
+    raw_value: Ints = field(default_factory=_none)
     time: Ints = field(default_factory=_none)  # microseconds when first made or, if it came in bulk, when it arrived
-    values: dict[int, Any] = field(default_factory=dict)  # by spelling, oldest first
+    values: dict[int, Any] = field(default_factory=dict)  # by raw value, oldest first
     in_bulk: Bools | None = None  # which came in bulk, so that nobody knows when they were made; None if none did
     arrival: Ints | None = None  # rises with each label stored
     changed: Ints | None = None  # microseconds when it got its present value
-    earlier: Sequence[Ints] = (_none(),) * 4  # the item, rater, spelling (-1 retracts) and time of replaced versions
+    earlier: Sequence[Ints] = (_none(),) * 4  # the item, rater, raw value (-1 retracts) and time of replaced versions
     gold_items: Ints = field(default_factory=_none)  # gold that a rater's own label was made into, and that rater
     gold_authors: Ints = field(default_factory=_none)
     n_adjudications: int = 0
@@ -47,20 +47,20 @@ class LabelArrays:
 def load(connection: Connection, question_id: int, *, in_full: bool = False) -> LabelArrays:
     """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
-    spelled = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
-    values = {row.id: json.loads(row.value) for row in connection.execute(spelled.order_by(spellings.c.id))}
+    stored = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
+    values = {row.id: json.loads(row.value) for row in connection.execute(stored.order_by(spellings.c.id))}
 
-    # Each column costs about as much as finding the rows. So the rater and the spelling share one, and the time's sign
+    # Each column costs about as much as finding the rows. So the rater and the raw value share one, and the time's sign
     # carries `in_bulk`. Both are taken apart again here.
     lowest = min(values, default=0)
     span = max(values, default=0) - lowest + 1
-    rater_and_spelling = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
-    wanted: list[Any] = [labels.c.item_id, rater_and_spelling, func.coalesce(labels.c.made_at, -labels.c.received_at)]
+    rater_and_raw_value = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
+    wanted: list[Any] = [labels.c.item_id, rater_and_raw_value, func.coalesce(labels.c.made_at, -labels.c.received_at)]
     if in_full:
         wanted += [labels.c.id, _CHANGED]
     item, packed, time, *more = _columns(connection, wanted, of_question & IS_CURRENT & ~labels.c.adjudication)
-    rater, spelling = np.divmod(packed, span, out=(packed, np.empty_like(packed)))
-    spelling += lowest
+    rater, raw_value = np.divmod(packed, span, out=(packed, np.empty_like(packed)))
+    raw_value += lowest
     in_bulk = time < 0
     np.abs(time, out=time)
 
@@ -72,7 +72,7 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     arrays = LabelArrays(
         item,
         rater,
-        spelling,
+        raw_value,
         time,
         values,
         in_bulk,
@@ -88,7 +88,7 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
 
 
 def _earlier_versions(connection: Connection, question_id: int) -> list[Ints]:
-    """Return the item, rater, spelling (-1 retracts) and time of the raters' own versions that have been replaced."""
+    """Return the item, rater, raw value (-1 retracts) and time of the raters' own versions that have been replaced."""
     is_own = ~labels.c.adjudication & labels.c.entered_by.is_(None)
     columns = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), _CHANGED]
     return _columns(connection, columns, (labels.c.question_id == question_id) & ~labels.c.current & is_own)

@@ -3,14 +3,14 @@
 from functools import partial
 
 from kappawatch.domain.declaration import Declaration
-from kappawatch.scoring.kinds.base import ParsedSpellings, QuestionKind, Spellings
+from kappawatch.scoring.kinds.base import ParsedValues, QuestionKind, RawValues
 from kappawatch.scoring.kinds.categorical.labels import CategoricalLabels
-from kappawatch.scoring.kinds.categorical.parsing import code_spellings
+from kappawatch.scoring.kinds.categorical.parsing import code_raw_values
 
 
-def _parse(declaration: Declaration, spellings: Spellings) -> ParsedSpellings:
-    coding, codes, misfits = code_spellings(declaration, spellings)
-    return ParsedSpellings(len(coding.answers), codes, misfits, partial(CategoricalLabels, coding=coding))
+def _parse(declaration: Declaration, raw_values: RawValues) -> ParsedValues:
+    coding, codes, misfits = code_raw_values(declaration, raw_values)
+    return ParsedValues(len(coding.answers), codes, misfits, partial(CategoricalLabels, coding=coding))
 
 
 KIND = QuestionKind(
