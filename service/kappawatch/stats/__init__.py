@@ -6,22 +6,14 @@
 """
 
 from kappawatch.stats.categories import CategoryAgreement, category_agreement
+from kappawatch.stats.coefficients.tables import PairAgreement
 from kappawatch.stats.comparison import Comparison, SignificanceTest, compare
 from kappawatch.stats.confusions import Confusions, confusions
 from kappawatch.stats.disagreement import ItemDisagreement, item_disagreement
 from kappawatch.stats.disputes import Disputes, only_on_disagreements
 from kappawatch.stats.errors import PlanError, RatingsError, ScaleError, StatsError
 from kappawatch.stats.estimates import Z95, Estimate, Estimates, band, take
-from kappawatch.stats.habits import CategoryUse, RaterConfusions, RaterHabits, rater_habits
 from kappawatch.stats.pairs import pair_agreement
-from kappawatch.stats.panel import (
-    LikeForLike,
-    PanelAgreement,
-    chance_disagreement,
-    lead_over_peers,
-    like_for_like,
-    panel_agreement,
-)
 from kappawatch.stats.planning import Plan, sample_size
 from kappawatch.stats.project import (
     GroupAgreement,
@@ -30,13 +22,21 @@ from kappawatch.stats.project import (
     krippendorff_alpha,
     project_agreement,
 )
-from kappawatch.stats.raters import RaterAgreement, rater_agreement
+from kappawatch.stats.raters.habits import CategoryUse, RaterConfusions, RaterHabits, rater_habits
+from kappawatch.stats.raters.panel import (
+    LikeForLike,
+    PanelAgreement,
+    chance_disagreement,
+    lead_over_peers,
+    like_for_like,
+    panel_agreement,
+)
+from kappawatch.stats.raters.scores import RaterAgreement, rater_agreement
+from kappawatch.stats.raters.without import alpha_without
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale
-from kappawatch.stats.tables import PairAgreement
 from kappawatch.stats.tiebreaks import first_labels, tie_breaks_by_order, tie_breaks_by_pattern
 from kappawatch.stats.undefined import Undefined
-from kappawatch.stats.without import alpha_without
 
 __all__ = [
     "Z95",

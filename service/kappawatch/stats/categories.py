@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, Ints, ratio, sums
+from kappawatch.stats.coefficients.kappa import PSEUDO_ITEMS
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.estimates import Estimates, without_noise
-from kappawatch.stats.kappa import PSEUDO_ITEMS
 from kappawatch.stats.ratings import Ratings, as_codes
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.undefined import Undefined

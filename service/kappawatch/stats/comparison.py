@@ -8,12 +8,12 @@ from scipy.sparse import coo_array
 from scipy.special import chdtrc, ndtr
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, ratio, sums
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
+from kappawatch.stats.coefficients.tables import Tables
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.estimates import Estimate, float_or_none, without_noise
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
-from kappawatch.stats.tables import Tables
 
 
 @dataclass(frozen=True)

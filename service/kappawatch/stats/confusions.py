@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kappawatch.stats.arrays import Floats, Ints, blocks, ratio, sums
-from kappawatch.stats.distances import Nominal
+from kappawatch.stats.coefficients.distances import Nominal
 from kappawatch.stats.estimates import concatenate, take, without_noise
 from kappawatch.stats.ratings import Ratings
 

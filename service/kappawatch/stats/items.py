@@ -16,7 +16,7 @@ from kappawatch.stats.arrays import (
     sums,
 )
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
 
 
 def item_keys(item: Ints, minor: Ints, size: int) -> Ints:

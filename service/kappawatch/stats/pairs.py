@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Ints, blocks, compact, keys_of, sums
+from kappawatch.stats.coefficients.tables import PairAgreement, Tables
 from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.items import Margins
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
-from kappawatch.stats.tables import PairAgreement, Tables
 
 
 def pair_agreement(ratings: Ratings, scale: Scale | None = None, *, min_overlap: int = 1) -> PairAgreement:

@@ -7,16 +7,16 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, compact, keys_of, ratio
-from kappawatch.stats.conger import conger_kappa
-from kappawatch.stats.distances import Distance, GwetChance, UniformChance
+from kappawatch.stats.coefficients.conger import conger_kappa
+from kappawatch.stats.coefficients.distances import Distance, GwetChance, UniformChance
+from kappawatch.stats.coefficients.kappa import Kappa, Units
+from kappawatch.stats.coefficients.ranks import fit_by_ranks
+from kappawatch.stats.coefficients.tables import Tables
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.estimates import Estimate, Estimates, choose, float_or_none, without_noise
 from kappawatch.stats.items import Items, Margins
-from kappawatch.stats.kappa import Kappa, Units
-from kappawatch.stats.ranks import fit_by_ranks
 from kappawatch.stats.ratings import Ratings, as_codes
 from kappawatch.stats.scale import Scale, scale_for
-from kappawatch.stats.tables import Tables
 from kappawatch.stats.undefined import Undefined
 
 

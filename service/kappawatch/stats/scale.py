@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, bounds_of
-from kappawatch.stats.distances import Distance, Linear, Matrix, Nominal, Quadratic, Ratio
+from kappawatch.stats.coefficients.distances import Distance, Linear, Matrix, Nominal, Quadratic, Ratio
+from kappawatch.stats.coefficients.masi import Masi
 from kappawatch.stats.errors import RatingsError, ScaleError
-from kappawatch.stats.masi import Masi
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.undefined import Undefined
 

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, Numbers, ratio, sums
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
 from kappawatch.stats.estimates import Estimates, without_noise
 from kappawatch.stats.items import Margins
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kappawatch.stats.arrays import Floats, ratio, sums_before
-from kappawatch.stats.distances import FEW_CATEGORIES
-from kappawatch.stats.kappa import PSEUDO_ITEMS, Fit, Kappa, Units, unevenness
+from kappawatch.stats.coefficients.distances import FEW_CATEGORIES
+from kappawatch.stats.coefficients.kappa import PSEUDO_ITEMS, Fit, Kappa, Units, unevenness
 
 
 def fit_by_ranks(units: Units, n_labels: Floats | float) -> Kappa:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from kappawatch.stats.arrays import Floats, Ints
-from kappawatch.stats.distances import Distance, GwetChance
+from kappawatch.stats.coefficients.distances import Distance, GwetChance
+from kappawatch.stats.coefficients.kappa import Kappa, Units, one_hot
+from kappawatch.stats.coefficients.ranks import fit_by_ranks
 from kappawatch.stats.estimates import Estimates, without_noise
 from kappawatch.stats.items import Margins
-from kappawatch.stats.kappa import Kappa, Units, one_hot
-from kappawatch.stats.ranks import fit_by_ranks
 from kappawatch.stats.scale import Scale
 from kappawatch.stats.undefined import Undefined
 

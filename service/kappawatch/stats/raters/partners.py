@@ -22,12 +22,12 @@ from kappawatch.stats.arrays import (
     spans,
     sums,
 )
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
+from kappawatch.stats.coefficients.kappa import Fit, Kappa
+from kappawatch.stats.coefficients.tables import Tables
 from kappawatch.stats.estimates import Estimates
-from kappawatch.stats.kappa import Fit, Kappa
-from kappawatch.stats.rater_vs_others import RaterVsOthers
+from kappawatch.stats.raters.rater_vs_others import RaterVsOthers
 from kappawatch.stats.ratings import Ratings
-from kappawatch.stats.tables import Tables
 from kappawatch.stats.undefined import Undefined
 
 _CONTROLS_PER_ITEM = 4  # more would add little precision

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Bools, Floats
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
+from kappawatch.stats.coefficients.kappa import Kappa
 from kappawatch.stats.estimates import Estimates, choose, concatenate, without_noise
-from kappawatch.stats.kappa import Kappa
-from kappawatch.stats.partners import Partners
-from kappawatch.stats.rater_vs_others import RaterVsOthers, raters_vs_rest
+from kappawatch.stats.raters.partners import Partners
+from kappawatch.stats.raters.rater_vs_others import RaterVsOthers, raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.undefined import Undefined

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, places, sums
+from kappawatch.stats.coefficients.kappa import one_hot
 from kappawatch.stats.commonest import is_commonest
 from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.items import Margins
-from kappawatch.stats.kappa import one_hot
-from kappawatch.stats.rater_vs_others import RaterVsOthers, raters_vs_panel, raters_vs_rest
+from kappawatch.stats.raters.rater_vs_others import RaterVsOthers, raters_vs_panel, raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from kappawatch.stats.arrays import Floats, Ints, compact, keys_of, ratio, sums
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
+from kappawatch.stats.coefficients.kappa import PSEUDO_ITEMS, Units, pseudo_disagreement, pseudo_squares
 from kappawatch.stats.estimates import Estimates
 from kappawatch.stats.items import Items, Margins
-from kappawatch.stats.kappa import PSEUDO_ITEMS, Units, pseudo_disagreement, pseudo_squares
 
 
 def conger_kappa(units: Units, items: Items, rater: Ints, category: Ints, distance: Distance) -> Estimates:

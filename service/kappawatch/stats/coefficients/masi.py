@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, keys_of, owners, spans, sums
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.distances import PAIR_COST, Distance
+from kappawatch.stats.coefficients.distances import PAIR_COST, Distance
 
 FEW_MEMBERS = 8  # up to here a set's subsets are counted; their rounding errors grow as 3^n, and their memory as 2^n
 _SUBSET_COST = 30  # rough nanoseconds

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Floats, Ints, blocks, bounds_of, find, owners, sort_with_order, spans, sums
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.distances import Distance
+from kappawatch.stats.coefficients.distances import Distance
+from kappawatch.stats.coefficients.kappa import Units, one_hot
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.items import Items, Margins
-from kappawatch.stats.kappa import Units, one_hot
 from kappawatch.stats.ratings import Ratings
 
 

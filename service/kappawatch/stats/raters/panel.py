@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Floats, ratio, sums
+from kappawatch.stats.coefficients.kappa import Kappa
 from kappawatch.stats.estimates import Estimates, concatenate, without_noise
-from kappawatch.stats.kappa import Kappa
-from kappawatch.stats.rater_vs_others import raters_vs_panel
+from kappawatch.stats.raters.rater_vs_others import raters_vs_panel
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.undefined import Undefined

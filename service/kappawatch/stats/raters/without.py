@@ -3,10 +3,10 @@
 import numpy as np
 
 from kappawatch.stats.arrays import Floats, ratio, sums
-from kappawatch.stats.distances import Distance, Quadratic
+from kappawatch.stats.coefficients.distances import Distance, Quadratic
 from kappawatch.stats.estimates import without_noise
 from kappawatch.stats.items import Margins
-from kappawatch.stats.rater_vs_others import raters_vs_rest
+from kappawatch.stats.raters.rater_vs_others import raters_vs_rest
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
