@@ -32,7 +32,7 @@ print(*sorted(name for name in new if name.split(".")[0] not in {*sys.stdlib_mod
 
 
 def test_the_examples_in_the_docstrings_run():
-    names = [stats.__name__, *(module.name for module in pkgutil.iter_modules(stats.__path__, "kappawatch.stats."))]
+    names = [stats.__name__, *(module.name for module in pkgutil.walk_packages(stats.__path__, "kappawatch.stats."))]
     failed, attempted = np.sum([doctest.testmod(importlib.import_module(name))[:2] for name in names], axis=0)
     assert attempted and not failed
 
