@@ -1,17 +1,10 @@
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from kappawatch.jobs import registry
 from tests.support.data import from_table
+from tests.support.metrics import scrape
 from tests.support.receivers import Reply
 from tests.support.service import Client
-
-
-def scrape(client):
-    """By name and label values."""
-    text = client.get(f"{client.address}/metrics").raise_for_status().text
-    samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
-    return {(each.name.removeprefix("kappawatch_"), *each.labels.values()): each.value for each in samples}
 
 
 @pytest.mark.both_databases

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.api.test_imports import upload
 from tests.support.captures import answers, label_studio_bodies, row_counts
 from tests.support.service import Client
+from tests.support.uploads import upload
 
 HEADER_0_1_0 = "item,rater,question,value,labeled_at,adjudication,item_url,item_text,role\r\n"
 ODD = ["NA", "a|b", "[a]", "{}", "'q", "=1", " pad ", "#N/A", "1", "1.0", 1, 2.5, True, "true", "two\nlines", '"', "é;"]

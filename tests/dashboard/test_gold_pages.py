@@ -1,5 +1,5 @@
 from tests.dashboard.support import words
-from tests.scoring.test_gold import Reviewed, not_unanimous
+from tests.support.reviews import Reviewed, not_unanimous
 
 
 def test_a_score_against_gold_that_is_not_judged_says_so(service, admin, project):

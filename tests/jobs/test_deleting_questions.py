@@ -10,10 +10,10 @@ from kappawatch.store.db import transactions
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.projects import projects, question_deletion
 from kappawatch.store.tools import snapshots
-from tests.api.test_imports import upload
-from tests.jobs.test_removal import Killed, connect, studio  # noqa: F401
 from tests.support.captures import FOLDER, answers, everything_stored, label_studio_bodies, row_counts
 from tests.support.data import from_table
+from tests.support.removal import Killed, connect
+from tests.support.uploads import upload
 
 pytestmark = pytest.mark.both_databases
 
@@ -118,7 +118,7 @@ def test_later_webhooks_do_not_bring_a_tools_question_back(service, project):
 
 
 @pytest.mark.parametrize("question", ["sentiment", "topics"])
-def test_a_reconcile_fills_a_question_only_once_it_has_been_put_again(service, project, studio, question):  # noqa: F811
+def test_a_reconcile_fills_a_question_only_once_it_has_been_put_again(service, project, studio, question):
     def reconcile():
         service.ok("POST", f"{project}/sources/label-studio/reconcile")
         service.tick("reconcile", "resettle")

@@ -8,40 +8,21 @@ import pytest
 
 from kappawatch.jobs import registry
 from kappawatch.scoring import publishing
-from kappawatch.store import service_facts
 from kappawatch.store.db import transactions
 from kappawatch.store.projects import erasure
 from tests.support.captures import answers, everything_stored, label_studio_bodies, row_counts
 from tests.support.data import Team, from_table, oracle_alpha
+from tests.support.removal import Killed, connect
 from tests.support.service import Client
-from tests.support.tools import LabelStudioStandIn
 
 pytestmark = pytest.mark.both_databases
 
 NAME, SHOWN = "zofia", "Zofia.Kowalska@example.org"
 
 
-class Killed(BaseException):
-    pass
-
-
 def team_with_a_poor_rater(**options):
     labels = Team(4).label(400, **{"r0": 0.0, **options})
     return [label | {"rater": NAME} if label["rater"] == "r0" else label for label in labels]
-
-
-@pytest.fixture
-def studio(service):
-    with service.runtime.database.write() as connection:
-        service_facts.put(connection, "served_on", service.address)
-    studio = LabelStudioStandIn()
-    yield studio
-    studio.stop()
-
-
-def connect(service, project, studio):
-    service.ok("PUT", f"{project}/sources/label-studio", {"url": f"{studio.url}/projects/1", "token": studio.TOKEN})
-    service.tick("reconcile")
 
 
 def test_a_deleted_project_is_gone_at_once_and_leaves_no_row(service, runtime, receiver, studio):

@@ -1,11 +1,7 @@
 """The database of every released version opens whole after the migrations."""
 
-import json
-import sqlite3
-from contextlib import closing
 from datetime import datetime
 
-import psycopg
 import pytest
 from standardwebhooks import Webhook
 
@@ -14,40 +10,10 @@ from kappawatch.notify.channels.base import SendOutcome
 from kappawatch.notify.channels.posting import PostingSettings
 from kappawatch.store.projects import projects
 from kappawatch.store.tools import sources
-from tests.released.write import FOLDER, IMPORTED, KEYED, REVIEWS, open_service
+from tests.released.write import FOLDER, IMPORTED, KEYED, REVIEWS
 from tests.support.captures import argilla_requests, row_counts
 from tests.support.service import Client
 from tests.support.tools import ArgillaStandIn, signed
-
-DUMPS = sorted(FOLDER.glob("*/*.sql"))
-
-
-@pytest.fixture(params=DUMPS, ids=lambda dump: f"{dump.parent.name}-{dump.stem}")
-def dump(request):
-    return request.param
-
-
-@pytest.fixture
-def then(dump):
-    return json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
-
-
-@pytest.fixture
-def upgraded(dump, request, tmp_path):
-    sql = dump.read_text(encoding="utf-8")
-    if dump.stem == "sqlite":
-        url = f"sqlite:///{tmp_path}/released.sqlite3"
-        with closing(sqlite3.connect(tmp_path / "released.sqlite3")) as connection:
-            connection.executescript(sql)
-    else:
-        postgres = request.getfixturevalue("postgres")
-        url = postgres.url(postgres.new_database())
-        with psycopg.connect(url) as connection:
-            connection.execute(sql)
-    service = open_service(url, tmp_path)
-    yield service
-    service.stop()
-    service.runtime.database.close()
 
 
 def as_far_as_known(now, then):
@@ -60,7 +26,7 @@ def as_far_as_known(now, then):
 
 
 def test_there_is_a_database_for_each_engine():
-    assert {dump.stem for dump in DUMPS} == {"sqlite", "postgresql"}
+    assert {dump.stem for dump in FOLDER.glob("*/*.sql")} == {"sqlite", "postgresql"}
 
 
 def test_every_row_is_there_and_reads_and_scores_as_it_did(upgraded, then, monkeypatch):

@@ -5,10 +5,7 @@ from datetime import datetime
 import pytest
 
 from kappawatch.domain import clock
-from tests.released.test_released import dump, then, upgraded  # noqa: F401
 from tests.released.write import REVIEWS
-
-# ruff: noqa: F811 (the fixtures are imported)
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 
 from kappawatch.cli.main import app
 from kappawatch.dashboard.app import create_app
-from tests.api.test_metrics import scrape
 from tests.dashboard.support import Visitor, words
 from tests.support.data import from_table
+from tests.support.metrics import scrape
 from tests.support.service import ADMIN_TOKEN, Service
 
 AGREED = from_table([[28, 2], [2, 28]])
