@@ -35,7 +35,7 @@ def recompute(runtime: Runtime, project_id: int) -> None:
     coverage = Coverage((flag for each in publications for flags in each.flags.values() for flag in flags), outcome)
     public_url = runtime.public_url()
     with runtime.database.write() as connection:
-        if recomputes.finish(connection, project_id, project.revision, seen.revision, now):
+        if recomputes.finish(connection, project_id, project.revision, seen, now):
             lifecycle.apply(connection, project, outcome, public_url, now)
             coverage.link(alerts.open_ones(connection, project_id))
             for publication in publications:

@@ -20,21 +20,23 @@ from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
-from kappawatch.store.results.lists import ListName, ResultRow
+from kappawatch.store.results.lists import ListEdit, ListName, ResultRow, StoredList
 
 
 @dataclass
 class Publication:
-    """One question's rows. They are made before the transaction that stores them, so that this stays short."""
+    """One question's changed rows. They are found before the transaction that stores them, so that it stays short."""
 
     question_id: int
-    rows: list[ResultRow] = field(default_factory=list)
+    stored_flags: dict[Window, StoredList]
+    edits: list[ListEdit] = field(default_factory=list)
     flags: dict[Window, list[Flag]] = field(default_factory=dict)  # not yet rows, since each will name its alert
     points: list[Point] = field(default_factory=list)
 
     def store(self, connection: Connection, now: datetime) -> None:
-        flags = [row for window, flags in self.flags.items() for row in _rows(window, "flags", flags)]
-        lists.replace(connection, self.question_id, self.rows + flags)
+        of_flags = [self.stored_flags[window].edit_to(_rows(flags)) for window, flags in self.flags.items()]
+        for edit in self.edits + of_flags:
+            edit.store(connection)
         history.record(connection, self.question_id, self.points, now)
 
 
@@ -49,10 +51,11 @@ def score_questions(
 
 
 def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts, now: datetime) -> Publication:
-    """Return a question's rows. This is where most of its lazy measurements are made."""
+    """Return a question's changed rows. This is where most of its lazy measurements are made."""
     everything = verdicts["all"]
     question = everything.source.question
-    publication = Publication(question.id)
+    stored = lists.load(connection, question.id)
+    publication = Publication(question.id, {window: stored.pop((window, "flags")) for window in verdicts})
     models: dict[tuple[Window, ListName], Iterable[BaseModel]] = {}
     # numpy lets go of Python's lock, so a second thread can take half of the work.
     with ThreadPoolExecutor(1) as beside:
@@ -72,22 +75,21 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
             publication.points += _points(scores, headline, categories, raters, now)
     models["all", "trend"] = trend.result()
     models["all", "markers"] = periods.around_markers(connection, project, question)
-    publication.rows = pairs.result()
-    for (name, list_name), rows in models.items():
-        publication.rows += _rows(name, list_name, rows)
+    rows = {key: _rows(each) for key, each in models.items()}
+    rows["all", "pairs"] = pairs.result()
+    publication.edits = [each.edit_to(rows.get(key, [])) for key, each in stored.items()]
     return publication
 
 
-def _rows(window: Window, name: ListName, models: Iterable[BaseModel]) -> Iterator[ResultRow]:
-    for position, row in enumerate(models, 1):
-        yield (window, name, position, *_filed_under(row), getattr(row, "status", None), row.model_dump_json())
+def _rows(models: Iterable[BaseModel]) -> list[ResultRow]:
+    return [(*_filed_under(row), getattr(row, "status", None), row.model_dump_json()) for row in models]
 
 
 def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:
     """Return the pairs as plain tuples, since so many named ones would set off a full garbage collection."""
     return [
-        ("all", "pairs", position, "pair", row[0], row[1], row[2], to_json(row, inf_nan_mode="null").decode())
-        for position, row in enumerate(pairs.packed_rows(), 1)
+        ("pair", row[0], row[1], row[2], to_json(row, inf_nan_mode="null").decode())
+        for row in pairs.packed_rows()
     ]
 
 

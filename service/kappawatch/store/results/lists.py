@@ -1,8 +1,10 @@
 """Published results: lists of JSON rows for each question and window, in the order in which they are read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, bindparam, delete, select
 
@@ -10,13 +12,21 @@ from kappawatch.domain.policy import Window
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.scoring import results
+from kappawatch.store.db.transactions import in_parts
+from kappawatch.store.results import positions
 
 ListName = Literal["scores", "pairs", "categories", "raters", "confusions", "flags", "trend", "markers"]
 
 
-# A plain tuple, since thousands of named ones would set off a full garbage collection. Positions count from 1.
-ResultRow = tuple[Window, ListName, int, str, str | None, str | None, str | None, str]
-_COLUMNS = ("window", "list", "position", "kind", "name", "other_name", "status", "body")  # of a `ResultRow`
+# A plain tuple, since thousands of named ones would set off a full garbage collection.
+ResultRow = tuple[str, str | None, str | None, str | None, str]
+_COLUMNS = ("kind", "name", "other_name", "status", "body")  # of a `ResultRow`
+_REMOVE = delete(results).where(
+    results.c.question_id == bindparam("question"),
+    results.c.window == bindparam("window"),
+    results.c.list == bindparam("list"),
+    results.c.position.in_(bindparam("positions", expanding=True)),
+)
 _OF_QUESTIONS = LookUp(
     select(*results.c["question_id", "body"])
     .where(results.c.window == bindparam("window"), results.c.list == bindparam("list"))
@@ -31,9 +41,51 @@ class ResultFilter(NamedTuple):
     status: str | None = None
 
 
-def replace(connection: Connection, question_id: int, rows: Iterable[ResultRow]) -> None:
-    connection.execute(delete(results).where(results.c.question_id == question_id))
-    insert_many(connection, results, ("question_id", *_COLUMNS), [(question_id, *row) for row in rows])
+@dataclass(frozen=True)
+class StoredList:
+    """One of a question's lists, as it is stored."""
+
+    question_id: int
+    window: Window
+    name: ListName
+    rows: dict[int, ResultRow]  # by position
+
+    def edit_to(self, rows: Sequence[ResultRow]) -> "ListEdit":
+        """Return what to write so that the list holds these rows, in this order."""
+        position_of = {row: position for position, row in self.rows.items()}
+        wanted = dict(zip(positions.assign(map(position_of.get, rows)), rows, strict=True))
+        removed = [position for position, row in self.rows.items() if wanted.get(position) != row]
+        added = [(position, *row) for position, row in wanted.items() if self.rows.get(position) != row]
+        return ListEdit(self.question_id, self.window, self.name, removed, added)
+
+
+@dataclass(frozen=True)
+class ListEdit:
+    """The rows of a list that change. It holds only for as long as nobody else changes the list."""
+
+    question_id: int
+    window: Window
+    name: ListName
+    removed: list[int]  # positions
+    added: list[tuple[int, *ResultRow]]
+
+    def store(self, connection: Connection) -> None:
+        if self.removed:
+            this_list = {"question": self.question_id, "window": self.window, "list": self.name}
+            for part in in_parts(self.removed):
+                connection.execute(_REMOVE, {**this_list, "positions": part})
+        rows = [(self.question_id, self.window, self.name, *row) for row in self.added]
+        insert_many(connection, results, ("question_id", "window", "list", "position", *_COLUMNS), rows)
+
+
+def load(connection: Connection, question_id: int) -> dict[tuple[Window, ListName], StoredList]:
+    """Return every list that a question can have, by window and name."""
+    keys = product(get_args(Window), get_args(ListName))
+    found = {(window, name): StoredList(question_id, window, name, {}) for window, name in keys}
+    query = select(*results.c["window", "list", "position"], *results.c[_COLUMNS])
+    for row in connection.execute(query.where(results.c.question_id == question_id)).all():
+        found[row[:2]].rows[row[2]] = row[3:]
+    return found
 
 
 def by_question(
@@ -60,7 +112,7 @@ def page(
         results.c.question_id == question_id,
         results.c.window == window,
         results.c.list == name,
-        results.c.position > min(after, 2**31 - 1),
+        results.c.position > min(after, positions.END),
     )
     if only.kind is not None:
         query = query.where(results.c.kind == only.kind)

@@ -92,12 +92,16 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
     return True
 
 
-def finish(connection: Connection, project_id: int, revision: int, replacing: int, now: datetime) -> bool:
+def finish(connection: Connection, project_id: int, revision: int, replacing: Freshness, now: datetime) -> bool:
     """Record a recompute's end, and return whether it may publish. Other publishers wait for this transaction.
 
-    It may publish only over the results that its read saw, whose revision is `replacing`.
+    It may publish only over the results that its read saw, which `replacing` describes.
     """
-    unchanged = update(recomputes).where(recomputes.c.project_id == project_id, recomputes.c.revision == replacing)
+    unchanged = update(recomputes).where(
+        recomputes.c.project_id == project_id,
+        recomputes.c.revision == replacing.revision,
+        recomputes.c.computed_at == replacing.computed_at,  # `void_running` can bring an earlier revision back
+    )
     seconds = max(0, (clock.now() - now).total_seconds())
     published = unchanged.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None)
     return bool(connection.execute(published).rowcount)

@@ -1,0 +1,139 @@
+"""Measures what a refresh after one label costs, against one that scores and writes everything.
+
+python -m benchmarks.refresh [--labels 1000000]
+
+Bytes are those that the database logs: SQLite's write-ahead log, or PostgreSQL's. Each is written once more later.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import delete, insert, literal, select
+
+from benchmarks.labels import ENGINES, Shape, fill, store
+from kappawatch.domain import clock
+from kappawatch.domain.events import LabelEvent
+from kappawatch.jobs import recompute
+from kappawatch.platform.settings import Settings
+from kappawatch.runtime import Runtime
+from kappawatch.store.db.tables.labeling import labels
+from kappawatch.store.db.tables.scoring import results
+from kappawatch.store.labels import ids, write
+from kappawatch.store.projects import projects, questions
+
+PROJECT = 1
+QUESTIONS = 20
+ROUNDS = 3
+
+
+class Bench:
+    """A filled project, whose raters go on to label new items."""
+
+    def __init__(self, runtime: Runtime, shape: Shape) -> None:
+        self.runtime, self.database = runtime, runtime.database
+        item, rater, category = Shape(1_000, shape.raters).simulate()
+        self._coming = (
+            LabelEvent(item=f"new{item[n]}", rater=f"r{rater[n]:04}", value=f"c{category[n]}", question="label")
+            for n in np.argsort(item, kind="stable")
+        )
+
+    def copy_question(self, name: str) -> None:
+        with self.database.write() as connection:
+            known = questions.ensure(connection, PROJECT, [name])
+            first, copy = known["label"].id, known[name].id
+            values = [ids.encode_raw_value(f"c{n}") for n in range(Shape().categories)]
+            old, new = (min(ids.raw_value_ids(connection, each, values).values()) for each in (first, copy))
+            changed = {"question_id": literal(copy), "spelling_id": labels.c.spelling_id + new - old}
+            columns = {column.name: column for column in labels.c if column.name != "id"} | changed
+            rows = select(*columns.values()).where(labels.c.question_id == first)
+            connection.execute(insert(labels).from_select(list(columns), rows))
+
+    def label(self) -> None:
+        with self.database.write() as connection:
+            write.add_events(connection, PROJECT, [next(self._coming)], clock.now(), live=True)
+
+    def forget_results(self) -> None:
+        with self.database.write() as connection:
+            connection.execute(delete(results))
+            projects.raise_revision(connection, PROJECT)
+
+    def refresh(self) -> tuple[float, float]:
+        """Recompute, and return this process's CPU seconds and the megabytes logged."""
+        if self.database.is_sqlite:
+            self._ask("PRAGMA wal_checkpoint(TRUNCATE)")
+        logged, began = self._logged(), time.process_time()
+        recompute.recompute(self.runtime, PROJECT)
+        return time.process_time() - began, (self._logged() - logged) / 1e6
+
+    def table_megabytes(self) -> float:
+        return self._ask("SELECT pg_total_relation_size('results')") / 1e6
+
+    def _logged(self) -> int:
+        if self.database.is_sqlite:
+            return Path(f"{self.database.path}-wal").stat().st_size
+        return self._ask("SELECT pg_current_wal_insert_lsn() - '0/0'")
+
+    def _ask(self, statement: str) -> int:
+        with self.database.engine.connect() as connection:
+            return int(connection.exec_driver_sql(statement).scalar())
+
+
+@contextmanager
+def filled(engine: str, shape: Shape) -> Iterator[Bench]:
+    with store(engine) as url, tempfile.TemporaryDirectory() as folder:
+        fill(url, "p", shape)
+        runtime = Runtime(Settings(database_url=url, data_folder=folder))
+        yield Bench(runtime, shape)
+        runtime.database.close()
+
+
+def trickle(engine: str, n_labels: int) -> None:
+    """Refresh as the default schedule does in a minute with one label a second."""
+    with filled(engine, Shape(n_labels)) as bench:
+        period = round(bench.runtime.settings.recompute_seconds)
+        bench.forget_results()
+        _, whole = bench.refresh()
+        size = None if bench.database.is_sqlite else bench.table_megabytes()
+        written = []
+        for _ in range(60 // period):
+            for _ in range(period):
+                bench.label()
+            written.append(bench.refresh()[1])
+        print(f"{engine}, a label a second: {sum(written):.1f} MB a minute (target: 15), ", end="")
+        print(f"{whole / np.mean(written):.1f} times less than writing every row.")
+        if size:
+            print(f"  `results` went from {size:.1f} to {bench.table_megabytes():.1f} MB.")
+
+
+def many_questions(engine: str, n_labels: int) -> None:
+    with filled(engine, Shape(n_labels // QUESTIONS, raters=50)) as bench:
+        for number in range(1, QUESTIONS):
+            bench.copy_question(f"copy {number}")
+        whole, one = [], []
+        for _ in range(ROUNDS):
+            bench.forget_results()
+            whole.append(bench.refresh())
+            bench.label()
+            one.append(bench.refresh())
+        seconds, megabytes = np.median(one, axis=0)
+        quicker, smaller = np.median(whole, axis=0) / (seconds, megabytes)
+        print(f"{engine}, one label among {QUESTIONS} questions: {seconds:.2f} s of CPU and {megabytes:.2f} MB, ", end="")
+        print(f"{quicker:.1f} and {smaller:.1f} times less than for all questions.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--labels", type=int, default=1_000_000, help="in each project")
+    n_labels = parser.parse_args().labels
+    for engine in ENGINES:
+        trickle(engine, n_labels)
+        many_questions(engine, n_labels)
+
+
+if __name__ == "__main__":
+    main()
