@@ -18,6 +18,7 @@ import numpy as np
 from kappawatch import simulation
 from kappawatch.alerting import rules
 from kappawatch.alerting.notifications import Finding
+from kappawatch.alerting.recency import Recency
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
@@ -109,7 +110,7 @@ def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[in
     for n in np.searchsorted(labels[0], ends).tolist():
         arrays = LabelArrays(*(column[:n] for column in (*labels, time)), values)
         verdicts, outcome = judge(select(build_labels(QUESTION, Policy.of(), team, arrays))), rules.AlertOutcome()
-        rules.decide(outcome, "simulated", verdicts, standing, START + timedelta(seconds=n))
+        rules.decide(outcome, "simulated", verdicts, standing, Recency(START + timedelta(seconds=n)))
         standing = list(outcome.open.values())
         yield n, verdicts["all"], standing
 

@@ -8,6 +8,7 @@ import pytest
 
 from kappawatch.alerting import rules
 from kappawatch.alerting.notifications import Finding
+from kappawatch.alerting.recency import Recency
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
@@ -39,7 +40,7 @@ def decide(before, *runs, team=(ANA, BEN), start=None, days_later=0, **settings)
     question = Question(1, "label", Declaration(), Overrides(), None)
     built = replace(build_labels(question, Policy.of(Overrides(**settings)), list(team), labels), start=start)
     outcome = rules.AlertOutcome()
-    rules.decide(outcome, "reviews", judge(select(built)), before, NOW + timedelta(days=days_later))
+    rules.decide(outcome, "reviews", judge(select(built)), before, Recency(NOW + timedelta(days=days_later)))
     return outcome
 
 

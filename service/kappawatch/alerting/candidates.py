@@ -3,43 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import numpy as np
 
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.identity import Identity
-from kappawatch.domain.clock import to_micros
+from kappawatch.alerting.recency import Recency
 from kappawatch.scoring.verdicts import confusions
 from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts
 from kappawatch.stats.caching import cached_property
 
-# A window whose last label is older than this shows the past, as after a backfill, and raises no new alert.
-_RECENT = timedelta(days=7)
 
-
-def find(verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], now: datetime) -> list[Candidate]:
+def find(verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], recency: Recency) -> list[Candidate]:
     """Return the candidates of both windows, given the question's open alerts."""
-    raters = [each for window in verdicts.values() for _, each in _plain_candidates(window.humans, now)]
+    raters = [each for window in verdicts.values() for _, each in _plain_candidates(window.humans, recency)]
     poor = list(poor_raters(raters, open_alerts))
     failing = [alert.subject[0] for alert in open_alerts if alert.kind == "category"]
     groups = _Groups(verdicts["all"])
-    windows = (_WindowFacts(window, poor, failing, groups, now) for window in verdicts.values())
+    windows = (_WindowFacts(window, poor, failing, groups, recency) for window in verdicts.values())
     return [candidate for window in windows for candidate in window.candidates()]
 
 
-def is_recent(micros: int, now: datetime) -> bool:
-    return bool(micros >= to_micros(now - _RECENT))
-
-
-def is_active(subjects: Subjects, index: int, now: datetime) -> bool:
+def is_active(subjects: Subjects, index: int, recency: Recency) -> bool:
     """Return whether a subject's window has got a label lately."""
-    return is_recent(subjects.last_time(index), now)
+    return recency.includes(subjects.last_time(index))
 
 
-def _plain_candidates(subjects: Subjects, now: datetime) -> Iterator[tuple[int, Candidate]]:
+def _plain_candidates(subjects: Subjects, recency: Recency) -> Iterator[tuple[int, Candidate]]:
     """Yield each candidate with its index, and with only the facts that every kind has."""
     window, statuses = subjects.window, subjects.statuses
     # A healthy recent window is `low` now and then, so it must be confirmed whatever the project chooses.
@@ -47,7 +39,7 @@ def _plain_candidates(subjects: Subjects, now: datetime) -> Iterator[tuple[int, 
     for index in np.flatnonzero(statuses.flagged if on_low else statuses.confirmed).tolist():
         subject = tuple(subjects.names_of(index))
         identity = Identity(window.source.question.name, subjects.kind, subject, subjects.against_gold)
-        is_old = window.is_recent and not is_active(subjects, index, now)
+        is_old = window.is_recent and not is_active(subjects, index, recency)
         score = float(statuses.score.value[index])
         yield index, Candidate(identity, window.name, score, bool(statuses.confirmed[index]), is_old)
 
@@ -55,9 +47,9 @@ def _plain_candidates(subjects: Subjects, now: datetime) -> Iterator[tuple[int, 
 class _WhatIf:
     """Who would be a candidate with other labels. Each kind of subject is scored when it is first asked about."""
 
-    def __init__(self, verdicts: WindowVerdicts, now: datetime) -> None:
+    def __init__(self, verdicts: WindowVerdicts, recency: Recency) -> None:
         self.verdicts = verdicts
-        self._now = now
+        self._recency = recency
         self._candidates: dict[tuple[str, bool], set[Identity]] = {}
 
     def clears(self, subjects: Subjects, identity: Identity) -> bool:
@@ -65,7 +57,7 @@ class _WhatIf:
         if kind not in self._candidates:
             same = self.verdicts.subjects(subjects.kind, against_gold=subjects.against_gold)
             self._candidates[kind] = {
-                each.identity for _, each in _plain_candidates(same, self._now) if not each.is_old
+                each.identity for _, each in _plain_candidates(same, self._recency) if not each.is_old
             }
         return identity not in self._candidates[kind]
 
@@ -93,13 +85,13 @@ class _WindowFacts:
     """Finds one window's candidates, with the facts that the rules for their kind ask about."""
 
     def __init__(
-        self, verdicts: WindowVerdicts, poor: list[str], failing_categories: list[str], groups: _Groups, now: datetime
+        self, verdicts: WindowVerdicts, poor: list[str], failing_categories: list[str], groups: _Groups, recency: Recency
     ) -> None:
         self._verdicts = verdicts
         self._poor = [verdicts.source.rater_codes[name] for name in poor]
         self._failing_categories = failing_categories
         self._groups = groups
-        self._now = now
+        self._recency = recency
 
     def candidates(self) -> Iterator[Candidate]:
         verdicts = self._verdicts
@@ -113,7 +105,7 @@ class _WindowFacts:
             (verdicts.humans_against_gold, self._rater_against_gold),
         ]
         for subjects, with_facts in kinds:
-            for index, candidate in _plain_candidates(subjects, self._now):
+            for index, candidate in _plain_candidates(subjects, self._recency):
                 needs_facts = not candidate.is_old  # an old one is suppressed whatever they are
                 yield with_facts(candidate, index) if with_facts and needs_facts else candidate
 
@@ -183,24 +175,24 @@ class _WindowFacts:
 
     @cached_property
     def _without_poor_raters(self) -> _WhatIf:
-        return _WhatIf(self._verdicts.without(self._poor), self._now)
+        return _WhatIf(self._verdicts.without(self._poor), self._recency)
 
     @cached_property
     def _without_confusions(self) -> _WhatIf:
         """As if each category with an open alert were one with what it is confused with."""
         # A lone poor rater has an alert too, and the two alerts together may explain what neither does alone.
         rest = self._without_poor_raters.verdicts if len(self._poor) == 1 else self._verdicts
-        return _WhatIf(confusions.merged(rest, self._open_confusions), self._now)
+        return _WhatIf(confusions.merged(rest, self._open_confusions), self._recency)
 
     @cached_property
     def _sole_confusions(self) -> dict[str, str]:
         """The categories that are confused most with each other, and would be no candidate if they were one."""
         categories = self._verdicts.categories
-        failing = [each.identity.subject[0] for _, each in _plain_candidates(categories, self._now)]
+        failing = [each.identity.subject[0] for _, each in _plain_candidates(categories, self._recency)]
         partner_of = confusions.partners(categories, {*failing, *self._failing_categories})
         mutual = {name: other for name, other in partner_of.items() if partner_of.get(other) == name}
         if not mutual:
             return {}
         as_one = confusions.merged(self._verdicts, mutual).categories
-        still_failing = {each.identity.subject[0] for _, each in _plain_candidates(as_one, self._now)}
+        still_failing = {each.identity.subject[0] for _, each in _plain_candidates(as_one, self._recency)}
         return {name: other for name, other in mutual.items() if still_failing.isdisjoint((name, other))}

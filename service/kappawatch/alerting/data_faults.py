@@ -1,9 +1,8 @@
 """Silence must not look like health: finds the faults in a question's data that keep it from being judged."""
 
 from collections.abc import Container, Iterator
-from datetime import datetime
 
-from kappawatch.alerting.candidates import is_recent
+from kappawatch.alerting.recency import Recency
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring.labels import runs
@@ -27,7 +26,7 @@ _ONE_ANSWER_ITEMS = 100
 _ONE_ANSWER_SLIPS = 4  # other answers that do not yet clear the alert
 
 
-def find(slug: str, scored: ScoredLabels, open_faults: Container[str], now: datetime) -> Iterator[Finding]:
+def find(slug: str, scored: ScoredLabels, open_faults: Container[str], recency: Recency) -> Iterator[Finding]:
     """Yield a question's faults. Those named in `open_faults` are alerts already, and harder to clear than to raise."""
     question = scored.source.question.name
     if foreign := scored.foreign_codes or next(iter(scored.foreign_outsiders.values()), None):
@@ -41,7 +40,7 @@ def find(slug: str, scored: ScoredLabels, open_faults: Container[str], now: date
 
     checks = {_OUTLIERS: _outliers, _UNSCORED: _unscored, _OVERLAP: _no_overlap, _ONE_ANSWER: _one_answer}
     for name, check in checks.items():
-        if found := check(scored, name in open_faults, now):
+        if found := check(scored, name in open_faults, recency):
             yield _finding(slug, question, name, found)
 
 
@@ -58,12 +57,12 @@ def _finding(slug: str, question: str | None, name: str, message: str) -> Findin
 # Each check returns its fault's message, or None.
 
 
-def _outliers(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+def _outliers(scored: ScoredLabels, is_open: bool, recency: Recency) -> str | None:
     found = scored.outliers(known=is_open)
     return messages.outliers(found) if found else None
 
 
-def _unscored(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+def _unscored(scored: ScoredLabels, is_open: bool, recency: Recency) -> str | None:
     unscored = scored.source.unscored
     if unscored.total() < _UNSCORED_LABELS:
         return None
@@ -72,19 +71,19 @@ def _unscored(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
     return messages.unscored_labels(reasons.unscored_labels(unscored))
 
 
-def _no_overlap(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+def _no_overlap(scored: ScoredLabels, is_open: bool, recency: Recency) -> str | None:
     times = runs.unpaired_times(scored)
     if not len(times):
         return None
-    if not is_open and not is_recent(times.max(), now):
+    if not is_open and not recency.includes(times.max()):
         return None
     return messages.no_overlap(len(times))
 
 
-def _one_answer(scored: ScoredLabels, is_open: bool, now: datetime) -> str | None:
+def _one_answer(scored: ScoredLabels, is_open: bool, recency: Recency) -> str | None:
     run = runs.one_answer_only(scored, _ONE_ANSWER_SLIPS if is_open else 0)
     if run is None or run.n_items < _ONE_ANSWER_ITEMS:
         return None
-    if not is_open and not is_recent(scored.made_at.max(), now):
+    if not is_open and not recency.includes(scored.made_at.max()):
         return None
     return messages.one_answer(run.n_items, run.answer)

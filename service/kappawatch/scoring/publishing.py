@@ -1,4 +1,4 @@
-"""Scores a project's questions, and turns their verdicts into the rows that are published and kept as history."""
+"""Scores a question, and turns its verdicts into the rows that are published and kept as history."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +16,8 @@ from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import Category, Coefficient, Flag, HistoryPoint, RaterScores, Scores, StoredScores
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts, judge
-from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
 from kappawatch.store.results.lists import ListEdit, ListName, ResultRow, StoredList
@@ -40,14 +40,12 @@ class Publication:
         history.record(connection, self.question_id, self.points, now)
 
 
-def score_questions(
-    connection: Connection, project: Project, now: datetime
-) -> Iterator[tuple[QuestionVerdicts, Publication]]:
-    """Yield each question's verdicts and rows in turn, so that only one's labels need be in memory."""
-    for question in questions.of_project(connection, project.id).values():
-        if not question.unsupported:
-            verdicts = judge(select(load_labels(connection, project, question)))
-            yield verdicts, prepare(connection, project, verdicts, now)
+def score(
+    connection: Connection, project: Project, question: Question, now: datetime
+) -> tuple[QuestionVerdicts, Publication]:
+    """Return a question's verdicts and changed rows."""
+    verdicts = judge(select(load_labels(connection, project, question)))
+    return verdicts, prepare(connection, project, verdicts, now)
 
 
 def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts, now: datetime) -> Publication:

@@ -1,7 +1,7 @@
 """Projects: their settings, their write lock and their revision."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
@@ -15,6 +15,7 @@ from kappawatch.store.db.database import locked_by, upsert
 from kappawatch.store.db.tables.base import Timestamp
 from kappawatch.store.db.tables.labeling import projects
 from kappawatch.store.db.tables.scoring import recomputes
+from kappawatch.store.projects.changes import LABEL_CHANGE, new_stamps
 
 SLUG_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$"
 
@@ -47,6 +48,7 @@ _RAISE_REVISION = (
         ),
     )
 )
+_RAISE_FOR_LABELS = {dialect: _RAISE_REVISION.values(more) for dialect, more in LABEL_CHANGE.items()}
 
 
 def checked_slug(slug: str) -> str:
@@ -116,9 +118,22 @@ def lock(connection: Connection, project_id: int) -> None:
     locked_by(connection).add(project_id)
 
 
-def raise_revision(connection: Connection, project_id: int, *, label_received_at: datetime | None = None) -> None:
-    """Mark the published results as stale. Every write that changes something ends with this."""
-    connection.execute(_RAISE_REVISION, {"project": project_id, "labeled": label_received_at, "now": clock.now()})
+def raise_revision(
+    connection: Connection,
+    project_id: int,
+    *,
+    label_received_at: datetime | None = None,
+    only_labels_of: Collection[int] = (),
+) -> None:
+    """Mark the published results as stale. Every write that changes something ends with this.
+
+    Every question is then scored again, unless `only_labels_of` gives the ids of those whose labels alone changed.
+    """
+    parameters = {"project": project_id, "labeled": label_received_at, "now": clock.now()}
+    if only_labels_of:
+        connection.execute(_RAISE_FOR_LABELS[connection.dialect.name], parameters | new_stamps(only_labels_of))
+    else:
+        connection.execute(_RAISE_REVISION, parameters)
 
 
 def _project(row: RowMapping) -> Project:

@@ -1,5 +1,6 @@
 """Which projects' results are out of date."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -28,6 +29,13 @@ class Freshness(NamedTuple):
     seconds: float | None  # that the last recompute took
 
 
+class ScoredInputs(NamedTuple):
+    """What a question's published results and alerts were made from."""
+
+    digest: str
+    holds_until: int | None  # microseconds; later, the same inputs may raise other alerts
+
+
 def due(now: datetime) -> Select[int]:
     """Return a query for the ids of the projects that are to be scored now."""
     return (
@@ -53,7 +61,7 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
     """Return how up to date the results are by project id, of one project or with None of all."""
     last_import = select(func.max(imports.c.heartbeat_at)).where(imports.c.project_id == projects.c.id)
     query = select(
-        recomputes,
+        *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts"],
         *projects.c["created_at", "stale_since"],
         (projects.c.revision > recomputes.c.revision).label("behind"),
         import_is_running(projects.c.id, now).label("importing"),
@@ -105,6 +113,16 @@ def finish(connection: Connection, project_id: int, revision: int, replacing: Fr
     seconds = max(0, (clock.now() - now).total_seconds())
     published = unchanged.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None)
     return bool(connection.execute(published).rowcount)
+
+
+def scored_inputs(connection: Connection, project_id: int) -> dict[int, ScoredInputs]:
+    """Return the inputs of the published results by question id, for the questions whose inputs are known."""
+    stored = connection.execute(select(recomputes.c.inputs).where(recomputes.c.project_id == project_id)).scalar_one()
+    return {int(question_id): ScoredInputs(*fields) for question_id, fields in stored.items()}
+
+
+def store_inputs(connection: Connection, project_id: int, inputs: Mapping[int, ScoredInputs]) -> None:
+    connection.execute(update(recomputes).where(recomputes.c.project_id == project_id).values(inputs=inputs))
 
 
 def hold(connection: Connection, project_id: int) -> None:

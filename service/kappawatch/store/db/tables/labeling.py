@@ -20,6 +20,8 @@ projects = Table(
     Column("overrides", JSON, nullable=False),
     Column("remind_hours", Integer),
     Column("revision", BigInteger, nullable=False),
+    Column("label_changes", BigInteger, nullable=False, server_default="0"),  # revisions that changed only labels
+    Column("label_stamps", JSON, nullable=False, server_default="{}"),  # by question id: new at each such change to it
     Column("created_at", Timestamp, nullable=False),
     Column("last_label_at", Timestamp),
     Column("stale_since", Timestamp),  # the last change that found the published results up to date

@@ -1,6 +1,6 @@
 """Published results and their history."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Index, Integer, Table, Text
 
 from kappawatch.store.db.tables.base import BigId, Timestamp, belongs_to, metadata
 
@@ -14,6 +14,7 @@ recomputes = Table(
     Column("seconds", Float),  # that it took to compute them
     Column("attempts", Integer, nullable=False),  # since the last success
     Column("retry_at", Timestamp),
+    Column("inputs", JSON, nullable=False, server_default="{}"),  # by question id: what its results were made from
 )
 
 # One row, made by the first tick.

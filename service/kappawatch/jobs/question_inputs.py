@@ -1,0 +1,53 @@
+"""Knows what each question's results and alerts were made from, so that the same inputs are not scored again."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime
+from importlib.metadata import version
+
+from pydantic_core import to_json
+from sqlalchemy import Connection
+
+from kappawatch.alerting.identity import key_of
+from kappawatch.alerting.notifications import Finding
+from kappawatch.domain.clock import to_micros
+from kappawatch.store.projects import changes, raters
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
+from kappawatch.store.results import recomputes
+from kappawatch.store.results.recomputes import ScoredInputs
+
+_VERSION = version("kappawatch")
+
+
+class QuestionInputs:
+    """The inputs of a project's questions, as one snapshot sees them."""
+
+    def __init__(self, snapshot: Connection, project: Project) -> None:
+        self._marks = changes.marks(snapshot, project.id)
+        # A label on one question can bring a new rater, whom all the others then know too.
+        self._shared = _digest(_VERSION, [rater.id for rater in raters.of_project(snapshot, project.id)])
+        self._published = recomputes.scored_inputs(snapshot, project.id)
+        self.scored: dict[int, ScoredInputs] = {}  # by question id, to be stored with this recompute's results
+
+    def keep_if_unchanged(self, question: Question, open_alerts: Iterable[Finding], now: datetime) -> bool:
+        """Return whether scoring the question would give what is published, and if so carry its record over."""
+        published = self._published.get(question.id)
+        if published is None or published.digest != self._digest_of(question, open_alerts):
+            return False
+        if published.holds_until is not None and to_micros(now) > published.holds_until:
+            return False
+        self.scored[question.id] = published
+        return True
+
+    def note(self, question: Question, open_alerts: Iterable[Finding], holds_until: datetime | None) -> None:
+        """Record that the question has been scored, and that its verdicts leave these alerts as they are."""
+        micros = to_micros(holds_until) if holds_until else None
+        self.scored[question.id] = ScoredInputs(self._digest_of(question, open_alerts), micros)
+
+    def _digest_of(self, question: Question, open_alerts: Iterable[Finding]) -> str:
+        return _digest(self._shared, self._marks.of_question(question.id), sorted(open_alerts, key=key_of))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(to_json(parts), digest_size=16).hexdigest()
