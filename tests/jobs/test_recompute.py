@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import event
 
 from kappawatch.jobs import recompute, registry
+from kappawatch.scoring import publishing
 from kappawatch.store.results import history
 from tests.support.data import Team
 from tests.support.load import POOR
@@ -52,29 +53,29 @@ def test_a_failure_publishes_nothing_and_only_postpones_its_own_project(service,
 def test_a_slow_recompute_never_publishes_over_a_newer_one(service, project, monkeypatch, advance):
     service.post_labels(project, POOR)
     (number,) = due(service)
-    score_questions = recompute.score_questions
+    score = publishing.score
 
     def overtaken(*arguments):
-        monkeypatch.setattr(recompute, "score_questions", score_questions)
+        monkeypatch.setattr(publishing, "score", score)
         service.post_labels(project, [("new", "ana", "a")])
         advance(seconds=6)
         recompute.recompute(service.runtime, number)
-        return score_questions(*arguments)
+        return score(*arguments)
 
-    monkeypatch.setattr(recompute, "score_questions", overtaken)
+    monkeypatch.setattr(publishing, "score", overtaken)
     recompute.recompute(service.runtime, number)
     scores = service.ok("GET", f"{project}/scores")
     assert (scores["n_labels"], scores["stale"]) == (241, False)
 
 
 def test_a_label_that_arrives_during_a_recompute_leaves_the_project_due(service, project, monkeypatch):
-    score_questions = recompute.score_questions
+    score = publishing.score
 
     def interrupted(*arguments):
         service.post_labels(project, [("new", "ana", "a")])
-        return score_questions(*arguments)
+        return score(*arguments)
 
-    monkeypatch.setattr(recompute, "score_questions", interrupted)
+    monkeypatch.setattr(publishing, "score", interrupted)
     scores = service.score(project, POOR)
     assert (scores["n_labels"], scores["stale"], len(due(service))) == (240, True, 1)
 

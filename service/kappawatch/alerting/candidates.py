@@ -85,7 +85,12 @@ class _WindowFacts:
     """Finds one window's candidates, with the facts that the rules for their kind ask about."""
 
     def __init__(
-        self, verdicts: WindowVerdicts, poor: list[str], failing_categories: list[str], groups: _Groups, recency: Recency
+        self,
+        verdicts: WindowVerdicts,
+        poor: list[str],
+        failing_categories: list[str],
+        groups: _Groups,
+        recency: Recency,
     ) -> None:
         self._verdicts = verdicts
         self._poor = [verdicts.source.rater_codes[name] for name in poor]

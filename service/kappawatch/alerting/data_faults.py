@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Iterator
 
-from kappawatch.alerting.recency import Recency
 from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.notifications import Finding
+from kappawatch.alerting.recency import Recency
 from kappawatch.scoring.labels import runs
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.messages import faults as messages

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
-from kappawatch.store.projects import changes, raters
+from kappawatch.store.projects import changes, questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.results import recomputes
@@ -25,8 +25,8 @@ class QuestionInputs:
 
     def __init__(self, snapshot: Connection, project: Project) -> None:
         self._marks = changes.marks(snapshot, project.id)
-        # A label on one question can bring a new rater, whom all the others then know too.
-        self._shared = _digest(_VERSION, [rater.id for rater in raters.of_project(snapshot, project.id)])
+        team = raters.of_project(snapshot, project.id)  # a label on one question can bring a rater, whom all then know
+        self._shared = _digest(_VERSION, team, questions.count_scorable(snapshot, project.id))
         self._published = recomputes.scored_inputs(snapshot, project.id)
         self.scored: dict[int, ScoredInputs] = {}  # by question id, to be stored with this recompute's results
 
@@ -46,7 +46,7 @@ class QuestionInputs:
         self.scored[question.id] = ScoredInputs(self._digest_of(question, open_alerts), micros)
 
     def _digest_of(self, question: Question, open_alerts: Iterable[Finding]) -> str:
-        return _digest(self._shared, self._marks.of_question(question.id), sorted(open_alerts, key=key_of))
+        return _digest(self._shared, question, self._marks.of_question(question.id), sorted(open_alerts, key=key_of))
 
 
 def _digest(*parts: object) -> str:

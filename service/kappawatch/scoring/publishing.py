@@ -85,10 +85,7 @@ def _rows(models: Iterable[BaseModel]) -> list[ResultRow]:
 
 def _pair_rows(pairs: PairSubjects) -> list[ResultRow]:
     """Return the pairs as plain tuples, since so many named ones would set off a full garbage collection."""
-    return [
-        ("pair", row[0], row[1], row[2], to_json(row, inf_nan_mode="null").decode())
-        for row in pairs.packed_rows()
-    ]
+    return [("pair", row[0], row[1], row[2], to_json(row, inf_nan_mode="null").decode()) for row in pairs.packed_rows()]
 
 
 def _filed_under(row: BaseModel) -> tuple[str, str | None, str | None]:
