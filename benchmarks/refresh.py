@@ -122,9 +122,7 @@ def many_questions(engine: str, n_labels: int) -> None:
             one.append(bench.refresh())
         seconds, megabytes = np.median(one, axis=0)
         quicker, smaller = np.median(whole, axis=0) / (seconds, megabytes)
-        print(
-            f"{engine}, one label among {QUESTIONS} questions: {seconds:.2f} s of CPU and {megabytes:.2f} MB, ", end=""
-        )
+        print(f"{engine}, one label among {QUESTIONS} questions: {seconds:.2f} CPU s, {megabytes:.2f} MB, ", end="")
         print(f"{quicker:.1f} and {smaller:.1f} times less than for all questions.")
 
 

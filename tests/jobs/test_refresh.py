@@ -219,10 +219,10 @@ def test_a_webhook_has_only_the_questions_that_it_answers_scored(service, studio
     studio.deliver("webhook")
     service.tick()
     scored.clear()
-    studio.annotate(2, 1, tone="Neg")
+    studio.annotate(2, 1, topics="b")
     studio.send(studio.webhooks[-1:])
     service.tick()
-    assert scored == ["tone"]
+    assert scored == ["topics"]
 
 
 def test_a_question_is_scored_again_once_its_labels_are_no_longer_recent(service, project, scored, advance):
