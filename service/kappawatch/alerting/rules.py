@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import NamedTuple
 
 from kappawatch.alerting import candidates, causes, circumstances, data_faults
@@ -10,6 +9,7 @@ from kappawatch.alerting.causes import Suppression
 from kappawatch.alerting.findings import finding
 from kappawatch.alerting.identity import Identity, key_of
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
+from kappawatch.alerting.recency import Recency
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.messages import alerts as messages
@@ -42,6 +42,12 @@ class AlertOutcome:
     def add(self, findings: Iterable[Finding]) -> None:
         self.open |= {key_of(each): each for each in findings}
 
+    def merge(self, other: "AlertOutcome") -> None:
+        self.open |= other.open
+        self.ended |= other.ended
+        self.relapsed |= other.relapsed
+        self.suppressed |= other.suppressed
+
     def ending(self, alert: Finding) -> Ending:
         """Return how an alert ended that is no longer open."""
         if key_of(alert) in self.ended:
@@ -52,20 +58,20 @@ class AlertOutcome:
 
 
 def decide(
-    outcome: AlertOutcome, slug: str, verdicts: QuestionVerdicts, before: Sequence[Finding], now: datetime
+    outcome: AlertOutcome, slug: str, verdicts: QuestionVerdicts, before: Sequence[Finding], recency: Recency
 ) -> None:
     """Add one question's part to the outcome. `before` holds the project's open alerts."""
     scored = verdicts["all"].scored
     own = [alert for alert in before if alert.question == scored.source.question.name]
     open_faults = [alert.subject[0] for alert in own if alert.kind == "fault"]
-    outcome.add(data_faults.find(slug, scored, open_faults, now))
+    outcome.add(data_faults.find(slug, scored, open_faults, recency))
 
     still_open = []
     for alert in (alert for alert in own if alert.kind != "fault"):
         reviewed = _review(slug, verdicts, alert)
         if isinstance(reviewed, Ending):
             outcome.ended[key_of(alert)] = reviewed
-        elif relapse := _relapse(slug, verdicts, alert, now):
+        elif relapse := _relapse(slug, verdicts, alert, recency):
             still_open.append(relapse)
             outcome.relapsed.add(key_of(alert))
         else:
@@ -73,7 +79,7 @@ def decide(
     outcome.add(still_open)
 
     identities = [Identity.of(alert) for alert in still_open]
-    found = candidates.find(verdicts, identities, now)
+    found = candidates.find(verdicts, identities, recency)
     for candidate, suppression in causes.triage(found, identities, is_team_of_two=scored.is_team_of_two):
         identity = candidate.identity
         if suppression:
@@ -97,7 +103,7 @@ def _has_mended(verdicts: QuestionVerdicts, alert: Finding) -> bool:
     return alert.mended or (index is not None and recent.statuses[index] == "ok")
 
 
-def _relapse(slug: str, verdicts: QuestionVerdicts, alert: Finding, now: datetime) -> Finding | None:
+def _relapse(slug: str, verdicts: QuestionVerdicts, alert: Finding, recency: Recency) -> Finding | None:
     """Return what to announce if the subject had mended and has fallen again, or None.
 
     Old labels can keep an alert open long after its subject has mended, and that must not hide a new fall.
@@ -105,7 +111,7 @@ def _relapse(slug: str, verdicts: QuestionVerdicts, alert: Finding, now: datetim
     recent, index = _locate(verdicts, "recent", alert)
     if not alert.mended or index is None:
         return None
-    if recent.statuses[index] != "confirmed" or not candidates.is_active(recent, index, now):
+    if recent.statuses[index] != "confirmed" or not candidates.is_active(recent, index, recency):
         return None
     again = finding(slug, verdicts, recent, index)
     return _saying(again, messages.relapsed(again.message))

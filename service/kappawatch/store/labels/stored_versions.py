@@ -109,8 +109,8 @@ class LabelVersions:
         if versions:
             self._connection.execute(_DELETE, [{"label": version.id} for version in versions])
 
-    def save(self) -> bool:
-        """Write back the versions, and return whether any changed. Call it once; if so, raise the revision."""
+    def save(self) -> set[int]:
+        """Write back the versions, and return the changed questions' ids. Call it once; then raise the revision."""
         for versions in self._versions.values():
             if len(versions) == 1:  # by far the usual case
                 versions[0].current = not versions[0].withdrawn and versions[0].raw_value_id is not None
@@ -123,7 +123,7 @@ class LabelVersions:
         if self._step:
             self._note_earlier_made_at(self._step, changed)
         self._insert_new()
-        return bool(self._new or changed)
+        return {version.question_id for version in (*self._new, *changed)}
 
     def _insert_new(self) -> None:
         # A driver takes longer over a None than over a number, and most columns are empty in a whole batch.

@@ -89,8 +89,8 @@ def add_events(
 
     label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
     added = label_versions.add(incoming)
-    if label_versions.save():
-        projects.raise_revision(connection, project_id, label_received_at=now)
+    if touched := label_versions.save():
+        projects.raise_revision(connection, project_id, label_received_at=now, only_labels_of=touched)
     return added
 
 

@@ -72,7 +72,7 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
     return {row.project_id: _freshness(row, now) for row in rows}
 
 
-def _freshness(row: Row[Any], now: datetime) -> Freshness:
+def _freshness(row: Row[*tuple[Any, ...]], now: datetime) -> Freshness:
     stale = bool(row.behind or row.importing)
     lag = timedelta(0)
     if stale:

@@ -19,8 +19,8 @@ def settle(
     deleted_tasks: Collection[int | None],
     gold_rater_id: int | None,
     now: int,
-) -> bool:
-    """Derive the labels of some items from all of their annotations, and return whether any label changed.
+) -> set[int]:
+    """Derive the labels of some items from all of their annotations, and return the changed questions' ids.
 
     `label_versions` are those stored on these items.
     """

@@ -45,10 +45,11 @@ def apply(
         writer = _Writer(
             connection, project_id, known, past, to_micros(now), to_micros(listed_at) if listed_at else None
         )
-        changed = writer.write(changes)
-    if changed:
-        projects.raise_revision(connection, project_id, label_received_at=now if changes.tasks else None)
-    return changed
+        touched = writer.write(changes)
+    if touched:
+        received_at = now if changes.tasks else None
+        projects.raise_revision(connection, project_id, label_received_at=received_at, only_labels_of=touched)
+    return bool(touched)
 
 
 def _not_deleted(
@@ -122,7 +123,8 @@ class _Writer:
         self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
-    def write(self, changes: Changes) -> bool:
+    def write(self, changes: Changes) -> set[int]:
+        """Store the changes, and return the ids of the questions whose labels changed."""
         history_before = self._history.model_dump()
         self._history.note_returns(self._known, self._now)
         self._tasks.load("name", (task.name for task in changes.tasks))
@@ -145,7 +147,7 @@ class _Writer:
         if rules_changed:
             count = len(changed_items) + _RESETTLED_AT_ONCE
             changed_items |= config_history.take_items(self._connection, self._project_id, "", count)
-        return bool(changed_items) and self.settle(changed_items)
+        return self.settle(changed_items) if changed_items else set()
 
     def _find_or_add_task(self, task: Task) -> TaskRecord:
         if task.created_at:
@@ -254,7 +256,7 @@ class _Writer:
             if gone and record.deleted_at is None and record.received_at < self._listed_at:
                 record.deleted_at = self._now
 
-    def settle(self, item_ids: set[int]) -> bool:
+    def settle(self, item_ids: set[int]) -> set[int]:
         old_items = item_ids - self._new_items
         self._annotations.load("item_id", old_items)
         concerned = [record for record in self._annotations if record.item_id in item_ids]
