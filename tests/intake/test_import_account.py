@@ -2,9 +2,6 @@
 
 import pytest
 
-from kappawatch.files.tables import InputFile
-from kappawatch.intake.imports import importer
-from kappawatch.intake.imports.contents import Upload
 from kappawatch.store.labels import write
 from tests.support.captures import answers, everything_stored
 from tests.support.service import Client
@@ -136,9 +133,7 @@ def test_a_repeated_file_whose_labels_all_stand_is_not_tried_again(service, proj
     service.post_labels(project, [("0", "bob", "b")])
     with monkeypatch.context() as patched:
         patched.delattr(write, "add_events")
-        upload = Upload([InputFile("labels.csv", file.encode())])
-        database = service.runtime.database
-        repeat = importer.store(database, 1, upload, importer.check(database, 1, upload))
-    assert (repeat.repeat, repeat.unchanged, repeat.replaced, repeat.missing) == (True, 5, 0, 0)
+        repeat = imported(service, project, file)
+    assert (repeat["repeat"], counts(repeat), repeat["replaced"], repeat["missing"]) == (True, (0, 0, 5), 0, 0)
     service.post_labels(project, [("0", "ann", "b")])
     assert imported(service, project, file)["replaced"] == 1

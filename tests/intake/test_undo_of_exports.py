@@ -4,6 +4,7 @@ from copy import deepcopy
 
 import pytest
 
+from kappawatch.store.tools import annotations
 from tests.support.captures import FOLDER, everything_stored, row_counts
 from tests.support.studio_project import PROJECT, StudioProject
 from tests.support.uploads import counts, imported, rows, undo
@@ -119,6 +120,20 @@ def test_an_export_tells_of_replaced_and_missing_labels(studio, service):
     assert studio.labels("tone") == {"1/1": "Neg", "2/1": "Pos"}
     undo(service, PROJECT, removal)
     assert studio.labels("tone") == {"1/1": "Neg", "2/1": "Pos", "3/1": "Pos"}
+
+
+def test_a_repeated_export_is_tried_again_only_once_a_label_has_changed(studio, service, monkeypatch):
+    edited = studio.annotate(1, 1, tone="Pos")
+    studio.annotate(1, 2, tone="Pos")
+    export = dict([studio.export("json")])
+    imported(service, PROJECT, export)
+    with monkeypatch.context() as patched:
+        patched.delattr(annotations, "apply")
+        repeat = imported(service, PROJECT, export)
+    assert (repeat["repeat"], counts(repeat), repeat["replaced"]) == (True, (0, 0, 2), 0)
+    studio.edit(edited, 1, tone="Neg")
+    send(studio)
+    assert imported(service, PROJECT, export)["replaced"] == 1
 
 
 def test_an_erased_raters_annotations_stay_gone(studio, service, runtime):

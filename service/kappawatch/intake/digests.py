@@ -42,8 +42,10 @@ def of_import(events: Iterable[LabelEvent], tasks: Iterable[Task]) -> str:
 
 
 def _record(kind: str, record: object, names: tuple[str, ...], literal: Callable[[Any], str]) -> str:
-    values = ((name, getattr(record, name)) for name in names)
-    parts = (f"{name}={_time(value) if isinstance(value, datetime) else literal(value)}" for name, value in values)
+    parts = []
+    for name in names:
+        value = getattr(record, name)
+        parts.append(f"{name}={_time(value) if isinstance(value, datetime) else literal(value)}")
     return f"{kind}({', '.join(parts)}{_later_fields(record, names)})"
 
 

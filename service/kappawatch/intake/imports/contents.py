@@ -95,10 +95,6 @@ class Contents:
     def has_known_items(self, connection: Connection, project_id: int) -> bool:
         return bool(ids.known_item_ids(connection, project_id, (event.item for event in self._events)))
 
-    def is_in_force(self, connection: Connection, project_id: int, earlier: Import) -> bool:
-        """Return whether every record is a current label that the `earlier` import of these contents wrote."""
-        return not self._tasks and file_labels.count_in_force(connection, project_id, earlier.id) == self.total
-
     def find_missing(self, connection: Connection, project_id: int, earlier: Import | None) -> dict[int, int]:
         """Return the labels from earlier files of these names that these lack, as the item's id by the label's.
 

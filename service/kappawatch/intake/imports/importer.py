@@ -19,7 +19,7 @@ from kappawatch.intake.imports.account import FilesRead, Imported
 from kappawatch.intake.imports.contents import Contents, Upload
 from kappawatch.intake.imports.writer import ImportOutcome, ImportProgress, Writer
 from kappawatch.store.db.database import Database
-from kappawatch.store.imports import imports, undo
+from kappawatch.store.imports import file_labels, imports, undo
 from kappawatch.store.imports.imports import Import
 from kappawatch.store.imports.undo import Undone
 from kappawatch.store.projects import projects, questions, raters
@@ -150,8 +150,8 @@ def _repeat(
     """Leave the labels of files that were imported before as they are now, and apply only what else was asked for."""
     upload = contents.upload
     with database.read() as connection:
-        is_in_force = contents.is_in_force(connection, project_id, earlier)
-    tried = ImportOutcome(counts=Counter(unchanged=contents.total)) if is_in_force else writer.dry_run()
+        standing = file_labels.count_if_all_stand(connection, project_id, earlier)
+    tried = writer.dry_run() if standing is None else ImportOutcome(counts=Counter(unchanged=standing))
     if tried.counts["changed"] and contents.has_dates_alone and _has_been_revised(database, project_id, earlier):
         # An answer that is changed back on the same day makes the file what it was before.
         return tried if upload.dry_run else writer.write(digest)

@@ -11,21 +11,25 @@ from kappawatch.store.db.tables.journal import import_repeats, import_steps
 from kappawatch.store.db.tables.labeling import IS_CURRENT, IS_ERASED, imports, items, labels, questions, raters
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.imports import journal
+from kappawatch.store.imports.imports import Import
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects
 
 
-def count_in_force(connection: Connection, project_id: int, import_id: int) -> int:
-    """Return the number of current labels that this import wrote, less those that wait to be removed."""
+def count_if_all_stand(connection: Connection, project_id: int, earlier: Import) -> int | None:
+    """Return the number of an import's labels, if it wrote each of them itself and all are still current."""
+    if earlier.new is None or earlier.changed is None or earlier.unchanged or earlier.removed:
+        return None
     asked = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
-    query = select(func.count()).where(
-        IS_CURRENT,
-        labels.c.import_step.in_(_steps_of(import_id)),
+    query = select(func.count(), func.count().filter(IS_CURRENT)).where(
+        labels.c.import_step.in_(_steps_of(earlier.id)),
         labels.c.question_id.in_(asked),
         labels.c.rater_id.not_in(select(raters.c.id).where(IS_ERASED)),
     )
-    return connection.execute(query).scalar_one()
+    n_versions, n_current = connection.execute(query).one()
+    n_written = earlier.new + earlier.changed
+    return n_written if n_written == n_versions == n_current else None
 
 
 def brought_by(
