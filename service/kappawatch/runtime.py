@@ -60,7 +60,7 @@ class Runtime:
             yield
 
     def public_url(self) -> str:
-        """Where people and tools reach the service: the setting, or else the address that `serving` last recorded."""
+        """Return the service's public address: the setting, or else the address that `serving` last recorded."""
         if self.settings.public_url:
             return self.settings.public_url.rstrip("/")
         with self.database.read() as connection:

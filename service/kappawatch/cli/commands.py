@@ -19,9 +19,9 @@ COMMANDS = {
     "beat": Listed("service", "Run Celery beat, which tells the workers when to look for work."),
     "token": Listed("service", "Make another admin token and print it."),
     "demo": Listed("demo", "Run the service on a throwaway database, with simulated raters at work."),
-    "report": Listed("report", "Scores label files, with no server or database."),
-    "import": Listed("imports", "Imports label files into a project, whether or not the service is running."),
-    "undo": Listed("imports", "Takes an import back, and keeps whatever has arrived since."),
+    "report": Listed("report", "Score label files, with no server or database."),
+    "import": Listed("imports", "Import label files into a project, whether or not the service is running."),
+    "undo": Listed("imports", "Take an import back, and keep whatever has arrived since."),
     "connect": Listed(
         "connect", "Follow a project or dataset in a labeling tool, and fetch the labels that it has so far."
     ),

@@ -39,7 +39,7 @@ def import_files(
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and store nothing.")] = False,
 ) -> None:
-    """Imports label files into a project, whether or not the service is running."""
+    """Import label files into a project, whether or not the service is running."""
     runtime = open_runtime()
     upload = replace(upload, again=again, remove_missing=remove_missing, dry_run=dry_run)
     console = Console(stderr=True)
@@ -67,7 +67,7 @@ def undo(
         int | None, typer.Argument(metavar="[ID]", min=1, max=2**31 - 1, help="Without it, the imports are listed.")
     ] = None,
 ) -> None:
-    """Takes an import back, and keeps whatever has arrived since."""
+    """Take an import back, and keep whatever has arrived since."""
     database = open_runtime().database
     with database.read() as connection:
         known = _project_ids(connection)

@@ -56,7 +56,7 @@ def report(
         float | None, typer.Option(min=0, max=1, help="The lowest acceptable score; 0.60 by default.")
     ] = None,
 ) -> None:
-    """Scores label files, with no server or database."""
+    """Score label files, with no server or database."""
     with load(upload, threshold) as loaded:
         results = Report(questions=by_question(loaded), files=loaded.imported)
         if html:

@@ -1,7 +1,7 @@
 """Stated limits on files, set above real use. `docs/limits.md` lists them."""
 
 from kappawatch.domain.errors import TooLargeError
-from kappawatch.domain.limits import JSON_NESTING, UPLOAD_BYTES
+from kappawatch.domain.limits import UPLOAD_BYTES
 
 BYTES = UPLOAD_BYTES  # of all the files of one import
 UNPACKED_BYTES = 512 * 2**20  # of the zips, workbooks and Parquet files of one import
@@ -9,7 +9,6 @@ CODEBOOK_BYTES = 2**19  # each wrong value in it takes a kilobyte to refuse
 FILES = 1_000  # of one import, and in one zip
 LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
 CELLS = 30_000_000  # rows × columns, of all the tables of one import
-NESTING = JSON_NESTING
 JSON_CONTAINERS = 3 * LABELS  # lists and objects in one file
 
 

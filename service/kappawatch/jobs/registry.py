@@ -48,7 +48,7 @@ JOBS = {
 
 
 def due(runtime: Runtime) -> list[tuple[str, int]]:
-    """Each job's name with each id that it should run for. One query, however many projects there are."""
+    """Return each job's name with each id that it should run for, in one query for all projects."""
     now = clock.now()
     query = union_all(*(job.due(now).add_columns(literal(name)) for name, job in JOBS.items()))
     with runtime.database.read() as connection:

@@ -13,7 +13,10 @@ _CHUNK = 2**20
 
 
 def check(body: bytes, *, values: int, containers: int, nesting: int | None = None) -> None:
-    """`containers` are lists and objects. What is no JSON passes, for the parser to refuse."""
+    """Refuse a body that has too many values, too many lists and objects (`containers`), or too deep a nesting.
+
+    What is no JSON passes, for the parser to refuse.
+    """
     marks = body.translate(_BRACES_AS_BRACKETS, _ALL_BUT_MARKS)
     if len(marks) <= min(values, containers) and (nesting is None or marks.count(b"[") <= nesting):
         return

@@ -30,7 +30,7 @@ def get_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: R
 
 @router.delete("/channels/{channel_id}", status_code=204)
 def delete_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId) -> None:
-    """Also deletes its deliveries, sent or not."""
+    """Deletes the channel and its deliveries, sent or not."""
     manage.remove(runtime, project, channel_id)
 
 

@@ -61,7 +61,10 @@ def undo_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: Ro
 
 @router.delete("/imports/{import_id}", status_code=204)
 def forget_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: RowId) -> None:
-    """Its labels stay for good. An interrupted import is then no fault, and the same files can be written again."""
+    """Forgets the import, whose labels stay for good.
+
+    An interrupted import is then no fault, and the same files can be written again.
+    """
     with runtime.database.write() as connection:
         imports.remove(connection, project.id, import_id, clock.now())
 

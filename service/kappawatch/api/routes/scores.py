@@ -86,7 +86,7 @@ def list_pairs(project: ProjectToRead, lists: Lists, rater: Name | None = None, 
 
 @router.get("/categories", response_model=Page[Category])
 def list_categories(project: ProjectToRead, lists: Lists, status: Status | None = None) -> object:
-    """In the scale's order."""
+    """The categories' scores, in the scale's order."""
     return lists.reply(project, Category, ResultFilter(status=status))
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from kappawatch.domain.errors import TooLargeError
+from kappawatch.domain.limits import JSON_NESTING
 from kappawatch.files import limits
 from kappawatch.files.tables import Grid, Records, TableSource, cell_text
 from kappawatch.platform import json_size
@@ -41,8 +42,8 @@ def as_grid(records: Records) -> Grid:
 
 def _check_size(source: TableSource, text: str) -> None:
     outline = json_size.Outline(text.encode(errors="replace"))
-    if outline.is_deeper(limits.NESTING):
-        raise TooLargeError(f"{source}: is nested deeper than the limit of {limits.NESTING} levels.")
+    if outline.is_deeper(JSON_NESTING):
+        raise TooLargeError(f"{source}: is nested deeper than the limit of {JSON_NESTING} levels.")
     limits.check_total(outline.count_containers(), limits.JSON_CONTAINERS, "JSON lists and objects")
 
 

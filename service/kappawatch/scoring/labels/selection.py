@@ -106,7 +106,7 @@ class ScoredLabels:
 
     @cached_property
     def foreign_outsiders(self) -> dict[int, ForeignCodes]:
-        """By rater code: the models and gold raters whose codes are not the humans'."""
+        """A mask of the models and gold raters whose codes are not the humans'."""
         source = self.source
         codes = np.flatnonzero(source.has_role("model") | source.has_role("gold")).tolist()
         found = source.all.diagnostics.clashing_codes_of({code: source.raters[code].name for code in codes}, self.mask)
@@ -129,7 +129,7 @@ class ScoredLabels:
 
     @cached_property
     def models_on_disputes(self) -> Bools:
-        """By rater code: the models that label only where the humans disagree, so that they cannot score well."""
+        """A mask of the models that label only where the humans disagree, so that they cannot score well."""
         labels = self.source.all
         found = self.source.has_role("model")
         for code in np.flatnonzero(found):

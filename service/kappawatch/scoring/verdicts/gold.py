@@ -60,7 +60,7 @@ class HumansAgainstGold(AgainstPanel):
 
     @cached_property
     def _only_disputes(self) -> Bools:
-        """Who has too few representative answers to be judged, because gold favours disputes."""
+        """A mask of the raters who have too few representative answers to be judged, because gold favours disputes."""
         labels = self.source.all
         if not self.scored.gold_on_disputes:
             return np.zeros(labels.n_raters, dtype=bool)
@@ -123,7 +123,7 @@ class HumansAgainstGold(AgainstPanel):
 
     @property
     def _misses_the_rarer_gold(self) -> Bools:
-        """Who gets most of gold's rarer answers wrong, as one does by always giving the commonest."""
+        """A mask of the raters who get most of gold's rarer answers wrong, as by always giving the commonest."""
         rarer = self.panel.where(self.panel.answer != np.bincount(self.panel.answer).argmax())
         found = self.labels.measure_against(rarer, self.focus)
         return (found.score.n >= _RARER_GOLD_ITEMS) & (found.accuracy < 0.5)

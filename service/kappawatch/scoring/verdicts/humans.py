@@ -56,7 +56,7 @@ class HumanSubjects(RaterSubjects):
 
     @cached_property
     def backed_by_gold(self) -> Bools:
-        """Who agrees with gold more than the others do, and so differs from them by being right."""
+        """A mask of the raters who agree with gold more than the others do, and so differ from them by being right."""
         gold = self._against_gold
         backed = gold.statuses.having("ok") if gold.most_fall_short else np.zeros(self.labels.n_raters, dtype=bool)
         is_low = self.by_score_alone.confirmed
@@ -69,7 +69,7 @@ class HumanSubjects(RaterSubjects):
 
     @cached_property
     def without_yardstick(self) -> Bools:
-        """Who has partners that hardly meet anyone else, or only one partner. Only their pairs can be judged."""
+        """A mask of the raters with one partner, or with isolated partners. Only their pairs can be judged."""
         found, needed = self.measurements, self.policy.min_overlap
         has_yardstick = found.difference.defined & (found.difference.n >= needed)
         lacking: Bools = (found.score.n >= needed) & ~has_yardstick

@@ -18,7 +18,7 @@ class AgainstPanel(RaterSubjects):
     @property
     @abstractmethod
     def _eligible(self) -> Bools:
-        """By rater code: who is a subject here."""
+        """Return a mask of the raters who are subjects here."""
 
     @property
     @abstractmethod

@@ -32,7 +32,7 @@ class ProjectSubject(Subjects):
 
     @property
     def n_raters(self) -> int:
-        """How many have a label on those items."""
+        """How many raters have a label on the window's pairable items."""
         return int(np.count_nonzero(np.bincount(self.window.pairable.rater)))
 
     @property

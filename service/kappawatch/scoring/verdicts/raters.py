@@ -35,7 +35,7 @@ class RaterSubjects(Subjects):
     @property
     @abstractmethod
     def time(self) -> Ints:
-        """When each of `labels` came to count, or UNKNOWN_TIME."""
+        """Return when each of `labels` came to count, or UNKNOWN_TIME."""
 
     @property
     def panel(self) -> LabelSet | None:
@@ -108,18 +108,18 @@ class RaterSubjects(Subjects):
 
     @property
     def mistakes(self) -> Mapping[int, Mistake]:
-        """By rater code: their most frequent disagreement, where answers recur often enough to have one."""
+        """Each rater's most frequent disagreement by rater code, where answers recur often enough to have one."""
         return self.habits.mistakes
 
     @cached_property
     def overuses(self) -> dict[int, list[Habit]]:
-        """By rater code: the categories that they clearly use more than the others do."""
+        """The categories that each rater clearly uses more than the others do, by rater code."""
         use = self.habits.use
         return {} if use is None else self._clear_habits(use, use.z)
 
     @cached_property
     def underuses(self) -> dict[int, list[Habit]]:
-        """By rater code: the categories that they clearly use less than the others do."""
+        """The categories that each rater clearly uses less than the others do, by rater code."""
         use = self.habits.use
         return {} if use is None else self._clear_habits(use, -use.z)
 

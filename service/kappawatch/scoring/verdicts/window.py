@@ -70,7 +70,7 @@ class WindowVerdicts:
 
     @cached_property
     def score_without_each_rater(self) -> Floats:
-        """By rater code: the project's score without them."""
+        """The project's score without each rater, by rater code."""
         return self.window.pairable.score_without_each_rater()
 
     def scores(self) -> Scores:

@@ -64,8 +64,8 @@ config_histories = Table(
 )
 
 
-def _life() -> list[Any]:
-    """`store.tools.records` explains these columns. Times are plain microseconds."""
+def _record_columns() -> list[Any]:
+    """Return the columns of a tool's record, which `store.tools.records` explains. Times are plain microseconds."""
     return [
         Column("id", BigId, primary_key=True),
         belongs_to("projects"),
@@ -79,12 +79,12 @@ def _life() -> list[Any]:
     ]
 
 
-tasks = Table("tasks", metadata, *_life(), Column("origin", Text), Column("tool_id", Text))
+tasks = Table("tasks", metadata, *_record_columns(), Column("origin", Text), Column("tool_id", Text))
 
 annotations = Table(
     "annotations",
     metadata,
-    *_life(),
+    *_record_columns(),
     Column("task_id", BigInteger),
     Column("item_id", BigInteger),
     Column("rater_id", Integer),
