@@ -2,13 +2,15 @@
 
 python -m benchmarks.refresh [--labels 1000000]
 
-Bytes are those that the database logs: SQLite's write-ahead log, or PostgreSQL's. Each is written once more later.
+Bytes are all that the process writes on SQLite (Linux only), and the write-ahead log on PostgreSQL.
 """
 
 import argparse
+import multiprocessing
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -62,25 +64,47 @@ class Bench:
             connection.execute(delete(results))
             projects.raise_revision(connection, PROJECT)
 
-    def refresh(self) -> tuple[float, float]:
-        """Recompute, and return this process's CPU seconds and the megabytes logged."""
-        if self.database.is_sqlite:
-            self._ask("PRAGMA wal_checkpoint(TRUNCATE)")
-        logged, began = self._logged(), time.process_time()
+    def refresh(self, after_labels: int = 0) -> tuple[float, float]:
+        """Label and recompute, and return this process's CPU seconds and the megabytes written."""
+        written, began = self._written(), time.process_time()
+        for _ in range(after_labels):
+            self.label()
         recompute.recompute(self.runtime, PROJECT)
-        return time.process_time() - began, (self._logged() - logged) / 1e6
+        return time.process_time() - began, (self._written() - written) / 1e6
+
+    def longest_wait(self) -> float:
+        """Recompute, and return the seconds that the slowest label of another project took meanwhile."""
+        with self.database.write() as connection:
+            projects.create(connection, "other", clock.now())
+            other = projects.get(connection, "other").id
+        waits = []
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            recomputing = pool.submit(recompute_elsewhere, self.runtime.settings)
+            while not recomputing.done():
+                event = LabelEvent(item=f"i{len(waits)}", rater="ana", value="yes")
+                began = time.perf_counter()
+                with self.database.write() as connection:
+                    write.add_events(connection, other, [event], clock.now(), live=True)
+                waits.append(time.perf_counter() - began)
+                time.sleep(0.05)
+            recomputing.result()
+        return max(waits)
 
     def table_megabytes(self) -> float:
         return self._ask("SELECT pg_total_relation_size('results')") / 1e6
 
-    def _logged(self) -> int:
+    def _written(self) -> int:
         if self.database.is_sqlite:
-            return Path(f"{self.database.path}-wal").stat().st_size
+            return int(Path("/proc/self/io").read_text().split("wchar:")[1].split()[0])
         return self._ask("SELECT pg_current_wal_insert_lsn() - '0/0'")
 
     def _ask(self, statement: str) -> int:
         with self.database.engine.connect() as connection:
             return int(connection.exec_driver_sql(statement).scalar())
+
+
+def recompute_elsewhere(settings: Settings) -> None:
+    recompute.recompute(Runtime(settings), PROJECT)
 
 
 @contextmanager
@@ -99,11 +123,7 @@ def trickle(engine: str, n_labels: int) -> None:
         bench.forget_results()
         _, whole = bench.refresh()
         size = None if bench.database.is_sqlite else bench.table_megabytes()
-        written = []
-        for _ in range(60 // period):
-            for _ in range(period):
-                bench.label()
-            written.append(bench.refresh()[1])
+        written = [bench.refresh(after_labels=period)[1] for _ in range(60 // period)]
         print(f"{engine}, a label a second: {sum(written):.1f} MB a minute (target: 15), ", end="")
         print(f"{whole / np.mean(written):.1f} times less than writing every row.")
         if size:
@@ -111,19 +131,19 @@ def trickle(engine: str, n_labels: int) -> None:
 
 
 def many_questions(engine: str, n_labels: int) -> None:
-    with filled(engine, Shape(n_labels // QUESTIONS, raters=50)) as bench:
+    with filled(engine, Shape(n_labels // QUESTIONS)) as bench:
+        with bench.database.write() as connection:
+            projects.change(connection, PROJECT, {"min_overlap": 2})  # so that most pairs are listed
         for number in range(1, QUESTIONS):
             bench.copy_question(f"copy {number}")
-        whole, one = [], []
-        for _ in range(ROUNDS):
-            bench.forget_results()
-            whole.append(bench.refresh())
-            bench.label()
-            one.append(bench.refresh())
-        seconds, megabytes = np.median(one, axis=0)
-        quicker, smaller = np.median(whole, axis=0) / (seconds, megabytes)
+        bench.forget_results()
+        whole = bench.refresh()
+        seconds, megabytes = np.median([bench.refresh(after_labels=1) for _ in range(ROUNDS)], axis=0)
+        quicker, smaller = np.divide(whole, (seconds, megabytes))
         print(f"{engine}, one label among {QUESTIONS} questions: {seconds:.2f} CPU s, {megabytes:.2f} MB, ", end="")
         print(f"{quicker:.1f} and {smaller:.1f} times less than for all questions.")
+        bench.forget_results()
+        print(f"  Beside a whole recompute, another project's label waited {bench.longest_wait():.2f} s (target: 1).")
 
 
 def main() -> None:

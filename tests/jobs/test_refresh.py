@@ -3,16 +3,16 @@
 import json
 import random
 from collections import defaultdict
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from sqlalchemy import delete, select, update
 
-from kappawatch.jobs import question_inputs, recompute, registry
+from kappawatch.jobs import question_inputs, recompute, refresh, registry
 from kappawatch.scoring import publishing
 from kappawatch.store import alerts
 from kappawatch.store.db.tables.scoring import recomputes, results
-from kappawatch.store.results import lists
+from kappawatch.store.results import history, lists
 from tests.support.data import Team
 from tests.support.servers import ROUNDS
 from tests.support.studio_project import PROJECT, StudioProject
@@ -184,7 +184,9 @@ def test_after_any_changes_what_is_published_equals_a_recompute_from_nothing(
         if not service.ok("GET", PROJECT)["stale"]:
             continue
         expected = published_from_nothing(runtime, monkeypatch)
-        service.tick("recompute")
+        with monkeypatch.context() as patch:
+            patch.setattr(refresh, "_ROWS", rng.choice([1, refresh._ROWS]))
+            service.tick("recompute")
         with runtime.database.read() as connection:
             assert published(connection) == expected, step
 
@@ -242,6 +244,47 @@ def test_results_of_another_version_are_all_recomputed_at_the_next_change(servic
     monkeypatch.setattr(question_inputs, "_VERSION", "99.0")
     label_once(service, project)
     assert scored == list(QUESTIONS)
+
+
+def labels_and_alerts(service, project):
+    """Each question's number of scored labels, and the questions that have an alert."""
+    n_labels = [service.ok("GET", f"{project}/scores", question=name)["n_labels"] for name in QUESTIONS]
+    return n_labels, sorted(alert["question"] for alert in service.all(f"{project}/alerts"))
+
+
+def test_a_large_refresh_that_is_cut_off_leaves_whole_questions_and_goes_on_from_there(
+    service, project, scored, monkeypatch, advance
+):
+    monkeypatch.setattr(refresh, "_ROWS", 1)
+    outcomes = iter([1, 0])
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(history, "record", lambda *_: 1 / next(outcomes))
+        fill(service, project, r0=0.0)
+    assert labels_and_alerts(service, project) == ([450, 0, 0], ["first"])
+    assert service.ok("GET", project)["stale"]
+    scored.clear()
+    advance(seconds=6)
+    service.tick("recompute")
+    assert scored == ["second", "third"]
+    assert labels_and_alerts(service, project) == ([450] * 3, list(QUESTIONS))
+    assert not service.ok("GET", project)["stale"]
+
+
+def test_a_large_refresh_gives_way_to_a_newer_one_between_its_parts(service, project, monkeypatch, advance):
+    monkeypatch.setattr(refresh, "_ROWS", 1)
+    short_transaction = recompute.short_transaction
+
+    @contextmanager
+    def overtaken_afterwards(database):
+        monkeypatch.setattr(recompute, "short_transaction", short_transaction)
+        with short_transaction(database) as connection:
+            yield connection
+        advance(seconds=6)
+        label_once(service, project)
+
+    monkeypatch.setattr(recompute, "short_transaction", overtaken_afterwards)
+    fill(service, project, r0=0.0)
+    assert labels_and_alerts(service, project) == ([450, 451, 450], list(QUESTIONS))
 
 
 def test_only_the_pairs_that_changed_are_written(service, project, monkeypatch):

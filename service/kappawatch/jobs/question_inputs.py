@@ -28,22 +28,19 @@ class QuestionInputs:
         team = raters.of_project(snapshot, project.id)  # a label on one question can bring a rater, whom all then know
         self._shared = _digest(_VERSION, team, questions.count_scorable(snapshot, project.id))
         self._published = recomputes.scored_inputs(snapshot, project.id)
-        self.scored: dict[int, ScoredInputs] = {}  # by question id, to be stored with this recompute's results
 
-    def keep_if_unchanged(self, question: Question, open_alerts: Iterable[Finding], now: datetime) -> bool:
-        """Return whether scoring the question would give what is published, and if so carry its record over."""
+    def if_unchanged(self, question: Question, open_alerts: Iterable[Finding], now: datetime) -> ScoredInputs | None:
+        """Return the question's stored inputs if scoring it would give what is published, or else None."""
         published = self._published.get(question.id)
         if published is None or published.digest != self._digest_of(question, open_alerts):
-            return False
+            return None
         if published.holds_until is not None and to_micros(now) > published.holds_until:
-            return False
-        self.scored[question.id] = published
-        return True
+            return None
+        return published
 
-    def note(self, question: Question, open_alerts: Iterable[Finding], holds_until: datetime | None) -> None:
-        """Record that the question has been scored, and that its verdicts leave these alerts as they are."""
-        micros = to_micros(holds_until) if holds_until else None
-        self.scored[question.id] = ScoredInputs(self._digest_of(question, open_alerts), micros)
+    def of(self, question: Question, open_alerts: Iterable[Finding], holds_until: datetime | None) -> ScoredInputs:
+        """Return what to store for a question whose verdicts leave these alerts as they are."""
+        return ScoredInputs(self._digest_of(question, open_alerts), to_micros(holds_until) if holds_until else None)
 
     def _digest_of(self, question: Question, open_alerts: Iterable[Finding]) -> str:
         return _digest(self._shared, question, self._marks.of_question(question.id), sorted(open_alerts, key=key_of))

@@ -33,6 +33,12 @@ class Publication:
     flags: dict[Window, list[Flag]] = field(default_factory=dict)  # not yet rows, since each will name its alert
     points: list[Point] = field(default_factory=list)
 
+    @property
+    def n_rows(self) -> int:
+        """The number of rows that storing it may add, replace or remove."""
+        n_flags = sum(max(len(flags), len(self.stored_flags[window].rows)) for window, flags in self.flags.items())
+        return sum(max(len(edit.added), len(edit.removed)) for edit in self.edits) + n_flags + len(self.points)
+
     def store(self, connection: Connection, now: datetime) -> None:
         of_flags = [self.stored_flags[window].edit_to(_rows(flags)) for window, flags in self.flags.items()]
         for edit in self.edits + of_flags:

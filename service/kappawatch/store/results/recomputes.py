@@ -27,6 +27,7 @@ class Freshness(NamedTuple):
     overdue: bool  # the scheduler has stopped, or the results have been stale for longer than it explains
     lag: timedelta  # how long the oldest change that is not in the results has waited, at most
     seconds: float | None  # that the last recompute took
+    publications: int  # transactions that have published
 
 
 class ScoredInputs(NamedTuple):
@@ -61,7 +62,7 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
     """Return how up to date the results are by project id, of one project or with None of all."""
     last_import = select(func.max(imports.c.heartbeat_at)).where(imports.c.project_id == projects.c.id)
     query = select(
-        *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts"],
+        *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts", "publications"],
         *projects.c["created_at", "stale_since"],
         (projects.c.revision > recomputes.c.revision).label("behind"),
         import_is_running(projects.c.id, now).label("importing"),
@@ -83,7 +84,10 @@ def _freshness(row: Row[*tuple[Any, ...]], now: datetime) -> Freshness:
     allowed = _GRACE + _ROUNDS * timedelta(seconds=row.tick_seconds or 0)
     stopped = now - (row.ticked_at or row.created_at) > allowed
     overdue = stopped or waited > allowed + _ROUNDS * timedelta(seconds=row.seconds or 0)
-    return Freshness(row.computed_at, stale, bool(row.importing), row.attempts, row.revision, overdue, lag, row.seconds)
+    importing = bool(row.importing)
+    return Freshness(
+        row.computed_at, stale, importing, row.attempts, row.revision, overdue, lag, row.seconds, row.publications
+    )
 
 
 def begin(connection: Connection, project_id: int, now: datetime) -> bool:
@@ -100,19 +104,26 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
     return True
 
 
-def finish(connection: Connection, project_id: int, revision: int, replacing: Freshness, now: datetime) -> bool:
-    """Record a recompute's end, and return whether it may publish. Other publishers wait for this transaction.
+def start_publishing(
+    connection: Connection, project_id: int, revision: int, publications: int, inputs: Mapping[int, ScoredInputs]
+) -> bool:
+    """Return whether this transaction may publish, and if so store its `inputs`. Other publishers wait for it.
 
-    It may publish only over the results that its read saw, which `replacing` describes.
+    It may publish only over the results that it knows, which have this revision and number of publications.
     """
     unchanged = update(recomputes).where(
         recomputes.c.project_id == project_id,
-        recomputes.c.revision == replacing.revision,
-        recomputes.c.computed_at == replacing.computed_at,  # `void_running` can bring an earlier revision back
+        recomputes.c.revision == revision,
+        recomputes.c.publications == publications,
     )
+    return bool(connection.execute(unchanged.values(publications=publications + 1, inputs=inputs)).rowcount)
+
+
+def finish(connection: Connection, project_id: int, revision: int, now: datetime) -> None:
+    """Record a recompute's end, in the transaction that publishes the last of its results."""
+    this = update(recomputes).where(recomputes.c.project_id == project_id)
     seconds = max(0, (clock.now() - now).total_seconds())
-    published = unchanged.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None)
-    return bool(connection.execute(published).rowcount)
+    connection.execute(this.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None))
 
 
 def scored_inputs(connection: Connection, project_id: int) -> dict[int, ScoredInputs]:
@@ -121,16 +132,12 @@ def scored_inputs(connection: Connection, project_id: int) -> dict[int, ScoredIn
     return {int(question_id): ScoredInputs(*fields) for question_id, fields in stored.items()}
 
 
-def store_inputs(connection: Connection, project_id: int, inputs: Mapping[int, ScoredInputs]) -> None:
-    connection.execute(update(recomputes).where(recomputes.c.project_id == project_id).values(inputs=inputs))
-
-
 def hold(connection: Connection, project_id: int) -> None:
     """Keep a publisher from changing the project's alerts until this transaction ends."""
     connection.execute(select(recomputes.c.project_id).where(recomputes.c.project_id == project_id).with_for_update())
 
 
 def void_running(connection: Connection, project_id: int) -> None:
-    """Keep a recompute that is under way from publishing, since `finish` no longer finds the revision that it saw."""
+    """Keep a recompute that is under way from publishing, since it no longer finds the revision that it saw."""
     this = update(recomputes).where(recomputes.c.project_id == project_id)
     connection.execute(this.values(revision=recomputes.c.revision - 1, attempts=0, retry_at=None))

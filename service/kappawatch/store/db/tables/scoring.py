@@ -14,6 +14,7 @@ recomputes = Table(
     Column("seconds", Float),  # that it took to compute them
     Column("attempts", Integer, nullable=False),  # since the last success
     Column("retry_at", Timestamp),
+    Column("publications", BigInteger, nullable=False, server_default="0"),  # transactions that have published
     Column("inputs", JSON, nullable=False, server_default="{}"),  # by question id: what its results were made from
 )
 
