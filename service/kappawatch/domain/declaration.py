@@ -34,6 +34,10 @@ class Declaration(BaseModel):
     def ordered(self) -> bool:
         return self.scale in ORDERED_SCALES
 
+    @property
+    def takes_any_number(self) -> bool:
+        return self.ordered and self.categories is None
+
     @cached_property
     def names(self) -> list[str]:
         """The declared categories, in order."""
@@ -60,24 +64,28 @@ class Declaration(BaseModel):
 
         Declared categories come back under their declared names. Raises `InvalidInputError` if the value does not fit.
         """
+        if self.takes_any_number:
+            return [category_name(self.read_number(value))]
+        names = [category_name(member) for member in self._members(value)]
+        return names if self.categories is None else [self._declared_category(name) for name in names]
+
+    def read_number(self, value: Value) -> float:
+        """Return the number that a value stands for on a scale that takes any, or raise `InvalidInputError`."""
+        (member,) = self._members(value)
+        number = as_number(member)
+        if number is None:
+            advice = ": declare its categories in order" if self.scale == "ordinal" else ""
+            name = category_name(member)
+            raise InvalidInputError(f'"{name}" is not a number, and the question is {self.scale}{advice}')
+        if number < 0 and self.scale == "ratio":
+            raise InvalidInputError(f"{category_name(member)} is negative, which a ratio scale does not allow")
+        return number
+
+    def _members(self, value: Value) -> list[Scalar]:
         members = value if isinstance(value, list) else [value]
         if len(members) != 1 and self.scale not in (None, "multilabel"):
             raise InvalidInputError(f"is a list, but the question is {self.scale} and takes one value")
-        return [self._category(member) for member in members]
-
-    def _category(self, value: Scalar) -> str:
-        name = category_name(value)
-        if self.categories is not None:
-            return self._declared_category(name)
-        if not self.ordered:
-            return name
-        number = as_number(name)
-        if number is None:
-            advice = ": declare its categories in order" if self.scale == "ordinal" else ""
-            raise InvalidInputError(f'"{name}" is not a number, and the question is {self.scale}{advice}')
-        if number < 0 and self.scale == "ratio":
-            raise InvalidInputError(f"{name} is negative, which a ratio scale does not allow")
-        return category_name(number)
+        return members
 
     def _declared_category(self, name: str) -> str:
         for raw_value in (name, folded(name), as_number(name)):

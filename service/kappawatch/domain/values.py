@@ -1,6 +1,5 @@
 """A label's raw value, as it was sent, and when two raw values mean the same."""
 
-import math
 import re
 import unicodedata
 from typing import Annotated
@@ -48,6 +47,8 @@ def category_name(value: Scalar) -> str:
     """
     if isinstance(value, bool):
         return "true" if value else "false"
+    if isinstance(value, float) and not value.is_integer():
+        return str(value)
     text = unicodedata.normalize("NFC", str(value)).strip()
     whole = _WHOLE_WITH_ZEROS.fullmatch(text)
     return str(int(whole[1])) if whole else text
@@ -68,10 +69,13 @@ def typed_key(name: str) -> str:
 
 def as_number(value: Scalar) -> float | None:
     """Return the number that the value spells, or None."""
-    if not _NUMBER.fullmatch(name := category_name(value)):
+    if isinstance(value, float):
+        number = value
+    elif _NUMBER.fullmatch(name := category_name(value)):
+        number = float(name)
+    else:
         return None
-    number = float(name)
-    return number if math.isfinite(number) and abs(number) <= limits.NUMBER else None
+    return number + 0.0 if abs(number) <= limits.NUMBER else None  # adding 0 turns -0 into 0
 
 
 CheckedScalar = Annotated[Scalar, PlainValidator(check_scalar, json_schema_input_type=Scalar)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.values import as_number, check_value, folded
+from kappawatch.domain.values import as_number, category_name, check_value, folded
 from kappawatch.scoring.kinds.base import RawValues
 from kappawatch.scoring.kinds.categorical.coding import Choice, Coding, SetCoding, SingleCoding
 from kappawatch.scoring.messages import categorical as messages
@@ -12,6 +12,8 @@ from kappawatch.scoring.messages import categorical as messages
 
 def code_raw_values(declared: Declaration, raw_values: RawValues) -> tuple[Coding, dict[int, int], dict[int, str]]:
     """Return the coding, the code of each raw value in use that fits it, and for the others in use why they do not."""
+    if declared.takes_any_number:
+        return _code_numbers(declared, raw_values)
     choices, misfits = _read(declared, raw_values)
     has_lists = any(isinstance(raw_values.by_id[each], list) for each in choices if each in raw_values.deciding)
     scale_name = declared.scale or ("multilabel" if has_lists else "nominal")
@@ -25,6 +27,23 @@ def code_raw_values(declared: Declaration, raw_values: RawValues) -> tuple[Codin
         coding = SingleCoding(declared, scale_name, declared_answers or _in_order(choices))
     code_of = {answer: code for code, answer in enumerate(coding.answers)}
     return coding, {raw_value: code_of[choice] for raw_value, choice in choices.items()}, misfits
+
+
+def _code_numbers(declared: Declaration, raw_values: RawValues) -> tuple[Coding, dict[int, int], dict[int, str]]:
+    """Return `code_raw_values` for measurements. They can be as many as the labels, and have no spelling to keep."""
+    assert declared.scale is not None
+    numbers: dict[int, float] = {}
+    misfits: dict[int, str] = {}
+    for raw_value, value in raw_values.by_id.items():
+        if raw_value not in raw_values.in_use:
+            continue
+        try:
+            numbers[raw_value] = declared.read_number(check_value(value))
+        except InvalidInputError as error:
+            misfits[raw_value] = f"the value {error}"
+    distinct, codes = np.unique(list(numbers.values()), return_inverse=True)
+    coding = SingleCoding(declared, declared.scale, [(category_name(number),) for number in distinct.tolist()])
+    return coding, dict(zip(numbers, codes.tolist(), strict=True)), misfits
 
 
 def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choice], dict[int, str]]:
