@@ -23,7 +23,7 @@ from kappawatch.scoring.queries import comparison
 from kappawatch.store.db.database import Database
 from kappawatch.store.projects import projects, questions
 
-ROUNDS = 3
+ROUNDS = 2
 TAGS = 36
 CROWD_ITEMS = 22
 
@@ -77,21 +77,21 @@ def cpu_seconds(work: Work) -> float:
 
 
 def recompute_seconds(engine: str, *shapes: Shape) -> np.ndarray:
-    """The median CPU seconds of each shape's recompute."""
+    """The least CPU seconds of each shape's recompute."""
     with ExitStack() as stack:
         urls = [stack.enter_context(filled(engine, shape)) for shape in shapes]
         works = [stack.enter_context(recomputing(url)) for url in urls]
-        return np.median([[cpu_seconds(work) for work in works] for _ in range(ROUNDS)], axis=0)
+        return np.min([[cpu_seconds(work) for work in works] for _ in range(ROUNDS)], axis=0)
 
 
 def multilabel(engine: str, size: float) -> None:
     n = int(60_000 * size)
-    shapes = Shape(n), MultiLabel(n), MultiLabel(4 * n), MultiLabel(n // 4, true_tags=15), Shape(n // 4)
+    shapes = Shape(n), MultiLabel(n), MultiLabel(4 * n), MultiLabel(n // 10, true_tags=15), Shape(n // 10)
     nominal, usual, larger, many_tags, small_nominal = recompute_seconds(engine, *shapes)
     report(engine, f"Multi-label, {n:,} labels", usual, f"{usual / nominal:.1f} times nominal", "5")
     report(engine, f"Multi-label, {4 * n:,} labels", larger, f"{larger / usual:.1f} times a quarter of them", "4")
     against_nominal = f"{many_tags / small_nominal:.1f} times nominal"
-    report(engine, f"Multi-label, {n // 4:,} labels of about 12 tags", many_tags, against_nominal, "")
+    report(engine, f"Multi-label, {n // 10:,} labels of about 12 tags", many_tags, against_nominal, "")
 
 
 def continuous(engine: str, size: float) -> None:

@@ -22,8 +22,15 @@ def distinct_sets(rng, n_tags, sizes):
 
 @pytest.mark.parametrize(
     ("n_tags", "sizes"),
-    [(36, [1, 2, 3, 4]), (12, range(13)), (11, [6, 7, 8]), (200, [1, 2, 3, 3, 3, 150]), (36, [20, 30])],
-    ids=["few tags", "every size", "much overlap", "some huge answers", "only huge answers"],
+    [
+        (36, [1, 2, 3, 4]),
+        (12, range(13)),
+        (11, [6, 7, 8]),
+        (200, [1, 2, 3, 3, 3, 150]),
+        (14, [2] * 30 + [11, 12, 13]),
+        (36, [20, 30]),
+    ],
+    ids=["few tags", "every size", "much overlap", "some huge answers", "a long tail", "only huge answers"],
 )
 def test_sums_equal_those_over_every_two_sets(n_tags, sizes):
     rng = np.random.default_rng(0)

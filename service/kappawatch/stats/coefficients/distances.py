@@ -191,8 +191,9 @@ class _ScoreDistance(Distance):
 
     def _moment(self, first: Floats, second: Floats, power: int) -> float:
         """Return the mean of (x − y)^power for independent x and y, by the binomial theorem."""
-        x = self.scores - first @ self.scores
-        return sum(comb(power, k) * float(first @ x**k) * float(second @ (-x) ** (power - k)) for k in range(power + 1))
+        powers = np.vander(self.scores - first @ self.scores, power + 1, increasing=True)
+        of_x, of_y = first @ powers, second @ powers
+        return sum(comb(power, k) * (-1) ** k * float(of_x[power - k] * of_y[k]) for k in range(power + 1))
 
 
 class Linear(_ScoreDistance):
@@ -219,14 +220,14 @@ class Linear(_ScoreDistance):
 
 def _squared_difference_sums(group: Ints, x: Floats, weight: Floats) -> Floats:
     """Return for each entry Σ weight · (its x − theirs)² over the entries of its group."""
-    total = sums(group, weight)
-    # Measuring from a weighted member of the group keeps a group of equal values at exactly 0.
-    origin = np.zeros(len(total))
-    origin[group[weight > 0]] = x[weight > 0]
-    x = x - origin[group]
-    x -= (sums(group, weight * x) / np.where(total > 0, total, 1))[group]
+    bounds = run_bounds(group)
+    starts, sizes = bounds[:-1], np.diff(bounds)
+    total = np.add.reduceat(weight, starts)
+    # Measuring from a weighted member of the group keeps a group of equal values at exactly 0. No x is negative.
+    x = x - np.repeat(np.maximum.reduceat(np.where(weight > 0, x, 0), starts), sizes)
+    x -= np.repeat(np.add.reduceat(weight * x, starts) / np.where(total > 0, total, 1), sizes)
     x *= x
-    squares: Floats = total[group] * x + sums(group, weight * x)[group]
+    squares: Floats = np.repeat(total, sizes) * x + np.repeat(np.add.reduceat(weight * x, starts), sizes)
     return squares
 
 

@@ -9,15 +9,17 @@ A set of n members has 2^n subsets, so large sets are compared with the others o
 
 import copy
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, keys_of, owners, spans, sums
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.coefficients.distances import PAIR_COST, Distance
 
-FEW_MEMBERS = 8  # up to here a set's subsets are counted; their rounding errors grow as 3^n, and their memory as 2^n
+_MOST_MEMBERS = 12  # of a set whose subsets are counted, since rounding errors grow as 3^n
+_MOST_SUBSETS = 256  # for each set, on average, which bounds the memory
 _SUBSET_COST = 30  # rough nanoseconds
 
 
@@ -27,7 +29,7 @@ class Masi(Distance):
     def __init__(self, members: csr_array) -> None:
         self.size = members.shape[0]
         self._power = 1
-        self._lengths = np.diff(members.indptr).astype(np.int64)
+        self._lengths = np.diff(members.indptr).astype(np.int32)
         self._subsets = _SharedSubsets(members)
         used, member = compact(members.indices)
         self._bits = np.zeros((len(used) // 64 + 1, self.size), dtype=np.uint64)
@@ -43,9 +45,9 @@ class Masi(Distance):
     def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         sizes = np.bincount(group)
         lengths = self._lengths[category]
-        subsets_cost = _SUBSET_COST << np.minimum(lengths, FEW_MEMBERS)
+        subsets_cost = _SUBSET_COST << np.minimum(lengths, _MOST_MEMBERS)
         pairs_cost = PAIR_COST * sizes[group]
-        is_counted = (lengths <= FEW_MEMBERS) & (subsets_cost < pairs_cost)
+        is_counted = (lengths <= self._subsets.most_members) & (subsets_cost < pairs_cost)
         cost = np.where(is_counted, subsets_cost, pairs_cost)
         if cost.sum() >= min(self._costs(sizes)):
             return super().weighted_distance_sums(group, category, weight)
@@ -65,8 +67,12 @@ class Masi(Distance):
     def _of_sizes(self, a: Ints, b: Ints, shared: Ints) -> Floats:
         """Return the distance between sets of `a` and `b` members that have `shared` members in common."""
         union = a + b - shared
-        thirds = np.where(shared == np.minimum(a, b), 2.0, 1.0)  # monotonicity: 2/3 for a subset, 1/3 for an overlap
-        return np.where(shared == union, 0.0, 1 - shared * thirds / (3 * np.maximum(union, 1))) ** self._power
+        third = shared / (3 * np.maximum(union, 1))  # of Jaccard's index: an overlap earns one, and a subset two
+        distance = 1 - third
+        np.subtract(distance, third, out=distance, where=shared == np.minimum(a, b))
+        distance[shared == union] = 0
+        distance **= self._power
+        return distance
 
     def _sums_with_uncounted(self, group: Ints, category: Ints, weight: Floats, is_counted: Bools) -> Floats:
         """Return the part of each entry's sum that comes from pairs in which either entry is not counted."""
@@ -86,42 +92,46 @@ class Masi(Distance):
 
     def _sums_by_subsets(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         """Return `weighted_distance_sums` for sets of few members."""
-        n = np.arange(FEW_MEMBERS + 1)
+        lengths = self._lengths[category]
+        n = np.arange(lengths.max(initial=0) + 1)
         differences = self._of_sizes(n[None, :, None], n[None, None, :], n[:, None, None])  # [k, a, b]
         n_groups = int(group.max(initial=0)) + 1
-        lengths = self._lengths[category]
         result = np.zeros(len(group))
-        for entry, subset in self._subsets.by_size(category):
-            length = lengths[entry]
-            own_weight = weight[entry]
+        for n_subsets, subset in islice(self._subsets.by_size(category), len(n)):
+            entry = owners(n_subsets)
             distinct, position = compact(keys_of(subset, group[entry], n_groups))
-            cell = keys_of(position, length, len(n))
-            totals = sums(cell, own_weight, len(distinct) * len(n)).reshape(-1, len(n))
+            holds = csc_array((np.ones(len(entry)), position, bounds_of(n_subsets)), (len(distinct), len(group)))
+            adds = weight[:, None] * differences[0][lengths]  # to each of its subsets, for a collector of each size
+            totals = (holds @ adds).ravel()
             # Taking out an entry's own part term by term keeps a group of equal answers at exactly 0.
-            terms = (totals @ differences[0]).ravel()[cell] - own_weight * differences[0].diagonal()[length]
+            terms = totals[keys_of(position, np.repeat(lengths, n_subsets), len(n))]
+            terms -= np.repeat(weight * differences[0][lengths, lengths], n_subsets)
             result += sums(entry, terms, len(group))
             differences = np.diff(differences, axis=0)
         return result
 
 
 class _SharedSubsets:
-    """The subsets that two or more of the sets of few members hold. They are listed when first asked for."""
+    """The subsets that two or more sets of at most `most_members` hold. They are listed when first asked for."""
 
     def __init__(self, members: csr_array) -> None:
         self._members = members
+        n_by_length = np.bincount(np.diff(members.indptr), minlength=_MOST_MEMBERS + 1)[: _MOST_MEMBERS + 1]
+        n_subsets_up_to = np.cumsum(n_by_length << np.arange(_MOST_MEMBERS + 1))
+        self.most_members = int(np.flatnonzero(n_subsets_up_to <= _MOST_SUBSETS * members.shape[0])[-1])
 
     def by_size(self, sets: Ints) -> Iterator[tuple[Ints, Ints]]:
-        """Yield for each size from 0 up the shared subsets of these sets: an index into `sets`, and a subset's code."""
+        """Yield for each size from 0 up how many shared subsets each of these sets holds, and their codes in a row."""
         for bounds, subset in self._listed:
             n_subsets = bounds[sets + 1] - bounds[sets]
-            yield owners(n_subsets), subset[spans(bounds[sets], n_subsets)]
+            yield n_subsets, subset[spans(bounds[sets], n_subsets)]
 
     @cached_property
     def _listed(self) -> list[tuple[Ints, Ints]]:
         """For each size: where each set's subsets start, and their codes."""
         n_sets, n_members = self._members.shape
         starts, member = self._members.indptr, self._members.indices
-        holder = np.flatnonzero(np.diff(starts) <= FEW_MEMBERS)
+        holder = np.flatnonzero(np.diff(starts) <= self.most_members)
         subset = np.zeros(len(holder), dtype=np.int64)
         next_member = starts[holder]
         listed: list[tuple[Ints, Ints]] = []

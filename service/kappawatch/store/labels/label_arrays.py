@@ -48,7 +48,7 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
     stored = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
-    encoded = dict(connection.execute(stored.order_by(spellings.c.id)).tuples().all())
+    encoded = dict(connection.execute(stored.order_by(spellings.c.id)).all())
     values = dict(zip(encoded, json.loads(f"[{','.join(encoded.values())}]"), strict=True))  # one call is far faster
 
     # Each column costs about as much as finding the rows. So the rater and the raw value share one, and the time's sign
