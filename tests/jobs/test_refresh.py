@@ -8,11 +8,12 @@ from contextlib import contextmanager, nullcontext
 import pytest
 from sqlalchemy import delete, select, update
 
-from kappawatch.jobs import question_inputs, recompute, refresh, registry
+from kappawatch.jobs import recompute, refresh, registry
 from kappawatch.scoring import publishing
 from kappawatch.store import alerts
-from kappawatch.store.db.tables.scoring import recomputes, results
-from kappawatch.store.results import history, lists
+from kappawatch.store.db.tables.scoring import recomputes as recomputes_table
+from kappawatch.store.db.tables.scoring import results
+from kappawatch.store.results import history, lists, recomputes
 from tests.support.data import Team
 from tests.support.servers import ROUNDS
 from tests.support.studio_project import PROJECT, StudioProject
@@ -139,7 +140,7 @@ def published_from_nothing(runtime, monkeypatch):
         for name in ("read", "write"):
             patch.setattr(runtime.database, name, lambda: nullcontext(connection))
         connection.execute(delete(results))
-        connection.execute(update(recomputes).values(inputs={}))
+        connection.execute(update(recomputes_table).values(inputs={}))
         recompute.recompute(runtime, 1)
         found = published(connection)
         connection.rollback()
@@ -238,11 +239,12 @@ def test_a_question_is_scored_again_once_its_labels_are_no_longer_recent(service
     assert scored == ["second", *QUESTIONS]
 
 
-def test_results_of_another_version_are_all_recomputed_at_the_next_change(service, project, scored, monkeypatch):
+def test_results_of_another_version_are_all_recomputed_once_without_any_change(service, project, scored, monkeypatch):
     fill(service, project)
     scored.clear()
-    monkeypatch.setattr(question_inputs, "_VERSION", "99.0")
-    label_once(service, project)
+    monkeypatch.setattr(recomputes, "VERSION", "99.0")
+    service.tick("recompute")
+    service.tick("recompute")
     assert scored == list(QUESTIONS)
 
 

@@ -1,13 +1,9 @@
 """Reasons have codes, so that nothing depends on their words."""
 
-import json
-
-import pytest
-
 from kappawatch import stats
 from kappawatch.scoring.messages import methods, reasons
 from kappawatch.scoring.queries import published
-from kappawatch.scoring.results import Scores, StoredScores
+from kappawatch.scoring.results import Scores
 from kappawatch.store.projects import questions
 
 NUMBERS = [(str(item), rater, item % 4) for item in range(30) for rater in ("ana", "ben")]
@@ -25,12 +21,6 @@ def test_a_reworded_reason_still_asks_for_a_scale(service, project, runtime, mon
     assert served["reason"] == "Other words."
     assert "reason_code" not in served
     assert methods.needs_a_scale(stored_scores(runtime))
-
-
-@pytest.mark.parametrize(("labels", "expected"), [(NUMBERS, True), (NUMBERS[:4], False)])
-def test_scores_stored_without_a_code_ask_for_a_scale_as_before(service, project, labels, expected):
-    without_a_code = json.dumps(service.score(project, labels))
-    assert methods.needs_a_scale(StoredScores.model_validate_json(without_a_code)) == expected
 
 
 def test_an_undefined_score_keeps_its_code_through_arrays():

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from datetime import datetime
-from importlib.metadata import version
 
 from pydantic_core import to_json
 from sqlalchemy import Connection
@@ -17,8 +16,6 @@ from kappawatch.store.projects.questions import Question
 from kappawatch.store.results import recomputes
 from kappawatch.store.results.recomputes import ScoredInputs
 
-_VERSION = version("kappawatch")
-
 
 class QuestionInputs:
     """The inputs of a project's questions, as one snapshot sees them."""
@@ -26,7 +23,7 @@ class QuestionInputs:
     def __init__(self, snapshot: Connection, project: Project) -> None:
         self._marks = changes.marks(snapshot, project.id)
         team = raters.of_project(snapshot, project.id)  # a label on one question can bring a rater, whom all then know
-        self._shared = _digest(_VERSION, team, questions.count_scorable(snapshot, project.id))
+        self._shared = _digest(recomputes.VERSION, team, questions.count_scorable(snapshot, project.id))
         self._published = recomputes.scored_inputs(snapshot, project.id)
 
     def if_unchanged(self, question: Question, open_alerts: Iterable[Finding], now: datetime) -> ScoredInputs | None:

@@ -29,7 +29,6 @@ COEFFICIENTS: tuple[CoefficientName, ...] = ("cohen_kappa", "fleiss_kappa", "kri
 LARGEST_MATRIX = 200
 
 _PAIR_FIELDS = ("a", "b", "status", "threshold", "reason", "overlap", "observed_agreement", "expected_agreement")
-_UNDECLARED_SCALE_IN_0_1_0 = "The values are numbers, which may be codes"
 
 
 class Coefficient(BaseModel):
@@ -102,13 +101,6 @@ class StoredScores(Scores):
     """The scores as they are stored, with the reason's code."""
 
     reason_code: ReasonCode | None = None
-
-    @model_validator(mode="after")
-    def _fill_in_code(self) -> Self:
-        """0.1.0 stored only a reason's text, and an idle project's scores are not computed again."""
-        if self.reason_code is None and (self.reason or "").startswith(_UNDECLARED_SCALE_IN_0_1_0):
-            self.reason_code = "undeclared_scale"
-        return self
 
 
 class Pair(Verdict, Agreement):

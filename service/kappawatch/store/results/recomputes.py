@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, Select, func, or_, select, update
@@ -11,7 +12,10 @@ from kappawatch.domain.errors import NotFoundError
 from kappawatch.store.db.tables.labeling import imports, projects
 from kappawatch.store.db.tables.scoring import recomputes, schedule
 from kappawatch.store.projects.faults import import_is_running
+from kappawatch.store.projects.projects import raise_revision
 
+VERSION = version("kappawatch")
+_IS_BEHIND = projects.c.revision > recomputes.c.revision
 _FIRST_WAIT = timedelta(seconds=5)
 _LONGEST_WAIT = timedelta(minutes=15)
 # Results are overdue after this long, plus so many times the schedule's period and the project's last recompute.
@@ -39,11 +43,12 @@ class ScoredInputs(NamedTuple):
 
 def due(now: datetime) -> Select[int]:
     """Return a query for the ids of the projects that are to be scored now."""
+    by_another_version = recomputes.c.computed_at.is_not(None) & recomputes.c.version.is_distinct_from(VERSION)
     return (
         select(recomputes.c.project_id)
         .join(projects)
         .where(
-            projects.c.revision > recomputes.c.revision,
+            or_(_IS_BEHIND, by_another_version),
             or_(recomputes.c.retry_at.is_(None), recomputes.c.retry_at <= now),
             ~import_is_running(projects.c.id, now),
         )
@@ -64,7 +69,7 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
     query = select(
         *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts", "publications"],
         *projects.c["created_at", "stale_since"],
-        (projects.c.revision > recomputes.c.revision).label("behind"),
+        _IS_BEHIND.label("behind"),
         import_is_running(projects.c.id, now).label("importing"),
         last_import.scalar_subquery().label("imported_at"),
         *(select(column).scalar_subquery().label(column.name) for column in schedule.c["ticked_at", "tick_seconds"]),
@@ -96,9 +101,12 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
     The attempt counts as failed until `finish`, so that even a project that kills its worker waits longer each time.
     """
     this = recomputes.c.project_id == project_id
-    attempts = connection.scalar(due(now).where(this).with_only_columns(recomputes.c.attempts))
-    if attempts is None:
+    found = connection.execute(due(now).where(this).with_only_columns(recomputes.c.attempts, _IS_BEHIND)).first()
+    if found is None:
         return False
+    attempts, is_behind = found
+    if not is_behind:  # another version's results, which count as stale from now on
+        raise_revision(connection, project_id)
     wait = min(_FIRST_WAIT * 2 ** min(attempts, 20), _LONGEST_WAIT)
     connection.execute(update(recomputes).where(this).values(attempts=attempts + 1, retry_at=now + wait))
     return True
@@ -123,7 +131,8 @@ def finish(connection: Connection, project_id: int, revision: int, now: datetime
     """Record a recompute's end, in the transaction that publishes the last of its results."""
     this = update(recomputes).where(recomputes.c.project_id == project_id)
     seconds = max(0, (clock.now() - now).total_seconds())
-    connection.execute(this.values(revision=revision, computed_at=now, seconds=seconds, attempts=0, retry_at=None))
+    published = this.values(revision=revision, version=VERSION, computed_at=now, seconds=seconds)
+    connection.execute(published.values(attempts=0, retry_at=None))
 
 
 def scored_inputs(connection: Connection, project_id: int) -> dict[int, ScoredInputs]:

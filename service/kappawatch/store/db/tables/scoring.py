@@ -15,6 +15,7 @@ recomputes = Table(
     Column("attempts", Integer, nullable=False),  # since the last success
     Column("retry_at", Timestamp),
     Column("publications", BigInteger, nullable=False, server_default="0"),  # transactions that have published
+    Column("version", Text),  # of the kappawatch that finished the last recompute
     Column("inputs", JSON, nullable=False, server_default="{}"),  # by question id: what its results were made from
 )
 
