@@ -4,8 +4,9 @@ from typing import get_args
 
 import pytest
 
-from kappawatch.alerting.causes import EXPLANATIONS, Candidate, RuleName, triage
+from kappawatch.alerting.causes import Candidate, RuleName, triage
 from kappawatch.alerting.identity import Identity
+from kappawatch.scoring.messages.alerts import WHY_NO_ALERT
 
 
 def subject(text):
@@ -154,4 +155,4 @@ def test_the_recent_window_comes_first_so_that_it_words_the_alert():
 
 def test_every_rule_has_a_case_and_an_explanation():
     tested = {why[0] for _, *rows in (CASES | TEAMS_OF_TWO).values() for _, why in rows if why}
-    assert tested == set(EXPLANATIONS) == set(get_args(RuleName))
+    assert tested == set(WHY_NO_ALERT) == set(get_args(RuleName))

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kappawatch.alerting.causes import EXPLANATIONS
 from kappawatch.alerting.identity import Identity
 from kappawatch.alerting.rules import AlertOutcome
+from kappawatch.scoring.messages.alerts import WHY_NO_ALERT
 from kappawatch.scoring.results import Flag
 from kappawatch.store.alerts import StoredAlert
 
@@ -22,7 +22,7 @@ class Coverage:
                 self._flags_of[identity].append(flag)
             elif suppression := outcome.suppressed.get((identity, flag.window)):
                 flag.suppressed_by = suppression.rule
-                flag.why_no_alert = EXPLANATIONS[suppression.rule]
+                flag.why_no_alert = WHY_NO_ALERT[suppression.rule]
                 if suppression.covered_by:
                     self._flags_of[suppression.covered_by].append(flag)
 

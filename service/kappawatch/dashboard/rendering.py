@@ -14,7 +14,8 @@ from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
-from kappawatch.scoring.messages import methods, wording
+from kappawatch.scoring.messages import methods, scales, wording
+from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
 
 STATIC = Path(__file__).parent / "static"
@@ -92,6 +93,8 @@ templates.globals.update(
     stylesheets=STYLESHEETS,
     connectors=CONNECTORS,
     methods=methods,
+    scales=scales,
+    without_advice=without_advice,
     by_answer=_by_answer,
     charts=charts,
     same_view=links.same_view,

@@ -11,6 +11,19 @@ QUESTION_NOT_SCORED = "Its question is no longer scored."
 RATER_ERASED = "The rater has been erased."
 TOO_FEW_LABELS_LEFT = "Too few of its labels are left."
 
+# By the name of the rule that suppressed a flag.
+# These name nobody, so that erasing a rater leaves nothing of them in another subject's flag.
+WHY_NO_ALERT = {
+    "old_window": "The last label in this window is over seven days old, so it shows the past and not a drift.",
+    "team_of_two": "A team of two is judged as a pair, since the scores cannot say which of them is right.",
+    "low_project": "The whole team is low, and one alert stands for all that follows from that.",
+    "poor_rater": "A rater who is clearly worse than the others explains it.",
+    "same_confusion": "It follows from a confusion of two categories that has an alert already.",
+    "same_group": "These two are part of a group that has an alert already.",
+    "low_with_others": "At least one of the two is low with other partners too, so the pair is not the cause.",
+    "like_the_rest": "It is not clearly worse than the team as a whole, which is below its threshold too.",
+}
+
 
 def about_category(category: str) -> str:
     """Return a phrase for the subject of a category's alert."""

@@ -3,10 +3,9 @@
 from importlib.metadata import version
 
 from kappawatch.domain.events import DEFAULT_QUESTION
+from kappawatch.scoring.messages.scales import SCALE_WORDS
 from kappawatch.scoring.messages.wording import counted, figure
 from kappawatch.scoring.results import Coefficient, Scores
-
-_DISTANCES = {"multilabel": "MASI distance"}  # where the scale's name does not say it
 
 
 def needs_a_scale(scores: Scores) -> bool:
@@ -19,7 +18,7 @@ def methods_sentence(scores: Scores) -> str | None:
     if scores.krippendorff_alpha.value is None or needs_a_scale(scores):
         return None
     about = "" if scores.question == DEFAULT_QUESTION else f' on "{scores.question}"'
-    metric = _DISTANCES.get(scores.scale, f"{scores.scale} metric")
+    metric = SCALE_WORDS[scores.scale].distance
     sentence = (
         f"Agreement{about} among {counted(scores.n_raters, 'rater')}, on the {counted(scores.n_items, 'item')} with "
         f"two or more labels ({counted(scores.n_labels - scores.n_single_items, 'label')}), was Krippendorff’s "

@@ -34,6 +34,12 @@ def advise(commonest: Confusion | None) -> str:
     )
 
 
+def without_advice(message: str) -> str:
+    """Return the part of a low project's message that `describe` wrote. That is one sentence, and quotes nobody."""
+    description, _, _ = message.partition(". ")
+    return f"{description}."
+
+
 def cannot_be_judged(reason: Reason) -> str:
     return f"Agreement cannot be judged yet. {reason.text}"
 

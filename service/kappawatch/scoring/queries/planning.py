@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from kappawatch import stats
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
+from kappawatch.scoring.messages.scales import SCALE_WORDS
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Category, Scores
 from kappawatch.store.projects.questions import Question
@@ -98,7 +99,7 @@ def check_covered(connection: Connection, question: Question | None) -> None:
     if question.unsupported:
         cause = "is not scored"
     elif scale != "nominal":
-        cause = f"is {'multi-label' if scale == 'multilabel' else scale}"
+        cause = f"is {SCALE_WORDS[scale].name}"
     elif isinstance(question.declaration.weights, list):
         cause = "has weights"
     else:
