@@ -26,6 +26,7 @@ lint: .venv/dev.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.recompute
+	$(BIN)/python -m benchmarks.refresh
 	$(BIN)/python -m benchmarks.shapes
 	$(BIN)/python -m benchmarks.ingest
 	$(BIN)/python -m benchmarks.bulk

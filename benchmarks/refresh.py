@@ -90,7 +90,10 @@ class Bench:
             recomputing.result()
         return max(waits)
 
-    def table_megabytes(self) -> float:
+    def vacuumed_megabytes(self) -> float:
+        """The size of PostgreSQL's `results`, after the vacuum that autovacuum would make once a minute."""
+        with self.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("VACUUM results")
         return self._ask("SELECT pg_total_relation_size('results')") / 1e6
 
     def _written(self) -> int:
@@ -120,14 +123,21 @@ def trickle(engine: str, n_labels: int) -> None:
     """Refresh as the default schedule does in a minute with one label a second."""
     with filled(engine, Shape(n_labels)) as bench:
         period = round(bench.runtime.settings.recompute_seconds)
+
+        def minute() -> list[float]:
+            return [bench.refresh(after_labels=period)[1] for _ in range(60 // period)]
+
         bench.forget_results()
         _, whole = bench.refresh()
-        size = None if bench.database.is_sqlite else bench.table_megabytes()
-        written = [bench.refresh(after_labels=period)[1] for _ in range(60 // period)]
+        written = minute()
         print(f"{engine}, a label a second: {sum(written):.1f} MB a minute (target: 15), ", end="")
         print(f"{whole / np.mean(written):.1f} times less than writing every row.")
-        if size:
-            print(f"  `results` went from {size:.1f} to {bench.table_megabytes():.1f} MB.")
+        if not bench.database.is_sqlite:
+            sizes = [bench.vacuumed_megabytes()]
+            for _ in range(2):
+                minute()
+                sizes.append(bench.vacuumed_megabytes())
+            print(f"  `results` after each minute: {', '.join(f'{size:.1f}' for size in sizes)} MB (target: level).")
 
 
 def many_questions(engine: str, n_labels: int) -> None:
