@@ -2,10 +2,19 @@
 
 from datetime import datetime, timedelta
 
+import pytest
+
 from kappawatch.domain import clock
 from kappawatch.jobs import registry
 from kappawatch.scoring import publishing
+from kappawatch.store.results import recomputes
 from tests.released.write import REVIEWS
+
+
+@pytest.fixture(autouse=True)
+def as_a_later_version(monkeypatch):
+    """So that the present version's database is upgraded too."""
+    monkeypatch.setattr(recomputes, "VERSION", f"after {recomputes.VERSION}")
 
 
 def test_every_project_is_recomputed_once_and_no_open_alert_is_announced_again(upgraded, then, monkeypatch):

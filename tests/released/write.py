@@ -108,7 +108,8 @@ def _fill(url, folder):
         }
         service.stop()
         argilla.stop()
-    assert all(found["rows"].values()), f"a table is empty: {found['rows']}"
+    empty = {table for table, n_rows in found["rows"].items() if not n_rows}
+    assert empty == {"leases"}, f"empty tables: {empty}"  # a lease lasts only while a job runs
     return found
 
 
