@@ -68,7 +68,7 @@ class Masi(Distance):
         """Return the distance between sets of `a` and `b` members that have `shared` members in common."""
         union = a + b - shared
         third = shared / (3 * np.maximum(union, 1))  # of Jaccard's index: an overlap earns one, and a subset two
-        distance = 1 - third
+        distance: Floats = 1 - third
         np.subtract(distance, third, out=distance, where=shared == np.minimum(a, b))
         distance[shared == union] = 0
         distance **= self._power
