@@ -129,7 +129,8 @@ def measure(engine: str, script: Script) -> None:
         scores = clients.pop(1).ok("GET", "/projects/p/scores")
         assert abs(scores["krippendorff_alpha"]["value"] - script.alpha(script.counts())) < 1e-9
         for name in READS:
-            gets = [partial(client.ok, "GET", f"/projects/p/{name}", limit=PAGE) for client in clients]
+            page = {} if name == "scores" else {"limit": PAGE}
+            gets = [partial(client.ok, "GET", f"/projects/p/{name}", **page) for client in clients]
             assert name == "scores" or all(len(get()["results"]) == PAGE for get in gets)
             few, many = np.median(by_turns(300, *gets), axis=1)
             print(f"GET {name}: {many * 1000:.1f} ms at 10,000,000, {many / few:.2f} of that at 100,000 (target: 2).")
