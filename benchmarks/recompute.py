@@ -16,12 +16,14 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import delete
 
 from benchmarks.labels import ENGINES, Shape, fill, serving, store
 from kappawatch import stats
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
+from kappawatch.store.db.tables.scoring import results
 from kappawatch.store.projects import projects
 
 SMALL, USUAL, LARGE = Shape(100_000), Shape(), Shape(10_000_000)
@@ -94,6 +96,7 @@ def recomputing(url: str) -> Iterator[Work]:
 
         def after_a_change() -> None:
             with runtime.database.write() as connection:
+                connection.execute(delete(results))  # or the unchanged rows would not be written
                 projects.raise_revision(connection, 1)
             recompute.recompute(runtime, 1)
 
