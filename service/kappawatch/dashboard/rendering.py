@@ -34,8 +34,7 @@ _OUTSIDE_A_PROJECT = {"signed_in": False, "admin": False, "project": None, "etag
 
 def _either(names: Iterable[str]) -> str:
     """Return the names as "a, b or c"."""
-    *others, last = names
-    return f"{', '.join(others)} or {last}" if others else last
+    return wording.listed(list(names), "or")
 
 
 def _figure(value: float | None, threshold: float | None = None) -> str:
