@@ -27,7 +27,9 @@ def settings_digest(source: QuestionLabels) -> str:
         "alert_on": policy.alert_on,
         "score_first": policy.score_first,
     }
-    declared = {"scale": declaration.scale, "categories": declaration.categories, "weights": declaration.weights}
+    declared: dict[str, object] = {name: getattr(declaration, name) for name in ("scale", "categories", "weights")}
+    if declaration.min_iou is not None:
+        declared["min_iou"] = declaration.min_iou
     roles = sorted((each.id, each.role, each.excluded) for each in source.raters if not _counts(each))
     start = source.start.at if source.start else None
     text = (

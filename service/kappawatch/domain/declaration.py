@@ -14,21 +14,28 @@ from kappawatch.stats import ScaleError
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.scale import disagreement_weights
 
-ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel"]
+ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel", "spans", "boxes"]
 Weights = Literal["none", "linear", "quadratic"] | list[list[FiniteFloat]]
 Categories = Annotated[list[CheckedScalar], Field(min_length=1, max_length=limits.CATEGORIES)]
+MinIou = Annotated[float, Field(gt=0, le=1, strict=True)]
 ORDERED_SCALES = ("ordinal", "interval", "ratio")
+REGION_SCALES = ("spans", "boxes")
 _CATEGORIES_SHOWN = 10
 
 
 class Declaration(BaseModel):
-    """A question's scale. With nothing declared it is nominal, or multi-label if its values are lists."""
+    """A question's scale. With nothing declared its values decide: it is nominal unless they are lists or regions."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", ignored_types=(cached_property,))
 
     scale: ScaleName | None = None
     categories: Categories | None = None
     weights: Weights | None = None
+    min_iou: MinIou | None = None
+
+    @property
+    def may_have_regions(self) -> bool:
+        return self.scale is None or self.scale in REGION_SCALES
 
     @property
     def ordered(self) -> bool:
@@ -52,11 +59,14 @@ class Declaration(BaseModel):
     def with_changes(self, changes: Mapping[str, Any]) -> "Declaration":
         """Return the declaration with those of its fields that `changes` names, or raise `ValidationError`.
 
-        A new scale drops the old weights, since they were chosen for the old scale.
+        A new scale drops the old weights, since they were chosen for the old one.
+        A scale without regions drops `min_iou`.
         """
         kept = self.model_dump()
         if changes.get("scale", self.scale) != self.scale:
             kept["weights"] = None
+        if changes.get("scale") not in (None, *REGION_SCALES):
+            kept["min_iou"] = None
         return Declaration(**{name: changes.get(name, value) for name, value in kept.items()})
 
     def read(self, value: Value) -> list[str]:
@@ -123,9 +133,15 @@ class Declaration(BaseModel):
         if self.weights in ("linear", "quadratic") and not self.ordered:
             raise InvalidInputError(f"{self.weights} weights need an ordinal, interval or ratio scale")
         if isinstance(self.weights, list):
-            if self.scale in (None, "multilabel"):
+            if self.scale in (None, "multilabel", *REGION_SCALES):
                 raise InvalidInputError("a matrix of weights needs a nominal, ordinal, interval or ratio scale")
             _check_matrix(self.weights, len(self.names))
+        return self
+
+    @model_validator(mode="after")
+    def _check_min_iou(self) -> Self:
+        if self.min_iou is not None and not self.may_have_regions:
+            raise InvalidInputError(f"min_iou is for spans and boxes, and this question is {self.scale}")
         return self
 
 

@@ -34,7 +34,11 @@ class ReadOptions(BaseModel):
     question: Name | None = Field(None, description="The question's name, for files that hold one question.")
     question_per_file: bool = Field(False, description="Each file or sheet is a question, named after it.")
     scale: ScaleName | None = Field(
-        None, description="nominal, ordinal, interval, ratio or multilabel, where the codebook gives no scale."
+        None,
+        description="nominal, ordinal, interval, ratio, multilabel, spans or boxes, where the codebook gives no scale.",
+    )
+    min_iou: float | None = Field(
+        None, gt=0, le=1, description="The least overlap at which two regions match: 0.5 by default, 1 for exact."
     )
     categories: str | None = Field(None, description="The categories in order, with commas between: low,mid,high.")
     missing: list[str] = Field([], description="A value that means no label was given, such as NA or 99. Repeatable.")

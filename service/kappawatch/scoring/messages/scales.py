@@ -18,6 +18,8 @@ SCALE_WORDS: dict[ScaleName, ScaleWords] = {
     "interval": ScaleWords("interval", "numbers with equal steps", "interval metric"),
     "ratio": ScaleWords("ratio", "amounts from a true zero", "ratio metric"),
     "multilabel": ScaleWords("multi-label", "several at once", "MASI distance", "Overlap earns part credit"),
+    "spans": ScaleWords("spans", "stretches of text, audio or video", "distance: unmatched spans"),
+    "boxes": ScaleWords("boxes", "boxes or polygons in an image", "distance: unmatched boxes"),
 }
 
 
