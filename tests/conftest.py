@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from datetime import timedelta
@@ -20,6 +21,10 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # so that the collector does not walk every imported module again and again
+
+
 def pytest_generate_tests(metafunc):
     """A test marked `both_databases` runs on SQLite and on PostgreSQL; others run on SQLite."""
     if metafunc.definition.get_closest_marker("both_databases") and "engine" in metafunc.fixturenames:
@@ -36,6 +41,7 @@ def own_settings(monkeypatch, tmp_path):
     """Keeps every test away from the developer's own kappawatch."""
     for name in Settings.model_fields:
         monkeypatch.delenv(f"KAPPAWATCH_{name.upper()}", raising=False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # each command would compile the whole source
     monkeypatch.setenv("KAPPAWATCH_DATA_FOLDER", str(tmp_path / "data"))
 
 

@@ -8,14 +8,14 @@ from datetime import timedelta
 import httpx
 
 from kappawatch.domain import clock
-from tests.support.service import ADMIN_TOKEN
+from tests.support.service import ADMIN_TOKEN, LOOPBACK
 
 
 class Visitor(httpx.Client):
     """Keeps cookies, and says where its forms come from as a browser does."""
 
     def __init__(self, service, token=None):
-        super().__init__(base_url=service.address, headers={"Origin": service.address}, timeout=60, trust_env=False)
+        super().__init__(base_url=service.address, headers={"Origin": service.address}, timeout=60, **LOOPBACK)
         if token:
             assert self.post("/sign-in", data={"token": token}).status_code == 303
 

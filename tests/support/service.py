@@ -1,15 +1,20 @@
 """The API on a real socket in the test's own process, with jobs run one step at a time."""
 
 import socket
+import ssl
 import threading
+from typing import ClassVar
 
 import httpx
 import uvicorn
 
 from kappawatch.api.app import create_app
 from kappawatch.jobs import registry
+from tests.support.servers import wait_for
 
 ADMIN_TOKEN = "admin-token-for-tests"
+# Loading the system's certificates for each client would take longer than most tests. This context trusts nobody.
+LOOPBACK = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 class Client(httpx.Client):
@@ -17,7 +22,7 @@ class Client(httpx.Client):
 
     def __init__(self, address, token=ADMIN_TOKEN):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        super().__init__(base_url=f"{address}/api/v1", headers=headers, timeout=60, trust_env=False)
+        super().__init__(base_url=f"{address}/api/v1", headers=headers, timeout=60, **LOOPBACK)
         self.address = address
 
     def ok(self, method, path, body=None, **params):
@@ -50,13 +55,15 @@ class Client(httpx.Client):
 
 
 class Service(Client):
+    _routes: ClassVar = {}  # by app factory: FastAPI would analyse every route again for each test
+
     def __init__(self, runtime, app_factory=create_app):
         self.runtime = runtime
         self.app = app_factory(runtime)
+        self.app.router.routes = self._routes.setdefault(app_factory, self.app.router.routes)
         listener = socket.create_server(("127.0.0.1", 0))
         self._server = uvicorn.Server(uvicorn.Config(self.app, log_config=None, access_log=False, lifespan="off"))
-        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._server.run, args=([listener],), daemon=True).start()
         super().__init__(f"http://127.0.0.1:{listener.getsockname()[1]}")
 
     def tick(self, *only):
@@ -72,6 +79,7 @@ class Service(Client):
         return self.ok("GET", f"{project}/scores", **params)
 
     def stop(self):
+        """Waits for the requests under way, but not for the two sleeps in uvicorn's shutdown."""
         self.close()
         self._server.should_exit = True
-        self._thread.join()
+        wait_for(lambda: not self._server.server_state.tasks, pause=0.002)
