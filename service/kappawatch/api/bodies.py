@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
 from kappawatch.domain.declaration import Categories, ScaleName, Weights
 from kappawatch.domain.events import Role
-from kappawatch.domain.fields import Name, PastTime, Text
+from kappawatch.domain.fields import Name, PastTime, TeamName, Text
 from kappawatch.domain.policy import Overrides
 from kappawatch.files.codebook import Codebook, read_codebook
 from kappawatch.files.options import ReadOptions
@@ -48,6 +48,7 @@ class RaterChanges(BaseModel):
     role: Role = "human"
     excluded: StrictBool = False
     display_name: Name | None = None
+    team: TeamName | None = Field(default=None, description="Such as their vendor. Null takes them out of their team.")
     readmit: StrictBool = Field(default=False, description="Take labels under this name again, after an erasure.")
 
 

@@ -34,6 +34,7 @@ _LABEL = {
     "adjudication": False,
     "current": True,
     "role": "human",
+    "item_attributes": {"language": "ja"},
     **dict.fromkeys(("labeled_at", "entered_by", "unscored", "item_url", "item_text")),
 }
 _CSV = {"schema": {"type": "string", "description": "With `format=csv`: the whole list, a column for each field."}}

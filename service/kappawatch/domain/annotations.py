@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from kappawatch.domain import limits
+from kappawatch.domain.attributes import Attributes
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.values import Scalar, as_number
 
@@ -46,6 +47,7 @@ class Task:
     tool_id: str | None = None  # what the tool's API calls it, if not `name`
     url: str | None = None
     text: str | None = None
+    attributes: Attributes | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
+from kappawatch.domain.attributes import Attributes
 from kappawatch.domain.values import Value
 
 DEFAULT_QUESTION = "label"
@@ -12,6 +13,7 @@ EXPORT_COLUMNS = (
     *EXPORT_SIGNATURE,
     *("value_type", "entered_by", "made_at", "received_at", "corrections", "unscored"),
     *("display_name", "role_if_included", "unsupported", "declaration"),
+    *("item_attributes", "team"),
 )
 
 Role = Literal["human", "model", "gold"]
@@ -41,3 +43,4 @@ class LabelEvent(NamedTuple):
     entered_by: str | None = None
     made_at: datetime | None = None
     received_at: datetime | None = None
+    item_attributes: Attributes | None = None  # those that it leaves out stay as they are

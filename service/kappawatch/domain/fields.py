@@ -73,6 +73,7 @@ def cause_of(error: ErrorDetails) -> str:
 
 
 Name = Annotated[str, PlainValidator(check_name, json_schema_input_type=str | int)]
+TeamName = Annotated[Name, AfterValidator(str.strip)]
 Text = Annotated[str, AfterValidator(lambda text: check_text(text))]
 Link = Annotated[str, AfterValidator(check_link)]
 PastTime = Annotated[datetime, AfterValidator(check_time)]

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from kappawatch.domain.declaration import Declaration, ScaleName, Weights
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, Role
-from kappawatch.domain.fields import Name, cause_of
+from kappawatch.domain.fields import Name, TeamName, cause_of
 from kappawatch.domain.values import CheckedScalar
 from kappawatch.files import limits
 from kappawatch.files.formats.opener import decode
@@ -39,6 +39,21 @@ class Codebook(BaseModel):
     blank: CheckedScalar | None = None  # for every question that has none of its own
     questions: dict[Name, QuestionRules] = {}
     raters: dict[Name, Role] = {}
+    teams: dict[TeamName, list[Name]] = {}  # the raters of each
+
+    @field_validator("teams")
+    @classmethod
+    def _check_one_team_each(cls, teams: dict[str, list[str]]) -> dict[str, list[str]]:
+        team_of: dict[str, str] = {}
+        for team, members in teams.items():
+            for name in members:
+                if team_of.setdefault(name, team) != team:
+                    raise InvalidInputError(f'"{name}" is in both "{team_of[name]}" and "{team}"')
+        return teams
+
+    @property
+    def team_by_rater(self) -> dict[str, str]:
+        return {name: team for team, members in self.teams.items() for name in members}
 
     @property
     def has_blanks(self) -> bool:

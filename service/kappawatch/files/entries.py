@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from kappawatch.domain.annotations import Changes, storable_name
+from kappawatch.domain.attributes import Attributes
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
@@ -35,6 +36,8 @@ class Entry(NamedTuple):
     entered_by: str | None = None
     made_at: datetime | None = None
     received_at: datetime | None = None
+    item_attributes: Attributes | None = None
+    team: str | None = None  # the rater's
 
     def error(self, cause: str) -> InvalidInputError:
         return self.origin.source.error(cause, self.line, self.origin.column)

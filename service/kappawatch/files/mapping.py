@@ -135,6 +135,7 @@ class Mapping(_PlainData):
     questions: dict[str, QuestionMapping] = {}
     expected_questions: list[str] = []  # the user is told if one has no labels
     roles: dict[str, Role] = {}  # stated by the user; a name that is no rater's is refused
+    teams: dict[str, str] = {}  # by rater, stated by the user; they outrank a column of teams
     assumed_roles: dict[str, EffectiveRole] = {}  # for raters who are new to the project and whose file gives no role
     last_row: bool = False  # the user knows that repeated labels are corrections
     notes: list[str] = []

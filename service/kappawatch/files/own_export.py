@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, FailFast, JsonValue, TypeAdapter
 
 from kappawatch.domain import limits
+from kappawatch.domain.attributes import check_attributes
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.domain.events import EFFECTIVE_ROLES, EXPORT_SIGNATURE, EffectiveRole
@@ -127,6 +128,7 @@ def _entry(origin: Origin, row: _Row, value: Any) -> Entry:
         entered_by=row.parsed("entered_by", check_name),
         made_at=row.parsed("made_at", _time),
         received_at=row.parsed("received_at", _time),
+        item_attributes=row.parsed("item_attributes", lambda text: check_attributes(_json(text))),
     )
 
 
@@ -146,6 +148,8 @@ def _describe_rater(part: Part, rater: str, row: _Row) -> None:
         part.rater_details.setdefault(rater, {})["role"] = role
     if shown := row.parsed("display_name", check_name):
         part.rater_details.setdefault(rater, {})["display_name"] = shown
+    if team := row.parsed("team", check_name):
+        part.rater_details.setdefault(rater, {})["team"] = team
 
 
 def _value(row: _Row) -> Any:

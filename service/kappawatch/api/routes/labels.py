@@ -12,6 +12,7 @@ from kappawatch.api.lanes import run_in_label_lane
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.api.spreadsheet import csv_reply
 from kappawatch.domain import clock, limits
+from kappawatch.domain.attributes import CheckedAttributes
 from kappawatch.domain.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
 from kappawatch.domain.fields import Link, Name, PastTime, Text
 from kappawatch.domain.values import CheckedValue
@@ -37,6 +38,11 @@ class NewLabel(BaseModel):
     adjudication: StrictBool | None = Field(default=None, description="It settles a dispute, and is not scored.")
     item_url: Link | None = None
     item_text: Text | None = None
+    item_attributes: CheckedAttributes | None = Field(
+        default=None,
+        description="Facts about the item, by which it is sliced. Those left out stay, and null removes one.",
+        examples=[{"language": "ja"}],
+    )
 
     def event(self) -> LabelEvent:
         """Return the label as the event that the store takes."""
@@ -49,6 +55,7 @@ class NewLabel(BaseModel):
             adjudication=bool(self.adjudication),
             item_url=self.item_url,
             item_text=self.item_text,
+            item_attributes=self.item_attributes or None,
         )
 
 

@@ -70,6 +70,7 @@ class QuestionDetails(Overrides):
     scale: ScaleName | None
     categories: list[Scalar] | None
     weights: Weights | None
+    min_iou: float | None = Field(description="The least overlap at which two regions match. Null stands for 0.5.")
     unsupported: str | None = Field(description="Why its labels cannot be scored, if they cannot.")
 
 
@@ -78,6 +79,7 @@ class RaterDetails(BaseModel):
     display_name: str | None
     role: Role
     excluded: bool
+    team: str | None
 
 
 @router.get("/projects", response_model=Page[ProjectSummary])
@@ -143,7 +145,7 @@ def delete_question(runtime: CurrentRuntime, project: ProjectToManage, name: Nam
 
 @per_project.put("/raters/{name:path}")
 def put_rater(runtime: CurrentRuntime, project: ProjectToManage, name: Name, changes: RaterChanges) -> RaterDetails:
-    """Sets a rater's role, or excludes them from the scores. Fields that are left out stay as they are."""
+    """Sets a rater's role or team, or excludes them from the scores. Fields that are left out stay as they are."""
     with runtime.database.write() as connection:
         rater = raters.put(connection, project.id, name, **changes.model_dump(exclude_unset=True))
     return RaterDetails.model_validate(rater, from_attributes=True)

@@ -46,6 +46,7 @@ def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[Expor
         questions=questions,
         expected_questions=list(context.codebook.questions),
         roles=context.codebook.raters,
+        teams=context.codebook.team_by_rater,
         assumed_roles=roles,
         last_row=context.options.last_row,
         notes=notes + names.note_roles(roles),

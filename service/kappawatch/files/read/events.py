@@ -1,6 +1,7 @@
 """Turns the parts of all the files into label events, with the declarations and roles that go with them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from operator import attrgetter
@@ -34,6 +35,7 @@ class Reading:
     notes: list[str]
     unsupported: dict[str, str] = field(default_factory=dict)  # why an undeclared question cannot be scored
     rater_details: dict[str, dict[str, str]] = field(default_factory=dict)  # of raters who are new to the project
+    teams: dict[str, str] = field(default_factory=dict)  # by rater
     sources: list[TableSource] = field(default_factory=list)  # the file and sheet of each event
     export_sources: list[TableSource] = field(default_factory=list)  # and of each of `annotations`
 
@@ -57,6 +59,7 @@ def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file
     notes = [*mapping.notes, *(note for part in parts for note in part.notes)]
     notes += _note_absent_questions([*questions, *unsupported], mapping)
     notes += _note_repeats(events, mapping)
+    teams = _teams_in_columns(entries, events, notes) | _stated_teams(events, exports, mapping, project, notes)
     return Reading(
         events=events,
         annotations=exports,
@@ -67,6 +70,7 @@ def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file
         notes=notes,
         unsupported=unsupported,
         rater_details={name: each for name, each in details.items() if name not in project.raters},
+        teams=teams,
         sources=list(map(attrgetter("origin.source"), entries)),
         export_sources=[
             TableSource(part.description.file, part.description.sheet) for part in parts if part.annotations
@@ -195,15 +199,10 @@ def _stated_roles(
     """
     if not mapping.roles:
         return {}
-    rater_called = {name: name for name in (*project.raters, *{event.rater for event in events})}
-    for export in exports:
-        rater_called |= {each.rater: each.rater for task in export.tasks for each in task.annotations if each.rater}
-        rater_called |= {shown: name for name, shown in export.display_names.items()}
+    rater_called = _raters_by_what_they_are_called(events, exports, project)
     roles: dict[str, Role] = {}
     for name, role in mapping.roles.items():
-        alike = (
-            [name] if name in rater_called else [each for each in rater_called if typed_key(each) == typed_key(name)]
-        )
+        alike = _spellings_of(name, rater_called)
         if not alike and role != "human":
             raise InvalidInputError(
                 f'The codebook gives "{name}" the role {role}, but the raters are {quote_all(sorted(rater_called))}. '
@@ -211,6 +210,46 @@ def _stated_roles(
             )
         roles |= {rater_called[each]: role for each in alike}
     return roles
+
+
+def _raters_by_what_they_are_called(
+    events: list[LabelEvent], exports: list[Changes], project: KnownProject
+) -> dict[str, str]:
+    """Return each rater's name by that name, and by the name that a tool shows for them."""
+    rater_called = {name: name for name in (*project.raters, *{event.rater for event in events})}
+    for export in exports:
+        rater_called |= {each.rater: each.rater for task in export.tasks for each in task.annotations if each.rater}
+        rater_called |= {shown: name for name, shown in export.display_names.items()}
+    return rater_called
+
+
+def _spellings_of(name: str, known: Collection[str]) -> list[str]:
+    """Return the known names that a typed name stands for."""
+    return [name] if name in known else [each for each in known if typed_key(each) == typed_key(name)]
+
+
+def _stated_teams(
+    events: list[LabelEvent], exports: list[Changes], mapping: Mapping, project: KnownProject, notes: list[str]
+) -> dict[str, str]:
+    """Return the teams that the user gave, by each rater's own name, and note the names that are nobody's."""
+    if not mapping.teams:
+        return {}
+    rater_called = _raters_by_what_they_are_called(events, exports, project)
+    alike = {name: _spellings_of(name, rater_called) for name in mapping.teams}
+    if unknown := [name for name, found in alike.items() if not found]:
+        notes.append(f"The teams list {quote_all(unknown)}, who gave no labels, and are left out.")
+    return {rater_called[each]: team for name, team in mapping.teams.items() for each in alike[name]}
+
+
+def _teams_in_columns(entries: list[Entry], events: list[LabelEvent], notes: list[str]) -> dict[str, str]:
+    """Return the last team that the rows give each rater, and note the raters who are given several."""
+    if not any(map(attrgetter("team"), entries)):
+        return {}
+    given = [(event.rater, entry.team) for entry, event in zip(entries, events, strict=True) if entry.team]
+    teams = dict(given)
+    if moved := sorted({rater for rater, team in given if team != teams[rater]}):
+        notes.append(f"The rows give {quote_all(moved)} more than one team. The last one counts.")
+    return teams
 
 
 def _unmatched(parts: list[Part]) -> dict[str, list[str]]:

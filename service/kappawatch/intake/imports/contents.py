@@ -149,7 +149,10 @@ class Contents:
             # A role that a file or a name gives to a new rater is part of that rater, and stays as long as they do.
             in_codebook = set(map(folded, self.upload.codebook.raters))
             ids.rater_ids(connection, project_id, [name for name in reading.roles if folded(name) in in_codebook])
-            with overwrites.writing(connection, project_id, [*subjects, *(("role", name) for name in reading.roles)]):
+            ids.rater_ids(connection, project_id, reading.teams)
+            subjects += [("role", name) for name in reading.roles]
+            subjects += [("team", name) for name in reading.teams]
+            with overwrites.writing(connection, project_id, subjects):
                 _declare(connection, project_id, reading)
         return changes
 
@@ -179,6 +182,9 @@ def _declare(connection: Connection, project_id: int, reading: Reading) -> None:
     for name, role in reading.roles.items():
         with suppress(ConflictError):  # they have been erased
             raters.change(connection, project_id, name, {"excluded": True} if role == "excluded" else {"role": role})
+    for name, team in reading.teams.items():
+        with suppress(ConflictError):  # they have been erased
+            raters.change(connection, project_id, name, {"team": team})
 
 
 @contextmanager
@@ -201,6 +207,7 @@ def _declarations(connection: Connection, project_id: int) -> dict[tuple[str, st
         found |= {("question", name, setting): value for setting, value in settings.items()}
     for rater in raters.of_project(connection, project_id):
         found |= {("rater", rater.name, "role"): rater.role, ("rater", rater.name, "excluded"): rater.excluded}
+        found["rater", rater.name, "team"] = rater.team
     return found
 
 

@@ -85,6 +85,7 @@ def under_known_names(reading: Reading, known_raters: KnownRaters) -> Reading:
         reading,
         events=[e._replace(rater=spaced[e.rater]) if e.rater in spaced else e for e in reading.events],
         roles={name: role for name, role in reading.roles.items() if name not in spaced},
+        teams={spaced.get(name, name): team for name, team in reading.teams.items()},
         tables=[replace(t, rater=renamed[t.rater]) if t.rater in renamed else t for t in reading.tables],
         notes=[
             *reading.notes,

@@ -41,9 +41,10 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
     with database.read() as connection:
         known = questions.of_project(connection, project_id)
         declared = {name: question.declaration for name, question in known.items()}
-        known_raters = [rater.name for rater in raters.of_project(connection, project_id)]
+        team_of = {rater.name: rater.team for rater in raters.of_project(connection, project_id)}
+    known_raters = list(team_of)
     reading = read(upload, declared, known_raters)
-    if not upload.may_declare and (change := next(_declared_changes(reading, known, known_raters), None)):
+    if not upload.may_declare and (change := next(_declared_changes(reading, known, team_of), None)):
         raise ForbiddenError(
             f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
             "them, or set that first."
@@ -175,7 +176,7 @@ def _has_been_revised(database: Database, project_id: int, earlier: Import) -> b
 
 
 def _declared_changes(
-    reading: Reading, known: Mapping[str, questions.Question], known_raters: list[str]
+    reading: Reading, known: Mapping[str, questions.Question], team_of: Mapping[str, str | None]
 ) -> Iterator[str]:
     """Yield each role or declaration that the files would set, in words that follow "would"."""
     for name, role in reading.roles.items():
@@ -183,8 +184,11 @@ def _declared_changes(
     for name, details in reading.rater_details.items():
         if "role" in details:
             yield f'mark the rater "{name}" as {details["role"]}'
+    for name, team in reading.teams.items():
+        if team_of.get(name) not in (None, team):
+            yield f'move the rater "{name}" to the team "{team}"'
     tasks = (task for export in reading.annotations for task in export.tasks)
-    if GOLD_RATER not in known_raters and any(annotation.gold for task in tasks for annotation in task.annotations):
+    if GOLD_RATER not in team_of and any(annotation.gold for task in tasks for annotation in task.annotations):
         yield f'mark the rater "{GOLD_RATER}" as gold'
     for name in reading.declarations:
         yield f'declare the scale of the question "{name}"'

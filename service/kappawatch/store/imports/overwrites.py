@@ -13,16 +13,19 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from kappawatch.domain.attributes import SEPARATOR, Attributes
 from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.journal import overwrites
 from kappawatch.store.db.tables.labeling import items, questions, raters
 from kappawatch.store.imports import journal
+from kappawatch.store.labels import item_attributes
 
 OverwriteKind = Literal[
-    "declaration", "role", "display_name", "url", "text", "tool_question", "config_history", "task", "annotation"
-]
+    "declaration", "role", "display_name", "team", "url", "text", "attribute",
+    "tool_question", "config_history", "task", "annotation",
+]  # fmt: skip
 Subject = tuple[OverwriteKind, str]  # with the name of its question, rater, item, task or annotation
 
 
@@ -58,22 +61,23 @@ def read(connection: Connection, project_id: int, subjects: Collection[Subject])
 
     its_items = rows(_ITEMS, "url", "text")
     its_questions = rows(_QUESTIONS, "declaration")
-    its_raters = rows(_RATERS, "role", "display_name")
-    held: dict[Subject, SubjectValue] = {}
+    its_raters = rows(_RATERS, "role", "display_name", "team")
+    held = _read_attributes(connection, project_id, [name for kind, name in subjects if kind == "attribute"])
     for kind, name in subjects:
         if kind in ("url", "text"):
             held[kind, name] = SubjectValue(getattr(its_items.get(name), kind, None))
         elif kind == "declaration" and (question := its_questions.get(name)):
             value = {"declaration": question.declaration, "unsupported": question.unsupported}
             held[kind, name] = SubjectValue(value, question_id=question.id)
-        elif kind in ("role", "display_name") and (rater := its_raters.get(name)):
+        elif kind in ("role", "display_name", "team") and (rater := its_raters.get(name)):
             held[kind, name] = SubjectValue(getattr(rater, kind), rater_id=rater.id)
     return held
 
 
 def restore(connection: Connection, project_id: int, values: Mapping[Subject, Any]) -> None:
     """Write back what `read` gave. Other kinds of subject are left to `tool_journal`."""
-    tables = {"url": items, "text": items, "declaration": questions, "role": raters, "display_name": raters}
+    tables = {"url": items, "text": items, "declaration": questions}
+    tables |= dict.fromkeys(("role", "display_name", "team"), raters)
     for kind, table in tables.items():
         rows = [
             {"named": name, **(value if kind == "declaration" else {kind: value})}
@@ -83,6 +87,42 @@ def restore(connection: Connection, project_id: int, values: Mapping[Subject, An
         if rows:
             named = table.c.project_id == project_id, table.c.name == bindparam("named")
             connection.execute(update(table).where(*named), rows)
+    _restore_attributes(
+        connection, project_id, {name: old for (kind, name), old in values.items() if kind == "attribute"}
+    )
+
+
+def of_attributes(by_item: Iterable[tuple[str, Attributes]]) -> set[Subject]:
+    """Return the subjects that are written for items with these names and attributes."""
+    return {("attribute", f"{attribute}{SEPARATOR}{item}") for item, own in by_item for attribute in own}
+
+
+def _locate_attributes(
+    connection: Connection, project_id: int, names: Iterable[str]
+) -> dict[str, tuple[int | None, str]]:
+    """Return the item's id, if it exists, and the attribute for each name of a subject from `of_attributes`."""
+    parts = {name: name.split(SEPARATOR, 1) for name in names}
+    item_ids = {
+        row.name: row.id for row in _ITEMS(connection, (item for _, item in parts.values()), project=project_id)
+    }
+    return {name: (item_ids.get(item), attribute) for name, (attribute, item) in parts.items()}
+
+
+def _read_attributes(connection: Connection, project_id: int, names: list[str]) -> dict[Subject, SubjectValue]:
+    places = _locate_attributes(connection, project_id, names)
+    stored = item_attributes.of_items(connection, (item_id for item_id, _ in places.values() if item_id))
+    return {
+        ("attribute", name): SubjectValue(stored.get(item_id or 0, {}).get(attribute))
+        for name, (item_id, attribute) in places.items()
+    }
+
+
+def _restore_attributes(connection: Connection, project_id: int, values: Mapping[str, str | None]) -> None:
+    by_item: dict[int, dict[str, str | None]] = defaultdict(dict)
+    for name, (item_id, attribute) in _locate_attributes(connection, project_id, values).items():
+        if item_id is not None:
+            by_item[item_id][attribute] = values[name]
+    item_attributes.write(connection, project_id, by_item)
 
 
 def of_items(described: Iterable[tuple[str, ItemDetails]]) -> set[Subject]:

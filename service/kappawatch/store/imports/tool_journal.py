@@ -36,6 +36,7 @@ def writing(connection: Connection, project_id: int, changes: Changes) -> Iterat
     """Record that the block stores these changes, whether they come from an import or from the tool itself."""
     described = ((task.name, ItemDetails(task.url, task.text)) for task in changes.tasks if task.annotations)
     subjects = overwrites.of_items(described)
+    subjects |= overwrites.of_attributes((task.name, task.attributes) for task in changes.tasks if task.attributes)
     subjects.update(("task", task.name) for task in changes.tasks)
     subjects.update(_subject(each) for task in changes.tasks for each in task.annotations)
     subjects.update(("tool_question", name) for name in changes.questions)

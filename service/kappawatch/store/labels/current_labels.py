@@ -13,6 +13,7 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import check_value
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, items, labels, questions, raters, spellings
+from kappawatch.store.labels import item_attributes
 from kappawatch.store.projects.questions import Question
 
 
@@ -29,6 +30,7 @@ class Label(BaseModel):
     unscored: str | None = Field(description="Why the value cannot be scored, if it cannot.")
     item_url: str | None
     item_text: str | None
+    item_attributes: dict[str, str] = {}
     role: EffectiveRole = Field(description="Its rater's, or `excluded`.")
 
 
@@ -91,8 +93,11 @@ def page(
                 for column, part in zip(order, after[1:], strict=True)
             ]
             rest = rest.where(tuple_(*order) > tuple_(*place))
-        for row in connection.execute(rest):
-            found.append(((question.id, *(int(row._mapping[column]) for column in order)), label_of(row, question)))
+        rows = connection.execute(rest).all()
+        attributes = item_attributes.of_items(connection, (row.item_id for row in rows))
+        for row in rows:
+            cursor = question.id, *(int(row._mapping[column]) for column in order)
+            found.append((cursor, label_of(row, question, attributes.get(row.item_id))))
     return found
 
 
@@ -100,7 +105,9 @@ def history(connection: Connection, project_id: int, asked: Iterable[Question], 
     """Return every version of every label on one item, in the order of arrival."""
     by_id = {question.id: question for question in asked}
     query = _LABELS.where(items.c.project_id == project_id, items.c.name == item).order_by(labels.c.id)
-    return [label_of(row, by_id[row.question_id]) for row in connection.execute(query) if row.question_id in by_id]
+    rows = [row for row in connection.execute(query) if row.question_id in by_id]
+    attributes = item_attributes.of_items(connection, (row.item_id for row in rows))
+    return [label_of(row, by_id[row.question_id], attributes.get(row.item_id)) for row in rows]
 
 
 def matching(project_id: int, only: LabelFilter) -> Select[Any]:
@@ -119,7 +126,7 @@ def _conditions(project_id: int, only: LabelFilter) -> Iterator[ColumnElement[bo
         yield raters.c.name == only.rater
 
 
-def label_of(row: Row[Any], question: Question) -> Label:
+def label_of(row: Row[Any], question: Question, attributes: dict[str, str] | None = None) -> Label:
     """Return the label in a row of the query from `matching`."""
     value = json.loads(row.value or "null")
     return Label(
@@ -135,6 +142,7 @@ def label_of(row: Row[Any], question: Question) -> Label:
         unscored=None if value is None else why_unscored(question, value),
         item_url=row.url,
         item_text=row.text,
+        item_attributes=attributes or {},
         role="excluded" if row.excluded else row.role,
     )
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection, Result, Row
 
 from kappawatch.domain.clock import from_micros
 from kappawatch.store.db.tables.labeling import items, labels, spellings
-from kappawatch.store.labels import current_labels
+from kappawatch.store.labels import current_labels, item_attributes
 from kappawatch.store.labels.current_labels import LabelFilter
 from kappawatch.store.labels.versions import LabelKey
 from kappawatch.store.projects import raters
@@ -46,9 +46,21 @@ def rows(
 
     query = current_labels.matching(project_id, only).with_only_columns(*_READ)
     query = query.where(labels.c.question_id.in_(by_id)).order_by(labels.c.item_id, labels.c.id)
+    attributes: dict[int, dict[str, str]] = {}
+    has_attributes = bool(item_attributes.names(connection, project_id))
+
+    def with_attributes(found: Result[Any]) -> Iterator[Any]:
+        """Yield the rows, while `attributes` holds those of the items at hand."""
+        for part in found.partitions():
+            attributes.clear()
+            attributes.update(item_attributes.of_items(connection, (row.item_id for row in part)))
+            yield from part
+
     with connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as found:
         # Rows are unpacked, since reading their fields by name would take longer than all the rest.
-        for question_id, item_id, rater_id, adjudication, editor_id, *times, item, url, text, raw_value in found:
+        row: Any
+        for row in with_attributes(found) if has_attributes else found:
+            question_id, item_id, rater_id, adjudication, editor_id, *times, item, url, text, raw_value = row
             question = by_id[question_id]
             rater = rater_by_id[rater_id]
             editor = rater_by_id.get(editor_id)
@@ -74,6 +86,8 @@ def rows(
                 rater.role if rater.excluded else None,
                 question.unsupported,
                 unwritten_declarations.pop(question_id, None),
+                attributes.get(item_id),
+                rater.team,
             )
 
 

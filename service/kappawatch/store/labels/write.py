@@ -11,7 +11,7 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import ItemDetails, LabelEvent
 from kappawatch.store.imports import overwrites
-from kappawatch.store.labels import ids
+from kappawatch.store.labels import ids, item_attributes
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects, questions
@@ -69,6 +69,7 @@ def add_events(
     details = _item_details(events)
     with overwrites.writing(connection, project_id, overwrites.of_items(details.items())):
         ids.describe_items(connection, {item_ids[name]: own for name, own in details.items()})
+    touched = _write_attributes(connection, project_id, events, item_ids)
 
     editor_ids = ids.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
     arrival = to_micros(now)
@@ -89,9 +90,24 @@ def add_events(
 
     label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
     added = label_versions.add(incoming)
-    if touched := label_versions.save():
-        projects.raise_revision(connection, project_id, label_received_at=now, only_labels_of=touched)
+    if labeled := label_versions.save():
+        projects.raise_revision(connection, project_id, label_received_at=now, only_labels_of={*labeled, *touched})
+    elif touched:
+        projects.raise_revision(connection, project_id, only_labels_of=touched)
     return added
+
+
+def _write_attributes(
+    connection: Connection, project_id: int, events: Iterable[LabelEvent], item_ids: Mapping[str, int]
+) -> set[int]:
+    """Store the last value that the events give each attribute, and return the ids of the questions that it touches."""
+    by_item: dict[str, dict[str, str | None]] = {}
+    for event in events:
+        if event.item_attributes:
+            by_item.setdefault(event.item, {}).update(event.item_attributes)
+    with overwrites.writing(connection, project_id, overwrites.of_attributes(by_item.items())):
+        changed = item_attributes.write(connection, project_id, {item_ids[name]: own for name, own in by_item.items()})
+    return item_attributes.questions_of(connection, changed)
 
 
 def _raw_value_ids(

@@ -21,6 +21,7 @@ class Rater:
     display_name: str | None = None
     role: Role = "human"
     excluded: bool = False
+    team: str | None = None
 
     @property
     def shown(self) -> str:
@@ -28,8 +29,8 @@ class Rater:
         return self.display_name or self.name
 
 
-_IMPORTED: tuple[overwrites.OverwriteKind, ...] = ("role", "display_name")
-_RATERS = select(*raters.c["id", "name", "display_name", "role", "excluded"])
+_IMPORTED: tuple[overwrites.OverwriteKind, ...] = ("role", "display_name", "team")
+_RATERS = select(*raters.c["id", "name", "display_name", "role", "excluded", "team"])
 _BY_NAME = _RATERS.where(raters.c.project_id == bindparam("project"), raters.c.name == bindparam("name"))
 
 
@@ -60,7 +61,7 @@ def put(connection: Connection, project_id: int, name: str, *, readmit: bool = F
 
 
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:
-    """Set what `changes` names of `role`, `excluded` and `display_name`, and return the rater, who may be new."""
+    """Set what `changes` names of `role`, `excluded`, `display_name` and `team`, and return the rater, new or not."""
     projects.lock(connection, project_id)
     rater_id = ids.rater_ids(connection, project_id, [name]).get(name)
     if rater_id is None:

@@ -9,11 +9,11 @@ from sqlalchemy import Connection, select
 
 from kappawatch.domain.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task, ToolQuestion
 from kappawatch.domain.clock import to_micros
-from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.errors import ConflictError, TooLargeError
 from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.tables.sources import annotations, tasks
 from kappawatch.store.imports import tool_journal
-from kappawatch.store.labels import ids
+from kappawatch.store.labels import ids, item_attributes
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.write import ERASED_EDITOR
 from kappawatch.store.projects import projects, questions, raters
@@ -120,6 +120,7 @@ class _Writer:
         self._annotations = ToolRecords(connection, project_id, annotations, AnnotationRecord)
         self._known_items: dict[str, int | None] = {}  # by name, of those that were looked for; None if there is none
         self._new_items: set[int] = set()  # added here, so that they have no stored annotation or label
+        self._sliced_anew: set[int] = set()  # the items whose attributes changed
         self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
@@ -147,7 +148,8 @@ class _Writer:
         if rules_changed:
             count = len(changed_items) + _RESETTLED_AT_ONCE
             changed_items |= config_history.take_items(self._connection, self._project_id, "", count)
-        return self.settle(changed_items) if changed_items else set()
+        touched = self.settle(changed_items) if changed_items else set()
+        return touched | item_attributes.questions_of(self._connection, self._sliced_anew - self._new_items)
 
     def _find_or_add_task(self, task: Task) -> TaskRecord:
         if task.created_at:
@@ -188,9 +190,12 @@ class _Writer:
         item_ids = self._find_or_add_items([task.name for task, _ in with_records])
         answers = iter(_coded_answers(self._connection, self._known, incoming))
         details = {}
+        attributes = {}
         for task, task_record in with_records:
             if task_record.deleted_at is None and (task.url or task.text):
                 details[item_ids[task.name]] = ItemDetails(task.url, task.text)
+            if task_record.deleted_at is None and task.attributes:
+                attributes[item_ids[task.name]] = task.attributes
             # An older export knows of no rename, any more than a webhook does.
             exported = self._history.is_latest_export(task_record.origin, exported_after)
             for each in task.annotations:
@@ -212,6 +217,8 @@ class _Writer:
                 if each.rater and (record.rater_id is None or is_latest_whole):
                     record.rater_id = rater_ids[each.rater]
         self._describe(details)
+        with suppress(TooLargeError):  # a tool cannot correct what it sent, and its labels must not be lost
+            self._sliced_anew |= item_attributes.write(self._connection, self._project_id, attributes)
 
     def _merged(self, stored: list[Snapshot], new: Snapshot, *, exported: bool) -> list[Snapshot]:
         if returned := [self._known[name].id for name in self._history.returned_at if name in self._known]:

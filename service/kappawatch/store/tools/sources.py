@@ -35,6 +35,7 @@ class Source:
     full_due_at: datetime | None  # from then on a reconcile lists every task; None is at once
     tasks_read: int | None  # by the running or the last full listing
     tasks_total: int | None
+    attribute_fields: list[str] = field(default_factory=list)  # of a task, kept as its item's attributes
 
 
 _THIS = sources.c.project_id == bindparam("project"), sources.c.tool == bindparam("its_tool")

@@ -68,6 +68,7 @@ raters = Table(
     Column("excluded", Boolean, nullable=False, server_default="0"),
     Column("erased", Boolean, nullable=False, server_default="0"),  # and waiting for their rows to be removed
     Column("imported_by", Integer),  # as for a question
+    Column("team", Text),
     UniqueConstraint("project_id", "name"),
     sqlite_autoincrement=True,
 )
@@ -90,6 +91,25 @@ items = Table(
     Column("url", Text),
     Column("text", Text),
     UniqueConstraint("project_id", "name"),
+)
+
+attributes = Table(
+    "attributes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    belongs_to("projects"),
+    Column("name", Text, nullable=False),
+    UniqueConstraint("project_id", "name"),
+)
+
+item_attributes = Table(
+    "item_attributes",
+    metadata,
+    belongs_to("items", primary_key=True),
+    belongs_to("attributes", primary_key=True),
+    Column("value", Text, nullable=False),
+    Index(None, "attribute_id", "value", "item_id"),  # holds each slice's items together
+    sqlite_with_rowid=False,
 )
 
 # The raw values: each value of a question as it was sent.

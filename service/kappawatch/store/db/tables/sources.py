@@ -30,6 +30,7 @@ sources = Table(
     Column("full_due_at", Timestamp),
     Column("tasks_read", BigInteger),
     Column("tasks_total", BigInteger),
+    Column("attribute_fields", JSON, nullable=False, server_default="[]"),
     UniqueConstraint("project_id", "tool"),
     sqlite_autoincrement=True,
 )
