@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
-from kappawatch.domain.declaration import Categories, ScaleName, Weights
+from kappawatch.domain.declaration import Categories, MinIou, ScaleName, Weights
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, PastTime, TeamName, Text
 from kappawatch.domain.policy import Overrides
@@ -39,6 +39,11 @@ class QuestionChanges(Overrides):
         default=None,
         description="Credit for near misses; quadratic on ordered scales unless set. A matrix follows `categories` and "
         "holds agreement weights (1 on the diagonal) or disagreement weights (0 on the diagonal).",
+    )
+    min_iou: MinIou | None = Field(
+        default=None,
+        description="For spans and boxes: the least overlap (intersection over union) at which two regions match. It "
+        "is 0.5 unless set, and 1 asks for exact boundaries.",
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from kappawatch.domain.declaration import Declaration, ScaleName, Weights
+from kappawatch.domain.declaration import Declaration, MinIou, ScaleName, Weights
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, Role
 from kappawatch.domain.fields import Name, TeamName, cause_of
@@ -29,6 +29,7 @@ class QuestionRules(BaseModel):
     scale: ScaleName | None = None
     categories: list[CheckedScalar] | None = None
     weights: Weights | None = None
+    min_iou: MinIou | None = None
     blank: Blank | None = None
     missing: list[CheckedScalar] = []
 
@@ -125,8 +126,11 @@ class Context:
             declared["scale"] = options.scale
         if rules.scale is None and options.categories:
             declared["categories"] = [name.strip() for name in options.categories.split(",")]
-        declared |= rules.model_dump(include={"scale", "categories", "weights"}, exclude_none=True)
+        declared |= rules.model_dump(include={"scale", "categories", "weights", "min_iou"}, exclude_none=True)
         try:
-            return before.with_changes(declared)
+            after = before.with_changes(declared)
+            if options.min_iou and rules.min_iou is None and after.may_have_regions:
+                return after.with_changes({"min_iou": options.min_iou})
+            return after
         except ValidationError as error:
             raise InvalidInputError(f'Question "{question}": {first_problem(error)}') from None

@@ -160,12 +160,13 @@ class Contents:
         """Return the questions that the upload declares, even if it only repeats what the project has."""
         options, context = self.upload.options, Context(self.upload.options, self.upload.codebook)
         declared = {*self.reading.declarations, *self.reading.unsupported}
-        if not (options.scale or options.categories or self.upload.codebook.questions):
+        by_flags = options.scale or options.categories or options.min_iou
+        if not (by_flags or self.upload.codebook.questions):
             return declared
         asked = {event.question for event in self._events}.union(*(each.questions for each in self.reading.annotations))
         for name in asked:
             rules = context.rules(name)
-            if options.scale or options.categories or rules.scale or rules.categories or rules.weights:
+            if by_flags or rules.scale or rules.categories or rules.weights or rules.min_iou:
                 declared.add(name)
         return declared
 
