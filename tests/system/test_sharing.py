@@ -11,6 +11,7 @@ from kappawatch.domain import clock
 from kappawatch.jobs import registry
 from kappawatch.jobs.dispatcher import Dispatcher
 from kappawatch.scoring import publishing
+from kappawatch.store.labels import sizes
 from kappawatch.store.projects import projects
 from tests.support.load import POOR
 from tests.support.receivers import Receiver, Reply
@@ -37,16 +38,17 @@ def test_with_a_thousand_idle_projects_a_tick_is_one_query(service, project, run
 
 
 @pytest.mark.both_databases
-def test_a_small_project_stays_fresh_while_a_huge_one_is_recomputed(service, runtime, monkeypatch):
-    """Huge means that its recompute lasts until the test ends it."""
-    huge, small = service.create_project("huge"), service.create_project("small")
-    computing, ended, prepare = threading.Event(), threading.Event(), publishing.prepare
+def test_a_small_project_stays_fresh_while_huge_new_ones_take_every_thread(service, runtime, monkeypatch):
+    """Huge means that it has more labels than a small one, and that its recompute lasts until the test ends it."""
+    huge = [service.create_project(f"huge-{number}") for number in range(registry.JOBS["recompute"].threads)]
+    small = service.create_project("small")
+    computing, ended, prepare = [], threading.Event(), publishing.prepare
 
-    def endless_the_first_time(*arguments):
-        if not computing.is_set():
-            computing.set()
+    def endless_if_huge(connection, project, *arguments):
+        if project.slug != "small":
+            computing.append(project.slug)
             ended.wait()
-        return prepare(*arguments)
+        return prepare(connection, project, *arguments)
 
     def schedule_until(condition):
         def tick():
@@ -56,20 +58,22 @@ def test_a_small_project_stays_fresh_while_a_huge_one_is_recomputed(service, run
 
         wait_for(tick)
 
-    monkeypatch.setattr(publishing, "prepare", endless_the_first_time)
+    monkeypatch.setattr(publishing, "prepare", endless_if_huge)
+    monkeypatch.setattr(sizes, "SMALL", 10)
     dispatcher = Dispatcher(runtime)
     try:
-        service.post_labels(huge, POOR)
-        schedule_until(computing.is_set)
+        for project in huge:
+            service.post_labels(project, [(item, "ana", ["a", "b"]) for item in range(11)])
+        schedule_until(lambda: len(computing) == len(huge))
         for item in range(5):
-            for project in (huge, small):
+            for project in (huge[0], small):
                 service.post_labels(project, [(item, "ana", "a"), (item, "ben", "a")])
             schedule_until(lambda: is_fresh(service, small))
         assert service.ok("GET", f"{small}/scores")["n_labels"] == 10
-        assert service.ok("GET", huge)["computed_at"] is None
+        assert service.ok("GET", huge[0])["computed_at"] is None
     finally:
         ended.set()
-    schedule_until(lambda: is_fresh(service, huge))
+    schedule_until(lambda: all(is_fresh(service, project) for project in huge))
     dispatcher.stop()
 
 
@@ -88,12 +92,12 @@ def test_celery_workers_share_the_projects_and_hanging_channels_hold_up_nothing(
         service.post_labels(project, POOR)
         wait_for(lambda: service.all(f"{channel}/deliveries", state="delivered"))
 
-    # More recomputes than one worker has threads for, each of which lasts for as long as its row is locked.
-    huge = [service.create_project(f"huge-{number}") for number in range(registry.JOBS["recompute"].threads + 1)]
+    # As many recomputes as both workers have threads for, each of which lasts for as long as its row is locked.
+    huge = [service.create_project(f"huge-{number}") for number in range(2 * registry.JOBS["recompute"].threads)]
     with psycopg.connect(database_url) as holder:
         holder.execute("SELECT FROM recomputes FOR UPDATE")
         for project in huge:
-            service.post_labels(project, POOR)
+            service.post_labels(project, [(item, "ana", ["a", "b"]) for item in range(sizes.SMALL + 1)])
         held_up = "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid)) AND NOT granted"
         wait_for(lambda: holder.execute(held_up).fetchone() == (len(huge),))
         a_new_project_is_scored_and_told()

@@ -18,33 +18,39 @@ _Key = tuple[str, int]
 
 
 class Dispatcher:
-    """Two pools of threads for each kind of job.
+    """Three pools of threads for each kind of job: for small, ordinary and slow runs.
 
-    A project, channel or source whose last run was slow goes to the second, so that huge projects and dead channels
-    wait only for each other.
+    A project, channel or source is slow once a run has been, so that huge projects and dead channels wait only for each
+    other. Nobody knows that of a new project, so small ones are kept apart by their size.
     """
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._quick = {name: ThreadPoolExecutor(job.threads) for name, job in registry.JOBS.items()}
+        self._small = {name: ThreadPoolExecutor(job.threads) for name, job in registry.JOBS.items()}
+        self._ordinary = {name: ThreadPoolExecutor(job.threads) for name, job in registry.JOBS.items()}
         self._slow = {name: ThreadPoolExecutor(job.slow_threads) for name, job in registry.JOBS.items()}
         self._lock = threading.Lock()
         self._unfinished: dict[_Key, Future[None]] = {}
         self._slow_at: dict[_Key, float] = {}
 
     def submit(self, name: str, number: int) -> None:
-        """Queue a job and return at once. A job that is already waiting or running here is not added again."""
+        """Queue a job without waiting for it. A job that is already waiting or running here is not added again."""
         key = name, number
+        if key in self._unfinished:
+            return
+        pool = self._pools_for(key)[name]  # outside the lock, since it may ask the database
         with self._lock:
-            if key in self._unfinished:
-                return
-            was_slow = key in self._slow_at and time.monotonic() - self._slow_at[key] < _REMEMBERED_SECONDS
-            pools = self._slow if was_slow else self._quick
-            self._unfinished[key] = pools[name].submit(self._run, key)
+            if key not in self._unfinished:
+                self._unfinished[key] = pool.submit(self._run, key)
+
+    def _pools_for(self, key: _Key) -> dict[str, ThreadPoolExecutor]:
+        if key in self._slow_at and time.monotonic() - self._slow_at[key] < _REMEMBERED_SECONDS:
+            return self._slow
+        return self._small if registry.is_small(self._runtime, *key) else self._ordinary
 
     def stop(self) -> None:
         """Cancel waiting jobs and give running ones a moment, so that a restart repeats no notification."""
-        for pool in (*self._quick.values(), *self._slow.values()):
+        for pool in (*self._small.values(), *self._ordinary.values(), *self._slow.values()):
             pool.shutdown(wait=False, cancel_futures=True)
         with self._lock:
             running = [future for future in self._unfinished.values() if not future.cancelled()]

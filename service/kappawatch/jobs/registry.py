@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Select, literal, union_all
+from sqlalchemy import Connection, Select, literal, union_all
 
 from kappawatch.alerting import lifecycle
 from kappawatch.domain import clock
@@ -19,6 +19,7 @@ from kappawatch.notify import delivery
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, deliveries, schedule
 from kappawatch.store.db.database import UNAVAILABLE
+from kappawatch.store.labels import sizes
 from kappawatch.store.projects import erasure, project_deletion, question_deletion
 from kappawatch.store.results import recomputes
 from kappawatch.store.tools import config_history, sources
@@ -31,13 +32,14 @@ class Job(NamedTuple):
     run: Callable[[Runtime, int], object]  # checks again that there is, since it may be called twice
     threads: int  # for the runs that are expected to be quick
     slow_threads: int  # for those that have lately been slow
+    is_small: Callable[[Connection, int], bool] | None = None  # those runs get as many `threads` of their own
 
 
 JOBS = {
     "backlog": Job(sources.with_backlog, webhooks.catch_up, threads=2, slow_threads=2),
     "erase": Job(erasure.due, removal.finish_erasing, threads=1, slow_threads=1),
     "resettle": Job(config_history.to_resettle, resettling.run, threads=1, slow_threads=1),
-    "recompute": Job(recomputes.due, recompute.recompute, threads=3, slow_threads=1),
+    "recompute": Job(recomputes.due, recompute.recompute, threads=3, slow_threads=1, is_small=sizes.is_small),
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),
@@ -73,6 +75,18 @@ class Ticker:
         except UNAVAILABLE as error:
             logger.error("The database is unavailable: %s", getattr(error, "orig", error))
             return []
+
+
+def is_small(runtime: Runtime, name: str, number: int) -> bool:
+    """Return whether a job is known to have little to do."""
+    check = JOBS[name].is_small
+    if check is None:
+        return False
+    try:
+        with runtime.database.read() as connection:
+            return check(connection, number)
+    except UNAVAILABLE:
+        return False  # the job will meet the same error, and log it
 
 
 def run(runtime: Runtime, name: str, number: int) -> None:
