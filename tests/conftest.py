@@ -43,6 +43,7 @@ def own_settings(monkeypatch, tmp_path):
         monkeypatch.delenv(f"KAPPAWATCH_{name.upper()}", raising=False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # each command would compile the whole source
     monkeypatch.setenv("KAPPAWATCH_DATA_FOLDER", str(tmp_path / "data"))
+    monkeypatch.setenv("KAPPAWATCH_MAX_LAG_SECONDS", "0")  # or a busy machine would decide which scores may lag
 
 
 @pytest.fixture(scope="session")

@@ -75,7 +75,7 @@ def _most_urgent_first(alert: Alert) -> tuple[bool, bool, int]:
 
 def shown_of(freshness: Freshness) -> tuple[object, ...]:
     """Return the part of a freshness that pages show. The lag changes all the time, and would change each ETag."""
-    return freshness.computed_at, freshness.stale, freshness.overdue
+    return freshness.recomputed_at, freshness.has_news, freshness.lagging, freshness.overdue
 
 
 def etag_of(state: object) -> str:

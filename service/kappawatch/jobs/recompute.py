@@ -40,7 +40,7 @@ def recompute(runtime: Runtime, project_id: int) -> None:
                 return
             _publish(connection, project, part, coverage, public_url, now)
             if is_last:  # until then the project stays stale
-                recomputes.finish(connection, project_id, project.revision, now)
+                recomputes.finish(connection, project_id, project.revision, {}, now)
 
 
 def _publish(

@@ -58,7 +58,7 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     """Return a question's changed rows. This is where most of its lazy measurements are made."""
     everything = verdicts["all"]
     question = everything.source.question
-    stored = lists.load(connection, question.id)
+    stored = lists.load(connection, question.id, list(verdicts))
     publication = Publication(question.id, {window: stored.pop((window, "flags")) for window in verdicts})
     models: dict[tuple[Window, ListName], Iterable[BaseModel]] = {}
     # numpy lets go of Python's lock, so a second thread can take half of the work.

@@ -94,7 +94,7 @@ def scores(
     """Return the published scores with their freshness. Before the first recompute they are those of no labels."""
     found = [] if question and question.unsupported else rows(connection, question, Scores, window)
     published = found[0] if found else _of_no_labels(connection, project, question, window)
-    freshness = recomputes.freshness(connection, project.id, now)
+    freshness = recomputes.freshness(connection, project.id, now).of(question.id if question else None, window)
     return published.model_copy(
         update={
             "computed_at": freshness.computed_at if found else None,

@@ -1,9 +1,9 @@
 """Past scores of the project, its categories, raters and models."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise, product
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, func, select
 
@@ -37,12 +37,13 @@ class Point(NamedTuple):
     body: str
 
 
-def record(connection: Connection, question_id: int, points: Iterable[Point], now: datetime) -> None:
-    """Store a publication's points, in place of any others in the same period of `PERIODS`."""
+def record(connection: Connection, question_id: int, points: Sequence[Point], now: datetime) -> None:
+    """Store a publication's points, in place of any others of their windows in the same period of `PERIODS`."""
+    in_their_windows = history.c.window.in_({point.window for point in points})
     for kind, period in PERIODS.items():
         period_start = now - (now - from_micros(0)) % period
         of_kind = history.c.question_id == question_id, history.c.kind == kind
-        connection.execute(delete(history).where(*of_kind, history.c.computed_at >= period_start))
+        connection.execute(delete(history).where(*of_kind, history.c.computed_at >= period_start, in_their_windows))
     rows = [(question_id, to_micros(now), *point) for point in points]
     insert_many(connection, history, ("question_id", "computed_at", *Point._fields), rows)
 
@@ -51,8 +52,8 @@ def thin(database: Database, now: datetime) -> None:
     """Delete old points by `THINNING`. Whole publications go, so that the points that stay remain comparable."""
     with database.read() as connection:
         question_ids = list(connection.scalars(select(questions.c.id)))
-    for question_id, kind in product(question_ids, PERIODS):
-        of_kind = history.c.question_id == question_id, history.c.kind == kind
+    for question_id, kind, window in product(question_ids, PERIODS, get_args(Window)):
+        of_kind = history.c.question_id == question_id, history.c.kind == kind, history.c.window == window
         with database.read() as connection:
             times = sorted(connection.scalars(select(history.c.computed_at).where(*of_kind).distinct()))
         # By ranges: given a list of times and one of ids, SQLite looks up every combination, while writers wait.

@@ -78,12 +78,16 @@ class ListEdit:
         insert_many(connection, results, ("question_id", "window", "list", "position", *_COLUMNS), rows)
 
 
-def load(connection: Connection, question_id: int) -> dict[tuple[Window, ListName], StoredList]:
-    """Return every list that a question can have, by window and name."""
-    keys = product(get_args(Window), get_args(ListName))
+def load(
+    connection: Connection, question_id: int, windows: Sequence[Window]
+) -> dict[tuple[Window, ListName], StoredList]:
+    """Return every list that a question can have in these windows, by window and name."""
+    keys = product(windows, get_args(ListName))
     found = {(window, name): StoredList(question_id, window, name, {}) for window, name in keys}
     query = select(*results.c["window", "list", "position"], *results.c[_COLUMNS])
-    for row in connection.execute(query.where(results.c.question_id == question_id)).all():
+    for row in connection.execute(
+        query.where(results.c.question_id == question_id, results.c.window.in_(windows))
+    ).all():
         found[row[:2]].rows[row[2]] = row[3:]
     return found
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, Select, func, or_, select, update
 
 from kappawatch.domain import clock
+from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import NotFoundError
+from kappawatch.domain.policy import Window
 from kappawatch.store.db.tables.labeling import imports, projects
 from kappawatch.store.db.tables.scoring import recomputes, schedule
 from kappawatch.store.projects.faults import import_is_running
@@ -16,6 +18,7 @@ from kappawatch.store.projects.projects import raise_revision
 
 VERSION = version("kappawatch")
 _IS_BEHIND = projects.c.revision > recomputes.c.revision
+_IS_STALE = _IS_BEHIND | recomputes.c.lagging.is_not(None)
 _FIRST_WAIT = timedelta(seconds=5)
 _LONGEST_WAIT = timedelta(minutes=15)
 # Results are overdue after this long, plus so many times the schedule's period and the project's last recompute.
@@ -23,6 +26,8 @@ _GRACE, _ROUNDS = timedelta(minutes=1), 3
 
 
 class Freshness(NamedTuple):
+    """How up to date all of a project's results are. `of` gives the same for one question and window."""
+
     computed_at: datetime | None
     stale: bool
     importing: bool
@@ -32,6 +37,15 @@ class Freshness(NamedTuple):
     lag: timedelta  # how long the oldest change that is not in the results has waited, at most
     seconds: float | None  # that the last recompute took
     publications: int  # transactions that have published
+    recomputed_at: datetime | None  # when the last recompute read the labels
+    has_news: bool  # labels or settings have changed since then
+    lagging: Mapping[int, datetime]  # by question id: the earlier time of its results over all labels
+
+    def of(self, question_id: int | None, window: Window) -> "Freshness":
+        """Return how up to date one question's results are in one window."""
+        if window == "all" and question_id in self.lagging:
+            return self._replace(computed_at=self.lagging[question_id], stale=True)
+        return self._replace(computed_at=self.recomputed_at, stale=self.has_news)
 
 
 class ScoredInputs(NamedTuple):
@@ -48,7 +62,7 @@ def due(now: datetime) -> Select[int]:
         select(recomputes.c.project_id)
         .join(projects)
         .where(
-            or_(_IS_BEHIND, by_another_version),
+            or_(_IS_STALE, by_another_version),
             or_(recomputes.c.retry_at.is_(None), recomputes.c.retry_at <= now),
             ~import_is_running(projects.c.id, now),
         )
@@ -67,7 +81,7 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
     """Return how up to date the results are by project id, of one project or with None of all."""
     last_import = select(func.max(imports.c.heartbeat_at)).where(imports.c.project_id == projects.c.id)
     query = select(
-        *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts", "publications"],
+        *recomputes.c["project_id", "revision", "computed_at", "seconds", "attempts", "publications", "lagging"],
         *projects.c["created_at", "stale_since"],
         _IS_BEHIND.label("behind"),
         import_is_running(projects.c.id, now).label("importing"),
@@ -79,7 +93,9 @@ def freshness_by_project(connection: Connection, only: int | None, now: datetime
 
 
 def _freshness(row: Row[*tuple[Any, ...]], now: datetime) -> Freshness:
-    stale = bool(row.behind or row.importing)
+    lagging = {int(question_id): from_micros(time) for question_id, time in (row.lagging or {}).items()}
+    has_news = bool(row.behind or row.importing)
+    stale = has_news or bool(lagging)
     lag = timedelta(0)
     if stale:
         # A busy project is stale all the time, but what is missing is never older than its last read.
@@ -89,9 +105,19 @@ def _freshness(row: Row[*tuple[Any, ...]], now: datetime) -> Freshness:
     allowed = _GRACE + _ROUNDS * timedelta(seconds=row.tick_seconds or 0)
     stopped = now - (row.ticked_at or row.created_at) > allowed
     overdue = stopped or waited > allowed + _ROUNDS * timedelta(seconds=row.seconds or 0)
-    importing = bool(row.importing)
     return Freshness(
-        row.computed_at, stale, importing, row.attempts, row.revision, overdue, lag, row.seconds, row.publications
+        computed_at=min(lagging.values(), default=row.computed_at),
+        stale=stale,
+        importing=bool(row.importing),
+        attempts=row.attempts,
+        revision=row.revision,
+        overdue=overdue,
+        lag=lag,
+        seconds=row.seconds,
+        publications=row.publications,
+        recomputed_at=row.computed_at,
+        has_news=has_news,
+        lagging=lagging,
     )
 
 
@@ -101,11 +127,11 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
     The attempt counts as failed until `finish`, so that even a project that kills its worker waits longer each time.
     """
     this = recomputes.c.project_id == project_id
-    found = connection.execute(due(now).where(this).with_only_columns(recomputes.c.attempts, _IS_BEHIND)).first()
+    found = connection.execute(due(now).where(this).with_only_columns(recomputes.c.attempts, _IS_STALE)).first()
     if found is None:
         return False
-    attempts, is_behind = found
-    if not is_behind:  # another version's results, which count as stale from now on
+    attempts, is_stale = found
+    if not is_stale:  # another version's results, which count as stale from now on
         raise_revision(connection, project_id)
     wait = min(_FIRST_WAIT * 2 ** min(attempts, 20), _LONGEST_WAIT)
     connection.execute(update(recomputes).where(this).values(attempts=attempts + 1, retry_at=now + wait))
@@ -127,12 +153,15 @@ def start_publishing(
     return bool(connection.execute(unchanged.values(publications=publications + 1, inputs=inputs)).rowcount)
 
 
-def finish(connection: Connection, project_id: int, revision: int, now: datetime) -> None:
+def finish(
+    connection: Connection, project_id: int, revision: int, lagging: Mapping[int, datetime], now: datetime
+) -> None:
     """Record a recompute's end, in the transaction that publishes the last of its results."""
     this = update(recomputes).where(recomputes.c.project_id == project_id)
     seconds = max(0, (clock.now() - now).total_seconds())
     published = this.values(revision=revision, version=VERSION, computed_at=now, seconds=seconds)
-    connection.execute(published.values(attempts=0, retry_at=None))
+    times = {question_id: to_micros(time) for question_id, time in lagging.items()}
+    connection.execute(published.values(attempts=0, retry_at=None, lagging=times or None))
 
 
 def scored_inputs(connection: Connection, project_id: int) -> dict[int, ScoredInputs]:

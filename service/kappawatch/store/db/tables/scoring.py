@@ -17,6 +17,8 @@ recomputes = Table(
     Column("publications", BigInteger, nullable=False, server_default="0"),  # transactions that have published
     Column("version", Text),  # of the kappawatch that finished the last recompute
     Column("inputs", JSON, nullable=False, server_default="{}"),  # by question id: what its results were made from
+    # By question id: when its labels were last all read, where the last recompute scored only its recent window.
+    Column("lagging", JSON(none_as_null=True)),
 )
 
 # One row, made by the first tick.
