@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from kappawatch import stats
 from kappawatch.domain.declaration import Declaration, ScaleName
@@ -19,11 +20,13 @@ from kappawatch.scoring.kinds.measurements import (
     not_applicable,
 )
 from kappawatch.scoring.results import AnswerValue, WeightsName
-from kappawatch.stats.arrays import Bools, Floats, Ints
+from kappawatch.stats.arrays import Bools, Floats, Ints, owners
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import concatenate, float_or_none
 from kappawatch.stats.pairs import count_pairs
+
+MOST_LANDMARKS = 1_000  # a question with more categories has no landmark for each
 
 
 @dataclass(frozen=True)
@@ -166,6 +169,35 @@ class LabelSet(ABC):
         """Return for each two answers whether they count as a disagreement in a list of items."""
         different: Bools = answers != others
         return different
+
+    def differs_from_another(self) -> Bools:
+        """Return a mask of the labels that `differ` from some other label on their item."""
+        items = self.ratings.by_item(min_labels=1)
+        cell_of_label = owners(items.cell_count)
+        differs = np.zeros(len(items.cell_count), dtype=bool)
+        # Each answer meets the next on its item, then the one after, until it has found one that differs.
+        waiting = np.flatnonzero(items.n_cells[items.cell_item] > 1)
+        step = 1
+        while len(waiting):
+            item = items.cell_item[waiting]
+            first = items.cell_bounds[item]
+            other = first + (waiting - first + step) % items.n_cells[item]
+            differs[waiting] = self.differ(items.cell_category[waiting], items.cell_category[other])
+            step += 1
+            waiting = waiting[~differs[waiting] & (step < items.n_cells[item])]
+        mask = np.zeros(len(self), dtype=bool)
+        mask[items.label] = differs[cell_of_label]
+        return mask
+
+    def landmark_items(self) -> Ints:
+        """Return the codes of a few items whose answers give any other items the kind, categories and scale of all."""
+        names = self.categories.names
+        if not names or len(names) > MOST_LANDMARKS or not len(self.pairable_items):
+            return self.item[:1]
+        chosen = sparse.csc_array(self.categories.counts_by_item())
+        chosen.eliminate_zeros()
+        first_cells = chosen.indptr[:-1][np.diff(chosen.indptr) > 0]
+        return np.unique(self.pairable_items[chosen.indices[first_cells]])
 
     def majorities(self) -> stats.ItemDisagreement:
         """Return each labelled item's commonest answer, with its support."""

@@ -11,6 +11,7 @@ from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.policy import Overrides, Policy
+from kappawatch.scoring.labels.precedents import Excerpt
 from kappawatch.scoring.labels.question import QuestionLabels, build_labels
 from kappawatch.scoring.labels.rounds import END, Rounds
 from kappawatch.store.labels import label_arrays
@@ -23,7 +24,12 @@ Period = tuple[datetime | None, datetime | None]  # from, and before
 
 
 def load_labels(
-    connection: Connection, project: Project, question: Question | None, *, whole: bool = False
+    connection: Connection,
+    project: Project,
+    question: Question | None,
+    *,
+    whole: bool = False,
+    only: Excerpt | None = None,
 ) -> QuestionLabels:
     """Load a question's labels. Those of humans from before a marker that starts scoring come only in the `whole`."""
     if question is None or question.unsupported:
@@ -32,14 +38,30 @@ def load_labels(
     team = raters.of_project(connection, project.id)
     starts = [marker for marker in markers.of_project(connection, project.id) if marker.starts_scoring]
     start = starts[-1] if starts and not whole else None
-    arrays = label_arrays.load(connection, question.id, in_full=bool(start) or isinstance(policy.score_first, int))
-    n_edited = 0
+    in_full = bool(start) or isinstance(policy.score_first, int)
+    precedents = only.precedents if only else None
+    if only:
+        item_ids = [*only.item_ids, *only.precedents.witnesses]
+        arrays = label_arrays.load_items(
+            connection, question.id, item_ids, only.precedents.first_raw_values, in_full=in_full
+        )
+    else:
+        arrays = label_arrays.load(connection, question.id, in_full=in_full)
+    n_edited, is_second_round = 0, False
     if start:
         by_humans = np.isin(arrays.rater, [member.id for member in team if member.role == "human"])
-        arrays, n_edited = Rounds(arrays).during(by_humans, to_micros(start.at))
+        decided = precedents.is_second_round if precedents else None
+        arrays, n_edited, is_second_round = Rounds(arrays).during(by_humans, to_micros(start.at), is_second=decided)
     labels = build_labels(question, policy, team, arrays)
     n_questions = questions.count_scorable(connection, project.id)
-    return replace(labels, start=start, n_edited=n_edited, n_questions=n_questions)
+    return replace(
+        labels,
+        start=start,
+        n_edited=n_edited,
+        is_second_round=is_second_round,
+        n_questions=n_questions,
+        precedents=precedents,
+    )
 
 
 def load_periods(
@@ -58,7 +80,7 @@ def load_periods(
     for since, until in periods:
         start = to_micros(since) if since else 0
         end = to_micros(until) if until else END
-        own, n_edited = rounds.during(everyone, start, end)
+        own, n_edited, _ = rounds.during(everyone, start, end)
         yield replace(build_labels(question, policy, team, own), n_edited=n_edited, n_questions=n_questions)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from kappawatch.domain.policy import Policy
 from kappawatch.scoring.kinds import registry
 from kappawatch.scoring.kinds.base import LabelSet, QuestionKind, RawValues
 from kappawatch.scoring.labels import reviews
+from kappawatch.scoring.labels.precedents import Precedents
 from kappawatch.scoring.labels.rounds import END
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
 from kappawatch.stats.caching import cached_property
@@ -21,6 +23,7 @@ from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
 
 UNKNOWN_TIME = 0  # before any real one
+_FIRST_RAW_VALUES = 300
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,12 @@ class QuestionLabels:
     unscored: Counter[str]  # how many other labels there are, by why they do not fit
     n_adjudications: int
     n_corrections: int
+    first_raw_values: list[int]  # ids of the oldest few
     start: Marker | None = None  # human labels from before it have been left out
     n_edited: int = 0  # labels from before the start that have been corrected since, and are left out all the same
     n_questions: int = 1  # that the project scores, since each gives chance more tries
+    is_second_round: bool = False  # older labels that were sent again after the start are included
+    precedents: Precedents | None = None  # where these are only some of the question's items
 
     @property
     def n_items(self) -> int:
@@ -68,7 +74,19 @@ class QuestionLabels:
     @cached_property
     def rulings(self) -> Bools:
         """A mask of the labels that a reviewer added as ground truth. They are gold, and nobody's opinion."""
-        return reviews.rulings(self.all, self.time, self.by_role("human"), self.authored_gold)
+        found = reviews.rulings(self.all, self.time, self.by_role("human"), self.authored_gold)
+        if self.precedents is None or not self.authored_gold.any():
+            return found
+        found &= self.time > self.precedents.last_time
+        known = set(self.precedents.rulings)
+        starred = np.flatnonzero(self.authored_gold)
+        found[starred] |= np.array([place in known for place in self.places_of(starred)])
+        return found
+
+    def places_of(self, labels: Ints) -> list[tuple[int, int]]:
+        """Return the ids of the item and the rater of the labels with these indices."""
+        item_ids = self.item_ids[self.all.item[labels]].tolist()
+        return [(item_id, self.raters[code].id) for item_id, code in zip(item_ids, self.all.rater[labels], strict=True)]
 
     @property
     def votes(self) -> Bools:
@@ -124,6 +142,7 @@ def build_labels(question: Question, policy: Policy, team: list[Rater], arrays: 
         unscored=unscored,
         n_adjudications=arrays.n_adjudications,
         n_corrections=arrays.n_corrections,
+        first_raw_values=list(islice(arrays.values, _FIRST_RAW_VALUES)),
     )
 
 

@@ -5,6 +5,7 @@ scored on items that were picked by whether the raters agreed.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,12 @@ _KEPT = 0.2
 _REDONE = 0.9
 
 
+class Round(NamedTuple):
+    labels: LabelArrays
+    n_edited: int  # older labels that were edited in the period, and are left out
+    is_second: bool  # whether older labels that were sent again are included
+
+
 class Rounds:
     """Takes labels that were loaded in full, and puts their versions in order once for any number of periods."""
 
@@ -26,11 +33,11 @@ class Rounds:
         self._first = labels.time.copy()
         np.minimum.at(self._first, self._owner, self._time)
 
-    def during(self, applies: Bools, since: int, until: int = END) -> tuple[LabelArrays, int]:
+    def during(self, applies: Bools, since: int, until: int = END, *, is_second: bool | None = None) -> Round:
         """Return the labels first made between `since` and `until`, with the values that they had at `until`.
 
-        Older labels that were sent again are included only if they look like a second round. Labels outside the
-        `applies` mask are always kept. Also return how many edited older labels were left out.
+        Older labels that were sent again are included only if they look like a second round. `is_second` says
+        whether they do, where these are only some of the labels. Labels outside the `applies` mask are always kept.
         """
         labels, owner, time, first = self._labels, self._owner, self._time, self._first
         before = self._value_at(since)
@@ -43,12 +50,13 @@ class Rounds:
         seen_before = np.bincount(owner[time < since], minlength=len(first)) > 0
         n_redone = int(redone.sum())
         n_kept = int(np.sum(redone & seen_before & (before == after)))
-        is_round = n_kept >= _KEPT * n_redone or n_redone >= _REDONE * older.sum()
+        if is_second is None:
+            is_second = bool(n_kept >= _KEPT * n_redone or n_redone >= _REDONE * older.sum())
         made = ~older & (touched | ((first >= since) & (first < until)))
-        in_period = made | redone if is_round else made
+        in_period = made | redone if is_second else made
         kept = ~applies | (in_period & (after >= 0))
-        n_left_out = 0 if is_round else n_redone
-        return replace(labels, raw_value=after).where(kept), n_left_out
+        n_left_out = 0 if is_second else n_redone
+        return Round(replace(labels, raw_value=after).where(kept), n_left_out, is_second)
 
     def _value_at(self, moment: int) -> Ints:
         """Return each label's raw value just before this moment, or -1 where it was retracted."""

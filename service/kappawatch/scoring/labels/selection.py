@@ -8,6 +8,7 @@ import numpy as np
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.measurements import ClashingCodes
+from kappawatch.scoring.labels.precedents import Precedents
 from kappawatch.scoring.labels.question import UNKNOWN_TIME, QuestionLabels
 from kappawatch.scoring.messages import project as messages
 from kappawatch.scoring.messages import reasons
@@ -40,6 +41,7 @@ class ScoredLabels:
     pairable: LabelSet  # the same, narrowed to the answers that they give
     note: str | None = None  # how the labels were chosen
     design_fault: Reason | None = None  # in how the items were handed out
+    leaves_out_tie_breaks: bool = False
 
     @classmethod
     def of(
@@ -76,6 +78,8 @@ class ScoredLabels:
     @cached_property
     def is_team_of_two(self) -> bool:
         """Whether two raters gave the labels. A visitor's few make no third rater."""
+        if self.source.precedents:
+            return self.source.precedents.is_team_of_two
         *others, second, _ = np.sort(np.bincount(self.pairable.rater, minlength=3)).tolist()
         return bool(sum(others) < min(self.source.policy.min_overlap, second / _VISITORS_SHARE))
 
@@ -88,6 +92,8 @@ class ScoredLabels:
     @cached_property
     def why_no_verdict(self) -> Reason | None:
         """Why no subject at all can be judged, or None."""
+        if self.source.precedents:
+            return self.source.precedents.why_no_verdict
         if self.foreign_codes:
             return self.foreign_codes.reason
         if self.pairable.diagnostics.needs_a_scale:
@@ -124,6 +130,8 @@ class ScoredLabels:
     @cached_property
     def gold_on_disputes(self) -> bool:
         """Whether gold falls on disputed items more often than chance explains."""
+        if self.source.precedents:
+            return self.source.precedents.gold_on_disputes
         items = self.source.all.item[self.source.by_role("gold")]
         return bool(len(items)) and self.disputes.overrepresented_in(items)
 
@@ -147,6 +155,13 @@ def select(source: QuestionLabels, chosen: Bools | None = None) -> ScoredLabels:
         first = _first_labels(source, mask, order, score_first)
         return ScoredLabels.of(source, first, messages.only_first_labels(score_first))
 
+    if source.precedents:
+        return (
+            _without_tie_breaks(source, mask)
+            if source.precedents.leaves_out_tie_breaks
+            else ScoredLabels.of(source, mask)
+        )
+
     everyone = ScoredLabels.of(source, mask)
     sizes = everyone.pairable.labels_per_pairable_item
     some_have_extra_labels = np.any(sizes == 2) and np.any(sizes > 2)
@@ -155,11 +170,32 @@ def select(source: QuestionLabels, chosen: Bools | None = None) -> ScoredLabels:
     by_pattern = everyone.pairable.shows_tie_breaks()
     has_tie_breaks = by_pattern or _has_tie_breaks_by_order(everyone)
     if has_tie_breaks and _order_is_known(everyone):
-        first = _first_labels(source, mask, source.time[mask], 2)
-        return ScoredLabels.of(source, first, messages.TIE_BREAKS_LEFT_OUT)
+        return _without_tie_breaks(source, mask)
     if by_pattern:
         return replace(everyone, design_fault=reasons.UNORDERED_TIE_BREAKS)
     return everyone
+
+
+def precedents_of(scored: ScoredLabels) -> Precedents:
+    """Return what these labels, which must be all of their question's, decide for any excerpt of them."""
+    source = scored.source
+    witnesses = np.union1d(scored.pairable.landmark_items(), source.all.landmark_items())
+    return Precedents(
+        witnesses=source.item_ids[witnesses].tolist(),
+        first_raw_values=source.first_raw_values,
+        is_second_round=source.is_second_round,
+        rulings=source.places_of(np.flatnonzero(source.rulings)),
+        last_time=int(source.time.max(initial=UNKNOWN_TIME)),
+        leaves_out_tie_breaks=scored.leaves_out_tie_breaks,
+        why_no_verdict=scored.why_no_verdict,
+        is_team_of_two=scored.is_team_of_two,
+        gold_on_disputes=scored.gold_on_disputes,
+    )
+
+
+def _without_tie_breaks(source: QuestionLabels, mask: Bools) -> ScoredLabels:
+    first = _first_labels(source, mask, source.time[mask], 2)
+    return replace(ScoredLabels.of(source, first, messages.TIE_BREAKS_LEFT_OUT), leaves_out_tie_breaks=True)
 
 
 def _has_tie_breaks_by_order(scored: ScoredLabels) -> bool:

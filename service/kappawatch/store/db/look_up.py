@@ -31,3 +31,10 @@ class LookUp:
             as_json = json.dumps(distinct, ensure_ascii=False)
             return connection.execute(self._on_sqlite, {"keys": as_json, **parameters}).all()
         return connection.execute(self._on_postgresql, {"keys": distinct, **parameters}).all()
+
+    def query(self, connection: Connection, keys: Iterable[object]) -> Select[*tuple[Any, ...]]:
+        """Return the query for these keys, to build a larger one on."""
+        distinct = list(dict.fromkeys(keys))
+        if connection.dialect.name == "sqlite":
+            return self._on_sqlite.params(keys=json.dumps(distinct, ensure_ascii=False))
+        return self._on_postgresql.params(keys=distinct)

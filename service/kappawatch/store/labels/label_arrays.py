@@ -1,7 +1,7 @@
 """Reads a question's current labels as integer arrays, never as a Python object each."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,10 +10,15 @@ import psycopg
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select
 
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, labels, raters, spellings
 
 _CHANGED = func.coalesce(labels.c.labeled_at, labels.c.received_at)
+_SIGNED_TIME = func.coalesce(labels.c.made_at, -labels.c.received_at)  # negative for a label that came in bulk
+_IS_ENTERED = IS_CORRECTION & ~labels.c.withdrawn
+_IS_GOLD = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
 _PER_LABEL = ("item", "rater", "raw_value", "time", "in_bulk", "arrival", "changed")
+_RAW_VALUES = LookUp(select(spellings.c.id, spellings.c.value), spellings.c.id)
 
 
 def _none() -> Ints:
@@ -48,15 +53,14 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
     stored = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
-    encoded = dict(connection.execute(stored.order_by(spellings.c.id)).all())
-    values = dict(zip(encoded, json.loads(f"[{','.join(encoded.values())}]"), strict=True))  # one call is far faster
+    values = _decoded(dict(connection.execute(stored.order_by(spellings.c.id)).all()))
 
     # Each column costs about as much as finding the rows. So the rater and the raw value share one, and the time's sign
     # carries `in_bulk`. Both are taken apart again here.
     lowest = min(values, default=0)
     span = max(values, default=0) - lowest + 1
     rater_and_raw_value = cast(labels.c.rater_id, BigInteger) * span + (labels.c.spelling_id - lowest)
-    wanted: list[Any] = [labels.c.item_id, rater_and_raw_value, func.coalesce(labels.c.made_at, -labels.c.received_at)]
+    wanted: list[Any] = [labels.c.item_id, rater_and_raw_value, _SIGNED_TIME]
     if in_full:
         wanted += [labels.c.id, _CHANGED]
     item, packed, time, *more = _columns(connection, wanted, of_question & IS_CURRENT & ~labels.c.adjudication)
@@ -65,10 +69,9 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     in_bulk = time < 0
     np.abs(time, out=time)
 
-    is_gold = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
-    entered = of_question & IS_CORRECTION & ~labels.c.withdrawn
-    gold_items, gold_authors = _columns(connection, [labels.c.item_id, labels.c.entered_by], entered & is_gold)
-    corrected = select(labels.c.item_id, labels.c.rater_id).where(entered, ~is_gold).distinct().subquery()
+    entered = of_question & _IS_ENTERED
+    gold_items, gold_authors = _columns(connection, [labels.c.item_id, labels.c.entered_by], entered & _IS_GOLD)
+    corrected = select(labels.c.item_id, labels.c.rater_id).where(entered, ~_IS_GOLD).distinct().subquery()
     adjudications = select(func.count()).where(of_question, IS_CURRENT, labels.c.adjudication)
     arrays = LabelArrays(
         item,
@@ -88,24 +91,72 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     return replace(arrays, arrival=arrival, changed=changed, earlier=_earlier_versions(connection, question_id))
 
 
-def _earlier_versions(connection: Connection, question_id: int) -> list[Ints]:
+def load_items(
+    connection: Connection,
+    question_id: int,
+    item_ids: Collection[int],
+    more_raw_values: Collection[int] = (),
+    *,
+    in_full: bool = False,
+) -> LabelArrays:
+    """Return what `load` does of some items, with only their raw values and those named. Nothing is counted."""
+    of_question = labels.c.question_id == question_id
+    wanted: list[Any] = [*labels.c["id", "item_id", "rater_id", "spelling_id"], _SIGNED_TIME]
+    wanted += [_CHANGED] if in_full else []
+    # Spelled so that it leads SQLite to no index but that of the current labels by item.
+    is_own = labels.c.adjudication.is_not(True)
+    found = _columns(connection, wanted, of_question & IS_CURRENT & is_own, item_ids)
+    in_stored_order = np.argsort(found[0])
+    arrival, item, rater, raw_value, time, *changed = (column[in_stored_order] for column in found)
+    arrays = LabelArrays(item, rater, raw_value, np.abs(time), in_bulk=time < 0)
+
+    gold_ids = list(connection.scalars(select(raters.c.id).where(raters.c.role == "gold")))
+    if with_gold := item[np.isin(rater, gold_ids)].tolist():
+        authored = _by_item(question_id) & _IS_ENTERED & _IS_GOLD
+        gold_items, gold_authors = _columns(connection, [labels.c.item_id, labels.c.entered_by], authored, with_gold)
+        arrays = replace(arrays, gold_items=gold_items, gold_authors=gold_authors)
+    if in_full:
+        earlier = _earlier_versions(connection, question_id, item_ids)
+        arrays = replace(arrays, arrival=arrival, changed=changed[0], earlier=earlier)
+    raw_value_ids = np.union1d(raw_value, arrays.earlier[2]).tolist()
+    encoded = sorted(map(tuple, _RAW_VALUES(connection, [*raw_value_ids, *more_raw_values])))
+    return replace(arrays, values=_decoded(dict(encoded)))
+
+
+def _by_item(question_id: int) -> ColumnElement[bool]:
+    """Return a condition on the question that keeps the database from its indexes, so that it goes by item."""
+    return labels.c.question_id + 0 == question_id
+
+
+def _decoded(encoded: dict[int, str]) -> dict[int, Any]:
+    return dict(zip(encoded, json.loads(f"[{','.join(encoded.values())}]"), strict=True))  # one call is far faster
+
+
+def _earlier_versions(connection: Connection, question_id: int, item_ids: Collection[int] | None = None) -> list[Ints]:
     """Return the item, rater, raw value (-1 retracts) and time of the raters' own versions that have been replaced."""
     is_own = ~labels.c.adjudication & labels.c.entered_by.is_(None)
     columns = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), _CHANGED]
-    return _columns(connection, columns, (labels.c.question_id == question_id) & ~labels.c.current & is_own)
+    of_question = labels.c.question_id == question_id if item_ids is None else _by_item(question_id)
+    return _columns(connection, columns, of_question & ~labels.c.current & is_own, item_ids)
 
 
 def count(connection: Connection, question_id: int) -> int:
     return connection.execute(select(func.count()).where(labels.c.question_id == question_id, IS_CURRENT)).scalar_one()
 
 
-def _columns(connection: Connection, columns: list[Any], condition: ColumnElement[bool]) -> list[Ints]:
+def _columns(
+    connection: Connection, columns: list[Any], condition: ColumnElement[bool], item_ids: Collection[int] | None = None
+) -> list[Ints]:
     """Return each column as an array. The database joins it into one value, which is much faster than rows."""
+    rows = select(*(column.label(f"c{place}") for place, column in enumerate(columns))).where(condition)
+    if item_ids is not None:
+        rows = LookUp(rows, labels.c.item_id).query(connection, item_ids)
+    found = rows.subquery().c
     driver = connection.connection.driver_connection
     if isinstance(driver, psycopg.Connection):
-        as_bytes = select(*(func.string_agg(func.int8send(column), b"") for column in columns)).where(condition)
+        as_bytes = select(*(func.string_agg(func.int8send(column), b"") for column in found))
         query = as_bytes.compile(connection, compile_kwargs={"render_postcompile": True})
         row: Any = driver.execute(str(query).encode(), query.params, binary=True).fetchone()
         return [np.frombuffer(joined or b"", ">i8").astype(np.int64) for joined in row]
-    row = connection.execute(select(*(func.group_concat(column) for column in columns)).where(condition)).one()
+    row = connection.execute(select(*(func.group_concat(column) for column in found))).one()
     return [np.fromstring(text, dtype=np.int64, sep=",") if text else _none() for text in row]

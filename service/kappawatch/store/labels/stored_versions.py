@@ -12,6 +12,7 @@ from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import labels
 from kappawatch.store.imports import journal
+from kappawatch.store.labels import label_changes
 from kappawatch.store.labels.versions import (
     LabelKey,
     Version,
@@ -123,6 +124,7 @@ class LabelVersions:
         if self._step:
             self._note_earlier_made_at(self._step, changed)
         self._insert_new()
+        self._note_withdrawals(changed)
         return {version.question_id for version in (*self._new, *changed)}
 
     def _insert_new(self) -> None:
@@ -131,6 +133,13 @@ class LabelVersions:
         if filled:
             rows = list(map(attrgetter(*filled), self._new))
             insert_many(self._connection, labels, [_COLUMN_OF[name] for name in filled], rows)
+
+    def _note_withdrawals(self, changed: list[Version]) -> None:
+        """Record the changes that no new version gives away."""
+        if changed:
+            renewed = {(version.question_id, version.item_id) for version in self._new}
+            places = {(version.question_id, version.item_id) for version in changed}
+            label_changes.note_withdrawals(self._connection, places - renewed)
 
     def _update(self, changed: list[Version]) -> None:
         rows = [

@@ -8,7 +8,7 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.declaration import ScaleName
-from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.base import MOST_LANDMARKS, LabelSet
 from kappawatch.scoring.kinds.categorical import comparison
 from kappawatch.scoring.kinds.categorical.categories import CodedCategories
 from kappawatch.scoring.kinds.categorical.coding import Coding
@@ -21,9 +21,11 @@ from kappawatch.scoring.kinds.measurements import (
     RaterMeasurements,
 )
 from kappawatch.scoring.results import COEFFICIENTS, AnswerValue, CoefficientName, WeightsName
-from kappawatch.stats.arrays import Bools, Floats
+from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.pairs import pair_agreement_in_blocks
+
+_SPREAD = 103  # numbers are enough to make a scale continuous
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,18 @@ class CategoricalLabels(LabelSet):
         new_code = np.cumsum(used, dtype=np.int32) - 1
         ratings = stats.Ratings(self.item, self.rater, new_code[self.answer], self.n_raters, len(coding.answers))
         return replace(self, ratings=ratings, coding=coding)
+
+    def landmark_items(self) -> Ints:
+        """Return an item for each category or, where those are too many, for some from the lowest to the highest."""
+        item_of_answer = np.full(len(self.coding.answers), -1)
+        item_of_answer[self.answer[::-1]] = self.item[::-1]
+        used = np.flatnonzero(item_of_answer >= 0)
+        if not self.coding.answers_are_categories:
+            first_answers = {name: code for code in used[::-1].tolist() for name in self.coding.answers[code]}
+            used = np.array([*used[:1], *first_answers.values()][:MOST_LANDMARKS], dtype=np.int64)
+        elif len(used) > (_SPREAD if self.coding.scale.continuous else MOST_LANDMARKS):
+            used = used[np.linspace(0, len(used) - 1, _SPREAD).round().astype(np.int64)]
+        return np.unique(item_of_answer[used])
 
     def measure_project(self) -> ProjectMeasurement:
         found = stats.project_agreement(self.ratings, self.coding.scale)

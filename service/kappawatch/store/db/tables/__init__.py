@@ -1,6 +1,27 @@
 """The tables. Only a migration creates or changes one; a test shows that the two agree."""
 
-from kappawatch.store.db.tables import alerting, channels, journal, labeling, leases, scoring, sessions, sources
+from kappawatch.store.db.tables import (
+    alerting,
+    channels,
+    item_indexes,
+    journal,
+    labeling,
+    leases,
+    scoring,
+    sessions,
+    sources,
+)
 from kappawatch.store.db.tables.base import metadata
 
-__all__ = ["alerting", "channels", "journal", "labeling", "leases", "metadata", "scoring", "sessions", "sources"]
+__all__ = [
+    "alerting",
+    "channels",
+    "item_indexes",
+    "journal",
+    "labeling",
+    "leases",
+    "metadata",
+    "scoring",
+    "sessions",
+    "sources",
+]
