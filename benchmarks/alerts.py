@@ -160,7 +160,7 @@ def _judges(case: Case) -> tuple[Callable[[Finding], bool], Callable[[Finding], 
         return lambda _: False, lambda alert: case.kappa > 0.6 or alert.kind in ("rater", "pair")
     if case.raters == 2:
         return lambda alert: alert.kind == "pair", lambda alert: alert.kind != "pair"
-    right = {"rater": [target], "category": [rare], "neglect": [target, rare]}[case.fault]
+    right = {"rater": [target], "category": [rare], "neglect": [target, rare, target + rare]}[case.fault]
     innocent = [f"r{code:02}" for code in range(case.raters) if [f"r{code:02}"] not in right]
     return lambda alert: alert.subject in right, lambda alert: any(name in alert.message for name in innocent)
 

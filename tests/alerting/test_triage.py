@@ -22,8 +22,29 @@ def flag(text, **facts):
 ALERT = None
 GROUP = {"group": frozenset({"ana", "ben", "cy"}), "low_with_others": True, "stands_for_group": True}
 
+NEGLECT = {"due_to_neglect": frozenset({subject("neglect ana x")})}
+
 # The open alerts, and each candidate with the rule that suppresses it and the alert that covers it.
 CASES = {
+    "one rater who neglects a category explains what fails by that alone": [
+        [],
+        (flag("neglect ana x"), ALERT),
+        (flag("category x", **NEGLECT), ("neglected_category", "neglect ana x")),
+        (flag("pair ana ben", **NEGLECT), ("neglected_category", "neglect ana x")),
+    ],
+    "an open alert for neglect explains the rater and the project too": [
+        ["neglect ana x"],
+        (flag("rater ana", **NEGLECT), ("neglected_category", "neglect ana x")),
+        (flag("project", **NEGLECT), ("neglected_category", "neglect ana x")),
+    ],
+    "neglect follows from a poor rater, and from a category that fails with several": [
+        [],
+        (flag("rater ana", **NEGLECT), ALERT),
+        (flag("neglect ana x"), ("poor_rater", "rater ana")),
+        (flag("category y"), ALERT),
+        (flag("neglect ben y", is_shared=True), ("failing_category", "category y")),
+        (flag("neglect cy z", is_shared=True), ALERT),
+    ],
     "a poor rater explains their pairs, partners, categories, gold score and the project": [
         [],
         (flag("rater ana"), ALERT),

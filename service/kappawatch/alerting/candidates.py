@@ -12,7 +12,7 @@ from kappawatch.alerting.recency import Recency
 from kappawatch.scoring.verdicts import confusions
 from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts, judge
 from kappawatch.stats.caching import cached_property
 
 
@@ -23,7 +23,35 @@ def find(verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], recency: R
     failing = [alert.subject[0] for alert in open_alerts if alert.kind == "category"]
     groups = _Groups(verdicts["all"])
     windows = (_WindowFacts(window, poor, failing, groups, recency) for window in verdicts.values())
-    return [candidate for window in windows for candidate in window.candidates()]
+    found = [candidate for window in windows for candidate in window.candidates()]
+    return _with_neglect_behind(found, verdicts, open_alerts, recency)
+
+
+def _with_neglect_behind(
+    found: list[Candidate], verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], recency: Recency
+) -> list[Candidate]:
+    """Return the candidates, with those marked that would be none but for what neglecting raters miss."""
+    lone = [each.identity for each in found if not (each.is_old or each.is_shared)]
+    neglects = frozenset(each for each in (*open_alerts, *lone) if each.kind == "neglect")
+    if not neglects:
+        return found
+    subjects = verdicts["all"].neglect
+    indices = (subjects.find(list(each.subject)) for each in neglects)
+    rest = subjects.without([index for index in indices if index is not None])
+    what_if = {name: _WhatIf(window, recency) for name, window in judge(rest).items()}
+
+    def marked(candidate: Candidate) -> Candidate:
+        identity, window = candidate.identity, candidate.window
+        if identity.kind not in ("project", "rater", "pair", "category") or identity.against_gold or candidate.is_old:
+            return candidate
+        # Leaving out some labels also takes away a little evidence, which must not clear an unrelated subject.
+        related = frozenset(
+            each for each in neglects if identity.kind == "project" or set(each.subject) & set(identity.subject)
+        )
+        is_cleared = related and what_if[window].clears(verdicts[window].subjects(identity.kind), identity)
+        return replace(candidate, due_to_neglect=related) if is_cleared else candidate
+
+    return [marked(candidate) for candidate in found]
 
 
 def is_active(subjects: Subjects, index: int, recency: Recency) -> bool:
@@ -35,7 +63,7 @@ def _plain_candidates(subjects: Subjects, recency: Recency) -> Iterator[tuple[in
     """Yield each candidate with its index, and with only the facts that every kind has."""
     window, statuses = subjects.window, subjects.statuses
     # A healthy recent window is `low` now and then, so it must be confirmed whatever the project chooses.
-    on_low = window.policy.alert_on == "low" and not window.is_recent
+    on_low = window.policy.alert_on == "low" and not window.is_recent and subjects.kind != "neglect"
     for index in np.flatnonzero(statuses.flagged if on_low else statuses.confirmed).tolist():
         subject = tuple(subjects.names_of(index))
         identity = Identity(window.source.question.name, subjects.kind, subject, subjects.against_gold)
@@ -103,6 +131,7 @@ class _WindowFacts:
         kinds = [
             (verdicts.project, self._project),
             (verdicts.humans, self._rater),
+            (verdicts.neglect, self._neglect),
             (verdicts.pairs, self._pair),
             (verdicts.categories, self._category),
             (verdicts.models, self._model),
@@ -134,6 +163,10 @@ class _WindowFacts:
             return rater
         is_news = humans.has_fallen(code) or self._without_poor_raters.verdicts.project.statuses[PROJECT] == "ok"
         return replace(rater, is_news=is_news)
+
+    def _neglect(self, neglect: Candidate, index: int) -> Candidate:
+        _, category = neglect.identity.subject
+        return replace(neglect, is_shared=len(self._verdicts.neglect.raters_neglecting[category]) > 1)
 
     def _pair(self, pair: Candidate, index: int) -> Candidate:
         pairs = self._verdicts.pairs

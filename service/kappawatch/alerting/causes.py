@@ -13,7 +13,7 @@ from kappawatch.domain.policy import Window
 
 RuleName = Literal[
     "old_window", "team_of_two", "low_project", "poor_rater", "same_confusion", "same_group", "low_with_others",
-    "like_the_rest",
+    "like_the_rest", "neglected_category", "failing_category",
 ]  # fmt: skip
 
 
@@ -35,6 +35,8 @@ class Candidate:
     low_with_others: bool = False  # one of a pair is low with their other partners too
     group: frozenset[str] = frozenset()  # the raters who are linked to both of a pair by low pairs
     stands_for_group: bool = False  # both of a pair are low with the others in their group
+    due_to_neglect: frozenset[Identity] = frozenset()  # it would be no candidate without what these raters miss
+    is_shared: bool = False  # other raters neglect the same category
 
 
 class Suppression(NamedTuple):
@@ -87,6 +89,8 @@ class _Situation:
             return 1, later, 0
         if _is_rater(identity):
             return 2, later, 0
+        if identity.kind == "neglect" and not candidate.is_shared:
+            return 2, True, 1
         if identity.kind == "category":
             return 4, later, candidate.score
         return 5, later, 0
@@ -184,6 +188,22 @@ def _category(beside: Candidate, name: str) -> Identity:
     return Identity(beside.identity.question, "category", (name,))
 
 
+def _neglect_explains_it(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    causes = [alert for alert in situation.alerts_on("neglect") if alert in candidate.due_to_neglect]
+    return Suppression("neglected_category", causes[0]) if causes else None
+
+
+def _neglect_by_a_poor_rater(neglect: Candidate, situation: _Situation) -> Suppression | None:
+    rater, _ = neglect.identity.subject
+    return Suppression("poor_rater", situation.poor_raters[rater]) if rater in situation.poor_raters else None
+
+
+def _neglected_category_has_an_alert(neglect: Candidate, situation: _Situation) -> Suppression | None:
+    _, name = neglect.identity.subject
+    category = _category(neglect, name)
+    return Suppression("failing_category", category) if category in situation.alerts_on("category") else None
+
+
 def _group_has_an_alert(pair: Candidate, situation: _Situation) -> Suppression | None:
     if situation.is_team_of_two:
         return None
@@ -212,16 +232,23 @@ def _as_good_as_low_humans(model: Candidate, situation: _Situation) -> Suppressi
 
 # By kind of subject, and whether it is judged against gold. The first rule that applies is given as the reason.
 _RULES: dict[tuple[str, bool], list[Callable[[Candidate, _Situation], Suppression | None]]] = {
-    ("project", False): [_old_window, _project_is_the_pair, _one_rater_explains_the_project, _confusion_explains_it],
+    ("project", False): [
+        _old_window, _project_is_the_pair, _neglect_explains_it, _one_rater_explains_the_project,
+        _confusion_explains_it,
+    ],
     ("rater", False): [
-        _old_window, _one_of_a_team_of_two, _project_is_low, _partner_of_a_poor_rater, _confusion_explains_it,
+        _old_window, _one_of_a_team_of_two, _project_is_low, _neglect_explains_it, _partner_of_a_poor_rater,
+        _confusion_explains_it,
+    ],
+    ("neglect", False): [
+        _old_window, _project_has_an_alert, _neglect_by_a_poor_rater, _neglected_category_has_an_alert,
     ],
     ("pair", False): [
-        _old_window, _project_has_an_alert, _names_a_poor_rater, _confusion_explains_it, _group_has_an_alert,
-        _low_with_others,
+        _old_window, _project_has_an_alert, _neglect_explains_it, _names_a_poor_rater, _confusion_explains_it,
+        _group_has_an_alert, _low_with_others,
     ],
     ("category", False): [
-        _old_window, _project_has_an_alert, _poor_raters_explain_it, _other_half_of_a_confusion,
+        _old_window, _project_has_an_alert, _neglect_explains_it, _poor_raters_explain_it, _other_half_of_a_confusion,
         _first_sign_of_a_low_project,
     ],
     ("model", False): [_old_window, _as_good_as_low_humans],

@@ -9,6 +9,7 @@ import numpy as np
 from kappawatch.alerting.circumstances import scope_of, settings_digest
 from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring.messages import alerts as alert_messages
+from kappawatch.scoring.messages import neglect as neglect_messages
 from kappawatch.scoring.messages import project as project_messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.verdicts.pairs import PairSubjects
@@ -37,6 +38,9 @@ def finding(slug: str, verdicts: QuestionVerdicts, subjects: Subjects, index: in
     elif isinstance(subjects, PairSubjects):
         details["group"] = [team[code].name for code in subjects.group_of(index)]
         flag.message = joined(subjects.describe(index), subjects.advise_in_full(index))
+    elif subjects is window.categories and (neglecting := _neglecting(verdicts, flag.subject[0])):
+        details["worst_raters"] = [team[code].name for code in neglecting]
+        flag.message = joined(flag.message, neglect_messages.neglected_by([team[code].shown for code in neglecting]))
     if flag.window == "all":
         flag.message = joined(flag.message, _good_lately(verdicts["recent"], subjects, flag.subject))
     query = {"question": flag.question, "window": flag.window, **subjects.items_filter(index)}
@@ -48,6 +52,11 @@ def finding(slug: str, verdicts: QuestionVerdicts, subjects: Subjects, index: in
         scope=scope_of(subjects.source),
         path=f"/projects/{slug}/items?{urlencode(query)}",
     )
+
+
+def _neglecting(verdicts: QuestionVerdicts, category: str) -> list[int]:
+    """Return the codes of the raters who neglect a category in either window."""
+    return sorted({code for window in verdicts.values() for code in window.neglect.raters_neglecting.get(category, [])})
 
 
 def _worst_raters(window: WindowVerdicts) -> list[int]:

@@ -52,7 +52,7 @@ class Redaction:
             for key in before.keys() & {"worst_raters", "group", "left_out"}
         }
         listed_them = after != before
-        about_them = before["kind"] in ("rater", "pair", "model") and self._name in before["subject"]
+        about_them = before["kind"] in ("rater", "pair", "model", "neglect") and self._name in before["subject"]
         about_a_source_or_import = before["kind"] == "fault" and before["question"] is None
         names_their_file = about_a_source_or_import and self._in_file_name.search(before["message"])
         if about_them or listed_them or names_their_file:

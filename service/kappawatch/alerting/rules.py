@@ -15,6 +15,7 @@ from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.messages import alerts as messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.verdicts.humans import HumanSubjects
+from kappawatch.scoring.verdicts.neglect import NeglectSubjects
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts
 from kappawatch.store.projects.raters import Rater
@@ -137,6 +138,8 @@ def _review(slug: str, verdicts: QuestionVerdicts, alert: Finding) -> Finding | 
         return _no_longer_judged(source, alert, reason.text)
     if isinstance(subjects, HumanSubjects) and subjects.backed_by_gold[index]:
         return _closed(source, alert, "rescored", subjects.describe(index))
+    if isinstance(subjects, NeglectSubjects) and subjects.is_backed_by_gold(index):
+        return _closed(source, alert, "rescored", subjects.describe(index))
     if subjects.statuses[index] == "low":
         return finding(slug, verdicts, subjects, index)
     return _now_ok(alert, subjects, index)
@@ -217,10 +220,10 @@ def _why_left_out(raters: Sequence[Rater]) -> list[str]:
 
 def _why_subject_is_gone(source: QuestionLabels, alert: Finding) -> str | None:
     """Return a sentence on how a rater whom the alert names has ceased to count, or None."""
-    if alert.kind not in ("rater", "pair", "model"):
+    if alert.kind not in ("rater", "pair", "model", "neglect"):
         return None
     role = "model" if alert.kind == "model" else "human"
-    for name in alert.subject:
+    for name in alert.subject[:1] if alert.kind == "neglect" else alert.subject:
         if name not in source.rater_codes:
             return messages.RATER_ERASED
         rater = source.raters[source.rater_codes[name]]
@@ -241,4 +244,7 @@ def _about(source: QuestionLabels | None, alert: Finding) -> str:
     if alert.kind == "category":
         return messages.about_category(alert.subject[0])
     shown = {rater.name: rater.shown for rater in source.raters} if source else {}
+    if alert.kind == "neglect":
+        rater, category = alert.subject
+        return messages.about_use(shown.get(rater, rater), category)
     return messages.about_raters([shown.get(name, name) for name in alert.subject])

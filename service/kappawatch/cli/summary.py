@@ -21,7 +21,7 @@ _FLAGS_SHOWN = 3
 _WIDEST = 110
 _STYLES = {"ok": "green", "low": "yellow", "confirmed": "bold red", "insufficient": "dim"}
 # One poor rater drags down many pairs, so the pairs come last.
-_KIND_ORDER = ("rater", "model", "category", "pair")
+_KIND_ORDER = ("rater", "model", "neglect", "category", "pair")
 
 
 class QuestionReport(BaseModel):

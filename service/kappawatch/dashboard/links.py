@@ -30,7 +30,7 @@ class Links:
         """Return the address of an alert's subject. It is empty for the team and for a fault, which have no page."""
         within = {"question": alert.question, "window": alert.window}
         match alert.kind:
-            case "rater" | "model":
+            case "rater" | "model" | "neglect":
                 return self.to("rater", **within, rater=alert.subject[0])
             case "category":
                 return self.to("category", **within, category=alert.subject[0])

@@ -9,7 +9,8 @@ from kappawatch.domain import limits
 from kappawatch.domain.fields import Name
 from kappawatch.domain.values import category_name, folded
 
-SubjectKind = Literal["project", "pair", "category", "rater", "model"]
+ThresholdKind = Literal["project", "pair", "category", "rater", "model"]
+SubjectKind = Literal[ThresholdKind, "neglect"]  # the last is one rater's use of one category
 Window = Literal["all", "recent"]  # the labels that a score covers
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
 MinOverlap = Annotated[int, Field(ge=2, le=1_000_000, strict=True)]
@@ -26,7 +27,7 @@ class Overrides(BaseModel):
     threshold: Threshold | None = Field(default=None, description="The lowest acceptable score; 0.60 by default.")
     min_overlap: MinOverlap | None = Field(default=None, description="Shared items needed to judge; 20 by default.")
     rare_below: Share | None = Field(default=None, description="A rare category's share of labels; 0.05 by default.")
-    kind_thresholds: dict[SubjectKind, Threshold] | None = Field(default=None, description="By kind of subject.")
+    kind_thresholds: dict[ThresholdKind, Threshold] | None = Field(default=None, description="By kind of subject.")
     category_thresholds: Annotated[dict[Name, Threshold], Field(max_length=limits.CATEGORIES)] | None = None
     score_first: ScoreFirst | None = Field(
         default=None, description="Score only each item's first labels, or `all`. By default tie-breaks are detected."
@@ -64,7 +65,7 @@ class Policy:
             plain.update(layer.model_dump(exclude_none=True, exclude={"kind_thresholds", "category_thresholds"}))
             if layer.threshold is not None:
                 kinds = {}
-            kinds |= layer.kind_thresholds or {}
+            kinds.update((layer.kind_thresholds or {}).items())
             categories |= {category_name(name): limit for name, limit in (layer.category_thresholds or {}).items()}
         return cls(**plain, kind_thresholds=kinds, category_thresholds=categories)
 

@@ -47,6 +47,8 @@ def items_page(visit: OnQuestion, start: Start = 0) -> Response:
 
 def _alerts(visit: QuestionVisit, only: ItemFilter) -> list[Alert]:
     on = partial(visit.health.alerts_on, visit.links.question)
+    if only.misses is not None:
+        return on(("neglect",), [only.rater, only.misses])
     if only.rater:
         return [alert for alert in on(("rater", "model"), [only.rater]) if alert.against_gold == only.against_gold]
     if only.a:

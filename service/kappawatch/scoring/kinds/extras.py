@@ -64,6 +64,11 @@ class Categories:
         """Return a mask of the labels that choose a category."""
         raise IndexError(index)
 
+    def chosen_by_label(self, indices: Ints) -> Any:
+        """Return a sparse table of labels × these categories, with 1 where a label chooses one."""
+        columns = [sparse.csc_array(self.labels_choosing(index)[:, None], dtype=np.int32) for index in indices.tolist()]
+        return sparse.hstack(columns, format="csr")
+
     def measure(self, first_item: Ints | None) -> CategoryMeasurements:
         """Return the agreement on each category, in its window or with None on all items."""
         none = np.zeros(0, dtype=np.int64)

@@ -22,12 +22,19 @@ WHY_NO_ALERT = {
     "same_group": "These two are part of a group that has an alert already.",
     "low_with_others": "At least one of the two is low with other partners too, so the pair is not the cause.",
     "like_the_rest": "It is not clearly worse than the team as a whole, which is below its threshold too.",
+    "neglected_category": "It follows from a rater leaving out a category, and that has an alert already.",
+    "failing_category": "The category itself has an alert, which names the raters who leave it out.",
 }
 
 
 def about_category(category: str) -> str:
     """Return a phrase for the subject of a category's alert."""
     return f"the category {quoted(category)}"
+
+
+def about_use(rater: str, category: str) -> str:
+    """Return a phrase for the subject of an alert on a neglected category."""
+    return f"{named(rater)}’s use of {quoted(category)}"
 
 
 def about_raters(raters: Sequence[str]) -> str:

@@ -46,8 +46,3 @@ def backed_by_gold(use: Use) -> str:
 def neglected_by(raters: Sequence[str]) -> str:
     verb = "picks" if len(raters) == 1 else "pick"
     return f"{wording.first_few([named(rater) for rater in raters])} hardly ever {verb} it where others do."
-
-
-def about(rater: str, category: str) -> str:
-    """Return a phrase for the subject of the alert."""
-    return f"{named(rater)}’s use of {quoted(category)}"

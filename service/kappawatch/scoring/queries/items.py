@@ -38,6 +38,7 @@ class ItemFilter(BaseModel):
     against_gold: bool = Field(default=False, description="With `rater`: differs from gold, not from the humans.")
     picks: Text | None = Field(default=None, description="With `rater`: their answer.")
     others_pick: Text | None = Field(default=None, description="With `rater`: the others' commonest answer instead.")
+    misses: Text | None = Field(default=None, description="With `rater`: an uncommon category that only others chose.")
     a: Name | None = Field(default=None, description="With `b`: items on which these two differ.")
     b: Name | None = None
     a_value: Text | None = Field(default=None, description="With `b_value`: one cell of their confusion matrix.")
@@ -177,18 +178,22 @@ def _check(only: ItemFilter) -> None:
     given = set(only.model_dump(exclude_defaults=True))
     forms = [
         ({"rater"}, {"against_gold", "picks", "others_pick"}),
+        ({"rater", "misses"}, set()),
         ({"a", "b"}, {"a_value", "b_value"}),
         ({"category"}, {"confused_with"}),
     ]
     if given and not any(needed <= given <= needed | optional for needed, optional in forms):
         raise InvalidInputError(
-            "Filter by rater (with against_gold, picks, others_pick), by a and b (with a_value, b_value), or by "
-            "category (with confused_with)."
+            "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
+            "b_value), or by category (with confused_with)."
         )
 
 
 def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
     code = verdicts.source.code_of(name)
+    if only.misses is not None:
+        index = verdicts.neglect.find([name, only.misses])
+        return np.zeros(0, dtype=np.int64) if index is None else verdicts.neglect.missed_items(index)
     subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
     own, others = subjects.sides(code)
     own = _giving(own, only.picks)

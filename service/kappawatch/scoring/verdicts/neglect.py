@@ -97,7 +97,7 @@ class NeglectSubjects(Subjects):
         return Statuses(score, np.full(len(use), _THRESHOLD), status, no_interval)
 
     def _rests_on_several(self, index: int, needed: float) -> bool:
-        """Return whether it holds without the keenest partner. One who overuses a category makes all seem to miss it."""
+        """Return whether it holds without the keenest partner, whose overuse would make all seem to miss it."""
         strength, expected = self._uses.picks.without_keenest_partner(self._found, index)
         return bool(strength >= needed and self._found.n_picked[index] <= _THRESHOLD * expected)
 
@@ -119,13 +119,23 @@ class NeglectSubjects(Subjects):
         """Return the codes of the items in a subject's window on which only other raters picked the category."""
         return self._uses.picks.missed_items(self._found, index)
 
-    def raters_neglecting(self, category: str) -> list[int]:
-        """Return the codes of the raters who are confirmed to neglect a category."""
-        confirmed = np.flatnonzero(self.statuses.confirmed).tolist()
-        return [int(self._found.rater[index]) for index in confirmed if self._category(index) == category]
+    def without(self, indices: list[int]) -> ScoredLabels:
+        """Return the labels that would count without those in which these subjects' raters miss their categories."""
+        labels, mask = self.source.all, self.scored.mask.copy()
+        for index in indices:
+            mask &= (labels.rater != self._found.rater[index]) | ~np.isin(labels.item, self.missed_items(index))
+        return ScoredLabels.of(self.source, mask, self.scored.note, self.scored.design_fault)
+
+    @cached_property
+    def raters_neglecting(self) -> dict[str, list[int]]:
+        """The codes of the raters who are confirmed to neglect it, by the name of each category that has any."""
+        raters: dict[str, list[int]] = {}
+        for index in np.flatnonzero(self.statuses.confirmed).tolist():
+            raters.setdefault(self._category(index), []).append(int(self._found.rater[index]))
+        return raters
 
     def _category(self, index: int) -> str:
-        return self._uses.names[self._found.category[index]]
+        return self._uses.names[int(self._found.category[index])]
 
     def names_of(self, index: int) -> list[str]:
         return [self.source.raters[self._found.rater[index]].name, self._category(index)]

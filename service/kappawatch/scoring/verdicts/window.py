@@ -16,6 +16,7 @@ from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.verdicts.humans import HumanSubjects
 from kappawatch.scoring.verdicts.models import Bystanders, ModelSubjects
+from kappawatch.scoring.verdicts.neglect import CategoryUses, NeglectSubjects
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
@@ -24,13 +25,13 @@ from kappawatch.stats.arrays import Floats
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import float_or_none
 
-_CAUSES_FIRST = ("project", "rater", "model", "category", "pair")
+_CAUSES_FIRST = ("project", "rater", "model", "neglect", "category", "pair")
 
 
 class WindowVerdicts:
     """All of a question's subjects in one window. Nothing is computed until it is asked for."""
 
-    def __init__(self, window: WindowLabels) -> None:
+    def __init__(self, window: WindowLabels, uses: CategoryUses | None = None) -> None:
         self.window = window
         self.scored = window.scored
         self.source = window.source
@@ -41,12 +42,13 @@ class WindowVerdicts:
         self.humans_against_gold = HumansAgainstGold(window)
         self.models_against_gold = ModelsAgainstGold(window)
         self.humans = HumanSubjects(window, self.humans_against_gold)
+        self.neglect = NeglectSubjects(window, uses or CategoryUses(window.scored))
         self.pairs = PairSubjects(window, self.project, self.humans)
 
     @property
     def _all_subjects(self) -> list[Subjects]:
         raters = [self.humans, self.models, self.humans_against_gold, self.models_against_gold]
-        return [self.project, *raters, self.categories, self.pairs]
+        return [self.project, *raters, self.neglect, self.categories, self.pairs]
 
     def subjects(self, kind: SubjectKind, *, against_gold: bool = False) -> Subjects:
         return next(each for each in self._all_subjects if (each.kind, each.against_gold) == (kind, against_gold))
@@ -143,4 +145,5 @@ QuestionVerdicts = Mapping[Window, WindowVerdicts]
 def judge(scored: ScoredLabels) -> QuestionVerdicts:
     """Return a question's verdicts in both windows."""
     windows: tuple[Window, ...] = "all", "recent"
-    return {name: WindowVerdicts(WindowLabels(scored, name)) for name in windows}
+    uses = CategoryUses(scored)
+    return {name: WindowVerdicts(WindowLabels(scored, name), uses) for name in windows}

@@ -11,11 +11,23 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, keys_of, owners, run_bounds, sort_with_order, spans
+from kappawatch.stats.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Numbers,
+    blocks,
+    keys_of,
+    owners,
+    run_bounds,
+    sort_with_order,
+    spans,
+)
 from kappawatch.stats.estimates import concatenate
 from kappawatch.stats.ratings import Ratings
 
 _ODDS = 0.05  # not 0, so that one pick does not wipe out all evidence
+_DECIMALS = 6  # beyond these, a long running sum holds rounding noise
 _RESUMED = -5.0  # the evidence at which the latest items show that a rater picks the category
 
 
@@ -156,8 +168,8 @@ class CategoryPicks:
         return float(_evidence(*counts).sum()), float(_others_share(*counts).sum())
 
 
-def _sums_to_end(values: Floats | Bools, bounds: Ints) -> np.ndarray:
+def _sums_to_end(values: Numbers, bounds: Ints) -> Numbers:
     """Return for each element the sum from it to the end of its run."""
     running = np.cumsum(values)
-    to_end: np.ndarray = np.repeat(running[bounds[1:] - 1], np.diff(bounds)) - running + values
-    return to_end
+    to_end: Numbers = np.repeat(running[bounds[1:] - 1], np.diff(bounds)) - running + values
+    return np.round(to_end, _DECIMALS)

@@ -22,7 +22,7 @@ from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import projects
 from kappawatch.store.results import recomputes
 
-_ABOUT_RATERS = ("pair", "rater", "human", "model", "gold")
+_ABOUT_RATERS = ("pair", "rater", "human", "model", "gold", "neglect")
 _ANNOTATIONS = 500  # in one transaction
 _DIGESTS = select(erasures.c.digest).where(erasures.c.project_id == bindparam("project"))
 

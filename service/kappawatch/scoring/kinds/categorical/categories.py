@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
@@ -50,6 +51,10 @@ class CodedCategories(Categories):
 
     def labels_choosing(self, index: int) -> Bools:
         return self.coding.choosing(index)[self.ratings.category]
+
+    def chosen_by_label(self, indices: Ints) -> Any:
+        by_answer = self.coding.by_category(sparse.eye_array(len(self.coding.answers), format="csr"))
+        return by_answer[:, indices].astype(np.int32)[self.ratings.category]
 
     def measure(self, first_item: Ints | None) -> CategoryMeasurements:
         found = stats.category_agreement(self.ratings, self.coding.scale, first_item=first_item)
