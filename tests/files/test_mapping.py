@@ -199,7 +199,7 @@ def test_uploads_of_one_name_are_told_apart():
         ('file = "other.csv"', "other.csv: is in the mapping, but not among the files"),
         ('file = "labels.csv"\nlabels = [{column = "lable"}]', 'no column "lable" for the mapping'),
         ('file = "labels.csv"\nlabels = [{column = 0}]', 'no column "0" for the mapping'),
-        ('file = "labels.csv"\nlabels = [{column = 3}]\nrater = 2\nrole = 3', '"x" must be human, model'),
+        ('file = "labels.csv"\nlabels = [{column = 3}]\nitem = [1]\nrater = 2\nrole = 3', '"x" must be human, model'),
         ('file = "labels.csv"\nlayout = "prodigy"', "for another format"),
         ('file = "labels.csv"\nlayout = "kappawatch"', "does not have the header"),
         ('file = "labels.csv"\nlayout = "doccano"', "needs one `item`"),

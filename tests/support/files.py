@@ -1,17 +1,16 @@
 """Files made in memory, and the reader's result in a form that is easy to compare."""
 
 import io
-import json
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 
 from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain.declaration import Declaration
 from kappawatch.files.codebook import Codebook, Context, read_codebook
-from kappawatch.files.mapping import Mapping
+from kappawatch.files.mapping_text import as_toml, read_mapping
 from kappawatch.files.options import ReadOptions
-from kappawatch.files.reader import open_files
 from kappawatch.files.tables import InputFile
 
 
@@ -26,7 +25,7 @@ def input_files(files):
 
 
 def read(files, codebook=None, declared=None, raters=(), **options):
-    """Read the files, and check that their mapping, printed as JSON and taken back, reads the same."""
+    """Read the files, and check that their mapping, printed as TOML and taken back, reads the same."""
     files = input_files(files)
     context = Context(
         ReadOptions(**options),
@@ -35,9 +34,10 @@ def read(files, codebook=None, declared=None, raters=(), **options):
         raters,
     )
     reading = FILE_READER.read_files(files, context)
-    tables = open_files(files, context.options.encoding)
-    printed = json.dumps(FILE_READER.guess(tables, context).model_dump(exclude_defaults=True))
-    assert FILE_READER.read(tables, Mapping.model_validate(json.loads(printed)), context.project) == reading
+    printed = as_toml(*FILE_READER.propose(files, context))
+    mapping = read_mapping(InputFile("mapping.toml", printed.encode()))
+    again = FILE_READER.read_files(files, Context(questions=context.questions, raters=raters), mapping)
+    assert without_account(again) == without_account(reading)
     return reading
 
 
@@ -74,3 +74,7 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def without_account(reading):
+    return replace(reading, notes=[], tables=[])

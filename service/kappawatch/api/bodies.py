@@ -10,6 +10,7 @@ from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, PastTime, TeamName, Text
 from kappawatch.domain.policy import Overrides
 from kappawatch.files.codebook import Codebook, read_codebook
+from kappawatch.files.mapping_text import read_mapping
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.tables import InputFile
 from kappawatch.intake.imports.contents import Upload
@@ -102,6 +103,9 @@ class ImportForm(ReadOptions):
         examples=[["item,rater,value\nreview-1,ana,positive\n"]],
     )
     codebook: UploadFile | None = Field(default=None, description="A TOML file of scales, blanks and roles.")
+    mapping: UploadFile | None = Field(
+        default=None, description="A TOML file that says how to read the files, as `kappawatch inspect` prints it."
+    )
     again: bool = Field(default=False, description="Write labels that were imported before once more.")
     remove_missing: bool = Field(
         default=False, description="Retract the labels of an earlier file of the same name that this one lacks."
@@ -112,8 +116,9 @@ class ImportForm(ReadOptions):
         options = ReadOptions(**self.model_dump(include=set(ReadOptions.model_fields)))
         # A browser sends a file field that was left empty as a file without a name.
         codebook = read_codebook(_read(self.codebook)) if self.codebook and self.codebook.filename else Codebook()
+        mapping = read_mapping(_read(self.mapping)) if self.mapping and self.mapping.filename else None
         flags = self.model_dump(include={"again", "remove_missing", "dry_run"})
-        return Upload([_read(file) for file in self.file], options, codebook, **flags)
+        return Upload([_read(file) for file in self.file], options, codebook, mapping=mapping, **flags)
 
 
 def _read(file: UploadFile) -> InputFile:

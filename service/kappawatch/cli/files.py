@@ -13,7 +13,8 @@ from kappawatch.domain.annotations import storable_name
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import cause_of
 from kappawatch.files.codebook import Codebook, read_codebook
-from kappawatch.files.options import ReadOptions
+from kappawatch.files.mapping_text import read_mapping
+from kappawatch.files.options import ReadOptions, flag_of
 from kappawatch.files.reader import check_size
 from kappawatch.files.tables import InputFile
 from kappawatch.intake.imports.contents import Upload
@@ -21,6 +22,7 @@ from kappawatch.intake.imports.importer import tune_process
 
 _Files = Annotated[list[Path], typer.Argument(metavar="FILE", help="One table or export, or a file per coder.")]
 _Codebook = Annotated[Path | None, typer.Option(help="A TOML file of scales, blanks and roles.")]
+_Mapping = Annotated[Path | None, typer.Option(help="A TOML file that says how to read the files, from `inspect`.")]
 _PANEL = "Reading files"
 _METAVARS = dict.fromkeys(("item", "rater", "label", "question_column", "time", "text", "url", "ignore"), "COLUMN")
 _METAVARS |= dict.fromkeys(("layout", "sheet", "rater_name", "question", "scale", "encoding"), "NAME")
@@ -28,20 +30,21 @@ _METAVARS |= {"categories": "LIST", "missing": "VALUE", "separator": "SIGN", "da
 
 
 def takes_files(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the files, --codebook and a flag for each of `ReadOptions`, as its first parameter."""
+    """Gives a command the files, --codebook, --mapping and a flag for each of `ReadOptions`, as its first parameter."""
 
     @functools.wraps(command)
-    def with_files(files: list[Path], codebook: Path | None, **flags: Any) -> None:
+    def with_files(files: list[Path], codebook: Path | None, mapping: Path | None, **flags: Any) -> None:
         given = {name: value for name in ReadOptions.model_fields if (value := flags.pop(name)) is not None}
         try:
             options = ReadOptions(**given)
         except ValidationError as error:
             problem = error.errors()[0]
             place = ".".join(map(str, problem["loc"][:3]))
-            raise InvalidInputError(f"{_flag(place)}: {cause_of(problem)}.") from None
+            raise InvalidInputError(f"{flag_of(place)}: {cause_of(problem)}.") from None
         book = read_codebook(_read([codebook])[0]) if codebook else Codebook()
+        stated = read_mapping(_read([mapping])[0]) if mapping else None
         tune_process()
-        command(Upload(_read(files), options, book), **flags)
+        command(Upload(_read(files), options, book, mapping=stated), **flags)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = [each.replace(kind=keyword) for each in list(inspect.signature(command).parameters.values())[1:]]
@@ -49,6 +52,7 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
         inspect.Parameter("files", keyword, annotation=_Files),
         *own,
         inspect.Parameter("codebook", keyword, annotation=_Codebook, default=None),
+        inspect.Parameter("mapping", keyword, annotation=_Mapping, default=None),
         *_flags(),
     ]
     with_files.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -56,16 +60,12 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
     return with_files
 
 
-def _flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
-
-
 def _flags() -> Iterator[inspect.Parameter]:
     for name, field in ReadOptions.model_fields.items():
         kind: Any = field.annotation
         if name in ("question", "rater_name"):
             kind = str | None  # typer cannot see through pydantic's annotations
-        flag = [_flag(name)] if kind is bool else []
+        flag = [flag_of(name)] if kind is bool else []
         option = typer.Option(
             *flag, help=field.description, metavar=_METAVARS.get(name), rich_help_panel=_PANEL, show_default=False
         )

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
@@ -19,6 +19,8 @@ from kappawatch.files.options import ReadOptions
 from kappawatch.files.project import KnownProject
 from kappawatch.files.tables import InputFile, TableSource, name_key
 from kappawatch.stats.caching import cached_property
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class QuestionRules(BaseModel):
@@ -62,10 +64,15 @@ class Codebook(BaseModel):
 
 
 def read_codebook(file: InputFile) -> Codebook:
+    return read_toml(file, Codebook)
+
+
+def read_toml(file: InputFile, model: type[_Model]) -> _Model:
+    """Return a codebook or mapping, or refuse it with the line or key that is wrong."""
     source = TableSource(file.name)
-    limits.check_codebook(file.name, len(file.content))
+    limits.check_toml(file.name, len(file.content), model.__name__.lower())
     try:
-        return Codebook.model_validate(tomllib.loads(decode(file, "utf-8-sig")))
+        return model.model_validate(tomllib.loads(decode(file, "utf-8-sig")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise source.error(f"is not valid TOML: {error}.") from None
     except ValidationError as error:
@@ -76,6 +83,8 @@ def first_problem(error: ValidationError) -> str:
     """Return the first of a model's validation errors, as its place and cause."""
     problem = error.errors()[0]
     where = ".".join(str(part) for part in problem["loc"][:3])
+    if problem["type"] in ("extra_forbidden", "missing"):
+        where = ".".join(map(str, problem["loc"]))
     cause = "is not a known key" if problem["type"] == "extra_forbidden" else cause_of(problem)
     return f"{where}: {cause}." if where else f"{cause}."
 
@@ -88,6 +97,7 @@ class Context:
     codebook: Codebook = field(default_factory=Codebook)
     questions: Mapping[str, Declaration] = field(default_factory=dict)  # of the project that the labels are for
     raters: Collection[str] = ()
+    stated_declarations: Mapping[str, Declaration] = field(default_factory=dict)  # by the user's own mapping
     n_tables: int = 1  # of the import; the guess sets it once the files are open
 
     @property
@@ -105,7 +115,7 @@ class Context:
     @cached_property
     def question_keys(self) -> dict[str, str]:
         """The known questions, by the key of a column that would hold them."""
-        return {name_key(name): name for name in (*self.codebook.questions, *self.questions)}
+        return {name_key(name): name for name in (*self.stated_declarations, *self.codebook.questions, *self.questions)}
 
     @cached_property
     def rater_keys(self) -> set[str]:
@@ -118,10 +128,11 @@ class Context:
         return rules if rules.blank is not None else rules.model_copy(update={"blank": self.codebook.blank})
 
     def declaration(self, question: str) -> Declaration:
-        """Return a question's declaration: by the codebook, then by the flags, then as the project has it."""
+        """Return a question's declaration: by the codebook, then the flags, the mapping and the project."""
         rules, options = self.rules(question), self.options
         before = self.questions.get(question, Declaration())
-        declared: dict[str, Any] = {}
+        stated = self.stated_declarations.get(question, Declaration())
+        declared: dict[str, Any] = stated.model_dump(exclude_none=True)
         if rules.scale is None and options.scale:
             declared["scale"] = options.scale
         if rules.scale is None and options.categories:

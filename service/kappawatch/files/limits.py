@@ -5,7 +5,7 @@ from kappawatch.domain.limits import UPLOAD_BYTES
 
 BYTES = UPLOAD_BYTES  # of all the files of one import
 UNPACKED_BYTES = 512 * 2**20  # of the zips, workbooks and Parquet files of one import
-CODEBOOK_BYTES = 2**19  # each wrong value in it takes a kilobyte to refuse
+CODEBOOK_BYTES = 2**19  # also of a mapping; each wrong value in it takes a kilobyte to refuse
 FILES = 1_000  # of one import, and in one zip
 LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
 CELLS = 30_000_000  # rows × columns, of all the tables of one import
@@ -22,9 +22,9 @@ def check_cells(place: str, rows: int, columns: int) -> None:
         )
 
 
-def check_codebook(place: str, size: int) -> None:
+def check_toml(place: str, size: int, what: str) -> None:
     if size > CODEBOOK_BYTES:
-        raise TooLargeError(f"{place}: is larger than the limit of {CODEBOOK_BYTES // 2**10} KiB for a codebook.")
+        raise TooLargeError(f"{place}: is larger than the limit of {CODEBOOK_BYTES // 2**10} KiB for a {what}.")
 
 
 def check_total(count: int, limit: int, what: str) -> None:

@@ -3,20 +3,24 @@
 A field that may be None has None as its default, so that TOML, which has no null, can leave it out.
 """
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.events import EffectiveRole, Role
 from kappawatch.domain.values import CheckedScalar
 
 ColumnRef = str | int  # a column's name, or its number counted from 1
+Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
 DateOrder = Literal["day-first", "month-first"]
 RepeatedRows = Literal["edits", "tags"]
 Blank = CheckedScalar | tuple[()]  # what an empty cell stands for; [] is "none of the categories"
 
 DEFAULT_SEPARATOR = "|"
+LINE_BREAK = "\n"  # as a separator, of any kind
+DEFAULT_ENCODING = "utf-8-sig"
+TABLE_LAYOUTS = get_args(Layout)
 
 
 class _PlainData(BaseModel):
@@ -30,7 +34,7 @@ class _PlainData(BaseModel):
 class TableName(_PlainData):
     """A file, or one sheet of it."""
 
-    file: str
+    file: str  # its folder may be left out, and * stands for any text
     sheet: str | None = None
     occurrence: PositiveInt = 1  # tells apart uploads of one name
 
@@ -61,6 +65,11 @@ class LabelColumn(_PlainData):
     question: str | None = None  # follows the cell of the table's question column, if it has one
     # By question, whether a rater's several rows for an item are edits (the default) or the tags of one answer.
     repeated_rows: dict[str, RepeatedRows] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, given: object) -> object:
+        return {"column": given} if isinstance(given, str | int) else given
 
 
 class TableMapping(TableName):
@@ -117,20 +126,24 @@ class QuestionMapping(_PlainData):
     always_scored: bool = False  # even though the file says that it cannot be, as of free text
     missing: list[str] = []  # in any letter case
     na_is_missing: bool = False  # also NA, N/A, NaN and the like, unless they are declared categories
+    keep_na: bool = False  # NA, 99 and a word among numbers are labels, so the user is not asked about them
     blank: Blank | None = None
     spellings: dict[str, str] = {}  # a cell as typed, and what it is read as
     decimal_comma: bool = False
     not_decimal: list[str] = []  # cells such as "1,2" that keep their comma, unless their file has semicolons
-    separator: str = Field(DEFAULT_SEPARATOR, min_length=1)  # between labels, unless the scale takes one value
+    separator: str | None = Field(None, min_length=1)  # between labels (| if None), unless the scale takes one value
     other_separators: list[str] = []  # tried in turn within a cell that lacks `separator`
 
 
 class Mapping(_PlainData):
     """How the files of one import are read."""
 
+    unanswered: list[str] = []  # questions for the user, at which this mapping guesses; it is refused while it has any
+    encoding: str = DEFAULT_ENCODING
     tables: list[TableMapping]
     not_read: list[TableName] = []  # a table must be in one list or the other, so that none is lost unnoticed
     rater_spellings: dict[str, str] = {}  # a name as typed, and the name that it stands for
+    exact_names: bool = False  # raters whose names differ only in letter case are kept apart
     question_spellings: dict[str, str] = {}
     questions: dict[str, QuestionMapping] = {}
     expected_questions: list[str] = []  # the user is told if one has no labels

@@ -7,3 +7,4 @@ NO_LABEL = NOT_AVAILABLE | {"<na>", "n.a."}
 NO_TIME = (NOT_AVAILABLE - {"#n/a"}) | {"", "nat", "null", "none"}
 PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "?", "null"})  # among numbers, as likely a gap as a category
 SPREADSHEET_ERROR = re.compile(r"#(?:div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)")
+GAP_WORD = re.compile(r"[^\W\d]|\W+|none|nil|missing|blank|skip(?:ped)?")  # likewise, whatever the scale

@@ -1,14 +1,13 @@
 """What a user can say about their files. The command's flags and the API's form fields are both made from this."""
 
-from typing import Literal
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.fields import Name
-from kappawatch.files.mapping import DateOrder
-
-Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
+from kappawatch.files.choices import Choice
+from kappawatch.files.mapping import DEFAULT_ENCODING, DateOrder, Layout
 
 
 class ReadOptions(BaseModel):
@@ -42,7 +41,21 @@ class ReadOptions(BaseModel):
     )
     categories: str | None = Field(None, description="The categories in order, with commas between: low,mid,high.")
     missing: list[str] = Field([], description="A value that means no label was given, such as NA or 99. Repeatable.")
-    keep_na: bool = Field(False, description="NA, N/A, 99 and the like are labels.")
-    separator: str | None = Field(None, min_length=1, description="What joins several labels in a cell, if not |.")
+    keep_na: bool = Field(False, description="NA, 99, a word among numbers and the like are labels.")
+    separator: str | None = Field(
+        None, min_length=1, description="What joins several labels in a cell, if not |. A line break is \\n."
+    )
     dates: DateOrder | None = Field(None, description="day-first or month-first, for a date such as 01/02/2024.")
-    encoding: str = Field("utf-8-sig", description="The encoding of text files, such as cp1252 or utf-16.")
+    encoding: str = Field(DEFAULT_ENCODING, description="The encoding of text files, such as cp1252 or utf-16.")
+
+    def choosing(self, choice: Choice) -> Self:
+        """Return these options with the flags that answer a question."""
+        fields = self.model_dump()
+        for name, value in choice.flags.items():
+            fields[name] = [*fields[name], *value] if isinstance(value, list) else value
+        return self.model_validate(fields)
+
+
+def flag_of(field: str) -> str:
+    """Return the command's flag for a field of `ReadOptions`."""
+    return "--" + field.replace("_", "-")

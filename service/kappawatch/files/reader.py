@@ -8,9 +8,12 @@ from collections.abc import Sequence
 
 from kappawatch.files import own_export
 from kappawatch.files.codebook import Context
+from kappawatch.files.entries import Description, Part
 from kappawatch.files.exports import ExportFormat
 from kappawatch.files.formats.opener import OpenedFiles, check_size, open_files
 from kappawatch.files.guess.guesser import guess_mapping
+from kappawatch.files.guess.proposal import propose_mapping
+from kappawatch.files.guess.stated import complete_stated, with_flags
 from kappawatch.files.mapping import Mapping
 from kappawatch.files.project import KnownProject
 from kappawatch.files.read.events import Reading, read_events
@@ -38,9 +41,29 @@ class FileReader:
         parts = read_parts(tables.tables, mapping, self._formats)
         return read_events(parts, mapping, project or KnownProject(), tables.file_names)
 
-    def read_files(self, files: Sequence[InputFile], context: Context | None = None) -> Reading:
-        """Return the files' labels, read as guessed."""
+    def read_files(
+        self, files: Sequence[InputFile], context: Context | None = None, stated: Mapping | None = None
+    ) -> Reading:
+        """Return the files' labels, read as the user's mapping says, or without one as guessed."""
         context = context or Context()
         # The guess has had to read the rows, so they are not read again.
-        mapping, parts = guess_mapping(open_files(files, context.options.encoding), context, self._formats)
+        if stated:
+            mapping, parts = self._follow(files, context, stated)
+        else:
+            mapping, parts = guess_mapping(open_files(files, context.options.encoding), context, self._formats)
         return read_events(parts, mapping, context.project, [file.name for file in files])
+
+    def propose(
+        self, files: Sequence[InputFile], context: Context, stated: Mapping | None = None
+    ) -> tuple[Mapping, list[Description]]:
+        """Return a mapping to show and edit, even where the guess would ask, and how it reads each table."""
+        if not stated:
+            return propose_mapping(open_files(files, context.options.encoding), context, self._formats)
+        mapping, parts = self._follow(files, context, stated)
+        return mapping, [part.description for part in parts]
+
+    def _follow(self, files: Sequence[InputFile], context: Context, stated: Mapping) -> tuple[Mapping, list[Part]]:
+        """Return the user's mapping, with a guess at what it leaves open of names and cells, and its parts."""
+        mapping = with_flags(stated, context)
+        parts = read_parts(open_files(files, mapping.encoding).tables, mapping, self._formats)
+        return complete_stated(mapping, parts, context), parts

@@ -14,6 +14,7 @@ from unicodedata import normalize
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.values import as_number, category_name, folded
+from kappawatch.files.choices import AmbiguousFileError, Choice
 from kappawatch.stats.caching import cached_property
 
 
@@ -52,6 +53,13 @@ class TableSource:
         if column is not None:
             place += f', column "{column}"'
         return InvalidInputError(f"{place}: {cause}")
+
+    def ask(
+        self, cause: str, *choices: Choice, line: int | None = None, column: str | None = None
+    ) -> InvalidInputError:
+        """Return an error that names this place and offers choices, the likeliest first, for the caller to raise."""
+        error = self.error(cause, line, column)
+        return AmbiguousFileError(str(error), choices) if choices else error
 
 
 @dataclass(eq=False)

@@ -17,8 +17,8 @@ from kappawatch.dashboard.visits import InProject
 from kappawatch.domain import clock, limits
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.files.mapping import DateOrder
-from kappawatch.files.options import Layout, ReadOptions
+from kappawatch.files.mapping import DateOrder, Layout
+from kappawatch.files.options import ReadOptions
 from kappawatch.intake import connections
 from kappawatch.intake.imports import account, importer, uploads
 from kappawatch.store.imports import imports

@@ -7,7 +7,6 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.exports import ExportFormat, guess_exports
-from kappawatch.files.formats.json_text import as_grid
 from kappawatch.files.formats.opener import OpenedFiles
 from kappawatch.files.guess import names, sheets
 from kappawatch.files.guess.draft import Draft
@@ -19,7 +18,7 @@ from kappawatch.files.read.cells import CellReader
 from kappawatch.files.read.events import entries_by_question, with_file_declarations
 from kappawatch.files.read.exports import read_exports
 from kappawatch.files.read.parts import check_names, name_raw_tables
-from kappawatch.files.tables import RawTable, Records
+from kappawatch.files.tables import RawTable, name_key
 
 
 def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[ExportFormat]) -> tuple[Mapping, list[Part]]:
@@ -30,28 +29,35 @@ def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[Expor
     tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), formats, notes)
     check_names(parts)
     read_keys = {table.key for table in tables}
-
-    context = replace(context, questions=with_file_declarations(context.project, parts).questions)
-    entries = [entry for part in parts for entry in part.entries]
-    raters = names.guess_rater_names(entries, context)
-    question_spellings = _changed(names.guess_question_names(entries, context))
-    questions = _guess_questions(entries, parts, question_spellings, context)
-    with_role = {raters.get(name, name) for part in parts for name in part.roles}
-    roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
     mapping = Mapping(
+        encoding=context.options.encoding,
         tables=tables,
         not_read=[name for name in table_names.values() if name.key not in read_keys],
-        rater_spellings=_changed(raters),
-        question_spellings=question_spellings,
-        questions=questions,
-        expected_questions=list(context.codebook.questions),
-        roles=context.codebook.raters,
-        teams=context.codebook.team_by_rater,
-        assumed_roles=roles,
         last_row=context.options.last_row,
-        notes=notes + names.note_roles(roles),
+        notes=notes,
     )
-    return mapping, parts
+    return guess_names_and_cells(mapping, parts, context), parts
+
+
+def guess_names_and_cells(mapping: Mapping, parts: list[Part], context: Context) -> Mapping:
+    """Return the mapping with the spellings, roles and ways to read cells that it does not state yet."""
+    context = replace(context, questions=with_file_declarations(context.project, parts).questions)
+    entries = [entry for part in parts for entry in part.entries]
+    raters = names.guess_rater_names(entries, context) | mapping.rater_spellings
+    question_spellings = _changed(names.guess_question_names(entries, context)) | mapping.question_spellings
+    mapping = mapping.updated(question_spellings=question_spellings)
+    with_role = {raters.get(name, name) for part in parts for name in part.roles} | mapping.assumed_roles.keys()
+    roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
+    return mapping.updated(
+        rater_spellings=_changed(raters),
+        exact_names=context.options.exact_names,
+        questions=_guess_questions(entries, parts, mapping, context),
+        expected_questions=list(context.codebook.questions) or mapping.expected_questions,
+        roles=context.codebook.raters,
+        teams=mapping.teams | context.codebook.team_by_rater,
+        assumed_roles=roles | mapping.assumed_roles,
+        notes=mapping.notes + names.note_roles(roles),
+    )
 
 
 def _wanted(opened: OpenedFiles, context: Context, notes: list[str]) -> list[RawTable]:
@@ -68,11 +74,7 @@ def _guess_tables(
 ) -> tuple[list[TableMapping], list[Part]]:
     """Return the mapping and the part of each table that is read. Tools' exports come first."""
     whole_files = guess_exports(wanted, context, formats)
-    drafts = [
-        start_draft(as_grid(table) if isinstance(table, Records) else table, mapping, context)
-        for table, mapping in wanted.items()
-        if table not in whole_files
-    ]
+    drafts = [start_draft(table, mapping, context) for table, mapping in wanted.items() if table not in whole_files]
     drafts = _with_rows(sheets.without_unrelated_sheets(drafts, notes), context, notes)
     started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts}
     exported_tables = guess_exports(started, context, formats)
@@ -94,15 +96,17 @@ def _with_rows(drafts: list[Draft], context: Context, notes: list[str]) -> list[
 
 
 def _guess_questions(
-    entries: list[Entry], parts: list[Part], spellings: dict[str, str], context: Context
+    entries: list[Entry], parts: list[Part], so_far: Mapping, context: Context
 ) -> dict[str, QuestionMapping]:
     """Return how the cells of each question are read, and the declarations of the tools' questions."""
-    by_question = entries_by_question(entries, spellings, context.project)
+    by_question = entries_by_question(entries, so_far.question_spellings, context.project)
+    stated = {name_key(name): question for name, question in so_far.questions.items()}
     unsupported = {question for part in parts for question in part.unsupported}
     guessed: dict[str, QuestionMapping] = {}
     for question, own in by_question.items():
+        given = so_far.questions.get(question) or stated.get(name_key(question), QuestionMapping())
         try:
-            guessed[question] = guess_question(question, own, context)
+            guessed[question] = guess_question(question, own, context, given)
         except InvalidInputError:
             # An earlier question's cell that is plainly wrong says more about the file than a doubtful one.
             for earlier, mapping in guessed.items():
@@ -115,7 +119,8 @@ def _guess_questions(
         for question, in_tool in asked.items():
             # --scale is for the questions that take one answer.
             takes_one_answer = not in_tool.unsupported and in_tool.scale != "multilabel"
-            if question not in by_question and (takes_one_answer or context.rules(question).scale):
+            is_declared = context.rules(question).scale or question in context.stated_declarations
+            if question not in by_question and (takes_one_answer or is_declared):
                 guessed[question] = QuestionMapping(declaration=context.declaration(question))
     return guessed
 

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import islice, pairwise
 
+from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
+from kappawatch.files.formats.json_text import as_grid
 from kappawatch.files.guess import vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.table import cut_table
-from kappawatch.files.tables import Grid, name_key, quote_all, value_key
+from kappawatch.files.tables import RawTable, Records, name_key, quote_all, value_key
 
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 1_000
@@ -20,8 +22,9 @@ _COUNTING = ("0123456789", "123456789", "abcdefghij")
 _Row = list[str]
 
 
-def start_draft(grid: Grid, mapping: TableMapping, context: Context) -> Draft:
-    """Return a draft of the grid's table, with its start and its header decided."""
+def start_draft(raw: RawTable, mapping: TableMapping, context: Context) -> Draft:
+    """Return a draft of the table, with its start and its header decided."""
+    grid = as_grid(raw) if isinstance(raw, Records) else raw
     filled = (index for index, row in enumerate(grid.rows) if "".join(row).strip())
     indexes = list(islice(filled, _SAMPLE_ROWS))
     if grid.names is not None or not indexes:
@@ -33,10 +36,12 @@ def start_draft(grid: Grid, mapping: TableMapping, context: Context) -> Draft:
     if header is None:
         header = has_known_names or _is_header(sample[start:])
     if header is None:
-        raise grid.source.error(
+        raise grid.source.ask(
             f"{quote_all(cell for cell in sample[start] if cell)} could be column names or labels. "
             "Say which with --header or --no-header.",
-            line,
+            choice("The first row names the columns", header=True),
+            choice("The first row holds labels", header=False),
+            line=line,
         )
     mapping = mapping.updated(skip_rows=indexes[start], header=header)
     notes = [f"{grid.source}: the table starts at {grid.source.unit} {line}."] if start else []

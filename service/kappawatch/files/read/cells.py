@@ -11,7 +11,7 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.values import Scalar, Value, check_value
 from kappawatch.files.entries import Entry
-from kappawatch.files.mapping import QuestionMapping
+from kappawatch.files.mapping import DEFAULT_SEPARATOR, LINE_BREAK, QuestionMapping
 from kappawatch.files.missing import NO_LABEL, SPREADSHEET_ERROR
 from kappawatch.files.tables import cell_number, cell_text, value_key
 
@@ -26,6 +26,7 @@ class CellReader:
     def __init__(self, mapping: QuestionMapping, declaration: Declaration) -> None:
         self._mapping = mapping
         self._declaration = declaration
+        self._separator = mapping.separator or DEFAULT_SEPARATOR
         self._missing = set(map(value_key, mapping.missing))
         self._declared = set(map(value_key, declaration.names))
         self._not_decimal = set(mapping.not_decimal)
@@ -58,7 +59,7 @@ class CellReader:
 
     def _parse(self, entry: Entry) -> Value | None:
         mapping = self._mapping
-        cell = tidy(str(entry.cell))
+        cell = tidy(str(entry.cell), self._separator)
         cell = mapping.spellings.get(cell, cell)
         if not cell:
             return [] if isinstance(mapping.blank, tuple) else mapping.blank
@@ -83,8 +84,8 @@ class CellReader:
         return entry.origin.source.has_semicolons or cell not in self._not_decimal
 
     def _split(self, cell: str) -> Value:
-        if self._mapping.separator in cell:
-            return _members(cell, self._mapping.separator)
+        if self._separator in cell:
+            return _members(cell, self._separator)
         for separator in self._mapping.other_separators:
             if separator in cell.strip(separator):
                 return _members(cell, separator)
@@ -118,8 +119,10 @@ def takes_lists(declaration: Declaration) -> bool:
     return declaration.scale in (None, "multilabel")
 
 
-def tidy(cell: str) -> str:
+def tidy(cell: str, separator: str = DEFAULT_SEPARATOR) -> str:
     """Undo what word processors and keyboards do unseen: odd spaces, a typographic minus, full-width digits."""
+    if separator == LINE_BREAK:
+        return LINE_BREAK.join(filter(None, map(tidy, cell.splitlines())))
     cell = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
     if cell.isascii():
         return cell

@@ -15,9 +15,11 @@ from sqlalchemy import Connection
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import storable_name
 from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.values import folded
 from kappawatch.files.codebook import Codebook, Context
 from kappawatch.files.entries import Description
+from kappawatch.files.mapping import Mapping
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.reader import Reading
 from kappawatch.files.tables import InputFile, TableSource
@@ -44,6 +46,7 @@ class Upload:
     may_declare: bool = True  # false for an ingest token, whose files may change no role and no declaration
     dry_run: bool = False
     remove_missing: bool = False  # retract the labels of earlier files of these names that these lack
+    mapping: Mapping | None = None  # without it, the layout is guessed
 
     @property
     def name(self) -> str:
@@ -56,7 +59,7 @@ class Contents:
 
     def __init__(self, upload: Upload, reading: Reading) -> None:
         self.upload, self.reading = upload, reading
-        self._codes = _file_codes(reading.tables, upload.options)
+        self._codes = _file_codes(reading.tables, _given_question(upload))
         # Each step reads the stored labels of its items, so an item's labels go together. Their order is kept.
         places: dict[str, int] = {}
         item_places = [places.setdefault(event.item, len(places)) for event in reading.events]
@@ -147,7 +150,8 @@ class Contents:
             questions.ensure(connection, project_id, [*reading.declarations, *reading.unsupported])
             subjects: list[Subject] = [("declaration", name) for name in declared]
             # A role that a file or a name gives to a new rater is part of that rater, and stays as long as they do.
-            in_codebook = set(map(folded, self.upload.codebook.raters))
+            stated_roles = self.upload.mapping.roles if self.upload.mapping else {}
+            in_codebook = set(map(folded, [*self.upload.codebook.raters, *stated_roles]))
             ids.rater_ids(connection, project_id, [name for name in reading.roles if folded(name) in in_codebook])
             ids.rater_ids(connection, project_id, reading.teams)
             subjects += [("role", name) for name in reading.roles]
@@ -160,6 +164,9 @@ class Contents:
         """Return the questions that the upload declares, even if it only repeats what the project has."""
         options, context = self.upload.options, Context(self.upload.options, self.upload.codebook)
         declared = {*self.reading.declarations, *self.reading.unsupported}
+        if mapping := self.upload.mapping:
+            stated = {name for name, question in mapping.questions.items() if question.declaration}
+            declared |= stated.intersection(event.question for event in self._events)
         by_flags = options.scale or options.categories or options.min_iou
         if not (by_flags or self.upload.codebook.questions):
             return declared
@@ -212,7 +219,16 @@ def _declarations(connection: Connection, project_id: int) -> dict[tuple[str, st
     return found
 
 
-def _file_codes(tables: Sequence[Description], options: ReadOptions) -> dict[tuple[str, str | None], int]:
+def _given_question(upload: Upload) -> str | None:
+    """Return the name that the user gave to the files' one question, by the flag or in a mapping, or None."""
+    if not upload.mapping:
+        return upload.options.question
+    labels = [label for table in upload.mapping.tables for label in table.labels]
+    names = {None if label.question in (DEFAULT_QUESTION, label.column) else label.question for label in labels}
+    return names.pop() if len(names) == 1 else None
+
+
+def _file_codes(tables: Sequence[Description], question: str | None) -> dict[tuple[str, str | None], int]:
     """Return a number for each file and sheet that is the same for its later versions. Labels store these.
 
     A coder's file is known under a copy's name too. Any other copy's name may be that of another batch.
@@ -222,7 +238,7 @@ def _file_codes(tables: Sequence[Description], options: ReadOptions) -> dict[tup
     for table in tables:
         stem = TableSource(table.file).path.stem
         name = copies.original(stem) if table.rater else folded(stem)
-        parts = name, table.sheet or "", folded(table.rater or ""), options.question or ""
+        parts = name, table.sheet or "", folded(table.rater or ""), question or ""
         digest = hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).digest()
         codes[table.file, table.sheet] = int.from_bytes(digest, signed=True)
     return codes

@@ -63,13 +63,14 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
 def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[str]) -> Reading:
     """Read the files for a project with these questions and raters."""
     if upload.options.rater_name:
-        return FILE_READER.read_files(upload.files, Context(upload.options, upload.codebook, declared, rater_names))
+        context = Context(upload.options, upload.codebook, declared, rater_names)
+        return FILE_READER.read_files(upload.files, context, upload.mapping)
     known_raters = copies.KnownRaters(rater_names)
     # The reader takes a lone file for a coder's only if it knows the name.
     stems = (TableSource(file.name).path.stem for file in upload.files)
     aliases = [stem for stem in stems if known_raters.is_alias(stem)]
     context = Context(upload.options, upload.codebook, declared, [*rater_names, *aliases])
-    reading = FILE_READER.read_files(upload.files, context)
+    reading = FILE_READER.read_files(upload.files, context, upload.mapping)
     return copies.under_known_names(reading, known_raters)
 
 
