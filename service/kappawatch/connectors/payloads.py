@@ -2,13 +2,14 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, PlainValidator, ValidationError
 
-from kappawatch.domain.annotations import storable_name
+from kappawatch.domain.annotations import storable, storable_name
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import as_utc, cause_of, check_name
+from kappawatch.domain.regions import check_regions, kept_unscored, without_text
 
 PayloadModel = TypeVar("PayloadModel", bound=BaseModel)
 Member = TypeVar("Member")
@@ -33,6 +34,15 @@ def _check_id(name: object) -> str:
 
 
 ToolId = Annotated[str, PlainValidator(_check_id)]
+
+
+def region_answer(regions: list[Any], *, keep_text: bool) -> Any:
+    """Return regions in their normal form or, since a tool cannot correct a malformed one, kept as unscored."""
+    regions = storable(regions)
+    try:
+        return check_regions(regions, keep_text=keep_text)
+    except InvalidInputError as error:
+        return kept_unscored(regions if keep_text else without_text(regions), str(error))
 
 
 def load(body: bytes) -> object:

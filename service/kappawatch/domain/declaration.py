@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.regions import Region, scale_of
 from kappawatch.domain.values import CheckedScalar, Scalar, Value, as_number, category_name, folded
 from kappawatch.stats import ScaleError
 from kappawatch.stats.caching import cached_property
@@ -70,7 +71,7 @@ class Declaration(BaseModel):
         return Declaration(**{name: changes.get(name, value) for name, value in kept.items()})
 
     def read(self, value: Value) -> list[str]:
-        """Return the categories that a value chooses: exactly one, unless the question is or may be multi-label.
+        """Return the categories that a checked value chooses. Only multi-label answers and regions have several.
 
         Declared categories come back under their declared names. Raises `InvalidInputError` if the value does not fit.
         """
@@ -92,8 +93,15 @@ class Declaration(BaseModel):
         return number
 
     def _members(self, value: Value) -> list[Scalar]:
-        members = value if isinstance(value, list) else [value]
-        if len(members) != 1 and self.scale not in (None, "multilabel"):
+        if region_scale := scale_of(value):
+            if self.scale not in (None, region_scale):
+                raise InvalidInputError(f"holds {region_scale}, but the question's scale is {self.scale}")
+            return [region["label"] for region in cast("list[Region]", value)]
+        members = cast("list[Scalar]", value if isinstance(value, list) else [value])
+        if self.scale in REGION_SCALES:
+            if members:
+                raise InvalidInputError(f"must be a list of {self.scale}, or [] for nothing here")
+        elif len(members) != 1 and self.scale not in (None, "multilabel"):
             raise InvalidInputError(f"is a list, but the question is {self.scale} and takes one value")
         return members
 

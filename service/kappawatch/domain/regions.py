@@ -13,7 +13,7 @@ A stored list of regions is in the normal form. A tool's malformed answer is sto
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
@@ -46,7 +46,7 @@ class RegionError(InvalidInputError):
 
 def holds_regions(value: object) -> bool:
     """Return whether a value is meant as regions, well formed or not. An empty list may also be multi-label."""
-    return isinstance(value, list) and any(isinstance(member, dict) for member in value)
+    return _is_kept_unscored(value) or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
 
 
 def scale_of(value: object) -> RegionScale | None:
@@ -65,7 +65,7 @@ def check_regions(value: object, *, keep_text: bool = False) -> list[Region]:
     In that form each region has one label, none is repeated, and they are in order of place. A span whose text is given
     has lost the white space at its edges, and one of white space alone is gone.
     """
-    if isinstance(value, dict) and isinstance(value.get("unscored"), str):
+    if _is_kept_unscored(value):
         raise InvalidInputError(value["unscored"])
     if not isinstance(value, list):
         raise InvalidInputError("must be a list of regions")
@@ -109,12 +109,24 @@ def turned(points: Iterable[Point], degrees: float, *, about: Point) -> list[Poi
     return [(about[0] + dx * cos - dy * sin, about[1] + dx * sin + dy * cos) for dx, dy in offsets]
 
 
+def without_text(regions: list[Any]) -> list[Any]:
+    """Return regions, well formed or not, without their text."""
+    return [
+        {field: each[field] for field in each if field != "text"} if isinstance(each, dict) else each
+        for each in regions
+    ]
+
+
 def span_in(text: object, label: object, start: object, end: object) -> Region:
     """Return an unchecked span of characters, with its own part of the item's text if that is known."""
     span = {"label": label, "start": start, "end": end}
     if isinstance(text, str) and isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text):
         span["text"] = text[start:end]
     return span
+
+
+def _is_kept_unscored(value: object) -> TypeGuard[dict[str, str]]:
+    return isinstance(value, dict) and isinstance(value.get("unscored"), str)
 
 
 def _check_count(count: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
@@ -11,7 +11,8 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import check_text
 
 Scalar = str | bool | int | float
-Value = Scalar | list[Scalar]
+CategoricalValue = Scalar | list[Scalar]
+Value = CategoricalValue | list[dict[str, Any]]  # the last are regions
 
 _WHOLE_WITH_ZEROS = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -32,7 +33,7 @@ def check_scalar(value: object) -> Scalar:
     raise InvalidInputError("must be text, a number, true or false, or a flat list of those")
 
 
-def check_value(value: object) -> Value:
+def check_value(value: object) -> CategoricalValue:
     if not isinstance(value, list):
         return check_scalar(value)
     if len(value) > limits.CATEGORIES:
@@ -79,4 +80,3 @@ def as_number(value: Scalar) -> float | None:
 
 
 CheckedScalar = Annotated[Scalar, PlainValidator(check_scalar, json_schema_input_type=Scalar)]
-CheckedValue = Annotated[Value, PlainValidator(check_value, json_schema_input_type=Value)]

@@ -19,7 +19,13 @@ class Origin:
     column: str | None = None
     exact: bool = False  # written by a program: names keep their case, and `NA` and `|` are plain text
     own: bool = False  # from our own export: a project has held these labels before
-    unscored: bool = False  # values are stored as they are, such as spans and free text
+    unscored: bool = False  # values are stored as they are, such as free text
+    regions: bool = False  # values are regions, checked and in their normal form
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the cells are text that a person may have typed."""
+        return not (self.exact or self.regions)
 
 
 class Entry(NamedTuple):
@@ -28,7 +34,7 @@ class Entry(NamedTuple):
     item: str
     rater: str
     question: str
-    cell: Value  # text, unless the origin is exact
+    cell: Value  # text, unless the origin is exact or has regions
     labeled_at: datetime | None = None
     adjudication: bool = False
     item_url: str | None = None

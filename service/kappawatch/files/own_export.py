@@ -22,7 +22,7 @@ Parsed = TypeVar("Parsed")
 
 _TOP_ROWS = 10  # someone may have put a title above the header
 _MARKS = {"false": False, "0": False, "true": True, "1": True}
-_REGIONS = "Spans, boxes and other structured answers are not scored."
+_REGIONS = "Structured answers in an export by 0.1.0 are not scored. Import the tool's own export."
 
 
 class _Correction(BaseModel):
@@ -99,7 +99,8 @@ def _read_export(grid: Grid, top: int) -> Part:
         if cells == grid.rows[top] or not (row.text("value").strip() or _is_unscored_text(row)):
             continue
         value = _value(row)
-        entry = _entry(unscored if row.text("unscored") or _is_structured(value) else scored, row, value)
+        is_unscored = row.text("unscored") or ("unscored" not in row.cells and _is_structured(value))
+        entry = _entry(unscored if is_unscored else scored, row, value)
         part.entries.append(entry)
         for correction in row.parsed("corrections", _corrections) or ():
             fields = dict(correction)

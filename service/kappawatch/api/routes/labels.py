@@ -12,10 +12,11 @@ from kappawatch.api.lanes import run_in_label_lane
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.api.spreadsheet import csv_reply
 from kappawatch.domain import clock, limits
+from kappawatch.domain.answers import CheckedAnswer
 from kappawatch.domain.attributes import CheckedAttributes
 from kappawatch.domain.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
 from kappawatch.domain.fields import Link, Name, PastTime, Text
-from kappawatch.domain.values import CheckedValue
+from kappawatch.domain.regions import scale_of, without_text
 from kappawatch.intake import batches
 from kappawatch.store.db.database import Database
 from kappawatch.store.labels import current_labels, exports
@@ -32,7 +33,9 @@ class NewLabel(BaseModel):
 
     item: Name
     rater: Name
-    value: CheckedValue | None = Field(description="A category, a number or a list of categories. Null retracts.")
+    value: CheckedAnswer | None = Field(
+        description="A category, a number, or a list of categories or of regions, which may be empty. Null retracts."
+    )
     question: Name | None = Field(default=None, description=f"`{DEFAULT_QUESTION}` by default.")
     labeled_at: PastTime | None = Field(default=None, description="ISO 8601; UTC unless it names a zone.")
     adjudication: StrictBool | None = Field(default=None, description="It settles a dispute, and is not scored.")
@@ -45,11 +48,14 @@ class NewLabel(BaseModel):
     )
 
     def event(self) -> LabelEvent:
-        """Return the label as the event that the store takes."""
+        """Return the label as the event that the store takes. Spans keep their text only beside the item's."""
+        value = self.value
+        if not self.item_text and isinstance(value, list) and scale_of(value) == "spans":
+            value = without_text(value)
         return LabelEvent(
             item=self.item,
             rater=self.rater,
-            value=self.value,
+            value=value,
             question=self.question or DEFAULT_QUESTION,
             labeled_at=self.labeled_at,
             adjudication=bool(self.adjudication),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kappawatch.domain.declaration import REGION_SCALES
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
@@ -114,14 +115,18 @@ def _guess_questions(
             raise
         if question in unsupported and context.rules(question).scale:
             guessed[question] = guessed[question].updated(always_scored=True)
+    for_regions = context
+    if context.options.scale not in REGION_SCALES:
+        for_regions = replace(context, options=context.options.model_copy(update={"scale": None, "categories": None}))
     for part in parts:
         asked = part.annotations.questions if part.annotations else {}
         for question, in_tool in asked.items():
-            # --scale is for the questions that take one answer.
-            takes_one_answer = not in_tool.unsupported and in_tool.scale != "multilabel"
+            # --scale is for the questions that take one answer, and --min-iou for regions.
+            takes_flags = not in_tool.unsupported and in_tool.scale != "multilabel"
             is_declared = context.rules(question).scale or question in context.stated_declarations
-            if question not in by_question and (takes_one_answer or is_declared):
-                guessed[question] = QuestionMapping(declaration=context.declaration(question))
+            if question not in by_question and (takes_flags or is_declared):
+                own_context = for_regions if in_tool.scale in REGION_SCALES else context
+                guessed[question] = QuestionMapping(declaration=own_context.declaration(question))
     return guessed
 
 

@@ -6,10 +6,12 @@ import re
 import warnings
 from contextlib import suppress
 
-from kappawatch.domain.declaration import Declaration
+from kappawatch.domain.answers import check_answer
+from kappawatch.domain.declaration import REGION_SCALES, Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
-from kappawatch.domain.values import Scalar, Value, check_value
+from kappawatch.domain.regions import scale_of
+from kappawatch.domain.values import Scalar, Value
 from kappawatch.files.entries import Entry
 from kappawatch.files.mapping import DEFAULT_SEPARATOR, LINE_BREAK, QuestionMapping
 from kappawatch.files.missing import NO_LABEL, SPREADSHEET_ERROR
@@ -39,7 +41,7 @@ class CellReader:
         if self._declaration.scale == "multilabel" or any(isinstance(value, list) for value in typed.values()):
             typed = {spelling: _listed(value) for spelling, value in typed.items()}
         return [
-            self._exact_value(entry) if entry.origin.exact else typed[entry.cell, entry.origin.source.delimiter]
+            typed[entry.cell, entry.origin.source.delimiter] if entry.origin.is_typed else self._exact_value(entry)
             for entry in entries
         ]
 
@@ -51,6 +53,8 @@ class CellReader:
     def _exact_value(self, entry: Entry) -> Value | None:
         if entry.origin.unscored:
             return entry.cell
+        if entry.origin.regions:
+            return self._fitting(entry.cell, entry)
         key = repr(entry.cell)  # a list has no hash, and 1 must not stand in for true
         if key not in self._exact_values:
             is_missing = not isinstance(entry.cell, list) and value_key(str(entry.cell)) in self._missing
@@ -93,14 +97,19 @@ class CellReader:
 
     def _checked(self, value: Value, entry: Entry) -> Value:
         try:
-            check_value(value)
+            checked = check_answer(value)
         except InvalidInputError as error:
             raise entry.error(f"the label {error}.") from None
+        return self._fitting(checked, entry)
+
+    def _fitting(self, value: Value, entry: Entry) -> Value:
         try:
             self._declaration.read(value)
         except InvalidInputError as error:
             # A refused category is named by its error. A refused list is not.
             list_refused = isinstance(value, list) and len(value) != 1 and not self._may_list
+            if self._declaration.scale in REGION_SCALES or scale_of(value):
+                list_refused = self._declaration.scale not in (None, scale_of(value))
             raise entry.error(f"the label {error}." if list_refused else f"{error}.") from None
         return value
 
@@ -109,7 +118,7 @@ def first_of_each_spelling(entries: list[Entry]) -> dict[tuple[object, str | Non
     """Return the first entry for each typed cell and its file's delimiter, so that each is worked out once."""
     first: dict[tuple[object, str | None], Entry] = {}
     for entry in entries:
-        if not entry.origin.exact:
+        if entry.origin.is_typed:
             first.setdefault((entry.cell, entry.origin.source.delimiter), entry)
     return first
 
@@ -145,8 +154,8 @@ def as_list(cell: str, entry: Entry) -> list[Scalar] | None:
         return None
     if isinstance(parsed, dict) or any(not isinstance(member, str | int | float) for member in parsed):
         raise entry.error(
-            f"{quoted(cell)} is neither a label nor a flat list of labels. Spans and boxes are not scored: leave the "
-            f'column out with --ignore "{entry.origin.column}".'
+            f"{quoted(cell)} is neither a label nor a flat list of labels. Spans and boxes need the form in "
+            f'docs/regions.md. Or leave the column out with --ignore "{entry.origin.column}".'
         )
     return [cell_text(member) for member in parsed]
 
@@ -155,5 +164,5 @@ def _members(cell: str, separator: str) -> list[Scalar]:
     return [member.strip() for member in cell.split(separator) if member.strip()]
 
 
-def _listed(value: Value | None) -> list[Scalar] | None:
+def _listed(value: Value | None) -> Value | None:
     return value if value is None or isinstance(value, list) else [value]

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field, JsonValue
 from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
 
+from kappawatch.domain.answers import check_answer
 from kappawatch.domain.clock import from_micros
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
-from kappawatch.domain.values import check_value
 from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, items, labels, questions, raters, spellings
 from kappawatch.store.labels import item_attributes
 from kappawatch.store.projects.questions import Question
@@ -152,7 +152,7 @@ def why_unscored(question: Question, value: Any) -> str | None:
     if question.unsupported:
         return question.unsupported
     try:
-        question.declaration.read(check_value(value))
+        question.declaration.read(check_answer(value))
     except InvalidInputError as error:
         return f"the value {error}"
     return None
