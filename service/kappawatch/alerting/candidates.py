@@ -1,8 +1,9 @@
 """Turns a question's verdicts into the plain records that triage goes by."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -17,13 +18,24 @@ from kappawatch.stats.caching import cached_property
 
 
 def find(verdicts: QuestionVerdicts, open_alerts: Sequence[Identity], recency: Recency) -> list[Candidate]:
-    """Return the candidates of both windows, given the question's open alerts."""
-    raters = [each for window in verdicts.values() for _, each in _plain_candidates(window.humans, recency)]
+    """Return the candidates of both windows, given the question's open alerts.
+
+    A recent pass gets those over all labels as the last whole pass found them.
+    """
+    everything, recent = verdicts["all"], verdicts["recent"]
+    all_time = recent.window.all_time
+
+    def raters_in(window: WindowVerdicts) -> list[Candidate]:
+        return [each for _, each in _plain_candidates(window.humans, recency)]
+
+    def candidates_in(window: WindowVerdicts) -> list[Candidate]:
+        return list(_WindowFacts(window, poor, failing, groups, recency).candidates())
+
+    raters = [*all_time("rater candidates", lambda: raters_in(everything)), *raters_in(recent)]
     poor = list(poor_raters(raters, open_alerts))
     failing = [alert.subject[0] for alert in open_alerts if alert.kind == "category"]
-    groups = _Groups(verdicts["all"])
-    windows = (_WindowFacts(window, poor, failing, groups, recency) for window in verdicts.values())
-    found = [candidate for window in windows for candidate in window.candidates()]
+    groups = _Groups(everything)
+    found = [*all_time("candidates", lambda: candidates_in(everything)), *candidates_in(recent)]
     return _with_neglect_behind(found, verdicts, open_alerts, recency)
 
 
@@ -35,10 +47,13 @@ def _with_neglect_behind(
     neglects = frozenset(each for each in (*open_alerts, *lone) if each.kind == "neglect")
     if not neglects:
         return found
-    subjects = verdicts["all"].neglect
-    indices = (subjects.find(list(each.subject)) for each in neglects)
-    rest = subjects.without([index for index in indices if index is not None])
-    what_if = {name: _WhatIf(window, recency) for name, window in judge(rest).items()}
+
+    @cache
+    def what_if() -> dict[str, _WhatIf]:
+        subjects = verdicts["all"].neglect
+        indices = (subjects.find(list(each.subject)) for each in neglects)
+        rest = subjects.without([index for index in indices if index is not None])
+        return {name: _WhatIf(window, recency) for name, window in judge(rest).items()}
 
     def marked(candidate: Candidate) -> Candidate:
         identity, window = candidate.identity, candidate.window
@@ -48,7 +63,10 @@ def _with_neglect_behind(
         related = frozenset(
             each for each in neglects if identity.kind == "project" or set(each.subject) & set(identity.subject)
         )
-        is_cleared = related and what_if[window].clears(verdicts[window].subjects(identity.kind), identity)
+        subjects = verdicts[window].subjects(identity.kind)
+        is_cleared = bool(related) and verdicts["recent"].window.all_time(
+            ("due to neglect", identity, window), lambda: what_if()[window].clears(subjects, identity)
+        )
         return replace(candidate, due_to_neglect=related) if is_cleared else candidate
 
     return [marked(candidate) for candidate in found]
@@ -139,9 +157,20 @@ class _WindowFacts:
             (verdicts.humans_against_gold, self._rater_against_gold),
         ]
         for subjects, with_facts in kinds:
-            for index, candidate in _plain_candidates(subjects, self._recency):
-                needs_facts = not candidate.is_old  # an old one is suppressed whatever they are
-                yield with_facts(candidate, index) if with_facts and needs_facts else candidate
+            find = partial(self._candidates_among, subjects, with_facts)
+            if subjects.needs_all_labels:
+                yield from verdicts.window.all_time(("candidates", type(subjects)), find)
+            else:
+                yield from find()
+
+    def _candidates_among(
+        self, subjects: Subjects, with_facts: Callable[[Candidate, int], Candidate] | None
+    ) -> list[Candidate]:
+        # An old one is suppressed whatever its facts are.
+        return [
+            with_facts(candidate, index) if with_facts and not candidate.is_old else candidate
+            for index, candidate in _plain_candidates(subjects, self._recency)
+        ]
 
     def _project(self, project: Candidate, index: int) -> Candidate:
         subjects = self._verdicts.project
@@ -170,11 +199,12 @@ class _WindowFacts:
 
     def _pair(self, pair: Candidate, index: int) -> Candidate:
         pairs = self._verdicts.pairs
+        members = pairs.members(index)
         return replace(
             pair,
             due_to_confusion_of=self._confusion_behind(pairs, pair),
             low_with_others=bool(pairs.low_with_others(index).any()),
-            group=self._groups.of_both(*pairs.members(index)),
+            group=self._verdicts.window.all_time(("group", *members), lambda: self._groups.of_both(*members)),
             stands_for_group=pairs.stands_for_group(index),
         )
 

@@ -79,9 +79,7 @@ def decide(
             still_open.append(reviewed.model_copy(update={"mended": _has_mended(verdicts, alert)}))
     outcome.add(still_open)
 
-    identities = [Identity.of(alert) for alert in still_open]
-    found = candidates.find(verdicts, identities, recency)
-    for candidate, suppression in causes.triage(found, identities, is_team_of_two=scored.is_team_of_two):
+    for candidate, suppression in _triage(verdicts, still_open, recency):
         identity = candidate.identity
         if suppression:
             outcome.suppressed[identity, candidate.window] = suppression
@@ -89,6 +87,50 @@ def decide(
             subjects, index = _locate(verdicts, candidate.window, identity)
             assert index is not None
             outcome.open[identity.key] = finding(slug, verdicts, subjects, index)
+
+
+def recent_window_moves_alerts(
+    outcome: AlertOutcome, slug: str, verdicts: QuestionVerdicts, before: Sequence[Finding], recency: Recency
+) -> bool:
+    """Return whether `decide` may open, end, mend or repeat an alert, going by the verdicts of a recent pass.
+
+    If not, the question's open alerts are added to the outcome as they are.
+    """
+    on_scores = [alert for alert in before if alert.kind != "fault"]
+    if any(_may_move(slug, verdicts, alert, recency) for alert in on_scores):
+        return True
+    outcome.add(before)
+    for candidate, suppression in _triage(verdicts, on_scores, recency):
+        if suppression:
+            outcome.suppressed[candidate.identity, candidate.window] = suppression
+        elif candidate.identity.key not in outcome.open:
+            return True
+    return False
+
+
+def _may_move(slug: str, verdicts: QuestionVerdicts, alert: Finding, recency: Recency) -> bool:
+    """Return whether the recent window alone gives an open alert cause to end, to count as mended, or to relapse."""
+    assert alert.kind != "fault"
+    if verdicts["recent"].subjects(alert.kind, against_gold=alert.against_gold).needs_all_labels:
+        return False
+    if _has_mended(verdicts, alert) != alert.mended or _relapse(slug, verdicts, alert, recency):
+        return True
+    if alert.window != "recent":
+        return False
+    subjects, index = _locate(verdicts, "recent", alert)
+    if index is None:
+        return True
+    if subjects.statuses[index] == "ok":
+        return not _lacks_margin(subjects, index)
+    return subjects.statuses[index] == "insufficient" or _is_backed_by_gold(subjects, index)
+
+
+def _triage(
+    verdicts: QuestionVerdicts, open_alerts: Iterable[Finding], recency: Recency
+) -> list[tuple[causes.Candidate, Suppression | None]]:
+    identities = [Identity.of(alert) for alert in open_alerts]
+    found = candidates.find(verdicts, identities, recency)
+    return causes.triage(found, identities, is_team_of_two=verdicts["all"].scored.is_team_of_two)
 
 
 def _locate(verdicts: QuestionVerdicts, window: Window, about: Finding | Identity) -> tuple[Subjects, int | None]:
@@ -136,13 +178,25 @@ def _review(slug: str, verdicts: QuestionVerdicts, alert: Finding) -> Finding | 
         return _no_longer_judged(source, alert, messages.TOO_FEW_LABELS_LEFT)
     if reason := subjects.reason(index):
         return _no_longer_judged(source, alert, reason.text)
-    if isinstance(subjects, HumanSubjects) and subjects.backed_by_gold[index]:
-        return _closed(source, alert, "rescored", subjects.describe(index))
-    if isinstance(subjects, NeglectSubjects) and subjects.is_backed_by_gold(index):
+    if _is_backed_by_gold(subjects, index):
         return _closed(source, alert, "rescored", subjects.describe(index))
     if subjects.statuses[index] == "low":
         return finding(slug, verdicts, subjects, index)
     return _now_ok(alert, subjects, index)
+
+
+def _is_backed_by_gold(subjects: Subjects, index: int) -> bool:
+    if isinstance(subjects, HumanSubjects):
+        return bool(subjects.backed_by_gold[index])
+    return isinstance(subjects, NeglectSubjects) and subjects.is_backed_by_gold(index)
+
+
+def _lacks_margin(subjects: Subjects, index: int) -> bool:
+    """Return whether an `ok` score is too near its threshold to end an alert."""
+    if subjects.policy.alert_on != "low":
+        return False
+    margin = min(_LOW_MARGIN, subjects.statuses.score[index].se or 0)
+    return bool(subjects.statuses.score.value[index] < subjects.threshold(index) + margin)
 
 
 def _no_longer_judged(source: QuestionLabels, alert: Finding, reason: str) -> Ending:
@@ -175,7 +229,7 @@ def _now_ok(alert: Finding, subjects: Subjects, index: int) -> Finding | Ending:
         return _closed(source, latest, "no_data", messages.labels_gone(now))
     if untested := subjects.why_untested(index):
         return _closed(source, latest, "no_data", messages.untested(untested, now))
-    if source.policy.alert_on == "low" and value < threshold + min(_LOW_MARGIN, score.se or 0):
+    if _lacks_margin(subjects, index):
         return _saying(latest, messages.margin_needed(now))
     return Ending("recovered", latest)
 

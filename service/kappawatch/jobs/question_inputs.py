@@ -39,6 +39,15 @@ class QuestionInputs:
         """Return what to store for a question whose verdicts leave these alerts as they are."""
         return ScoredInputs(self._digest_of(question, open_alerts), to_micros(holds_until) if holds_until else None)
 
+    def label_stamp(self, question: Question) -> str | None:
+        """Return a value that differs after every change to the question's labels alone."""
+        _, stamp = self._marks.of_question(question.id)
+        return stamp
+
+    def circumstances(self, question: Question, open_alerts: Iterable[Finding]) -> str:
+        """Return a digest of the inputs other than `label_stamp`. Of the alerts it covers only which are open."""
+        return _digest(self._shared, question, self._marks.n_general, sorted(map(key_of, open_alerts)))
+
     def _digest_of(self, question: Question, open_alerts: Iterable[Finding]) -> str:
         return _digest(self._shared, question, self._marks.of_question(question.id), sorted(open_alerts, key=key_of))
 

@@ -9,6 +9,7 @@ from kappawatch.alerting.coverage import Coverage
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain import clock
 from kappawatch.jobs.refresh import Refresh, RefreshPart
+from kappawatch.jobs.trickle import Trickle
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts
 from kappawatch.store.db.transactions import short_transaction
@@ -28,8 +29,11 @@ def recompute(runtime: Runtime, project_id: int) -> None:
         project = projects.find_by_id(snapshot, project_id)
         if project is None or (seen := recomputes.freshness(snapshot, project_id, now)).importing:
             return
-        parts = Refresh(snapshot, project, now).parts
+        trickle = Trickle(runtime, snapshot, project, seen, now)
+        refresh = Refresh(snapshot, project, trickle, now)
 
+    parts = refresh.parts
+    lagging = {question_id: seen.of(question_id, "all").computed_at or now for question_id in refresh.lagging}
     public_url = runtime.public_url()
     for n_publications, part in enumerate(parts, seen.publications):
         flags = (flag for each in part.publications for flags in each.flags.values() for flag in flags)
@@ -40,7 +44,8 @@ def recompute(runtime: Runtime, project_id: int) -> None:
                 return
             _publish(connection, project, part, coverage, public_url, now)
             if is_last:  # until then the project stays stale
-                recomputes.finish(connection, project_id, project.revision, {}, now)
+                recomputes.finish(connection, project_id, project.revision, lagging, now)
+    trickle.remember()
 
 
 def _publish(

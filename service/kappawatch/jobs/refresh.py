@@ -1,5 +1,6 @@
 """Works out what one snapshot of a project changes in its results and alerts."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -7,9 +8,11 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from kappawatch.alerting import data_faults, rules
+from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
 from kappawatch.alerting.recency import Recency
 from kappawatch.jobs.question_inputs import QuestionInputs
+from kappawatch.jobs.trickle import Trickle
 from kappawatch.scoring import publishing
 from kappawatch.store import alerts
 from kappawatch.store.projects import faults, questions
@@ -36,20 +39,25 @@ class RefreshPart:
 class Refresh:
     """Scores the questions whose inputs have changed. All but the largest refreshes have one part."""
 
-    def __init__(self, snapshot: Connection, project: Project, now: datetime) -> None:
+    def __init__(self, snapshot: Connection, project: Project, trickle: Trickle, now: datetime) -> None:
         self._snapshot = snapshot
         self._project = project
+        self._trickle = trickle
         self._now = now
         self._inputs = QuestionInputs(snapshot, project)
         scorable = [each for each in questions.of_project(snapshot, project.id).values() if not each.unsupported]
         self._names = {question.name for question in scorable}
         self.parts = [RefreshPart({}, set(self._names))]
+        self.lagging: list[int] = []  # ids of the questions that had only their recent window scored
 
         open_alerts = [Finding(**alert.finding) for alert in alerts.open_ones(snapshot, project.id)]
         for question in scorable:
             own = [alert for alert in open_alerts if alert.question == question.name]
             if unchanged := self._inputs.if_unchanged(question, own, now):
                 self.parts[-1].inputs[question.id] = unchanged
+            elif recent := trickle.score(question, self._inputs, own):
+                self._add(question, recent.publication, recent.outcome)
+                self.lagging.append(question.id)
             else:
                 self._score(question, own)
         stored_faults = faults.of_project(snapshot, project.id, now)
@@ -57,7 +65,8 @@ class Refresh:
             part.outcome.add(data_faults.of_stored(project.slug, fault) for fault in stored_faults)
 
     def _score(self, question: Question, before: Sequence[Finding]) -> None:
-        """Score a question. Its labels are let go on return, so that only one question's are in memory."""
+        """Score a question whole. Its labels are let go on return, so that only one question's are in memory."""
+        began = time.monotonic()
         verdicts, publication = publishing.score(self._snapshot, self._project, question, self._now)
         recency = Recency(self._now)
 
@@ -67,10 +76,9 @@ class Refresh:
             return outcome
 
         outcome = decide(before)
-        part = self._part_for(publication)
-        part.publications.append(publication)
-        part.outcome.merge(outcome)
-        part.other_questions.remove(question.name)
+        part = self._add(question, publication, outcome)
+        if set(outcome.open) == set(map(key_of, before)):  # otherwise the rules may not have come to rest
+            self._trickle.follow_whole_pass(verdicts, publication, self._inputs, before, time.monotonic() - began)
         if len(self._names) == 1:  # every change touches it
             return
         # The rules go by the open alerts too, so the question can rest only once they leave its alerts as they are.
@@ -79,7 +87,12 @@ class Refresh:
         if (again.open, again.suppressed) == (outcome.open, outcome.suppressed):
             part.inputs[question.id] = self._inputs.of(question, after, recency.holds_until)
 
-    def _part_for(self, publication: publishing.Publication) -> RefreshPart:
+    def _add(self, question: Question, publication: publishing.Publication, outcome: rules.AlertOutcome) -> RefreshPart:
+        """Add a question's results and alerts to a part that has room for them, and return that part."""
         if not self.parts[-1].has_room_for(publication):
             self.parts.append(RefreshPart(dict(self.parts[-1].inputs), set(self._names)))
-        return self.parts[-1]
+        part = self.parts[-1]
+        part.publications.append(publication)
+        part.outcome.merge(outcome)
+        part.other_questions.remove(question.name)
+        return part

@@ -1,8 +1,8 @@
 """Scores a question, and turns its verdicts into the rows that are published and kept as history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -15,12 +15,25 @@ from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import Category, Coefficient, Flag, HistoryPoint, RaterScores, Scores, StoredScores
 from kappawatch.scoring.verdicts.pairs import PairSubjects
-from kappawatch.scoring.verdicts.window import QuestionVerdicts, judge
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts, judge
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.results import history, lists
 from kappawatch.store.results.history import Point
 from kappawatch.store.results.lists import ListEdit, ListName, ResultRow, StoredList
+
+
+@dataclass(frozen=True)
+class WindowRows:
+    """The lists that each window has."""
+
+    lists: dict[ListName, list[ResultRow]]
+    flags: list[Flag]  # not yet rows, since each will name its alert
+    points: list[Point]
+
+    def bodies(self) -> list[str]:
+        """Return the JSON of every row and flag."""
+        return [row[-1] for rows in (*self.lists.values(), _rows(self.flags)) for row in rows]
 
 
 @dataclass
@@ -29,9 +42,10 @@ class Publication:
 
     question_id: int
     stored_flags: dict[Window, StoredList]
-    edits: list[ListEdit] = field(default_factory=list)
-    flags: dict[Window, list[Flag]] = field(default_factory=dict)  # not yet rows, since each will name its alert
-    points: list[Point] = field(default_factory=list)
+    edits: list[ListEdit]
+    flags: dict[Window, list[Flag]]
+    points: list[Point]
+    recent: WindowRows  # changed or not
 
     @property
     def n_rows(self) -> int:
@@ -58,31 +72,50 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     """Return a question's changed rows. This is where most of its lazy measurements are made."""
     everything = verdicts["all"]
     question = everything.source.question
-    stored = lists.load(connection, question.id, list(verdicts))
-    publication = Publication(question.id, {window: stored.pop((window, "flags")) for window in verdicts})
-    models: dict[tuple[Window, ListName], Iterable[BaseModel]] = {}
     # numpy lets go of Python's lock, so a second thread can take half of the work.
     with ThreadPoolExecutor(1) as beside:
         beside.submit(lambda: everything.humans.habits)
         pairs = beside.submit(_pair_rows, everything.pairs)
         trend = beside.submit(periods.trend, everything.scored)
-        for name, window in verdicts.items():
-            raters = window.raters()
-            categories = window.categories.rows()
-            scores = window.scores()
-            models[name, "scores"] = [StoredScores(**vars(scores))]
-            models[name, "categories"] = categories
-            models[name, "raters"] = raters
-            models[name, "confusions"] = window.project.confusions
-            publication.flags[name] = window.flags()
-            headline = Coefficient.of(window.project.measurement.score)
-            publication.points += _points(scores, headline, categories, raters, now)
-    models["all", "trend"] = trend.result()
-    models["all", "markers"] = periods.around_markers(connection, project, question)
-    rows = {key: _rows(each) for key, each in models.items()}
-    rows["all", "pairs"] = pairs.result()
-    publication.edits = [each.edit_to(rows.get(key, [])) for key, each in stored.items()]
-    return publication
+        windows = {name: describe(window, now) for name, window in verdicts.items()}
+    windows["all"].lists["trend"] = _rows(trend.result())
+    windows["all"].lists["markers"] = _rows(periods.around_markers(connection, project, question))
+    windows["all"].lists["pairs"] = pairs.result()
+    return _changes(connection, question.id, windows)
+
+
+def prepare_recent(connection: Connection, recent: WindowVerdicts, now: datetime) -> Publication:
+    """Return the changed rows of a question's recent window. Those over all labels stay as they are."""
+    return _changes(connection, recent.source.question.id, {"recent": describe(recent, now)})
+
+
+def describe(window: WindowVerdicts, now: datetime) -> WindowRows:
+    """Return one window's verdicts as rows."""
+    raters = window.raters()
+    categories = window.categories.rows()
+    scores = window.scores()
+    models: dict[ListName, Iterable[BaseModel]] = {
+        "scores": [StoredScores(**vars(scores))],
+        "categories": categories,
+        "raters": raters,
+        "confusions": window.project.confusions,
+    }
+    headline = Coefficient.of(window.project.measurement.score)
+    points = list(_points(scores, headline, categories, raters, now))
+    return WindowRows({name: _rows(each) for name, each in models.items()}, window.flags(), points)
+
+
+def _changes(connection: Connection, question_id: int, windows: Mapping[Window, WindowRows]) -> Publication:
+    stored = lists.load(connection, question_id, list(windows))
+    stored_flags = {window: stored.pop((window, "flags")) for window in windows}
+    return Publication(
+        question_id,
+        stored_flags,
+        edits=[each.edit_to(windows[window].lists.get(name, [])) for (window, name), each in stored.items()],
+        flags={window: rows.flags for window, rows in windows.items()},
+        points=[point for rows in windows.values() for point in rows.points],
+        recent=windows["recent"],
+    )
 
 
 def _rows(models: Iterable[BaseModel]) -> list[ResultRow]:

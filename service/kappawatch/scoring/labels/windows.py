@@ -1,12 +1,14 @@
 """Which labels are recent. Only pairable labels with a known time count, so that any pace and overlap will do."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from kappawatch.domain.policy import Policy, Window
 from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.labels.facts import AllTimeFacts, Fact
 from kappawatch.scoring.labels.question import UNKNOWN_TIME, QuestionLabels
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.stats.arrays import Bools, Ints, bounds_of
@@ -29,6 +31,16 @@ class WindowLabels:
 
     scored: ScoredLabels
     name: Window = "all"
+    facts: AllTimeFacts = field(default_factory=AllTimeFacts)
+    has_spare: bool = False  # its windows are `spare` larger than the policy says
+
+    def all_time(self, name: Hashable, compute: Callable[[], Fact]) -> Fact:
+        """Return a figure that rests on all labels, even where only the recent items are loaded."""
+        return self.facts.get(name, compute) if self.is_recent else compute()
+
+    def supposing(self, scored: ScoredLabels, *change: Hashable) -> "WindowLabels":
+        """Return this window of the labels after a change, which `change` tells from any other."""
+        return replace(self, scored=scored, facts=self.facts.supposing(*change))
 
     @property
     def source(self) -> QuestionLabels:
@@ -45,6 +57,15 @@ class WindowLabels:
     @property
     def size(self) -> int:
         """The size of a recent window, which must be large enough to be judged."""
+        return self._own_size + self.spare if self.has_spare else self._own_size
+
+    @property
+    def spare(self) -> int:
+        """How much more than a window is loaded for it, since it reaches further back when labels are retracted."""
+        return self._own_size // 4
+
+    @property
+    def _own_size(self) -> int:
         return max(self.policy.recent_labels, self.policy.min_overlap)
 
     @property

@@ -18,9 +18,12 @@ from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
-from kappawatch.stats.estimates import float_or_none
+from kappawatch.stats.estimates import choose, float_or_none
 
 LABELS_NEEDED = 10
+# A category's window is far if it is longer than so many of the project's, or than this share of all items.
+_FAR_WINDOWS = 50
+_FAR_SHARE = 0.15
 
 
 class CategorySubjects(Subjects):
@@ -49,7 +52,25 @@ class CategorySubjects(Subjects):
 
     @cached_property
     def measurements(self) -> CategoryMeasurements:
-        return self._categories.measure(self.first_item if self.window.is_recent else None)
+        found = self._categories.measure(self.first_item if self.window.is_recent else None)
+        if self._categories.are_continuous:
+            return found
+        of_whole_pass = self.window.all_time("category measurements", lambda: found)
+        far = self.window.facts.far_categories
+        return found if far is None else choose(far, of_whole_pass, found)
+
+    @cached_property
+    def far(self) -> Bools:
+        """A mask of the categories so rare that their windows are too long to load. They wait for a whole pass."""
+        size = self.window.size
+        n_near = min(_FAR_WINDOWS * size, int(_FAR_SHARE * len(self.scored.timed_items)))
+        return self.first_item < windows.first_of_latest_items(self.scored, max(n_near, size))
+
+    def items_needed(self) -> Ints:
+        first_item = self.window.first_item
+        if not self._categories.are_continuous:
+            first_item = int(self.first_item[~self.far].min(initial=first_item))
+        return self.scored.timed_items[self.scored.timed_items >= first_item]
 
     @property
     def judged_by(self) -> CoefficientName:
@@ -57,10 +78,15 @@ class CategorySubjects(Subjects):
 
     @cached_property
     def _n_labels(self) -> int:
-        return int(self.scored.mask.sum())
+        return self.window.all_time("labels", lambda: int(self.scored.mask.sum()))
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        """How many of all labels choose each category."""
+        return self.window.all_time("category counts", lambda: self.scored.category_counts)
 
     def _share(self, name: str) -> float:
-        return self.scored.category_counts[name] / max(self._n_labels, 1)
+        return self._counts[name] / max(self._n_labels, 1)
 
     def _is_rare(self, name: str) -> bool:
         return self._share(name) < self.policy.rare_below
@@ -80,10 +106,16 @@ class CategorySubjects(Subjects):
             is_stricter = thresholds > self.policy.threshold_of("project")
             eligible &= self.rare | is_stricter | (found.score.value >= thresholds)
         if self.window.is_recent:
-            looks = evidence.looks_at_recent(self._recent_windows.seen, np.maximum(found.count, 1))
+            looks = evidence.looks_at_recent(self._seen, np.maximum(found.count, 1))
         else:
             looks = evidence.looks_at_all(found.n_items)
         return Statuses.of(self.window, found.score, thresholds, eligible, looks)
+
+    @property
+    def _seen(self) -> Ints:
+        """How many labels with a time each category has had."""
+        seen = self._recent_windows.seen
+        return seen if self._categories.are_continuous else self.window.all_time("category labels seen", lambda: seen)
 
     def _own_reason(self, index: int) -> Reason:
         if self._categories.are_ordered:
@@ -125,7 +157,13 @@ class CategorySubjects(Subjects):
 
     @cached_property
     def _mix_ups(self) -> Mapping[int, MixUp]:
-        return self._categories.mix_ups(self.first_item)
+        found = self._categories.mix_ups(self.first_item)
+        of_whole_pass = self.window.all_time("mix-ups", lambda: found)
+        far = self.window.facts.far_categories
+        if far is None:
+            return found
+        near = {index: mix_up for index, mix_up in found.items() if not far[index]}
+        return near | {index: mix_up for index, mix_up in of_whole_pass.items() if far[index]}
 
     def mix_up_of(self, index: int) -> MixUp | None:
         """Return the category that is chosen in this one's place on most items of its window, or None."""
@@ -135,7 +173,7 @@ class CategorySubjects(Subjects):
         """Return the commonest categories in the scale's order. Continuous values have none."""
         if self.source.all.categories.are_continuous:
             return []
-        counts = self.scored.category_counts
+        counts = self._counts
         index_of = {name: index for index, name in enumerate(self.names)}
         known = [name for name, count in counts.items() if count or name in index_of]
         commonest = set(sorted(known, key=counts.__getitem__, reverse=True)[: limits.CATEGORIES])

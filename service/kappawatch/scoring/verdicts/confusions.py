@@ -27,7 +27,7 @@ def merged(verdicts: WindowVerdicts, partner_of: Mapping[str, str]) -> WindowVer
     scored = verdicts.scored
     source = replace(scored.source, all=scored.source.all.categories.merged(_one_name_each(partner_of)))
     as_one = ScoredLabels.of(source, scored.mask, scored.note, scored.design_fault)
-    return WindowVerdicts(replace(verdicts.window, scored=as_one))
+    return WindowVerdicts(verdicts.window.supposing(as_one, "merged", *sorted(partner_of.items())))
 
 
 def _one_name_each(partner_of: Mapping[str, str]) -> dict[str, str]:

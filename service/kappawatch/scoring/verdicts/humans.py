@@ -15,6 +15,7 @@ from kappawatch.scoring.verdicts.gold import HumansAgainstGold
 from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.raters.partners import yardstick_items
 
 
 class HumanSubjects(RaterSubjects):
@@ -32,6 +33,9 @@ class HumanSubjects(RaterSubjects):
     @property
     def time(self) -> Ints:
         return self.scored.made_at
+
+    def items_needed(self) -> Ints:
+        return np.concatenate([super().items_needed(), yardstick_items(self.labels.ratings, self._in_window)])
 
     @cached_property
     def measurements(self) -> RaterMeasurements:
@@ -88,7 +92,7 @@ class HumanSubjects(RaterSubjects):
             self.judged_score(index)._replace(status=self.by_score_alone[index]),
             self._blame(index),
             others=self.measurements.others[index].value,
-            earlier=self._earlier.value[index] if self.has_fallen(index) else None,
+            earlier=self._earlier_score(index).value if self.has_fallen(index) else None,
         )
 
     def _blame(self, index: int) -> Blame:
@@ -106,10 +110,13 @@ class HumanSubjects(RaterSubjects):
         """Return whether a rater is confirmed in the recent window, and was clearly better before it."""
         if not (self.window.is_recent and self.statuses.confirmed[index]):
             return False
-        earlier = self._earlier
-        if earlier.n[index] < self.policy.min_overlap:
+        earlier = self._earlier_score(index)
+        if earlier.n < self.policy.min_overlap or earlier.low is None:
             return False
-        return bool(earlier.low[index] > self.statuses.score.high[index])
+        return bool(earlier.low > self.statuses.score.high[index])
+
+    def _earlier_score(self, index: int) -> stats.Estimate:
+        return self.window.all_time(("earlier score", index), lambda: self._earlier[index])
 
     @cached_property
     def _earlier(self) -> stats.Estimates:

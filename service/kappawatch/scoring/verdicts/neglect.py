@@ -62,6 +62,7 @@ class NeglectSubjects(Subjects):
     """
 
     kind = "neglect"
+    needs_all_labels = True
 
     def __init__(self, window: WindowLabels, uses: CategoryUses) -> None:
         super().__init__(window)

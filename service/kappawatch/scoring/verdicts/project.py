@@ -1,6 +1,7 @@
 """The project as a subject: all of its human raters together."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -99,7 +100,6 @@ class ProjectSubject(Subjects):
     def scores(self) -> Scores:
         source, found, pairable = self.source, self.measurement, self.window.pairable
         rater_of_label = pairable.rater if self.window.is_recent else source.all.rater[self.scored.mask]
-        unscored = source.unscored.most_common(_UNSCORED_REASONS)
         reason = self.reason(PROJECT)
         return Scores(
             **vars(self.verdict(PROJECT)),
@@ -114,15 +114,23 @@ class ProjectSubject(Subjects):
             n_items=self.n_items,
             n_single_items=len(rater_of_label) - len(pairable),
             n_raters=int(np.count_nonzero(np.bincount(rater_of_label))),
-            n_unscored=source.unscored.total(),
-            unscored=[Unscored(reason=cause, count=count) for cause, count in unscored],
-            n_adjudications=source.n_adjudications + int(source.rulings.sum()),
-            n_corrections=source.n_corrections,
+            **self.window.all_time("left out", self._left_out),
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
             message=self._message(reason),
-            notes=[*self._notes_on_scores(), *self._notes_on_labels()],
+            notes=[*self._notes_on_scores(), *self.window.all_time("notes", lambda: list(self._notes_on_labels()))],
         )
+
+    def _left_out(self) -> dict[str, Any]:
+        """Return the fields of `Scores` that count the labels which are not scored."""
+        source = self.source
+        unscored = source.unscored.most_common(_UNSCORED_REASONS)
+        return {
+            "n_unscored": source.unscored.total(),
+            "unscored": [Unscored(reason=cause, count=count) for cause, count in unscored],
+            "n_adjudications": source.n_adjudications + int(source.rulings.sum()),
+            "n_corrections": source.n_corrections,
+        }
 
     def _message(self, reason: Reason | None) -> str:
         if reason:
@@ -132,7 +140,7 @@ class ProjectSubject(Subjects):
         return self.flag(PROJECT).message
 
     def _notes_on_scores(self) -> Iterator[str]:
-        if outliers := self.scored.outliers():
+        if outliers := self.window.all_time("outliers", self.scored.outliers):
             yield faults.outliers(outliers)
         yield from self.window.pairable.diagnostics.notes(self.measurement, self.threshold(PROJECT))
 

@@ -62,6 +62,9 @@ class RaterSubjects(Subjects):
         others = self.labels.where(~is_own) if self.panel is None else self.panel
         return self.labels.where(is_own & self._in_window), others
 
+    def items_needed(self) -> Ints:
+        return self.labels.item[self._in_window]
+
     def last_time(self, index: int) -> int:
         # A label enters the window when a second rater reaches its item, which may be long after it was made.
         own = self._recent_windows.mask & (self.labels.rater == index)
@@ -73,7 +76,8 @@ class RaterSubjects(Subjects):
 
     def _judge(self, score: stats.Estimates, eligible: Bools) -> Statuses:
         if self.window.is_recent:
-            looks = evidence.looks_at_recent(self._recent_windows.seen, self.window.size)
+            seen = self.window.all_time(("labels seen", type(self)), lambda: self._recent_windows.seen)
+            looks = evidence.looks_at_recent(seen, self.window.size)
         else:
             looks = evidence.looks_at_all(score.n)
         has_enough = score.n >= self.policy.min_overlap

@@ -24,6 +24,7 @@ class Subjects(ABC):
 
     kind: ClassVar[SubjectKind]
     against_gold: ClassVar[bool] = False
+    needs_all_labels: ClassVar[bool] = False  # even in the recent window, so its verdicts wait for a whole pass
 
     def __init__(self, window: WindowLabels) -> None:
         self.window = window
@@ -59,6 +60,10 @@ class Subjects(ABC):
     @abstractmethod
     def items_filter(self, index: int) -> dict[str, str]:
         """Return the parameters that list a subject's disagreeing items."""
+
+    def items_needed(self) -> Ints:
+        """Return the codes of the items that the recent verdicts rest on. By default those are the project's."""
+        return self.window.pairable.item
 
     def locate(self, names: list[str]) -> tuple["Subjects", int | None]:
         """Return subjects that hold the one with these names if it can be judged at all, and its index or None."""
@@ -126,10 +131,18 @@ class Subjects(ABC):
     def flags(self) -> list[Flag]:
         return [self.flag(index) for index in np.flatnonzero(self.statuses.flagged).tolist()]
 
+    def current_flags(self) -> list[Flag]:
+        """Return `flags`, as of the last whole pass if they need all labels."""
+        if not self.needs_all_labels:
+            return self.flags()
+        # Copies, since each is yet to be given its alert.
+        return [flag.model_copy() for flag in self.window.all_time(("flags", type(self)), self.flags)]
+
     def _looks(self, n_items: Ints) -> Floats:
         """Return the looks at scores that rest on this many items now, and whose window is the project's."""
         if self.window.is_recent:
-            return evidence.looks_at_recent(len(self.scored.timed_items), self.window.size)
+            seen = self.window.all_time("items seen", lambda: len(self.scored.timed_items))
+            return evidence.looks_at_recent(seen, self.window.size)
         return evidence.looks_at_all(n_items)
 
     def _shown(self, rater: int) -> str:

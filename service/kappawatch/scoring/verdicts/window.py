@@ -1,12 +1,12 @@
 """Everything that is judged about one question in one window."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.policy import SubjectKind, Window
+from kappawatch.scoring.labels.facts import AllTimeFacts
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import raters as messages
@@ -21,7 +21,7 @@ from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.stats.arrays import Floats
+from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import float_or_none
 
@@ -68,7 +68,14 @@ class WindowVerdicts:
 
     def without(self, raters: list[int]) -> "WindowVerdicts":
         """Return the verdicts that there would be without these raters."""
-        return WindowVerdicts(replace(self.window, scored=self.scored.without(raters))) if raters else self
+        if not raters:
+            return self
+        return WindowVerdicts(self.window.supposing(self.scored.without(raters), "without", *raters))
+
+    def items_needed(self) -> Ints:
+        """Return the codes of the items that a recent pass must load, some of them more than once."""
+        scored_anew = [each for each in (*self._all_subjects, self._bystanders) if not each.needs_all_labels]
+        return np.concatenate([each.items_needed() for each in scored_anew])
 
     @cached_property
     def score_without_each_rater(self) -> Floats:
@@ -86,12 +93,13 @@ class WindowVerdicts:
         flagging = self._all_subjects
         if self.window.is_recent:  # most pairs share too few recent items to be judged on them
             flagging.remove(self.pairs)
-        flags = [flag for subjects in flagging for flag in subjects.flags()]
+        flags = [flag for subjects in flagging for flag in subjects.current_flags()]
         return sorted(flags, key=lambda flag: (flag.status != "confirmed", _CAUSES_FIRST.index(flag.kind), flag.score))
 
     def raters(self) -> list[RaterScores]:
         """Return everyone who has labelled this question: the worst first, and those who cannot be judged last."""
-        n_labels = np.bincount(self.source.all.rater, minlength=len(self.source.raters))
+        labels = self.source.all
+        n_labels = self.window.all_time("labels by rater", lambda: np.bincount(labels.rater, minlength=labels.n_raters))
         rows = [self._rater(code, int(n_labels[code])) for code in np.flatnonzero(n_labels).tolist()]
         return sorted(rows, key=lambda row: (row.status == "insufficient", row.kappa.value is None, row.kappa.value))
 
@@ -142,8 +150,8 @@ class WindowVerdicts:
 QuestionVerdicts = Mapping[Window, WindowVerdicts]
 
 
-def judge(scored: ScoredLabels) -> QuestionVerdicts:
-    """Return a question's verdicts in both windows."""
+def judge(scored: ScoredLabels, facts: AllTimeFacts | None = None) -> QuestionVerdicts:
+    """Return a question's verdicts in both windows. The labels of some items come with `facts` to recall."""
     windows: tuple[Window, ...] = "all", "recent"
     uses = CategoryUses(scored)
-    return {name: WindowVerdicts(WindowLabels(scored, name), uses) for name in windows}
+    return {name: WindowVerdicts(WindowLabels(scored, name, facts or AllTimeFacts()), uses) for name in windows}

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from kappawatch.stats.arrays import (
+    Bools,
     Floats,
     Ints,
     bounds_of,
@@ -123,3 +124,24 @@ class Partners:
         pair = owners(taken)
         step = spans(np.zeros_like(taken), taken)
         return pair, self.sequence[start[pair] + (2 * step + 1) * length[pair] // (2 * taken[pair])]
+
+
+def yardstick_items(ratings: Ratings, focus: Bools) -> Ints:
+    """Return the codes of the two-label items that the yardsticks of the labels in focus can draw on."""
+    items = ratings.by_item()
+    has_two_labels = items.size == 2
+    own = np.flatnonzero(focus[items.label[np.repeat(has_two_labels, items.size)]])
+    if not len(own):
+        return own
+    partners = Partners(ratings)
+    keys, order = sort_with_order(keys_of(partners.rater[own], partners.rater[own ^ 1], ratings.n_raters))
+    theirs, runs = own[order] ^ 1, run_bounds(keys)
+    first, last = theirs[runs[:-1]], theirs[runs[1:] - 1]
+    # The widest range that `_controls` can take.
+    shared, first_place = np.diff(runs), partners.place[first]
+    start = np.maximum(first_place - shared - 1, partners.bounds[partners.rater[first]])
+    end = np.minimum(partners.place[last] + shared + 2, partners.bounds[partners.rater[first] + 1])
+    size = len(partners.sequence) + 1
+    is_in_a_range = np.cumsum(np.bincount(start, minlength=size) - np.bincount(end, minlength=size))[:-1] > 0
+    codes: Ints = items.code[has_two_labels][partners.sequence[is_in_a_range] // 2]
+    return codes

@@ -43,7 +43,7 @@ class Freshness(NamedTuple):
 
     def of(self, question_id: int | None, window: Window) -> "Freshness":
         """Return how up to date one question's results are in one window."""
-        if window == "all" and question_id in self.lagging:
+        if window == "all" and question_id is not None and question_id in self.lagging:
             return self._replace(computed_at=self.lagging[question_id], stale=True)
         return self._replace(computed_at=self.recomputed_at, stale=self.has_news)
 
