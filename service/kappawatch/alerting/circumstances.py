@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from kappawatch.alerting.notifications import Scope
+from kappawatch.domain.policy import DEFAULTS
 from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.store.projects.raters import Rater
 
@@ -27,6 +28,8 @@ def settings_digest(source: QuestionLabels) -> str:
         "alert_on": policy.alert_on,
         "score_first": policy.score_first,
     }
+    if policy.model_margin != DEFAULTS.model_margin:
+        policy_fields["model_margin"] = policy.model_margin
     declared: dict[str, object] = {name: getattr(declaration, name) for name in ("scale", "categories", "weights")}
     if declaration.min_iou is not None:
         declared["min_iou"] = declaration.min_iou

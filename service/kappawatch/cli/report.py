@@ -55,9 +55,12 @@ def report(
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest acceptable score; 0.60 by default.")
     ] = None,
+    model_margin: Annotated[
+        float | None, typer.Option(min=0, max=0.5, help="How far below a rater a model is still as good; 0.05.")
+    ] = None,
 ) -> None:
     """Score label files, with no server or database."""
-    with load(upload, threshold) as loaded:
+    with load(upload, threshold, model_margin) as loaded:
         results = Report(questions=by_question(loaded), files=loaded.imported)
         if html:
             _write_page(loaded, html, upload)
@@ -94,7 +97,7 @@ def _shared_folder(upload: Upload) -> Path | None:
 
 
 @contextmanager
-def load(upload: Upload, threshold: float | None = None) -> Iterator[ScoredFiles]:
+def load(upload: Upload, threshold: float | None = None, model_margin: float | None = None) -> Iterator[ScoredFiles]:
     """Yield a scored project of these files, in memory. The user's settings and data folder are not touched."""
     runtime = Runtime(Settings.model_construct(database_url=SecretStr("sqlite://")))
     database = runtime.database
@@ -103,7 +106,8 @@ def load(upload: Upload, threshold: float | None = None) -> Iterator[ScoredFiles
         with database.write() as connection:
             projects.create(connection, _SLUG, clock.now())
             project_id = projects.get(connection, _SLUG).id
-            projects.change(connection, project_id, {"title": upload.name, "threshold": threshold})
+            settings = {"title": upload.name, "threshold": threshold, "model_margin": model_margin}
+            projects.change(connection, project_id, settings)
         imported = importer.store_unrecorded(database, project_id, upload, importer.check(database, project_id, upload))
         recompute(runtime, project_id)
         with database.read() as connection:

@@ -12,8 +12,9 @@ from rich.text import Text
 
 from kappawatch.cli.terminal import printable
 from kappawatch.intake.imports.account import FilesRead
-from kappawatch.scoring.messages.methods import interval_sentence, methods_sentence, needs_a_scale
-from kappawatch.scoring.messages.wording import counted, figure
+from kappawatch.scoring.messages import team
+from kappawatch.scoring.messages.methods import interval_sentence, intraclass_sentence, methods_sentence, needs_a_scale
+from kappawatch.scoring.messages.wording import counted, figure, named
 from kappawatch.scoring.queries.coverage import ProjectScores
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores
 
@@ -41,6 +42,8 @@ def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) ->
     console.print(_overview(report.scores for report in reports.values()))
     for name, report in reports.items():
         _section(console, name if len(reports) > 1 else "Findings", _findings(report))
+        if models := team.ranked_models(report.raters):
+            _section(console, f"{name}: models" if len(reports) > 1 else "Models", map(_verdict_on, models))
     _section(console, "How the files were read", imported.account())
     if methods := [sentence for report in reports.values() if (sentence := methods_sentence(report.scores))]:
         console.print("\nFor a paper", style="bold")
@@ -74,12 +77,29 @@ def _findings(report: QuestionReport) -> Iterator[str]:
     yield report.scores.message
     if needs_a_scale(report.scores):
         yield "Give the scale with --scale, or in a --codebook."
+    if standings := team.standings(report.raters):
+        yield standings
     flags = [flag for flag in report.flags if flag.kind != "project"]
+    level = {row.rater for row in report.raters if team.shares_the_level(row)}
+    flags = [flag for flag in flags if flag.kind != "rater" or flag.against_gold or flag.subject[0] not in level]
     flags.sort(key=lambda flag: (flag.status != "confirmed", _KIND_ORDER.index(flag.kind), flag.score))
     yield from (flag.message for flag in flags[:_FLAGS_SHOWN])
     if rest := len(flags[_FLAGS_SHOWN:]):
         yield f"--json lists {counted(rest, 'more flag')}."
+    told = {flag.subject[0] for flag in flags[:_FLAGS_SHOWN] if flag.kind in ("rater", "model")}
+    yield from team.leanings([row for row in report.raters if row.rater not in told])
+    if intraclass := intraclass_sentence(report.scores):
+        yield intraclass
+    if retests := team.self_agreement(report.raters):
+        yield retests
     yield from report.scores.notes
+
+
+def _verdict_on(model: RaterScores) -> str:
+    beside = model.like_for_like
+    assert beside is not None
+    rank = f"{beside.rank}. " if beside.rank else ""
+    return f"{rank}{named(model.display_name or model.rater)}. {beside.message}"
 
 
 def _section(console: Console, heading: str, lines: Iterable[str]) -> None:

@@ -45,6 +45,11 @@ class ProjectHealth:
             if each.question == question and each.kind in kinds and set(each.subject) == names
         ]
 
+    def neglect_by(self, question: str | None, rater: str) -> list[Alert]:
+        """Return the open alerts on the categories that a rater leaves out."""
+        neglect = (each for each in self.alerts if each.question == question and each.kind == "neglect")
+        return [each for each in neglect if each.subject[0] == rater]
+
 
 def of_project(connection: Connection, project: Project) -> ProjectHealth:
     """Return what every page of the project shows of its state, with the ETag of that."""

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
-from kappawatch.scoring.messages import methods, scales, wording
+from kappawatch.scoring.messages import methods, models, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
 
@@ -39,6 +39,10 @@ def _either(names: Iterable[str]) -> str:
 
 def _figure(value: float | None, threshold: float | None = None) -> str:
     return "–" if value is None else wording.figure(value, threshold).replace("-", "−")
+
+
+def _signed(points: float | None) -> str:
+    return "–" if points is None else f"{'+' if points > 0 else ''}{wording.points(points)}".replace("-", "−")
 
 
 def _percent(share: float | None) -> str:
@@ -77,6 +81,7 @@ templates = Environment(
 )
 templates.filters.update(
     figure=_figure,
+    signed=_signed,
     percent=_percent,
     place=_place,
     time=_time,
@@ -92,6 +97,8 @@ templates.globals.update(
     stylesheets=STYLESHEETS,
     connectors=CONNECTORS,
     methods=methods,
+    summing_up=team,
+    model_verdicts=models.VERDICT_WORDS,
     scales=scales,
     without_advice=without_advice,
     by_answer=_by_answer,

@@ -34,9 +34,14 @@ class Overrides(BaseModel):
     )
     recent_labels: RecentLabels | None = Field(default=None, description="The recent window's size; 100 by default.")
     alert_on: Literal["confirmed", "low"] | None = Field(default=None, description="`confirmed` by default.")
+    model_margin: Share | None = Field(
+        default=None, description="How far a model may score below a rater and still be as good; 0.05 by default."
+    )
 
 
-DEFAULTS = Overrides(threshold=0.6, min_overlap=20, rare_below=0.05, recent_labels=100, alert_on="confirmed")
+DEFAULTS = Overrides(
+    threshold=0.6, min_overlap=20, rare_below=0.05, recent_labels=100, alert_on="confirmed", model_margin=0.05
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Policy:
     category_thresholds: dict[str, float]
     recent_labels: int
     alert_on: Literal["confirmed", "low"]
+    model_margin: float
     score_first: int | Literal["all"] | None = None
 
     @classmethod

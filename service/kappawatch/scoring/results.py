@@ -19,6 +19,9 @@ ReasonCode = Literal[
     "undeclared_scale", "unordered_tie_breaks", "clashing_codes", "ordered_categories", "binary_categories",
     "model_on_disputes", "gold_on_disputes", "own_gold", "uniform_gold", "excluded", "is_gold",
 ]  # fmt: skip
+Standing = Literal["worse", "maybe_worse", "shared", "better"]
+Leaning = Literal["lower", "higher"]
+ModelVerdict = Literal["as_good", "worse", "unknown"]
 WeightsName = Literal["none", "linear", "quadratic", "custom"]
 AnswerValue = str | list[str]
 
@@ -43,6 +46,11 @@ class Coefficient(BaseModel):
     def of(cls, score: stats.Estimate) -> Self:
         low, high = score.interval()
         return cls(value=score.value, se=score.se, low=low, high=high, band=score.band, reason=score.reason)
+
+    @classmethod
+    def of_difference(cls, difference: stats.Estimate) -> Self:
+        """Return `of` for a difference, which has no band."""
+        return cls.of(difference).model_copy(update={"band": None})
 
     @classmethod
     def of_each(cls, scores: stats.Estimates) -> list[Self]:
@@ -75,6 +83,19 @@ class Unscored(BaseModel):
     count: int
 
 
+class IntraclassScores(BaseModel):
+    """The intraclass correlations of one rating, in the two-way model."""
+
+    agreement: Coefficient = Field(description="ICC(2,1), in which a rater's constant offset counts as error.")
+    consistency: Coefficient = Field(description="ICC(3,1), which forgives a constant offset.")
+    complete: bool = Field(description="Every rater rated every item. Otherwise the intervals are approximate.")
+
+    @classmethod
+    def of(cls, found: stats.Intraclass) -> Self:
+        agreement, consistency = (Coefficient(**vars(each)) for each in (found.agreement, found.consistency))
+        return cls(agreement=agreement, consistency=consistency, complete=found.complete)
+
+
 class Scores(Verdict, Agreement):
     question: str = Field(examples=["label"])
     window: Window
@@ -89,6 +110,7 @@ class Scores(Verdict, Agreement):
     n_adjudications: int
     n_corrections: int = Field(description="Labels that someone other than their rater has changed.")
     pabak: Coefficient = Field(description="Agreement corrected as if all categories were equally likely.")
+    intraclass: IntraclassScores | None = Field(default=None, description="On an ordered scale of numbers.")
     message: str = Field(description="The verdict in a sentence.")
     notes: list[str] = Field(description="What else a reader should know about these numbers.")
     computed_at: datetime | None = None
@@ -212,6 +234,9 @@ class LikeForLikeScores(BaseModel):
     model: Coefficient
     human: Coefficient
     difference: Coefficient = Field(description="Model minus human.")
+    verdict: ModelVerdict = Field(default="unknown", description="Beside a rater, give or take `margin`.")
+    margin: float | None = Field(default=None, description="The setting `model_margin`.", examples=[0.05])
+    rank: int | None = Field(default=None, description="Among the models by `difference`, from 1 for the best.")
     message: str
 
 
@@ -225,6 +250,15 @@ class RaterScores(Verdict):
     kappa: Coefficient = Field(description="Against the other humans.")
     others: Coefficient | None = Field(default=None, description="The other humans among themselves.")
     alpha_without: Coefficient = Field(description="The project's alpha without this rater.")
+    standing: Standing | None = Field(
+        default=None, description="Beside the other humans, where both the rater and the project are flagged."
+    )
+    mean_difference: Coefficient | None = Field(
+        default=None, description="On an ordered scale: their score minus the other humans' on the same items."
+    )
+    leaning: Leaning | None = Field(default=None, description="Set where that difference is clear and matters.")
+    n_retests: int = Field(default=0, description="Their blind second answers that have a first one.")
+    self_agreement: Coefficient | None = Field(default=None, description="Between those and their first answers.")
     overuses: list[Habit] = []
     underuses: list[Habit] = []
     most_often: Mistake | None = Field(default=None, description="Their most frequent disagreement.")

@@ -13,6 +13,7 @@ from kappawatch.stats.disagreement import ItemDisagreement, item_disagreement
 from kappawatch.stats.disputes import Disputes, only_on_disagreements
 from kappawatch.stats.errors import PlanError, RatingsError, ScaleError, StatsError
 from kappawatch.stats.estimates import Z95, Estimate, Estimates, band, take
+from kappawatch.stats.intraclass import Correlation, Intraclass, intraclass
 from kappawatch.stats.pairs import pair_agreement
 from kappawatch.stats.planning import Plan, sample_size
 from kappawatch.stats.project import (
@@ -22,6 +23,7 @@ from kappawatch.stats.project import (
     krippendorff_alpha,
     project_agreement,
 )
+from kappawatch.stats.raters.differences import mean_differences
 from kappawatch.stats.raters.habits import CategoryUse, RaterConfusions, RaterHabits, rater_habits
 from kappawatch.stats.raters.panel import (
     LikeForLike,
@@ -44,10 +46,12 @@ __all__ = [
     "CategoryUse",
     "Comparison",
     "Confusions",
+    "Correlation",
     "Disputes",
     "Estimate",
     "Estimates",
     "GroupAgreement",
+    "Intraclass",
     "ItemDisagreement",
     "LikeForLike",
     "PairAgreement",
@@ -73,10 +77,12 @@ __all__ = [
     "confusions",
     "first_labels",
     "group_agreement",
+    "intraclass",
     "item_disagreement",
     "krippendorff_alpha",
     "lead_over_peers",
     "like_for_like",
+    "mean_differences",
     "only_on_disagreements",
     "pair_agreement",
     "panel_agreement",

@@ -20,6 +20,7 @@ class Undefined(StrEnum):
     CONTINUOUS_UNWEIGHTED = "without weights it counts only exact matches, and these values are continuous"
     NO_FIXED_CATEGORIES = "it needs a fixed set of categories, and these values are continuous"
     ONE_CATEGORY = "it needs at least two categories to choose from"
+    RATERS_BARELY_LINKED = "too few raters meet on several items to tell a rater's offset from error"
     NOT_APPLICABLE = "it does not apply to this kind of question"
 
     def __repr__(self) -> str:

@@ -55,6 +55,7 @@ class ProjectDetails(ProjectSummary):
     score_first: int | Literal["all"] | None
     recent_labels: int
     alert_on: Literal["confirmed", "low"]
+    model_margin: float
     remind_hours: int | None
     questions: list[str]
     unjudged_questions: list[UnjudgedQuestion] = Field(description="Those that have no verdict, and why.")

@@ -1,7 +1,7 @@
 """The optional parts of a kind of question. As they stand here they find nothing, and a kind overrides what it can."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,11 +16,19 @@ from kappawatch.scoring.kinds.measurements import (
     not_applicable,
 )
 from kappawatch.scoring.messages.facts import Difference, Outliers
-from kappawatch.scoring.results import Confusion
+from kappawatch.scoring.results import Confusion, IntraclassScores
 from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.estimates import Estimates
 
 if TYPE_CHECKING:
     from kappawatch.scoring.kinds.base import LabelSet
+
+
+class Offsets(NamedTuple):
+    """How much higher each rater rates than those that they are compared with, in points of the scale."""
+
+    mean_difference: Estimates  # by rater code
+    spread: float  # the standard deviation of the labels that they are compared with
 
 
 class Categories:
@@ -119,6 +127,14 @@ class Diagnostics:
     def habits(self, panel: "LabelSet | None", focus: Bools | None) -> Habits:
         """Return how each rater differs from the panel, or with None from the other raters."""
         return Habits()
+
+    def offsets(self, panel: "LabelSet | None", focus: Bools | None) -> Offsets | None:
+        """Return how much higher each rater rates than the panel or the other raters, or None without an order."""
+        return None
+
+    def intraclass(self) -> IntraclassScores | None:
+        """Return the intraclass correlations, or None unless the answers are numbers on a scale."""
+        return None
 
     def differences(self, a: int, b: int) -> list[Difference]:
         """Return the few ways in which two raters differ most often."""

@@ -31,6 +31,18 @@ def methods_sentence(scores: Scores) -> str | None:
     return f"{sentence}."
 
 
+def intraclass_sentence(scores: Scores) -> str | None:
+    """Return the intraclass correlations, or None unless both are defined."""
+    found = scores.intraclass
+    if found is None or found.agreement.value is None or found.consistency.value is None:
+        return None
+    caveat = "" if found.complete else " Not every rater rated every item, so these intervals are approximate."
+    return (
+        f"The intraclass correlation of one rating is {_estimate(found.agreement, 'two-way, absolute agreement')}, "
+        f"and {_estimate(found.consistency, 'consistency')} if raters’ constant offsets are forgiven.{caveat}"
+    )
+
+
 def interval_sentence() -> str:
     """Return how the intervals were computed."""
     return (

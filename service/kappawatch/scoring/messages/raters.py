@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from kappawatch import stats
 from kappawatch.domain.quoting import quoted
 from kappawatch.scoring.messages import wording
 from kappawatch.scoring.messages.facts import JudgedScore
 from kappawatch.scoring.messages.wording import counted, figure, named
-from kappawatch.scoring.results import Habit, Mistake
+from kappawatch.scoring.results import Coefficient, Habit, Mistake
 
 # Why a rater has no `alpha_without`.
 NOT_IN_THE_PROJECT = "this rater's labels are not part of the project's alpha"
 TOO_FEW_LEFT = "too few labels would be left to compare"
+
+START_WITH_THE_TEAM = "Start with what keeps the whole team low."
 
 
 class Reference(NamedTuple):
@@ -63,6 +64,21 @@ def describe_spared_model(model: str, score: JudgedScore) -> str:
     return f"{named(model)} agrees with {THE_HUMANS.name} at {judged}."
 
 
+def describe_worse_model(model: str, score: JudgedScore) -> str:
+    """Return in a sentence the score of a model that is below its threshold, and known to be worse than a human."""
+    return describe(model, THE_HUMANS, score._replace(status="confirmed"))
+
+
+def describe_in_low_team(rater: str, score: JudgedScore, *, others: float, is_better: bool) -> str:
+    """Return the score of a rater who is below the threshold, and no worse than a team that is too."""
+    standing = "is above the team’s level" if is_better else "shares the team’s level"
+    return (
+        f"{named(rater)} agrees with {THE_OTHERS.name} at {wording.measured(score)}. That is below the threshold of "
+        f"{wording.limit(score.threshold)}, but so is the whole team, and {named(rater)} {standing}: the others agree "
+        f"among themselves at {figure(others)}."
+    )
+
+
 def describe_low_human(
     rater: str, score: JudgedScore, blame: Blame, *, others: float | None, earlier: float | None
 ) -> str:
@@ -93,22 +109,13 @@ def advise_on_habits(rater: str, reference: Reference, habits: Sequence[Habit]) 
     return wording.joined(*shares, "Read the items on which they differ.")
 
 
-def like_for_like(model: stats.Estimate, human: stats.Estimate, difference: stats.Estimate) -> str:
-    """Return a sentence on whether a model is as good as a human rater."""
-    low, high = difference.interval()
-    if model.reason is stats.Undefined.NOT_APPLICABLE:
-        return "Whether it is as good as a rater is not measured on this kind of question."
-    if model.value is None or human.value is None or low is None or high is None:
-        return "Whether it is as good as a rater cannot be told: that takes items that two humans have labelled."
-    if high < 0:
-        answer = "worse than"
-    elif low > 0:
-        answer = "better than"
-    else:
-        answer = "not measurably different from"
+def describe_leaning(rater: str, reference: Reference, difference: Coefficient) -> str:
+    """Return a sentence on how much lower or higher a rater rates."""
+    value = difference.value or 0
+    nearer, farther = sorted(abs(end or 0) for end in (difference.low, difference.high))
     return (
-        f"Like for like it is {answer} a rater: against the same remaining humans it scores {figure(model.value)} "
-        f"and a human {figure(human.value)}, a difference of {wording.with_interval(difference)}."
+        f"{named(rater)} rates {wording.points(abs(value))} points {'lower' if value < 0 else 'higher'} than "
+        f"{reference.name} on the same items ({wording.points(nearer)} to {wording.points(farther)})."
     )
 
 

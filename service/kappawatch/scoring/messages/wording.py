@@ -48,6 +48,11 @@ def figure(value: float, threshold: float | None = None) -> str:
     return f"{round(value, digits) + 0.0:.{digits}f}"
 
 
+def points(value: float) -> str:
+    """Return a distance on a rating scale with two decimals, or with two digits if it is tiny."""
+    return f"{value:.2g}" if 0 < abs(value) < 0.1 else f"{value + 0.0:,.2f}"
+
+
 def limit(threshold: float) -> str:
     """Return a threshold with two decimals, or with all that it has."""
     return f"{threshold:.2f}" if round(threshold, 2) == threshold else f"{threshold:g}"

@@ -9,9 +9,11 @@ from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages.raters import Blame
 from kappawatch.scoring.messages.reasons import Reason
-from kappawatch.scoring.results import CoefficientName
+from kappawatch.scoring.messages.wording import joined
+from kappawatch.scoring.results import CoefficientName, Standing
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold
+from kappawatch.scoring.verdicts.project import PROJECT, ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
@@ -22,8 +24,9 @@ class HumanSubjects(RaterSubjects):
     kind = "rater"
     reference = messages.THE_OTHERS
 
-    def __init__(self, window: WindowLabels, against_gold: HumansAgainstGold) -> None:
+    def __init__(self, window: WindowLabels, project: ProjectSubject, against_gold: HumansAgainstGold) -> None:
         super().__init__(window)
+        self._project = project
         self._against_gold = against_gold
 
     @property
@@ -84,9 +87,33 @@ class HumanSubjects(RaterSubjects):
         n_rulings = int(np.count_nonzero(self.source.all.rater[self.source.rulings] == index))
         return reason.followed_by(messages.own_rulings_left_out(n_rulings)) if n_rulings else reason
 
+    def standing(self, index: int) -> Standing | None:
+        """Return how a flagged rater stands beside the others in a flagged project, or None."""
+        if not (self.statuses.flagged[index] and self._project.statuses.flagged[PROJECT]):
+            return None
+        if self.statuses.confirmed[index]:
+            return "worse"
+        difference = self.measurements.difference[index]
+        low, high = difference.interval()
+        if low is None or high is None or self.without_yardstick[index] or self.backed_by_gold[index]:
+            return None
+        if high < 0:
+            return "maybe_worse"
+        return "better" if low > 0 else "shared"
+
+    def advise(self, index: int) -> str:
+        if self.standing(index) in ("shared", "better"):
+            return joined(self._describe_leaning(index), messages.START_WITH_THE_TEAM)
+        return super().advise(index)
+
     def describe(self, index: int) -> str:
         if not self.statuses.flagged[index]:
             return super().describe(index)
+        if (standing := self.standing(index)) in ("shared", "better"):
+            others = self.measurements.others.value[index]
+            return messages.describe_in_low_team(
+                self._shown(index), self.judged_score(index), others=others, is_better=standing == "better"
+            )
         return messages.describe_low_human(
             self._shown(index),
             self.judged_score(index)._replace(status=self.by_score_alone[index]),

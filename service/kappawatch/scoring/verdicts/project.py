@@ -117,6 +117,7 @@ class ProjectSubject(Subjects):
             **self.window.all_time("left out", self._left_out),
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
+            intraclass=pairable.diagnostics.intraclass(),
             message=self._message(reason),
             notes=[*self._notes_on_scores(), *self.window.all_time("notes", lambda: list(self._notes_on_labels()))],
         )

@@ -8,12 +8,14 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.extras import Offsets
 from kappawatch.scoring.kinds.measurements import Habits
 from kappawatch.scoring.labels import windows
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.messages import raters as messages
-from kappawatch.scoring.results import Habit, Mistake
-from kappawatch.scoring.verdicts import evidence
+from kappawatch.scoring.messages.wording import joined
+from kappawatch.scoring.results import Coefficient, Habit, Leaning, Mistake
+from kappawatch.scoring.verdicts import evidence, leanings
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.arrays import Bools, Floats, Ints
@@ -93,6 +95,9 @@ class RaterSubjects(Subjects):
         return messages.describe(self._shown(index), self.reference, self.judged_score(index))
 
     def advise(self, index: int) -> str:
+        return joined(self._describe_leaning(index), self._next_step(index))
+
+    def _next_step(self, index: int) -> str:
         if mistake := self.mistakes.get(index):
             return messages.advise_on_mistake(self._shown(index), self.reference, mistake)
         clearest = [*self.overuses.get(index, [])[:1], *self.underuses.get(index, [])[:1]]
@@ -105,6 +110,25 @@ class RaterSubjects(Subjects):
         if mistake := self.mistakes.get(index):
             only |= {"picks": mistake.picks, "others_pick": mistake.others_pick}
         return only
+
+    @cached_property
+    def _offsets(self) -> Offsets | None:
+        return self.labels.diagnostics.offsets(self.panel, self.focus) if len(self.labels) else None
+
+    def mean_difference(self, index: int) -> Coefficient | None:
+        """Return how much higher a rater rates than those they are compared with, or None without an order."""
+        return Coefficient.of_difference(self._offsets.mean_difference[index]) if self._offsets else None
+
+    @cached_property
+    def leanings(self) -> dict[int, Leaning]:
+        """Which way the harsh and the lenient raters lean, by rater code."""
+        if self._offsets is None or self.scored.why_no_verdict:
+            return {}
+        return leanings.find(self._offsets, self.policy.min_overlap, among_themselves=self.panel is None)
+
+    def _describe_leaning(self, index: int) -> str | None:
+        difference = self.mean_difference(index) if index in self.leanings else None
+        return messages.describe_leaning(self._shown(index), self.reference, difference) if difference else None
 
     @cached_property
     def habits(self) -> Habits:

@@ -41,7 +41,7 @@ class WindowVerdicts:
         self._bystanders = Bystanders(window, self.project)
         self.humans_against_gold = HumansAgainstGold(window)
         self.models_against_gold = ModelsAgainstGold(window)
-        self.humans = HumanSubjects(window, self.humans_against_gold)
+        self.humans = HumanSubjects(window, self.project, self.humans_against_gold)
         self.neglect = NeglectSubjects(window, uses or CategoryUses(window.scored))
         self.pairs = PairSubjects(window, self.project, self.humans)
 
@@ -124,6 +124,9 @@ class WindowVerdicts:
             kappa=Coefficient.of(score),
             others=Coefficient.of(self.humans.measurements.others[code]) if counts else None,
             alpha_without=self._project_without(code) if counts else Coefficient(reason=messages.NOT_IN_THE_PROJECT),
+            standing=self.humans.standing(code) if counts else None,
+            mean_difference=subjects.mean_difference(code),
+            leaning=subjects.leanings.get(code),
             overuses=subjects.overuses.get(code, []),
             underuses=subjects.underuses.get(code, []),
             most_often=subjects.mistakes.get(code),

@@ -78,16 +78,21 @@ def raters_vs_panel(
 
     Only items that have at least `min_labels` labels from the panel count.
     """
-    if subjects.n_categories != panel.n_categories:
-        raise RatingsError("the subjects and the panel must use the same category codes")
-    for mine, theirs in ((subjects.item_names, panel.item_names), (subjects.category_names, panel.category_names)):
-        if mine and theirs and mine is not theirs and list(mine) != list(theirs):
-            raise RatingsError("the subjects and the panel have different codes: split one Ratings with `where`")
+    check_same_codes(subjects, panel)
     items = panel.by_item(min_labels)
     item, shared = find(items.code, subjects.item)
     label = np.flatnonzero(shared & subjects.mask(focus))
     for first, sizes, index in _blocks(items, subjects.rater[label], item[label], subjects):
         yield RaterVsOthers(items, first, sizes, item[label[index]], subjects.category[label[index]], None)
+
+
+def check_same_codes(subjects: Ratings, panel: Ratings) -> None:
+    """Raise `RatingsError` unless both use the same codes for items and categories."""
+    if subjects.n_categories != panel.n_categories:
+        raise RatingsError("the subjects and the panel must use the same category codes")
+    for mine, theirs in ((subjects.item_names, panel.item_names), (subjects.category_names, panel.category_names)):
+        if mine and theirs and mine is not theirs and list(mine) != list(theirs):
+            raise RatingsError("the subjects and the panel have different codes: split one Ratings with `where`")
 
 
 def _blocks(items: Items, subject: Ints, item: Ints, subjects: Ratings) -> Iterator[tuple[int, Ints, Ints]]:

@@ -10,11 +10,11 @@ from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.categorical import codes, outliers
 from kappawatch.scoring.kinds.categorical.coding import Coding
-from kappawatch.scoring.kinds.extras import Diagnostics
+from kappawatch.scoring.kinds.extras import Diagnostics, Offsets
 from kappawatch.scoring.kinds.measurements import AnswerCounts, ClashingCodes, Habits, ProjectMeasurement
 from kappawatch.scoring.messages import categorical as messages
 from kappawatch.scoring.messages.facts import Difference, Outliers
-from kappawatch.scoring.results import Confusion, Mistake
+from kappawatch.scoring.results import Confusion, IntraclassScores, Mistake
 from kappawatch.stats.arrays import Bools
 from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import float_or_none
@@ -87,6 +87,22 @@ class CategoricalDiagnostics(Diagnostics):
         others = None if panel is None else panel.ratings
         found = stats.rater_habits(self.ratings, self.coding.scale, focus=focus, panel=others, top=1)
         return Habits(self._mistakes(found.confusions) if self.answers_recur else {}, found.use)
+
+    def offsets(self, panel: LabelSet | None, focus: Bools | None) -> Offsets | None:
+        scale = self.coding.scale
+        others = None if panel is None else panel.ratings
+        if scale.scores is None:
+            return None
+        found = stats.mean_differences(self.ratings, scale, focus=focus, panel=others)
+        compared_with = self.ratings if others is None else others
+        if focus is not None:
+            compared_with = compared_with.where(np.isin(compared_with.item, self.ratings.item[focus]))
+        return Offsets(found, float(scale.scores[compared_with.category].std()) if len(compared_with) else 0)
+
+    def intraclass(self) -> IntraclassScores | None:
+        if not self.coding.scale.ordered or self.coding.declaration.numbers is None:
+            return None
+        return IntraclassScores.of(stats.intraclass(self.ratings, self.coding.scale))
 
     def _mistakes(self, found: stats.RaterConfusions) -> dict[int, Mistake]:
         name = self.coding.name
