@@ -24,13 +24,9 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# ROWS chooses some, as in: make bench ROWS="trickle recompute"
 bench: .venv/dev.stamp
-	$(BIN)/python -m benchmarks.recompute
-	$(BIN)/python -m benchmarks.refresh
-	$(BIN)/python -m benchmarks.shapes
-	$(BIN)/python -m benchmarks.ingest
-	$(BIN)/python -m benchmarks.bulk
-	$(BIN)/python -m benchmarks.webhooks
+	@$(BIN)/python -m benchmarks.table $(ROWS)
 
 # Rewrites the pinned versions after a change to the dependencies in pyproject.toml.
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

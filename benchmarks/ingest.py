@@ -1,7 +1,4 @@
-"""Times labels coming in over HTTP, against the bare driver and a bare route, and beside an import and a recompute.
-
-python -m benchmarks.ingest
-"""
+"""Times labels coming in over HTTP, against the bare driver and a bare route, and beside an import and a recompute."""
 
 import json
 import multiprocessing
@@ -10,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import cache
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
@@ -17,18 +15,23 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import bare
-from benchmarks.labels import ENGINES, Shape, fill, serving, store
+from benchmarks.figures import Figure
+from benchmarks.labels import Shape, fill, serving, store
 from tests.support.captures import label_studio_bodies
 from tests.support.servers import free_port, wait_for
 from tests.support.service import Client
 
 BATCH, SINGLES, ROUNDS = 10_000, 400, 5
-LABELS = list(zip(*(column.tolist() for column in Shape().simulate()), strict=True))
 _EVENT = label_studio_bodies()[2]
 _CHOICES = "".join(f'<Choice value="c{n}"/>' for n in range(10))
 _CONFIG = f'<View><Text name="text" value="$text"/><Choices name="label" toName="text">{_CHOICES}</Choices></View>'
 
 Label = tuple[int, int, int]
+
+
+@cache
+def _labels() -> list[Label]:
+    return list(zip(*(column.tolist() for column in Shape().simulate()), strict=True))
 
 
 def as_batch(labels: Iterable[Label]) -> object:
@@ -85,45 +88,47 @@ def bare_route(url: str) -> Iterator[Sender]:
 
 
 def parts(size: int, number: int) -> list[Sequence[Label]]:
-    return [LABELS[start : start + size] for start in range(0, size * number, size)]
+    return [_labels()[start : start + size] for start in range(0, size * number, size)]
 
 
-def bulk(engine: str) -> None:
-    batches = parts(BATCH, len(LABELS) // BATCH)
+def batches(engine: str) -> list[Figure]:
+    bodies = parts(BATCH, Shape().labels // BATCH)
     with store(engine) as url, closing(bare.connect(url)) as connection:
         began = time.perf_counter()
-        for batch in batches:
+        for batch in bodies:
             bare.insert(connection, batch)
-        driver = len(LABELS) / (time.perf_counter() - began)
+        driver = Shape().labels / (time.perf_counter() - began)
     with store(engine) as url, serving(url) as (_, client):
-        ours = len(LABELS) / sender(client, "p", "labels").seconds(map(as_batch, batches))
-        assert client.ok("GET", "/projects/p")["n_labels"] == len(LABELS)
-    print(f"Bulk: {ours:,.0f} labels/s, {ours / driver:.2f} of the driver's {driver:,.0f} (target: 0.1).")
+        ours = Shape().labels / sender(client, "p", "labels").seconds(map(as_batch, bodies))
+        assert client.ok("GET", "/projects/p")["n_labels"] == Shape().labels
+    shown = f"{ours:,.0f}, {ours / driver:.2f}"
+    return [Figure("Batches of 10,000: labels a second, and share of the driver's rate", shown)]
 
 
-def singles(engine: str) -> None:
+def singles(engine: str) -> list[Figure]:
     """The three take turns, so that a slow spell of the disk meets them all."""
     with store(engine) as url, serving(url) as (_, client), bare_route(url) as plain:
         ways: dict[str, tuple[Sender, Callable[[Label], object]]] = {
             "The bare route": (plain, list),
-            "POST labels": (sender(client, "rest", "labels"), lambda label: as_batch([label])),
+            "`POST labels`": (sender(client, "rest", "labels"), lambda label: as_batch([label])),
             "Label Studio's webhook": (sender(client, "tool", "webhooks/label-studio"), as_webhook),
         }
         seconds = [[to.seconds(map(body, part)) for to, body in ways.values()] for part in parts(SINGLES, ROUNDS)]
         assert all(client.ok("GET", f"/projects/{slug}")["n_labels"] == SINGLES * ROUNDS for slug in ("rest", "tool"))
     rates = SINGLES / np.median(seconds, axis=0)
-    print(f"One label a request: the bare route {rates[0]:,.0f}/s.")
-    for name, rate in list(zip(ways, rates, strict=True))[1:]:
-        print(f"  {name}: {rate:,.0f}/s, {rate / rates[0]:.2f} of that (target: 0.5).")
+    return [
+        Figure(f"One label by {name}: rate, and share of the bare route's", f"{rate:,.0f}, {rate / rates[0]:.2f}")
+        for name, rate in list(zip(ways, rates, strict=True))[1:]
+    ]
 
 
-def beside_long_work(engine: str) -> None:
-    """Webhooks go by turns to the project being imported and to a large one, which they keep being recomputed."""
+def beside_long_work(engine: str) -> list[Figure]:
+    """Webhooks go by turns to the project being imported and to a large one, which they keep being scored whole."""
     with store(engine) as url, ThreadPoolExecutor(1) as pool:
         fill(url, "large", Shape())
-        with serving(url) as (processes, client):
+        with serving(url, max_lag_seconds=0) as (processes, client):
             path = Path(processes.folder, "labels.csv")
-            path.write_text("item,rater,label\n" + "".join(f"i{i},r{r},c{c}\n" for i, r, c in LABELS))
+            path.write_text("item,rater,label\n" + "".join(f"i{i},r{r},c{c}\n" for i, r, c in _labels()))
 
             def command(slug: str) -> bool:
                 return processes.start("import", path, "--project", slug).wait() == 0
@@ -132,27 +137,15 @@ def beside_long_work(engine: str) -> None:
                 with Client(client.address) as other, path.open("rb") as file:
                     return other.post(f"/projects/{slug}/imports", files={"file": file}, timeout=600).is_success
 
-            numbers = count()
+            numbers, figures = count(), []
             for way in (command, upload):
                 senders = [sender(client, slug, "webhooks/label-studio") for slug in (way.__name__, "large")]
-                began, waits, done = time.monotonic(), [], pool.submit(way, way.__name__)
+                waits, done = [], pool.submit(way, way.__name__)
                 while not done.done():
-                    waits.append(senders[len(waits) % 2].seconds([as_webhook(LABELS[next(numbers)])]))
+                    waits.append(senders[len(waits) % 2].seconds([as_webhook(_labels()[next(numbers)])]))
                     time.sleep(0.05)
                 assert done.result()
                 p50, p99, slowest = np.percentile(waits, [50, 99, 100]) * 1000
-                print(
-                    f"Beside an import by {way.__name__} ({time.monotonic() - began:.0f} s), {len(waits)} webhooks: "
-                    f"p50 {p50:.0f} ms, p99 {p99:.0f} ms, slowest {slowest:.0f} ms (target: 1,000)."
-                )
-
-
-def main() -> None:
-    for engine in ENGINES:
-        print(engine, flush=True)
-        for measure in (bulk, singles, beside_long_work):
-            measure(engine)
-
-
-if __name__ == "__main__":
-    main()
+                work = f"Webhooks beside an import by {way.__name__}: p50, p99, slowest"
+                figures.append(Figure(work, f"{p50:.0f}, {p99:.0f}, {slowest:.0f} ms", "1,000 ms"))
+    return figures

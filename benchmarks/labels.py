@@ -1,13 +1,18 @@
 """Simulated labels, and empty or filled stores for the speed benchmarks."""
 
+import atexit
+import shutil
 import tempfile
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+import psycopg
 
 from kappawatch import simulation
 from kappawatch.domain import clock
@@ -71,16 +76,46 @@ def store(engine: str) -> Iterator[str]:
 
 
 @contextmanager
-def serving(url: str) -> Iterator[tuple[Processes, Client]]:
+def serving(url: str, **settings: object) -> Iterator[tuple[Processes, Client]]:
     """`kappawatch serve` on this database, with an admin's client."""
     with tempfile.TemporaryDirectory() as folder:
         processes = Processes(Path(folder))
-        processes.set(database_url=url, recompute_seconds="")
+        processes.set(database_url=url, recompute_seconds="", **settings)
         server, client = processes.serve()
         try:
             yield processes, client
         finally:
             processes.kill(server)
+
+
+@cache
+def _usual_original(engine: str) -> str:
+    """Return the URL of a database of the usual shape, which lasts as long as this process and is only copied."""
+    stack = ExitStack()
+    atexit.register(stack.close)
+    url = stack.enter_context(store(engine))
+    fill(url, "p", Shape())
+    return url
+
+
+@contextmanager
+def filled(engine: str, shape: Shape) -> Iterator[str]:
+    """Yield the URL of a new database whose project "p" has this shape. The usual shape is filled only once."""
+    if shape != Shape():
+        with store(engine) as url:
+            fill(url, "p", shape)
+            yield url
+    elif engine == "SQLite":
+        with tempfile.TemporaryDirectory() as folder:
+            yield f"sqlite:///{shutil.copy(_usual_original(engine).removeprefix('sqlite:///'), folder)}"
+    else:
+        server = _usual_original(engine).removesuffix("/postgres")
+        name = f"copy_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/template1", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE postgres")
+            connection.execute("CHECKPOINT")  # or the copy would be written out during the measurement
+            yield f"{server}/{name}"
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def fill(url: str, slug: str, shape: Shape) -> None:

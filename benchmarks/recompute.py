@@ -1,55 +1,39 @@
-"""Times a whole recompute against the script that people write today, and reads of its results.
-
-python -m benchmarks.recompute
-
-Whatever is compared takes turns, since a shared machine's speed can double from one minute to the next.
-"""
+"""Times a whole recompute against the script that people write today, and reads of its results."""
 
 import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 import numpy as np
 from sqlalchemy import delete
 
-from benchmarks.labels import ENGINES, Shape, fill, serving, store
-from kappawatch import stats
+from benchmarks.figures import Figure, Work, by_turns
+from benchmarks.labels import Shape, filled, serving
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
+from kappawatch.scoring.queries import published
+from kappawatch.scoring.results import Scores
+from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables.scoring import results
-from kappawatch.store.projects import projects
+from kappawatch.store.projects import projects, questions
 
 SMALL, USUAL, LARGE = Shape(100_000), Shape(), Shape(10_000_000)
 SHAPES = {
-    "100,000 labels": SMALL,
     "1,000,000 labels": USUAL,
-    "10,000,000 labels": LARGE,
     "1,000,000 by 2,500 raters, 50 an item": Shape(raters=2_500, per_item=50),
     "1,000,000 in 1,000 categories": Shape(categories=1_000),
 }
 READS = ("scores", "flags", "pairs")
 PAGE = 10  # full at every size
-SCRIPT_PARTS = 7
-
-Work = Callable[[], object]
-
-
-def by_turns(rounds: int, *works: Work) -> np.ndarray:
-    """Each one's seconds in each round."""
-
-    def seconds(work: Work) -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return np.array([[seconds(work) for work in works] for _ in range(rounds)]).T
+SAMPLED = 20  # the script's loop is timed on one pair in so many, since all pairs take alike
+ROUNDS = 5
 
 
 class Script:
@@ -69,30 +53,30 @@ class Script:
 
         return krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
 
-    def in_parts(self) -> Work:
-        """Each call does the next part."""
+    def seconds(self, clock: Callable[[], float] = time.perf_counter) -> float:
+        """Return how long the script takes."""
         from sklearn.metrics import cohen_kappa_score
         from statsmodels.stats.inter_rater import fleiss_kappa
 
-        pairs, parts = list(combinations(self.table, 2)), iter(range(SCRIPT_PARTS))
-
-        def work() -> None:
-            part = next(parts)
-            for a, b in pairs[part::SCRIPT_PARTS]:
+        def some_pairs() -> None:
+            for a, b in islice(combinations(self.table, 2), None, None, SAMPLED):
                 shared = ~np.isnan(a) & ~np.isnan(b)
                 cohen_kappa_score(a[shared], b[shared])
-            if part == 0:
-                counts = self.counts()
-                fleiss_kappa(counts)
-                self.alpha(counts)
 
-        return work
+        def project() -> None:
+            counts = self.counts()
+            fleiss_kappa(counts)
+            self.alpha(counts)
+
+        self.alpha(np.eye(2) + 1)  # loads the package
+        of_pairs, of_project = by_turns(1, some_pairs, project, clock=clock).ravel()
+        return SAMPLED * of_pairs + of_project
 
 
 @contextmanager
 def recomputing(url: str) -> Iterator[Work]:
     with tempfile.TemporaryDirectory() as folder:
-        runtime = Runtime(Settings(database_url=url, data_folder=folder))
+        runtime = Runtime(Settings(database_url=url, data_folder=folder, max_lag_seconds=0))
 
         def after_a_change() -> None:
             with runtime.database.write() as connection:
@@ -111,46 +95,42 @@ def first_recompute(url: str) -> tuple[float, float]:
     return seconds, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def measure(engine: str, script: Script) -> None:
-    with ExitStack() as stack:
-        urls = {shape: stack.enter_context(store(engine)) for shape in SHAPES.values()}
-        print(f"\n| {engine} | First recompute | Peak memory |\n|---|--:|--:|")
-        for title, shape in SHAPES.items():
-            fill(urls[shape], "p", shape)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                seconds, megabytes = pool.submit(first_recompute, urls[shape]).result()
-            print(f"| {title} | {seconds:.1f} s | {megabytes:,.0f} MB |", flush=True)
+def _recompute_elsewhere(url: str) -> tuple[float, float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(first_recompute, url).result()
 
-        usual, large = (stack.enter_context(recomputing(urls[shape])) for shape in (USUAL, LARGE))
-        theirs, ours = by_turns(SCRIPT_PARTS, script.in_parts(), usual)
-        print(f"\nThe script {theirs.sum():.1f} s, a recompute {np.median(ours):.2f} s: ", end="")
-        print(f"{theirs.sum() / np.median(ours):.1f} times as fast (target: 15).")
-        few, many = np.median(by_turns(3, usual, large), axis=1)
-        print(f"10,000,000 labels take {many:.1f} s, {many / few:.1f} times as long (target: 12).")
 
-        clients = [stack.enter_context(serving(urls[shape]))[1] for shape in (SMALL, USUAL, LARGE)]
-        scores = clients.pop(1).ok("GET", "/projects/p/scores")
-        assert abs(scores["krippendorff_alpha"]["value"] - script.alpha(script.counts())) < 1e-9
+def against_the_script(engine: str) -> list[Figure]:
+    script = Script()
+    with filled(engine, USUAL) as url:
+        with recomputing(url) as work:
+            theirs, ours = np.median([(script.seconds(), by_turns(1, work).item()) for _ in range(ROUNDS)], axis=0)
+        with closing(Database(url)) as database, database.read() as connection:
+            (scores,) = published.rows(connection, questions.choose(connection, 1, None), Scores)
+    assert abs(scores.krippendorff_alpha.value - script.alpha(script.counts())) < 1e-9
+    return [Figure("A whole recompute: times as fast as the script", f"{theirs / ours:.1f} ({ours:.1f} s)", "20")]
+
+
+def memory(engine: str) -> list[Figure]:
+    figures = []
+    for title, shape in SHAPES.items():
+        with filled(engine, shape) as url:
+            seconds, megabytes = _recompute_elsewhere(url)
+        figures.append(Figure(f"A first recompute of {title}", f"{seconds:.1f} s, {megabytes:,.0f} MB"))
+    return figures
+
+
+def ten_million(engine: str) -> list[Figure]:
+    with filled(engine, SMALL) as small, filled(engine, LARGE) as large, ExitStack() as stack:
+        _recompute_elsewhere(small)
+        seconds, megabytes = _recompute_elsewhere(large)
+        figures = [Figure("A first recompute of 10,000,000 labels", f"{seconds:.1f} s, {megabytes:,.0f} MB")]
+        clients = [stack.enter_context(serving(url))[1] for url in (small, large)]
         for name in READS:
             page = {} if name == "scores" else {"limit": PAGE}
             gets = [partial(client.ok, "GET", f"/projects/p/{name}", **page) for client in clients]
             assert name == "scores" or all(len(get()["results"]) == PAGE for get in gets)
             few, many = np.median(by_turns(300, *gets), axis=1)
-            print(f"GET {name}: {many * 1000:.1f} ms at 10,000,000, {many / few:.2f} of that at 100,000 (target: 2).")
-
-
-def main() -> None:
-    script = Script()
-
-    def our_alpha() -> object:
-        labels = script.item, script.rater, script.category
-        return stats.krippendorff_alpha(stats.Ratings(*labels, USUAL.raters, USUAL.categories))
-
-    ours, theirs = np.median(by_turns(9, our_alpha, partial(script.alpha, script.counts())), axis=1)
-    print(f"Alpha alone: {ours:.3f} s from labels; the krippendorff package {theirs:.3f} s from counts.")
-    for engine in ENGINES:
-        measure(engine, script)
-
-
-if __name__ == "__main__":
-    main()
+            work = f"`GET {name}` at 10,000,000 labels, and times as long as at 100,000"
+            figures.append(Figure(work, f"{many * 1000:.1f} ms, {many / few:.2f}"))
+    return figures

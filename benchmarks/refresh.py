@@ -1,23 +1,19 @@
-"""Measures what a refresh after one label costs, against one that scores and writes everything.
+"""Measures what a refresh after one label costs in a project of many questions, against one that scores them all.
 
-python -m benchmarks.refresh [--labels 1000000]
-
-Bytes are all that the process writes on SQLite (Linux only), and the write-ahead log on PostgreSQL.
+Bytes are all that the process writes on SQLite, and the write-ahead log on PostgreSQL.
 """
 
-import argparse
 import multiprocessing
 import tempfile
 import time
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from sqlalchemy import delete, insert, literal, select
 
-from benchmarks.labels import ENGINES, Shape, fill, store
+from benchmarks.figures import Figure
+from benchmarks.labels import Shape, filled
 from kappawatch.domain import clock
 from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import recompute
@@ -90,12 +86,6 @@ class Bench:
             recomputing.result()
         return max(waits)
 
-    def vacuumed_megabytes(self) -> float:
-        """The size of PostgreSQL's `results`, after the vacuum that autovacuum would make once a minute."""
-        with self.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql("VACUUM results")
-        return self._ask("SELECT pg_total_relation_size('results')") / 1e6
-
     def _written(self) -> int:
         if self.database.is_sqlite:
             return int(Path("/proc/self/io").read_text().split("wchar:")[1].split()[0])
@@ -110,60 +100,25 @@ def recompute_elsewhere(settings: Settings) -> None:
     recompute.recompute(Runtime(settings), PROJECT)
 
 
-@contextmanager
-def filled(engine: str, shape: Shape) -> Iterator[Bench]:
-    with store(engine) as url, tempfile.TemporaryDirectory() as folder:
-        fill(url, "p", shape)
-        runtime = Runtime(Settings(database_url=url, data_folder=folder))
-        yield Bench(runtime, shape)
-        runtime.database.close()
-
-
-def trickle(engine: str, n_labels: int) -> None:
-    """Refresh as the default schedule does in a minute with one label a second."""
-    with filled(engine, Shape(n_labels)) as bench:
-        period = round(bench.runtime.settings.recompute_seconds)
-
-        def minute() -> list[float]:
-            return [bench.refresh(after_labels=period)[1] for _ in range(60 // period)]
-
-        bench.forget_results()
-        _, whole = bench.refresh()
-        written = minute()
-        print(f"{engine}, a label a second: {sum(written):.1f} MB a minute (target: 15), ", end="")
-        print(f"{whole / np.mean(written):.1f} times less than writing every row.")
-        if not bench.database.is_sqlite:
-            sizes = [bench.vacuumed_megabytes()]
-            for _ in range(2):
-                minute()
-                sizes.append(bench.vacuumed_megabytes())
-            print(f"  `results` after each minute: {', '.join(f'{size:.1f}' for size in sizes)} MB (target: level).")
-
-
-def many_questions(engine: str, n_labels: int) -> None:
-    with filled(engine, Shape(n_labels // QUESTIONS)) as bench:
+def many_questions(engine: str) -> list[Figure]:
+    shape = Shape(Shape().labels // QUESTIONS)
+    with filled(engine, shape) as url, tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Runtime(Settings(database_url=url, data_folder=folder, max_lag_seconds=0)), shape)
         with bench.database.write() as connection:
             projects.change(connection, PROJECT, {"min_overlap": 2})  # so that most pairs are listed
         for number in range(1, QUESTIONS):
             bench.copy_question(f"copy {number}")
         bench.forget_results()
         whole = bench.refresh()
-        seconds, megabytes = np.median([bench.refresh(after_labels=1) for _ in range(ROUNDS)], axis=0)
-        quicker, smaller = np.divide(whole, (seconds, megabytes))
-        print(f"{engine}, one label among {QUESTIONS} questions: {seconds:.2f} CPU s, {megabytes:.2f} MB, ", end="")
-        print(f"{quicker:.1f} and {smaller:.1f} times less than for all questions.")
+        quicker, smaller = np.divide(whole, np.median([bench.refresh(after_labels=1) for _ in range(ROUNDS)], axis=0))
         bench.forget_results()
-        print(f"  Beside a whole recompute, another project's label waited {bench.longest_wait():.2f} s (target: 1).")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--labels", type=int, default=1_000_000, help="in each project")
-    n_labels = parser.parse_args().labels
-    for engine in ENGINES:
-        trickle(engine, n_labels)
-        many_questions(engine, n_labels)
-
-
-if __name__ == "__main__":
-    main()
+        waited = bench.longest_wait()
+        bench.database.close()
+    return [
+        Figure(
+            f"One label among {QUESTIONS} questions: times less CPU, and bytes, than for all",
+            f"{quicker:.0f}, {smaller:.0f}",
+            "only its question",
+        ),
+        Figure(f"Another project's slowest label, while all {QUESTIONS} are published", f"{waited:.2f} s", "1 s"),
+    ]

@@ -1,23 +1,21 @@
 """Times a recompute of the shapes of project that cost most: multi-label answers, continuous values and a crowd.
 
-python -m benchmarks.shapes [--size 0.1] [--engine SQLite] [--only crowd]
-
 Times are CPU seconds of the scoring process, and whatever is compared takes turns.
 """
 
-import argparse
 import multiprocessing
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.labels import ENGINES, Shape, fill, store
-from benchmarks.recompute import Work, recomputing
+from benchmarks.figures import Figure, by_turns
+from benchmarks.labels import Shape, filled
+from benchmarks.recompute import recomputing
 from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import comparison
 from kappawatch.store.db.database import Database
@@ -25,7 +23,7 @@ from kappawatch.store.projects import projects, questions
 
 ROUNDS = 2
 TAGS = 36
-CROWD_ITEMS = 22
+CROWD, CROWD_ITEMS = 5_000, 22
 
 
 @dataclass(frozen=True)
@@ -58,57 +56,50 @@ class Continuous(Shape):
 
 
 @contextmanager
-def filled(engine: str, shape: Shape) -> Iterator[str]:
-    """The URL of a new database with one project of this shape."""
-    with store(engine) as url:
-        fill(url, "p", shape)
+def declared(engine: str, shape: Shape) -> Iterator[str]:
+    """Yield the URL of a new database with one project of this shape, and its scale where that needs declaring."""
+    with filled(engine, shape) as url:
         if isinstance(shape, Continuous):
-            database = Database(url)
-            with database.write() as connection:
+            with closing(Database(url)) as database, database.write() as connection:
                 questions.change(connection, 1, "label", {"scale": "interval"})
-            database.close()
         yield url
 
 
-def cpu_seconds(work: Work) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
 def recompute_seconds(engine: str, *shapes: Shape) -> np.ndarray:
-    """The least CPU seconds of each shape's recompute."""
+    """Return the least CPU seconds of each shape's recompute."""
     with ExitStack() as stack:
-        urls = [stack.enter_context(filled(engine, shape)) for shape in shapes]
+        urls = [stack.enter_context(declared(engine, shape)) for shape in shapes]
         works = [stack.enter_context(recomputing(url)) for url in urls]
-        return np.min([[cpu_seconds(work) for work in works] for _ in range(ROUNDS)], axis=0)
+        return by_turns(ROUNDS, *works, clock=time.process_time).min(axis=1)
 
 
-def multilabel(engine: str, size: float) -> None:
-    n = int(60_000 * size)
+def multilabel(engine: str) -> list[Figure]:
+    n = 60_000
     shapes = Shape(n), MultiLabel(n), MultiLabel(4 * n), MultiLabel(n // 10, true_tags=15), Shape(n // 10)
     nominal, usual, larger, many_tags, small_nominal = recompute_seconds(engine, *shapes)
-    report(engine, f"Multi-label, {n:,} labels", usual, f"{usual / nominal:.1f} times nominal", "5")
-    report(engine, f"Multi-label, {4 * n:,} labels", larger, f"{larger / usual:.1f} times a quarter of them", "4")
-    against_nominal = f"{many_tags / small_nominal:.1f} times nominal"
-    report(engine, f"Multi-label, {n // 10:,} labels of about 12 tags", many_tags, against_nominal, "")
+    return [
+        Figure(f"Multi-label, {n:,} labels over {TAGS} tags: times nominal's CPU", f"{usual / nominal:.1f}", "5"),
+        Figure("Four times as many of those labels: times the CPU", f"{larger / usual:.1f}", "4"),
+        Figure(f"{n // 10:,} labels of about 12 tags each: times nominal's CPU", f"{many_tags / small_nominal:.1f}"),
+    ]
 
 
-def continuous(engine: str, size: float) -> None:
-    n = int(1_000_000 * size)
-    nominal, *measured = recompute_seconds(engine, Shape(n), Continuous(n), Continuous(n, decimals=4))
-    for decimals, seconds in zip((2, 4), measured, strict=True):
-        title = f"Continuous, {n:,} labels with {decimals} decimals"
-        report(engine, title, seconds, f"{seconds / nominal:.1f} times nominal", "3")
+def continuous(engine: str) -> list[Figure]:
+    nominal, *measured = recompute_seconds(engine, Shape(), Continuous(), Continuous(decimals=4))
+    return [
+        Figure(f"1,000,000 numbers with {decimals} decimals: times nominal's CPU", f"{ours / nominal:.1f}", "3")
+        for decimals, ours in zip((2, 4), measured, strict=True)
+    ]
 
 
-def crowd(engine: str, size: float) -> None:
-    for n in (int(3_000 * size), int(5_000 * size)):
-        shape = Shape(n * CROWD_ITEMS, raters=n, per_item=n)
-        with filled(engine, shape) as url, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            recomputed, compared, megabytes = pool.submit(score_a_crowd, url).result()
-        report(engine, f"{n:,} raters who share {CROWD_ITEMS} items", recomputed, f"{megabytes:,.0f} MB", "700 MB")
-        report(engine, "Comparing two of them", compared, f"{compared / recomputed:.3f} of a recompute", "")
+def crowd(engine: str) -> list[Figure]:
+    shape = Shape(CROWD * CROWD_ITEMS, raters=CROWD, per_item=CROWD)
+    with filled(engine, shape) as url, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        recomputed, compared, megabytes = pool.submit(score_a_crowd, url).result()
+    return [
+        Figure(f"{CROWD:,} raters who share {CROWD_ITEMS} items", f"{megabytes:,.0f} MB, {recomputed:.0f} s", "700 MB"),
+        Figure("Comparing two of them", f"{compared:.1f} s"),
+    ]
 
 
 def score_a_crowd(url: str) -> tuple[float, float, float]:
@@ -120,26 +111,5 @@ def score_a_crowd(url: str) -> tuple[float, float, float]:
             comparison.compare(load_labels(connection, projects.get(connection, "p"), question), "r0000", "r0001")
 
     with recomputing(url) as work:
-        seconds = cpu_seconds(work), cpu_seconds(compare_two)
+        seconds = by_turns(1, work, compare_two, clock=time.process_time).ravel()
     return *seconds, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-
-
-def report(engine: str, title: str, seconds: float, result: str, target: str) -> None:
-    print(f"| {engine} | {title} | {seconds:.2f} s | {result} | {target} |", flush=True)
-
-
-def main() -> None:
-    parts = {part.__name__: part for part in (multilabel, continuous, crowd)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=float, default=1, help="a share of the usual numbers of labels and raters")
-    parser.add_argument("--engine", choices=ENGINES)
-    parser.add_argument("--only", choices=parts)
-    options = parser.parse_args()
-    print("| Database | Work | CPU time | Result | Target |\n|---|---|--:|--:|--:|")
-    for engine in [options.engine] if options.engine else ENGINES:
-        for name in [options.only] if options.only else parts:
-            parts[name](engine, options.size)
-
-
-if __name__ == "__main__":
-    main()

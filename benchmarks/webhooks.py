@@ -1,38 +1,18 @@
-"""Times the largest webhooks, and labels beside uploads and downloads. Each must be answered within a second.
+"""Times the largest webhooks, and labels beside uploads and downloads. Each must be answered within a second."""
 
-python -m benchmarks.webhooks [--only webhooks|busy] [--labels N]
-"""
-
-import argparse
 import json
-import statistics
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
-from benchmarks.labels import ENGINES, serving, store
+from benchmarks.figures import Figure
+from benchmarks.labels import serving, store
 from tests.support.captures import label_studio_bodies
 
 TASKS = 5_000  # the most that Label Studio puts in one body
 EVENT = label_studio_bodies()[2]  # it answers nine controls
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["webhooks", "busy"])
-    parser.add_argument("--labels", type=int, default=100_000, help="of each large upload, download and costly read")
-    options = parser.parse_args()
-    for engine in ENGINES:
-        print(engine)
-        with store(engine) as url, serving(url) as (_, client):
-            if options.only != "busy":
-                measure(client, client.create_project())
-            if options.only != "webhooks":
-                measure_busy(client, options.labels)
-
-
-def show(what, times):
-    print(f"{what}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms of {len(times)}")
+SMALL_FILE, LARGE_FILE = 3_000, 100_000  # labels
+TARGET = "1,000 ms"
 
 
 def label_file(n_labels, prefix):
@@ -40,43 +20,8 @@ def label_file(n_labels, prefix):
     return {"file": (f"{prefix}.csv", "item,rater,label\n" + "".join(rows))}
 
 
-def measure_busy(client, n_labels):
-    """Time single labels and webhooks for one project while others get many slow requests at once."""
-    quiet, uploaded, large = map(client.create_project, ("quiet", "uploaded", "large"))
-    client.timeout = 600
-    client.post(f"{large}/imports", files=label_file(n_labels, "i")).raise_for_status()
-
-    def uploads(count, size, prefix):
-        return [("POST", f"{uploaded}/imports", label_file(size, f"{prefix}{n}-")) for n in range(count)]
-
-    reads = [("GET", f"{large}/{path}", None) for path in ("labels?format=csv", "disagreements")]
-    loads = {
-        "50 small uploads": uploads(50, min(3_000, n_labels // 30), "s"),
-        "2 large and 10 small uploads, 10 downloads and 10 costly reads": [
-            *uploads(2, n_labels, "l"),
-            *uploads(10, min(3_000, n_labels // 30), "t"),
-            *reads * 10,
-        ],
-    }
-    numbers = iter(range(1, 10**9))
-
-    def timed(path, body):
-        reply = client.post(f"{quiet}/{path}", json=body).raise_for_status()
-        return reply.elapsed.total_seconds() * 1000
-
-    for what, requests in loads.items():
-        labels, webhooks, started = [], [], time.perf_counter()
-        with ThreadPoolExecutor(len(requests)) as senders:
-            replies = [senders.submit(client.request, method, path, files=files) for method, path, files in requests]
-            while not all(reply.done() for reply in replies):
-                number = next(numbers)
-                labels.append(timed("labels", {"labels": [{"item": f"x{number}", "rater": "ana", "value": "a"}]}))
-                webhooks.append(timed("webhooks/label-studio", annotation_event(number)))
-                time.sleep(0.05)
-        statuses = Counter(reply.result().status_code for reply in replies)
-        print(f"{what} at once: {time.perf_counter() - started:.0f} s, answered {dict(statuses)}")
-        show("  one label meanwhile", labels)
-        show("  one webhook meanwhile", webhooks)
+def uploads(project, number, size):
+    return [("POST", f"{project}/imports", label_file(size, f"{size}-{n}-")) for n in range(number)]
 
 
 def annotation_event(number):
@@ -84,38 +29,53 @@ def annotation_event(number):
     return {**EVENT, "annotation": annotation, "task": {**EVENT["task"], "id": number}}
 
 
-def measure(client, project):
-    numbers = iter(range(TASKS + 1, 10**9))
+def slowest_beside(client, requests):
+    """Return the time of the slowest label or webhook for one project, while others get these requests at once."""
+    quiet, numbers, seconds = client.create_project("quiet"), count(1), []
+    client.timeout = 600
+    with ThreadPoolExecutor(len(requests)) as senders:
+        replies = [senders.submit(client.request, method, path, files=files) for method, path, files in requests]
+        while not all(reply.done() for reply in replies):
+            number = next(numbers)
+            label = {"labels": [{"item": f"x{number}", "rater": "ana", "value": "a"}]}
+            for path, body in (("labels", label), ("webhooks/label-studio", annotation_event(number))):
+                seconds.append(client.post(f"{quiet}/{path}", json=body).raise_for_status().elapsed.total_seconds())
+            time.sleep(0.05)
+    assert all(reply.result().status_code < 500 for reply in replies)
+    return f"{max(seconds) * 1000:.0f} ms"
 
-    def send(body):
-        content = json.dumps({"project": EVENT["project"], **body})
-        started = time.perf_counter()
-        client.post(f"{project}/webhooks/label-studio", content=content).raise_for_status()
-        return (time.perf_counter() - started) * 1000
 
-    def annotate():
-        return send(annotation_event(next(numbers)))
+def beside_small_uploads(engine):
+    with store(engine) as url, serving(url) as (_, client):
+        slowest = slowest_beside(client, uploads(client.create_project("uploaded"), 50, SMALL_FILE))
+    return [Figure("The slowest label or webhook beside 50 small uploads", slowest, TARGET)]
 
-    def while_backlog_lasts(done):
-        started, times = time.perf_counter(), []
-        while bool(client.all(f"{project}/labels", item=TASKS)) != done:
-            times.append(annotate())
-            time.sleep(0.1)
-        show(f"  one annotation, in the {time.perf_counter() - started:.0f} s until that was stored", times)
 
-    show("one annotation", [annotate() for _ in range(200)])
+def beside_everything(engine):
+    with store(engine) as url, serving(url) as (_, client):
+        uploaded, large = map(client.create_project, ("uploaded", "large"))
+        client.post(f"{large}/imports", files=label_file(LARGE_FILE, "i"), timeout=600).raise_for_status()
+        reads = [("GET", f"{large}/{path}", None) for path in ("labels?format=csv", "disagreements")]
+        requests = [*uploads(uploaded, 2, LARGE_FILE), *uploads(uploaded, 10, SMALL_FILE), *reads * 10]
+        slowest = slowest_beside(client, requests)
+    return [Figure("The slowest label or webhook beside 12 uploads, 10 downloads and 10 item lists", slowest, TARGET)]
+
+
+def largest(engine):
     ids = range(1, TASKS + 1)
     tasks = [{**EVENT["task"], "id": number} for number in ids]
-    print(f"{TASKS:,} new tasks: {send({'action': 'TASKS_CREATED', 'tasks': tasks}):.0f} ms")
     one_answer = {**EVENT["annotation"], "result": EVENT["annotation"]["result"][:1]}
     annotations = [{**one_answer, "id": number, "task": number} for number in ids]
-    body = {"action": "ANNOTATIONS_CREATED", "annotation": annotations, "task": tasks}
-    print(f"{TASKS:,} new annotations: {send(body):.0f} ms")
-    while_backlog_lasts(done=True)
-    body = {"action": "TASKS_DELETED", "tasks": [{"id": number} for number in ids]}
-    print(f"{TASKS:,} deleted tasks: {send(body):.0f} ms")
-    while_backlog_lasts(done=False)
+    with store(engine) as url, serving(url) as (_, client):
+        project = client.create_project()
 
+        def send(what, body):
+            content = json.dumps({"project": EVENT["project"], **body})
+            reply = client.post(f"{project}/webhooks/label-studio", content=content).raise_for_status()
+            return Figure(f"A webhook of {TASKS:,} {what}", f"{reply.elapsed.total_seconds() * 1000:.0f} ms", TARGET)
 
-if __name__ == "__main__":
-    main()
+        figures = [send("new tasks", {"action": "TASKS_CREATED", "tasks": tasks})]
+        figures += [send("annotations", {"action": "ANNOTATIONS_CREATED", "annotation": annotations, "task": tasks})]
+        while not client.all(f"{project}/labels", item=TASKS):
+            time.sleep(0.1)
+        return [*figures, send("deleted tasks", {"action": "TASKS_DELETED", "tasks": [{"id": each} for each in ids]})]
