@@ -32,6 +32,7 @@ def upgrade() -> None:
         "item_index_checks",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
         sa.Column("again_at", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("project_id", name="item_index_checks_pkey"),
         _owner("item_index_checks", "projects"),

@@ -14,7 +14,7 @@ from kappawatch.store import service_facts
 from kappawatch.store.db import locks
 from kappawatch.store.db.database import Database
 
-_COSTLY_WAIT_SECONDS = 2
+COSTLY_WAIT_SECONDS = 2
 
 
 class Runtime:
@@ -32,11 +32,16 @@ class Runtime:
     @contextmanager
     def costly_read(self) -> Iterator[Connection]:
         """A consistent read for a query that loads all of a question's labels. Only a few run at once."""
-        if not self._costly.acquire(timeout=_COSTLY_WAIT_SECONDS):
+        with self.costly_turn(), self.database.read() as connection:
+            yield connection
+
+    @contextmanager
+    def costly_turn(self, patience: float = COSTLY_WAIT_SECONDS) -> Iterator[None]:
+        """A turn to load all of a question's labels. Raises `BusyError` if none comes within `patience` seconds."""
+        if not self._costly.acquire(timeout=patience):
             raise BusyError("Too many queries over all labels are running. Send the request again in a moment.")
         try:
-            with self.database.read() as connection:
-                yield connection
+            yield
         finally:
             self._costly.release()
 

@@ -9,9 +9,9 @@ from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
-from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import comparison, items, published
-from kappawatch.scoring.queries.items import ItemFilter
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.store.db import schema
 from kappawatch.store.labels import write
 from kappawatch.store.projects import markers, projects, questions, raters
@@ -69,12 +69,12 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
         assert not scores.stale
         assert (scores.krippendorff_alpha.value is None) == (scores.krippendorff_alpha.reason is not None)
         assert "nan" not in scores.message.split()
-        loaded = load_labels(connection, project, question)
+        loaded = ItemLabels(connection, project, question)
         assert comparison.compare(loaded, "p", "q").overlap == comparison.compare(loaded, "q", "p").overlap
-        listed = items.majority(connection, project, question).page(connection, (), 99)
+        listed = items.page(loaded, items.majority(loaded), (), 99, whole=True)
         assert sum(label.scored for _, item in listed for label in item.labels) == scores.n_labels
         filters = [{}, {"rater": "p", "others_pick": "a"}, {"rater": "q", "against_gold": True}, {"a": "p", "b": "r"}]
-        for only in filters + [{"category": name} for name in loaded.all.categories.names[:1]]:
+        for only in filters + [{"category": name} for name in loaded.load(None).scored.source.all.categories.names[:1]]:
             for window in ("all", "recent"):
-                items.disagreements(loaded, window, ItemFilter(**only)).page(connection, (), 99)
+                items.page(loaded, items.disagreements(loaded, window, ItemFilter(**only)), (), 99)
     runtime.database.close()

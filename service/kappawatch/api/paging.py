@@ -14,6 +14,15 @@ Row = TypeVar("Row", bound=BaseModel)
 Place = tuple[int, ...]
 # Gives at most so many rows, each with its place, from after the given place; () is the start.
 Fetch = Callable[[Place, int], Sequence[tuple[Place, Row]]]
+Cursor = Annotated[str, Query(pattern=r"^([0-9]{1,18}(\.[0-9]{1,18}){0,5})?$", description="From `next`.")]
+
+
+def cursor_of(after: Place) -> str:
+    return ".".join(map(str, after))
+
+
+def place_of(cursor: str) -> Place:
+    return tuple(int(part) for part in cursor.split(".") if part)
 
 
 class Page(BaseModel, Generic[Row]):
@@ -47,7 +56,7 @@ class Paging:
         return Page(results=[row for _, row in rows[: self.limit]], next=following)
 
     def _address(self, after: Place) -> str:
-        url = self.request.url.include_query_params(cursor=".".join(map(str, after)))
+        url = self.request.url.include_query_params(cursor=cursor_of(after))
         public = self.request.app.state.runtime.settings.public_url
         return f"{public.rstrip('/')}{url.path}?{url.query}" if public else str(url)
 
@@ -68,10 +77,10 @@ def _all_rows(fetch: Fetch[Row]) -> Iterator[dict[str, Any]]:
 async def _paging(
     request: Request,
     limit: Annotated[int, Query(ge=1, le=limits.PAGE)] = 100,
-    cursor: Annotated[str, Query(pattern=r"^([0-9]{1,16}(\.[0-9]{1,16}){0,5})?$", description="From `next`.")] = "",
+    cursor: Cursor = "",
     format: Annotated[Literal["json", "csv"], Query(description="`csv` gives the whole list.")] = "json",
 ) -> Paging:
-    return Paging(request, limit, tuple(int(part) for part in cursor.split(".") if part), format)
+    return Paging(request, limit, place_of(cursor), format)
 
 
 RowId = Annotated[int, Path(ge=1, lt=2**31)]

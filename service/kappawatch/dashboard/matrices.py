@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kappawatch.scoring.labels.question import QuestionLabels
+from kappawatch.domain.policy import Window
 from kappawatch.scoring.queries import matrices
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.queries.matrices import ConfusionCounts
 from kappawatch.scoring.results import RaterComparison
-from kappawatch.scoring.verdicts.categories import CategorySubjects
-from kappawatch.scoring.verdicts.raters import RaterSubjects
 
 _SHADES = 4
 
@@ -29,34 +28,34 @@ class ShadedMatrix:
     n_left_out: int
 
 
-def of_pair(comparison: RaterComparison, source: QuestionLabels) -> ShadedMatrix | None:
+def of_pair(labels: ItemLabels, comparison: RaterComparison) -> ShadedMatrix | None:
     """Return the matrix of one rater's answers against the other's."""
 
     def filter_of(row: str, column: str) -> dict[str, str]:
         return {"a": comparison.a, "b": comparison.b, "a_value": row, "b_value": column}
 
-    return _shaded(matrices.of_pair(comparison, source), filter_of)
+    return _shaded(matrices.of_pair(labels, comparison), filter_of)
 
 
-def of_rater(raters: RaterSubjects, code: int) -> ShadedMatrix | None:
+def of_rater(labels: ItemLabels, window: Window, name: str, *, against_gold: bool = False) -> ShadedMatrix | None:
     """Return the matrix of a rater's answers against the others' commonest."""
-    whose = {"rater": raters.names_of(code)[0]}
-    if raters.against_gold:
+    whose = {"rater": name}
+    if against_gold:
         whose["against_gold"] = "true"
 
     def filter_of(row: str, column: str) -> dict[str, str] | None:
         return None if row == column else whose | {"picks": row, "others_pick": column}
 
-    return _shaded(matrices.of_rater(raters, code), filter_of)
+    return _shaded(matrices.of_rater(labels, window, name, against_gold=against_gold), filter_of)
 
 
-def of_category(categories: CategorySubjects, category: str) -> ShadedMatrix | None:
+def of_category(labels: ItemLabels, window: Window, category: str) -> ShadedMatrix | None:
     """Return the matrix of a category and those that it is most confused with."""
 
     def filter_of(row: str, column: str) -> dict[str, str] | None:
         return None if row == column else {"category": row, "confused_with": column}
 
-    return _shaded(matrices.of_category(categories, category), filter_of)
+    return _shaded(matrices.of_category(labels, window, category), filter_of)
 
 
 def _shaded(

@@ -14,14 +14,14 @@ from kappawatch.alerting import lifecycle
 from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.intake import reconcile, resettling, webhooks
-from kappawatch.jobs import housekeeping, recompute, removal
+from kappawatch.jobs import housekeeping, indexing, recompute, removal
 from kappawatch.notify import delivery
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, deliveries, schedule
 from kappawatch.store.db.database import UNAVAILABLE
 from kappawatch.store.labels import sizes
 from kappawatch.store.projects import erasure, project_deletion, question_deletion
-from kappawatch.store.results import recomputes
+from kappawatch.store.results import item_indexes, recomputes
 from kappawatch.store.tools import config_history, sources
 
 logger = logging.getLogger(__name__)
@@ -40,6 +40,7 @@ JOBS = {
     "erase": Job(erasure.due, removal.finish_erasing, threads=1, slow_threads=1),
     "resettle": Job(config_history.to_resettle, resettling.run, threads=1, slow_threads=1),
     "recompute": Job(recomputes.due, recompute.recompute, threads=3, slow_threads=1, is_small=sizes.is_small),
+    "index": Job(item_indexes.due, indexing.run, threads=1, slow_threads=1),
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),

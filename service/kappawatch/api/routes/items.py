@@ -5,19 +5,19 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import Depends
-from sqlalchemy import Connection
 
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
-from kappawatch.runtime import Runtime
-from kappawatch.scoring.labels.loading import load_labels
-from kappawatch.scoring.queries import comparison, items
-from kappawatch.scoring.queries.items import Item, ItemFilter
+from kappawatch.runtime import COSTLY_WAIT_SECONDS, Runtime
+from kappawatch.scoring.queries import comparison, item_labels, items
+from kappawatch.scoring.queries.item_filters import ItemFilter, Where
+from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.scoring.queries.items import Item
 from kappawatch.scoring.results import RaterComparison
-from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import Project
 
 router = project_router("items")
 
@@ -27,8 +27,7 @@ def get_comparison(
     runtime: CurrentRuntime, project: ProjectToRead, a: Name, b: Name, question: OneQuestion = None
 ) -> RaterComparison:
     """Any two raters, be they human, model or gold, with `a` as the truth."""
-    with runtime.costly_read() as connection:
-        labels = load_labels(connection, project, questions.choose(connection, project.id, question))
+    with item_labels.reading(runtime, project, question, COSTLY_WAIT_SECONDS) as labels:
         return comparison.compare(labels, a, b)
 
 
@@ -42,21 +41,26 @@ def list_disagreements(
     window: Window = "all",
 ) -> object:
     """Items with everyone's label, the most disputed first."""
-    with _read_for(runtime, pages) as connection:
-        labels = load_labels(connection, project, questions.choose(connection, project.id, question))
-        return pages.reply(partial(items.disagreements(labels, window, only).page, connection))
+    with read_for(pages, runtime, project, question) as labels:
+        return pages.reply(partial(items.page, labels, items.disagreements(labels, window, only)))
 
 
 @router.get("/majority", response_model=Page[Item])
 def list_majority(
-    runtime: CurrentRuntime, project: ProjectToRead, pages: Pages, question: OneQuestion = None
+    runtime: CurrentRuntime,
+    project: ProjectToRead,
+    pages: Pages,
+    question: OneQuestion = None,
+    where: Where | None = None,
 ) -> object:
     """Every item's majority label with its support. A tie is shown as a tie."""
-    with _read_for(runtime, pages) as connection:
-        listing = items.majority(connection, project, questions.choose(connection, project.id, question))
-        return pages.reply(partial(listing.page, connection))
+    with read_for(pages, runtime, project, question) as labels:
+        listing = items.majority(labels, ItemFilter(where=where).in_slice)
+        return pages.reply(partial(items.page, labels, listing, whole=True))
 
 
-def _read_for(runtime: Runtime, pages: Paging) -> AbstractContextManager[Connection]:
-    """Return a snapshot for a list. A download has had to wait for its own turn, and takes none from the pages."""
-    return runtime.database.read() if pages.format == "csv" else runtime.costly_read()
+def read_for(
+    pages: Paging, runtime: Runtime, project: Project, question: str | None
+) -> AbstractContextManager[ItemLabels]:
+    """Return the labels for a list. A download has had to wait for its own turn, and takes none from the pages."""
+    return item_labels.reading(runtime, project, question, None if pages.format == "csv" else COSTLY_WAIT_SECONDS)

@@ -1,5 +1,6 @@
 """The items that raters disagree on, which is where an alert's link leads."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -8,12 +9,13 @@ from fastapi import Query, Response
 
 from kappawatch.alerting.notifications import Alert
 from kappawatch.api.access import PROJECT
+from kappawatch.api.paging import Cursor, cursor_of, place_of
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
-from kappawatch.scoring.labels.loading import load_labels
-from kappawatch.scoring.queries import items, published
-from kappawatch.scoring.queries.items import ItemFilter
+from kappawatch.scoring.queries import item_labels, items, published
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.results import Confusion
 
 router = page_router(prefix=PROJECT)
@@ -21,6 +23,7 @@ router = page_router(prefix=PROJECT)
 Start = Annotated[int, Query(ge=0, lt=2**31)]
 _ITEMS = 50
 _SPLITS = 6
+_PATIENCE_SECONDS = 20  # a person would rather wait than be told to come back
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,31 @@ class ListPart:
     start: int
     size: int
     total: int
+    cursor: str | None = None  # after which the next page starts, in a list that is paged by key
+
+
+def reading(visit: QuestionVisit) -> AbstractContextManager[ItemLabels]:
+    """Return the labels of the question that is visited, to be read in one snapshot."""
+    return item_labels.reading(visit.runtime, visit.project, visit.links.question, _PATIENCE_SECONDS)
+
+
+def asked_filter(visit: QuestionVisit) -> tuple[dict[str, str], ItemFilter]:
+    """Return the filter in the address, as its fields and parsed."""
+    asked = {name: value for name, value in visit.request.query_params.items() if name in ItemFilter.model_fields}
+    return asked, forms.parse(ItemFilter, asked)
 
 
 @router.get("/items")
-def items_page(visit: OnQuestion, start: Start = 0) -> Response:
-    asked = {name: value for name, value in visit.request.query_params.items() if name in ItemFilter.model_fields}
-    only = forms.parse(ItemFilter, asked)
-    with visit.runtime.costly_read() as connection:
-        listing = items.disagreements(load_labels(connection, visit.project, visit.question), visit.window, only)
-        found = [item for _, item in listing.page(connection, (start,), _ITEMS)]
-        splits = published.rows(connection, visit.question, Confusion, visit.window, limit=_SPLITS)
+def items_page(visit: OnQuestion, start: Start = 0, cursor: Cursor = "") -> Response:
+    asked, only = asked_filter(visit)
+    after = place_of(cursor) or (start,)
+    with reading(visit) as labels:
+        listing = items.disagreements(labels, visit.window, only)
+        rows = items.page(labels, listing, after, _ITEMS)
+        splits = published.rows(labels.connection, visit.question, Confusion, visit.window, limit=_SPLITS)
+    found = [item for _, item in rows]
     alerts = _alerts(visit, only)
-    part = ListPart(start, _ITEMS, len(listing))
+    part = ListPart(listing.start_of(after), _ITEMS, len(listing), cursor_of(rows[-1][0]) if rows else None)
     return visit.page("items.html", items=found, only=only, asked=asked, part=part, alerts=alerts, splits=splits)
 
 

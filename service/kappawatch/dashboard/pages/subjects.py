@@ -9,19 +9,15 @@ from sqlalchemy import Connection
 from kappawatch.api.access import PROJECT
 from kappawatch.dashboard import heat_map, matrices, overview, trends
 from kappawatch.dashboard.access import page_router
-from kappawatch.dashboard.pages.items import ListPart, Start
+from kappawatch.dashboard.pages.items import ListPart, Start, reading
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import SubjectKind, Window
-from kappawatch.scoring.labels.loading import load_labels
-from kappawatch.scoring.labels.question import QuestionLabels
-from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.queries import comparison, items, published
-from kappawatch.scoring.queries.items import ItemFilter
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
-from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.store.projects import markers
 from kappawatch.store.results.lists import ResultFilter
 
@@ -65,37 +61,35 @@ def pairs_page(visit: OnQuestion, start: Start = 0) -> Response:
 @router.get("/pair")
 def pair_page(visit: OnQuestion, a: Name, b: Name) -> Response:
     """Show two raters over all their labels, in either window: they share too few recent items."""
-    with visit.runtime.costly_read() as connection:
-        labels = load_labels(connection, visit.project, visit.question)
+    with reading(visit) as labels:
+        connection = labels.connection
         found = comparison.compare(labels, a, b)
         raters = [row for name in (a, b) for row in _rater_rows(connection, visit, name, "all")]
-        preview = _preview(connection, labels, "all", ItemFilter(a=a, b=b))
+        preview = _preview(labels, "all", ItemFilter(a=a, b=b))
+        matrix = matrices.of_pair(labels, found)
         flags_of_a = published.rows(connection, visit.question, Flag, only=ResultFilter("pair", a))
     flags = [flag for flag in flags_of_a if b in flag.subject]
     links = replace(visit.links, window="all")
-    matrix = matrices.of_pair(found, labels)
     return visit.page("pair.html", pair=found, matrix=matrix, raters=raters, flags=flags, links=links, **preview)
 
 
 @router.get("/rater")
 def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -> Response:
     question, window = visit.question, visit.window
-    with visit.runtime.costly_read() as connection:
+    with reading(visit) as labels:
+        connection = labels.connection
         found = _rater_rows(connection, visit, name, window)
         if not found:
             raise NotFoundError(f'The scores of this question hold no rater "{name}".')
-        labels = load_labels(connection, visit.project, question)
-        code = labels.code_of(name)
         kind: SubjectKind = "model" if found[0].role == "model" else "rater"
-        verdicts = WindowVerdicts(WindowLabels(select(labels), window))
-        context = _preview(connection, labels, window, ItemFilter(rater=name)) | {
-            "matrix": matrices.of_rater(verdicts.against_humans_of(code), code),
-            "gold_matrix": matrices.of_rater(verdicts.against_gold_of(code), code) if found[0].gold else None,
+        context = _preview(labels, window, ItemFilter(rater=name)) | {
+            "matrix": matrices.of_rater(labels, window, name),
+            "gold_matrix": matrices.of_rater(labels, window, name, against_gold=True) if found[0].gold else None,
             "flags": published.rows(connection, question, Flag, window, ResultFilter(kind, name)),
             "pairs": published.rows(connection, question, Pair, only=ResultFilter(name=name), limit=_PAIRS_LISTED // 2),
             "trend": trends.of_subject(connection, question, window, kind, name),
             "markers": markers.of_project(connection, visit.project.id),
-            "stored": labels.raters[code],
+            "stored": labels.team[name],
         }
     return visit.page("rater.html", rater=found[0], **context)
 
@@ -103,13 +97,13 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
 @router.get("/category")
 def category_page(visit: OnQuestion, name: Annotated[Text, Query(alias="category")]) -> Response:
     question, window, own = visit.question, visit.window, ResultFilter("category", name)
-    with visit.runtime.costly_read() as connection:
+    with reading(visit) as labels:
+        connection = labels.connection
         found = published.rows(connection, question, Category, window, own)
         if not found:
             raise NotFoundError(f'The scores of this question hold no category "{name}".')
-        labels = load_labels(connection, visit.project, question)
-        context = _preview(connection, labels, window, ItemFilter(category=name)) | {
-            "matrix": matrices.of_category(WindowVerdicts(WindowLabels(select(labels), window)).categories, name),
+        context = _preview(labels, window, ItemFilter(category=name)) | {
+            "matrix": matrices.of_category(labels, window, name),
             "flags": published.rows(connection, question, Flag, window, own),
             "trend": trends.of_subject(connection, question, window, "category", name),
             "markers": markers.of_project(connection, visit.project.id),
@@ -121,7 +115,7 @@ def _rater_rows(connection: Connection, visit: QuestionVisit, name: str, window:
     return published.rows(connection, visit.question, RaterScores, window, ResultFilter(name=name))
 
 
-def _preview(connection: Connection, labels: QuestionLabels, window: Window, only: ItemFilter) -> dict[str, object]:
+def _preview(labels: ItemLabels, window: Window, only: ItemFilter) -> dict[str, object]:
     listing = items.disagreements(labels, window, only)
-    first = [item for _, item in listing.page(connection, (), _ITEMS_SHOWN)]
+    first = [item for _, item in items.page(labels, listing, (), _ITEMS_SHOWN)]
     return {"items": first, "n_disputed": len(listing), "only": only}

@@ -4,26 +4,29 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.scoring.labels.question import QuestionLabels
-from kappawatch.scoring.labels.selection import ScoredLabels, select
+from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import reasons
-from kappawatch.scoring.messages.reasons import Reason
+from kappawatch.scoring.queries.item_labels import ItemLabels, LoadedItems
+from kappawatch.scoring.queries.pair_context import PairContext
 from kappawatch.scoring.results import COEFFICIENTS, Coefficient, RaterComparison, Verdict
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.window import WindowVerdicts
 
 
-def compare(source: QuestionLabels, a: str, b: str) -> RaterComparison:
+def compare(labels: ItemLabels, a: str, b: str) -> RaterComparison:
     """Compare two raters. Two humans are compared on the scored labels, so the result equals their published pair's."""
     if a == b:
         raise InvalidInputError("Choose two different raters.")
+    everyone = _load(labels, a, b).scored
+    source = everyone.source
     codes = [source.code_of(a), source.code_of(b)]
-    scored = shared_labels(source, codes)
+    scored = shared_labels(everyone, codes)
+    context = labels.index.facts.pairs if labels.index and source.precedents else PairContext.of(everyone)
     found = scored.pairable.compare(*codes)
     return RaterComparison(
-        **vars(_verdict(scored, codes, found.score)),
+        **vars(_verdict(scored, codes, found.score, context)),
         **vars(found.details),
         **{name: Coefficient.of(found.coefficient(name)) for name in COEFFICIENTS},
         judged_by=found.judged_by,
@@ -35,23 +38,31 @@ def compare(source: QuestionLabels, a: str, b: str) -> RaterComparison:
     )
 
 
-def shared_labels(source: QuestionLabels, codes: list[int]) -> ScoredLabels:
+def _load(labels: ItemLabels, a: str, b: str) -> LoadedItems:
+    """Load the items that two raters share. In a team of two, their verdict also takes the project's."""
+    if labels.index is None or labels.index.facts.precedents.is_team_of_two:
+        return labels.load(None)
+    return labels.load_rows(labels.rows_shared_by(a, b))
+
+
+def shared_labels(scored: ScoredLabels, codes: list[int]) -> ScoredLabels:
     """Return the labels on which two raters are compared."""
+    source = scored.source
     if source.has_role("human")[codes].all():
-        return select(source)
+        return scored
     mask = np.isin(source.all.rater, codes)
     if any(source.raters[code].role == "gold" for code in codes):
         mask &= ~source.authored_gold  # nobody is compared with gold that was made from their own label
     return ScoredLabels.of(source, mask)
 
 
-def _verdict(scored: ScoredLabels, codes: list[int], score: stats.Estimate) -> Verdict:
+def _verdict(scored: ScoredLabels, codes: list[int], score: stats.Estimate, context: PairContext) -> Verdict:
     window = WindowLabels(scored)
     if scored.source.has_role("human")[codes].all():
-        pair = WindowVerdicts(window).pairs.only(*codes)
+        pair = WindowVerdicts(window).pairs.only(codes[0], codes[1], context.n_pairs)
         if len(pair.measurements.a):
             return pair.verdict(0)
-    unfair = _why_unfair(scored.source, codes)
+    unfair = context.why_unfair(*(scored.source.raters[code] for code in codes))
     threshold = window.policy.threshold_of("pair")
     eligible = np.array([score.n >= window.policy.min_overlap and not unfair])
     status = Statuses.of(window, stats.Estimates.of_one(score), threshold, eligible, evidence.looks_at_all(score.n))[0]
@@ -59,15 +70,3 @@ def _verdict(scored: ScoredLabels, codes: list[int], score: stats.Estimate) -> V
         return Verdict(status=status, threshold=threshold)
     reason = scored.why_no_verdict or unfair or reasons.too_few_items(score, window.policy.min_overlap)
     return Verdict(status=status, threshold=threshold, reason=reason.text)
-
-
-def _why_unfair(source: QuestionLabels, codes: list[int]) -> Reason | None:
-    """Return why the items that two raters of different roles share are no fair sample, or None."""
-    by_role = {source.raters[code].role: code for code in codes}
-    if len(by_role) == 1:
-        return None
-    verdicts = WindowVerdicts(WindowLabels(select(source)))
-    if "gold" not in by_role:
-        return verdicts.models.why_unfair(by_role["model"])
-    (code,) = (code for role, code in by_role.items() if role != "gold")
-    return verdicts.against_gold_of(code).why_unfair(code)

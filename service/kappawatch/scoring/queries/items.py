@@ -1,50 +1,27 @@
 """Items with everyone's label: the ones that raters disagree on, and each one's majority."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
-from sqlalchemy import Connection
 
-from kappawatch import stats
-from kappawatch.domain.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.attributes import Slice
 from kappawatch.domain.events import Role
-from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Window
-from kappawatch.scoring.kinds.base import LabelSet
-from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.labels.question import QuestionLabels
-from kappawatch.scoring.labels.selection import ScoredLabels, select
-from kappawatch.scoring.labels.windows import WindowLabels
-from kappawatch.scoring.queries.comparison import shared_labels
+from kappawatch.scoring.queries import choices, item_filters
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_index import DIFFERS, RECENT, ItemIndex, voted_items
+from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels, LoadedItems
+from kappawatch.scoring.queries.listing import Listing, Place, keys_of_items
 from kappawatch.scoring.results import AnswerValue
-from kappawatch.scoring.verdicts.window import WindowVerdicts
-from kappawatch.stats.arrays import Bools, Floats, Ints, keys_of
-from kappawatch.stats.caching import cached_property
+from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.stats.estimates import float_or_none
-from kappawatch.store.labels import ids
-from kappawatch.store.projects.projects import Project
-from kappawatch.store.projects.questions import Question
-
-
-class ItemFilter(BaseModel):
-    """Give one of: `rater`; `a` and `b`; `category`. The other fields narrow those."""
-
-    model_config = ConfigDict(frozen=True)
-
-    rater: Name | None = Field(default=None, description="Items on which someone differs from this rater.")
-    against_gold: bool = Field(default=False, description="With `rater`: differs from gold, not from the humans.")
-    picks: Text | None = Field(default=None, description="With `rater`: their answer.")
-    others_pick: Text | None = Field(default=None, description="With `rater`: the others' commonest answer instead.")
-    misses: Text | None = Field(default=None, description="With `rater`: an uncommon category that only others chose.")
-    a: Name | None = Field(default=None, description="With `b`: items on which these two differ.")
-    b: Name | None = None
-    a_value: Text | None = Field(default=None, description="With `b_value`: one cell of their confusion matrix.")
-    b_value: Text | None = None
-    category: Text | None = Field(default=None, description="Items on which only some chose it.")
-    confused_with: Text | None = Field(default=None, description="With `category`: and some chose this.")
+from kappawatch.store.labels import ids, item_attributes
+from kappawatch.store.labels.ids import StoredItem
 
 
 class ItemLabel(BaseModel):
@@ -69,185 +46,176 @@ class Item(BaseModel):
     template: SkipJsonSchema[str] = Field(default="", exclude=True)  # by which its kind shows it on a page
 
 
-@dataclass(frozen=True)
-class ItemListing:
-    """Item codes in the order in which they are listed."""
-
-    source: QuestionLabels
-    is_scored: Bools  # a mask of the labels
-    disagreement: Floats  # by item code; NaN with fewer than two scored labels
-    codes: Ints
-
-    @cached_property
-    def _is_vote(self) -> Bools:
-        return self.source.votes
-
-    @cached_property
-    def _majorities(self) -> stats.ItemDisagreement:
-        return self.source.all.where(self._is_vote).majorities()
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-    def page(self, connection: Connection, after: tuple[int, ...], limit: int) -> list[tuple[tuple[int, ...], Item]]:
-        """Return some of the items, each with the place that the next page starts `after`."""
-        labels, item_ids = self.source.all, self.source.item_ids
-        start = after[0] if after else 0
-        codes = self.codes[start : start + limit]
-        by_item: dict[int, list[ItemLabel]] = {code: [] for code in codes.tolist()}
-        shown = np.flatnonzero(np.isin(labels.item, codes))
-        for label in shown[np.argsort(labels.rater[shown], kind="stable")].tolist():
-            by_item[int(labels.item[label])].append(self._label(label))
-        details = ids.items_by_id(connection, item_ids[codes].tolist())
-        return [
-            ((position,), self._item(code, details[int(item_ids[code])], given))
-            for position, (code, given) in enumerate(by_item.items(), start + 1)
-        ]
-
-    def _label(self, index: int) -> ItemLabel:
-        labels = self.source.all
-        rater = self.source.raters[labels.rater[index]]
-        return ItemLabel(
-            rater=rater.name,
-            display_name=rater.display_name,
-            role=rater.role,
-            value=labels.value_of(labels.answer[index]),
-            scored=bool(self.is_scored[index]),
-            votes=bool(self._is_vote[index]),
-        )
-
-    def _item(self, code: int, details: tuple[str, str | None, str | None], given: list[ItemLabel]) -> Item:
-        name, url, text = details
-        item = partial(Item, item=name, url=url, text=text, labels=given, template=self.source.kind.item_template)
-        if not any(label.votes for label in given):
-            return item(disagreement=None, majority=None, support=0, n_labels=0, tied=False)
-        found = self._majorities
-        row = int(np.searchsorted(found.item, code))
-        return item(
-            disagreement=float_or_none(self.disagreement[code]),
-            majority=None if found.tied[row] else self.source.all.value_of(found.majority[row]),
-            support=int(found.support[row]),
-            n_labels=int(found.n_labels[row]),
-            tied=bool(found.tied[row]),
-        )
-
-
-def majority(connection: Connection, project: Project, question: Question | None) -> ItemListing:
+def majority(labels: ItemLabels, where: Slice | None = None) -> Listing:
     """List every item that has a vote, in the order in which the items were first seen, whatever starts scoring."""
-    source = load_labels(connection, project, question)
-    is_scored = select(source).mask
-    if source.start:
-        scored_keys = _label_keys(source)[is_scored]
-        source = load_labels(connection, project, question, whole=True)
-        is_scored = np.isin(_label_keys(source), scored_keys)
-    codes = np.unique(source.all.item[source.votes])
-    disagreement = _disagreement(ScoredLabels.of(source, is_scored))
-    return ItemListing(source, is_scored, disagreement, codes[np.argsort(source.item_ids[codes])])
+    stored = NO_ITEMS if labels.index is None else labels.index.voted
+    listing = Listing(keys_of_items(stored, is_sorted=True))
+    if labels.index is None or len(labels.changed):
+        voted = voted_items(labels.load(labels.changed, whole=True).scored)
+        if labels.index:
+            voted = voted[np.isin(voted, labels.changed)]
+        listing = listing.without(labels.changed).merged(keys_of_items(voted, is_sorted=True))
+    return within(labels, listing, where)
 
 
-def _label_keys(source: QuestionLabels) -> Ints:
-    """Return a key for each label that is the same however the question was loaded."""
-    return keys_of(source.item_ids[source.all.item], source.all.rater, len(source.raters))
-
-
-def disagreements(source: QuestionLabels, window: Window, only: ItemFilter) -> ItemListing:
+def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listing:
     """List the disputed items that pass the filter: the most disputed first, and among equals the latest."""
-    _check(only)
-    scored = select(source)
-    verdicts = WindowVerdicts(WindowLabels(scored, window))
-    by_item = _disagreement(scored)
-    disagreement = np.nan_to_num(by_item)
-    if only.rater is not None:
-        codes = _of_rater(verdicts, only.rater, only)
-    elif only.category is not None:
-        codes = _of_category(verdicts, only.category, only.confused_with)
+    only.check()
+    listing = _from_index(labels, labels.index, only) if labels.index and window == "all" else None
+    if listing is None:
+        loaded = deciding(labels, window, only)
+        listing = Listing(loaded.keys_of(item_filters.matching(loaded, window, only)), descending=True)
+    return within(labels, listing, only.in_slice)
+
+
+def within(labels: ItemLabels, listing: Listing, where: Slice | None) -> Listing:
+    """Return the part of a list that is in a slice, or with None all of it."""
+    if where is None:
+        return listing
+    members = item_attributes.item_ids_in(labels.connection, labels.project.id, where)
+    return listing.where(np.isin(listing.item_ids, members))
+
+
+def _from_index(labels: ItemLabels, index: ItemIndex, only: ItemFilter) -> Listing | None:
+    """Return a list over all labels as the index has it, with the changed items anew, or None if it has no such."""
+    given = only.model_dump(exclude_defaults=True, exclude={"where"})
+    if not given:
+        stored = index.disputed
+    elif set(given) == {"rater"} and (rater := labels.human(given["rater"])):
+        stored = index.keys[index.rows_of_rater(rater.id, DIFFERS)]
+    elif only.category is not None and labels.has_indexed_categories:
+        columns = item_filters.columns_of(labels.load_rows().scored, only.category, only.confused_with)
+        if columns is None:
+            return None
+        stored = index.keys[choices.split_over(index.choices, *columns)]
     else:
-        codes = _of_pair(source, only.a, only.b, only) if only.a and only.b else np.flatnonzero(disagreement > 0)
-        codes = codes[codes >= verdicts.window.first_item]
-    return ItemListing(source, scored.mask, by_item, codes[np.lexsort((-codes, -disagreement[codes]))])
+        return None
+    listing = Listing(stored, descending=True)
+    if not len(labels.changed):
+        return listing
+    loaded = labels.load_rows()
+    codes = item_filters.matching(loaded, "all", only)
+    changed = codes[np.isin(loaded.scored.source.item_ids[codes], labels.changed)]
+    return listing.without(labels.changed).merged(loaded.keys_of(changed))
 
 
-def _disagreement(scored: ScoredLabels) -> Floats:
-    """Return the disagreement by item code, with NaN where an item is not pairable."""
-    by_item = np.full(scored.source.n_items, np.nan)
-    by_item[scored.pairable.pairable_items] = scored.pairable.measure_items()
-    return by_item
+def deciding(labels: ItemLabels, window: Window, only: ItemFilter) -> LoadedItems:
+    """Load all items that may pass a filter, and those that mark out its window."""
+    rows = labels.index and _deciding_rows(labels, labels.index, window, only)
+    return labels.load_rows(*rows) if rows else labels.load(None)
 
 
-def _check(only: ItemFilter) -> None:
-    given = set(only.model_dump(exclude_defaults=True))
-    forms = [
-        ({"rater"}, {"against_gold", "picks", "others_pick"}),
-        ({"rater", "misses"}, set()),
-        ({"a", "b"}, {"a_value", "b_value"}),
-        ({"category"}, {"confused_with"}),
-    ]
-    if given and not any(needed <= given <= needed | optional for needed, optional in forms):
-        raise InvalidInputError(
-            "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
-            "b_value), or by category (with confused_with)."
+def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: ItemFilter) -> list[Ints] | None:
+    is_recent = window == "recent"
+    if only.rater is not None:
+        rows = _rows_of_rater(labels, index, only.rater, window, only)
+        return None if rows is None else [rows]
+    if only.category is not None:
+        if not labels.has_indexed_categories:
+            return None
+        return [index.recent_by_category if is_recent else NO_ITEMS]  # the index lists those over all labels itself
+    if is_recent:
+        return [index.recent, labels.rows_shared_by(only.a, only.b)] if only.a and only.b else [index.recent]
+    return [labels.rows_shared_by(only.a, only.b)] if only.a and only.b else None
+
+
+def _rows_of_rater(labels: ItemLabels, index: ItemIndex, name: str, window: Window, only: ItemFilter) -> Ints | None:
+    if only.misses is not None:  # it takes all labels to tell which categories are uncommon
+        return None
+    if only.against_gold:
+        if index.facts.precedents.gold_on_disputes:  # and to thin those to a fair sample
+            return None
+        with_gold = [index.rows_of_rater(rater.id) for rater in labels.team.values() if rater.role == "gold"]
+        return np.intersect1d(labels.rows_shared_by(name), np.concatenate([NO_ITEMS, *with_gold]))
+    human = labels.human(name)
+    if human and window == "recent":
+        return index.rows_of_rater(human.id, RECENT)
+    if human and (only.picks is not None or only.others_pick is not None):
+        return index.rows_of_rater(human.id, DIFFERS)
+    return labels.rows_shared_by(name)
+
+
+def page(
+    labels: ItemLabels, listing: Listing, after: Place, limit: int, *, whole: bool = False
+) -> list[tuple[Place, Item]]:
+    """Return some of a list's items, each with the place that the next page starts `after`."""
+    places = listing.page(after, limit)
+    return list(zip(places, show(labels, [place[-1] for place in places], whole=whole), strict=True))
+
+
+def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) -> list[Item]:
+    """Return the items with these ids. Labels from before a marker that starts scoring come only in the `whole`."""
+    if not item_ids:
+        return []
+    wanted = np.array(item_ids, dtype=np.int64)
+    loaded = labels.load(wanted)
+    scored = loaded.scored
+    source = labels.load(wanted, whole=True).scored.source if whole else scored.source
+    is_shown = np.isin(source.item_ids, wanted)[source.all.item]
+    is_vote = source.votes & is_shown
+    is_scored = (
+        scored.mask[is_shown] if source is scored.source else _among(source, is_shown, scored.source, scored.mask)
+    )
+
+    given = defaultdict(list)
+    for item_id, label in _labels(source, is_shown, is_scored, is_vote):
+        given[item_id].append(label)
+    majorities = source.all.where(is_vote).majorities()
+    row_of = {item_id: row for row, item_id in enumerate(source.item_ids[majorities.item].tolist())}
+    codes = np.flatnonzero(np.isin(scored.source.item_ids, wanted))
+    disagreement = dict(zip(scored.source.item_ids[codes].tolist(), loaded.disagreement[codes].tolist(), strict=True))
+
+    def item(item_id: int, stored: StoredItem) -> Item:
+        described = partial(
+            Item,
+            item=stored.name,
+            url=stored.url,
+            text=stored.text,
+            labels=given[item_id],
+            template=source.kind.item_template,
+        )
+        row = row_of.get(item_id)
+        if row is None:
+            return described(disagreement=None, majority=None, support=0, n_labels=0, tied=False)
+        return described(
+            disagreement=float_or_none(disagreement.get(item_id, np.nan)),
+            majority=None if majorities.tied[row] else source.all.value_of(majorities.majority[row]),
+            support=int(majorities.support[row]),
+            n_labels=int(majorities.n_labels[row]),
+            tied=bool(majorities.tied[row]),
+        )
+
+    details = ids.items_by_id(labels.connection, item_ids)
+    return [item(item_id, details[item_id]) for item_id in item_ids]
+
+
+def _labels(
+    source: QuestionLabels, is_shown: Bools, is_scored: Bools, is_vote: Bools
+) -> Iterator[tuple[int, ItemLabel]]:
+    """Yield the shown labels by rater, each with its item's id. `is_scored` is a mask of those alone."""
+    labels = source.all.where(is_shown)
+    columns = source.item_ids[labels.item], labels.rater, labels.answer, is_scored, is_vote[is_shown]
+    by_rater = np.argsort(labels.rater, kind="stable")
+    for item_id, code, answer, scored, votes in zip(*(column[by_rater].tolist() for column in columns), strict=True):
+        rater = source.raters[code]
+        value = labels.value_of(answer)
+        yield (
+            item_id,
+            ItemLabel(
+                rater=rater.name,
+                display_name=rater.display_name,
+                role=rater.role,
+                value=value,
+                scored=scored,
+                votes=votes,
+            ),
         )
 
 
-def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
-    code = verdicts.source.code_of(name)
-    if only.misses is not None:
-        index = verdicts.neglect.find([name, only.misses])
-        return np.zeros(0, dtype=np.int64) if index is None else verdicts.neglect.missed_items(index)
-    subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
-    own, others = subjects.sides(code)
-    own = _giving(own, only.picks)
-    if only.others_pick is None:
-        mine, theirs = _on_shared_items(own, others, verdicts.source.n_items)
-        return np.unique(others.item[theirs[own.differ(own.answer[mine], others.answer[theirs])]])
-    answer = own.find_answer(only.others_pick)
-    return own.item[:0] if answer is None else own.items_overruled_by(others, answer)
+def _among(source: QuestionLabels, mask: Bools, other: QuestionLabels, others_mask: Bools) -> Bools:
+    """Return for each label in a mask whether it is in a mask of the same question's labels, loaded another way."""
 
+    def label_keys(loaded: QuestionLabels, wanted: Bools) -> Ints:
+        return keys_of(loaded.item_ids[loaded.all.item[wanted]], loaded.all.rater[wanted], len(loaded.raters))
 
-def _of_pair(source: QuestionLabels, a: str, b: str, only: ItemFilter) -> Ints:
-    codes = [source.code_of(a), source.code_of(b)]
-    labels = shared_labels(source, codes).pairable
-    first = _giving(labels.where(labels.rater == codes[0]), only.a_value)
-    second = _giving(labels.where(labels.rater == codes[1]), only.b_value)
-    of_first, of_second = _on_shared_items(first, second, source.n_items)
-    items = second.item[of_second]
-    if only.a_value is not None and only.b_value is not None:  # a cell on the diagonal is listed when asked for
-        return items
-    return items[labels.differ(first.answer[of_first], second.answer[of_second])]
-
-
-def _giving(labels: LabelSet, name: str | None) -> LabelSet:
-    """Return the labels that give the answer with this name, or with None all."""
-    if name is None:
-        return labels
-    answer = labels.find_answer(name)
-    return labels.where(np.zeros(len(labels), dtype=bool) if answer is None else labels.answer == answer)
-
-
-def _on_shared_items(own: LabelSet, others: LabelSet, n_items: int) -> tuple[Ints, Ints]:
-    """Return the indices of one rater's label and of another label, for each two that are on the same item."""
-    label_on_item = np.full(n_items, -1)
-    label_on_item[own.item] = np.arange(len(own))
-    faced = label_on_item[others.item]
-    is_shared = faced >= 0
-    return faced[is_shared], np.flatnonzero(is_shared)
-
-
-def _of_category(verdicts: WindowVerdicts, category: str, confused_with: str | None) -> Ints:
-    labels, n_items = verdicts.scored.pairable, verdicts.source.n_items
-    if verdicts.source.all.categories.find(category) is None:
-        raise NotFoundError(f'This question has no category "{category}".')
-
-    def votes_for(name: str) -> Ints:
-        index = labels.categories.find(name)
-        if index is None:
-            return np.zeros(n_items, dtype=np.int64)
-        return np.bincount(labels.item[labels.categories.labels_choosing(index)], minlength=n_items)
-
-    votes = votes_for(category)
-    is_wanted = (votes > 0) & (votes < np.bincount(labels.item, minlength=n_items))
-    if confused_with is not None:
-        is_wanted &= votes_for(confused_with) > 0
-    codes = np.flatnonzero(is_wanted)
-    index = labels.categories.find(category)
-    return codes if index is None else codes[codes >= verdicts.categories.first_item[index]]
+    return np.isin(label_keys(source, mask), label_keys(other, others_mask))

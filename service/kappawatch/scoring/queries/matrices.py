@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kappawatch.scoring.labels.question import QuestionLabels
+from kappawatch.domain.policy import Window
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.queries import choices, items
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.results import RaterComparison
-from kappawatch.scoring.verdicts.categories import CategorySubjects
-from kappawatch.scoring.verdicts.raters import RaterSubjects
-from kappawatch.stats.arrays import Bools, Floats
+from kappawatch.scoring.verdicts.window import WindowVerdicts
+from kappawatch.stats.arrays import Floats
 
 _MOST_NAMES = 16
 _AGREEMENT_WEIGHT = 0.001  # of a disagreement's, so that it only breaks ties
@@ -26,17 +29,22 @@ class ConfusionCounts:
     n_left_out: int
 
 
-def of_pair(comparison: RaterComparison, source: QuestionLabels) -> ConfusionCounts | None:
+def of_pair(labels: ItemLabels, comparison: RaterComparison) -> ConfusionCounts | None:
     """Return the counts of `a`'s answers (rows) against `b`'s, or None if they would show no pattern."""
     confusion = comparison.confusion
-    if confusion is None or not comparison.overlap or not source.all.diagnostics.answers_recur:
+    if confusion is None or not comparison.overlap or not _answers_recur(labels):
         return None
     counts = sparse.csr_array(np.array(confusion.counts))
     return _cut_down(confusion.categories, counts, _disagreements(counts))
 
 
-def of_rater(raters: RaterSubjects, code: int) -> ConfusionCounts | None:
+def of_rater(labels: ItemLabels, window: Window, name: str, *, against_gold: bool = False) -> ConfusionCounts | None:
     """Return the counts of a rater's answers (rows) against the others' commonest, or None if they show no pattern."""
+    if not _answers_recur(labels):
+        return None
+    scored = items.deciding(labels, window, ItemFilter(rater=name, against_gold=against_gold)).scored
+    verdicts, code = WindowVerdicts(WindowLabels(scored, window)), scored.source.code_of(name)
+    raters = verdicts.against_gold_of(code) if against_gold else verdicts.against_humans_of(code)
     own, others = raters.sides(code)
     table = own.diagnostics.counts_against(others)
     if table is None:
@@ -44,28 +52,34 @@ def of_rater(raters: RaterSubjects, code: int) -> ConfusionCounts | None:
     return _cut_down(table.names, table.counts, _disagreements(table.counts))
 
 
-def of_category(subjects: CategorySubjects, category: str) -> ConfusionCounts | None:
+def _answers_recur(labels: ItemLabels) -> bool:
+    return labels.load(labels.changed).scored.pairable.diagnostics.answers_recur
+
+
+def of_category(labels: ItemLabels, window: Window, category: str) -> ConfusionCounts | None:
     """Return the counts of items on which only some chose the row's category, and some the column's.
 
     The diagonal counts the items on which all chose it. The names kept are those most confused with `category`.
     Return None for an unknown category or a continuous scale.
     """
-    labels = subjects.scored.pairable
-    index = labels.categories.find(category)
-    if index is None or labels.categories.are_continuous:
+    scored = items.deciding(labels, window, ItemFilter(category=category)).scored
+    categories = scored.pairable.categories
+    column = categories.find(category)
+    if column is None or categories.are_continuous:
         return None
-    chosen = sparse.coo_array(labels.categories.counts_by_item())
-    in_window = labels.pairable_items[chosen.row] >= subjects.first_item[chosen.col]
-    unanimous = chosen.data == labels.labels_per_pairable_item[chosen.row]
-
-    def indicator(wanted: Bools) -> Any:
-        return sparse.csr_array((wanted.astype(float), (chosen.row, chosen.col)), chosen.shape)
-
-    counts = indicator(in_window & ~unanimous).T @ indicator(chosen.data > 0)
-    counts += sparse.diags_array(indicator(in_window & unanimous).sum(axis=0) - counts.diagonal())
-    priority = counts.tocsr()[[index]].toarray()[0]
-    priority[index] = np.inf
-    return _cut_down(labels.categories.names, counts, priority)
+    chosen = choices.of_items(scored)
+    if window == "recent":
+        first_item = WindowVerdicts(WindowLabels(scored, window)).categories.first_item
+        counts = choices.count_splits(choices.of_items(scored, first_item), chosen)
+    elif labels.index and scored.source.precedents:
+        before = labels.index.choices_by_row[labels.changed_rows]
+        after = chosen[np.flatnonzero(np.isin(scored.source.item_ids, labels.changed))]
+        counts = labels.index.splits - choices.count_splits(before, before) + choices.count_splits(after, after)
+    else:
+        counts = choices.count_splits(chosen, chosen)
+    priority = counts[[column]].toarray()[0].astype(np.float64)
+    priority[column] = np.inf
+    return _cut_down(categories.names, counts, priority)
 
 
 def _disagreements(counts: Any) -> Floats:

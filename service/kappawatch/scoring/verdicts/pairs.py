@@ -67,9 +67,9 @@ class PairSubjects(Subjects):
     def _holds_all_pairs(self) -> bool:
         return len(self.measurements.a) == self._n_pairs
 
-    def only(self, a: int, b: int) -> "PairSubjects":
-        """Return the pair of these two raters, or no pair if they share too little. No other pair is scored for it."""
-        return _OnePair(self, (a, b), self._labels.count_pairs(self.policy.min_overlap))
+    def only(self, a: int, b: int, n_pairs: int) -> "PairSubjects":
+        """Return the pair of these two raters, judged as one of `n_pairs`, or no pair if they share too little."""
+        return _OnePair(self, (a, b), n_pairs)
 
     @property
     def judged_by(self) -> CoefficientName:

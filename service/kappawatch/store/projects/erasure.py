@@ -20,7 +20,7 @@ from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import projects
-from kappawatch.store.results import recomputes
+from kappawatch.store.results import item_indexes, recomputes
 
 _ABOUT_RATERS = ("pair", "rater", "human", "model", "gold", "neglect")
 _ANNOTATIONS = 500  # in one transaction
@@ -110,6 +110,7 @@ def _digest(connection: Connection, project_id: int, name: str) -> str:
 def _unpublish(connection: Connection, project_id: int, name: str) -> None:
     """Delete the results and history that name a rater, and have the project scored again."""
     recomputes.void_running(connection, project_id)
+    item_indexes.forget(connection, project_id)
     its_questions = select(questions.c.id).where(questions.c.project_id == project_id)
     named = or_(results.c.name == name, results.c.other_name == name)
     connection.execute(

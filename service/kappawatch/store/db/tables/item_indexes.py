@@ -25,6 +25,7 @@ item_index_checks = Table(
     metadata,
     belongs_to("projects", primary_key=True),
     Column("revision", BigInteger, nullable=False),
+    Column("version", Text, nullable=False),
     Column("again_at", Timestamp),  # even if nothing changes
 )
 

@@ -1,0 +1,52 @@
+"""Which categories were chosen on which items, and whether by all of an item's raters or only by some."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from kappawatch.scoring.labels.selection import ScoredLabels
+from kappawatch.stats.arrays import Bools, Ints
+
+BY_SOME, BY_ALL = 1, 2
+
+
+def of_items(scored: ScoredLabels, first_item: Ints | None = None) -> Any:
+    """Return a sparse table of item codes × categories that holds `BY_SOME` or `BY_ALL`.
+
+    With `first_item`, each category's column starts at the item with that code.
+    """
+    labels = scored.pairable
+    shape = scored.source.n_items, len(labels.categories.names)
+    if not len(labels) or not labels.categories.names:
+        return sparse.csr_array(shape, dtype=np.int8)
+    chosen = sparse.coo_array(labels.categories.counts_by_item())
+    item = labels.pairable_items[chosen.row]
+    by_whom = np.where(chosen.data < labels.labels_per_pairable_item[chosen.row], BY_SOME, BY_ALL).astype(np.int8)
+    kept: Bools = chosen.data > 0
+    if first_item is not None:
+        kept &= item >= first_item[chosen.col]
+    return sparse.csr_array((by_whom[kept], (item[kept], chosen.col[kept])), shape)
+
+
+def split_over(choices: Any, category: int, confused_with: int | None = None) -> Ints:
+    """Return the rows on which only some chose a category and, if one is given, someone chose the other."""
+    by_category = choices.tocsc()
+
+    def column(index: int) -> tuple[Ints, Ints]:
+        cells = slice(*by_category.indptr[index : index + 2])
+        return by_category.indices[cells], by_category.data[cells]
+
+    rows, by_whom = column(category)
+    rows = rows[by_whom == BY_SOME]
+    return rows if confused_with is None else rows[np.isin(rows, column(confused_with)[0])]
+
+
+def count_splits(in_windows: Any, choices: Any) -> Any:
+    """Return the counts of rows that `split_over` gives for each two categories, in the first one's window.
+
+    The diagonal counts those on which all chose the category.
+    """
+    counts = (in_windows == BY_SOME).astype(np.int64).T @ (choices > 0).astype(np.int64)
+    unanimous = (in_windows == BY_ALL).sum(axis=0)
+    return sparse.csr_array(counts + sparse.diags_array(unanimous - counts.diagonal(), dtype=np.int64))

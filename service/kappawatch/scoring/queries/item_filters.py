@@ -1,0 +1,142 @@
+"""Which disputed items a list is to hold: those of a rater, a pair or a category."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from kappawatch.domain.attributes import Slice, parse_slice
+from kappawatch.domain.errors import InvalidInputError, NotFoundError
+from kappawatch.domain.fields import Name, Text
+from kappawatch.domain.policy import Window
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.labels.selection import ScoredLabels
+from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.queries import choices
+from kappawatch.scoring.queries.comparison import shared_labels
+from kappawatch.scoring.queries.item_labels import LoadedItems
+from kappawatch.scoring.verdicts.window import WindowVerdicts
+from kappawatch.stats.arrays import Ints
+
+
+def _checked_slice(text: str) -> str:
+    parse_slice(text)
+    return text
+
+
+Where = Annotated[str, AfterValidator(_checked_slice), Field(description="Only one slice, such as `language:ja`.")]
+
+
+class ItemFilter(BaseModel):
+    """Give one of: `rater`; `a` and `b`; `category`. The other fields narrow those, and `where` any list."""
+
+    model_config = ConfigDict(frozen=True)
+
+    rater: Name | None = Field(default=None, description="Items on which someone differs from this rater.")
+    against_gold: bool = Field(default=False, description="With `rater`: differs from gold, not from the humans.")
+    picks: Text | None = Field(default=None, description="With `rater`: their answer.")
+    others_pick: Text | None = Field(default=None, description="With `rater`: the others' commonest answer instead.")
+    misses: Text | None = Field(default=None, description="With `rater`: an uncommon category that only others chose.")
+    a: Name | None = Field(default=None, description="With `b`: items on which these two differ.")
+    b: Name | None = None
+    a_value: Text | None = Field(default=None, description="With `b_value`: one cell of their confusion matrix.")
+    b_value: Text | None = None
+    category: Text | None = Field(default=None, description="Items on which only some chose it.")
+    confused_with: Text | None = Field(default=None, description="With `category`: and some chose this.")
+    where: Where | None = None
+
+    @property
+    def in_slice(self) -> Slice | None:
+        return None if self.where is None else parse_slice(self.where)
+
+    def check(self) -> None:
+        """Raise `InvalidInputError` unless the fields go together."""
+        given = set(self.model_dump(exclude_defaults=True, exclude={"where"}))
+        forms = [
+            ({"rater"}, {"against_gold", "picks", "others_pick"}),
+            ({"rater", "misses"}, set()),
+            ({"a", "b"}, {"a_value", "b_value"}),
+            ({"category"}, {"confused_with"}),
+        ]
+        if given and not any(needed <= given <= needed | optional for needed, optional in forms):
+            raise InvalidInputError(
+                "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
+                "b_value), or by category (with confused_with)."
+            )
+
+
+def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
+    """Return the codes of the loaded items that pass the filter, in any slice."""
+    verdicts = WindowVerdicts(WindowLabels(loaded.scored, window))
+    if only.rater is not None:
+        return _of_rater(verdicts, only.rater, only)
+    if only.category is not None:
+        return _of_category(verdicts, only.category, only.confused_with)
+    if only.a and only.b:
+        codes = _of_pair(loaded.scored, only.a, only.b, only)
+    else:
+        codes = np.flatnonzero(loaded.disagreement > 0)
+    return codes[codes >= verdicts.window.first_item]
+
+
+def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
+    code = verdicts.source.code_of(name)
+    if only.misses is not None:
+        index = verdicts.neglect.find([name, only.misses])
+        return np.zeros(0, dtype=np.int64) if index is None else verdicts.neglect.missed_items(index)
+    subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
+    own, others = subjects.sides(code)
+    own = _giving(own, only.picks)
+    if only.others_pick is None:
+        mine, theirs = _on_shared_items(own, others, verdicts.source.n_items)
+        return np.unique(others.item[theirs[own.differ(own.answer[mine], others.answer[theirs])]])
+    answer = own.find_answer(only.others_pick)
+    return own.item[:0] if answer is None else own.items_overruled_by(others, answer)
+
+
+def _of_pair(scored: ScoredLabels, a: str, b: str, only: ItemFilter) -> Ints:
+    source = scored.source
+    codes = [source.code_of(a), source.code_of(b)]
+    labels = shared_labels(scored, codes).pairable
+    first = _giving(labels.where(labels.rater == codes[0]), only.a_value)
+    second = _giving(labels.where(labels.rater == codes[1]), only.b_value)
+    of_first, of_second = _on_shared_items(first, second, source.n_items)
+    items = second.item[of_second]
+    if only.a_value is not None and only.b_value is not None:  # a cell on the diagonal is listed when asked for
+        return items
+    return items[labels.differ(first.answer[of_first], second.answer[of_second])]
+
+
+def _giving(labels: LabelSet, name: str | None) -> LabelSet:
+    """Return the labels that give the answer with this name, or with None all."""
+    if name is None:
+        return labels
+    answer = labels.find_answer(name)
+    return labels.where(np.zeros(len(labels), dtype=bool) if answer is None else labels.answer == answer)
+
+
+def _on_shared_items(own: LabelSet, others: LabelSet, n_items: int) -> tuple[Ints, Ints]:
+    """Return the indices of one rater's label and of another label, for each two that are on the same item."""
+    label_on_item = np.full(n_items, -1)
+    label_on_item[own.item] = np.arange(len(own))
+    faced = label_on_item[others.item]
+    is_shared = faced >= 0
+    return faced[is_shared], np.flatnonzero(is_shared)
+
+
+def _of_category(verdicts: WindowVerdicts, category: str, confused_with: str | None) -> Ints:
+    if verdicts.source.all.categories.find(category) is None:
+        raise NotFoundError(f'This question has no category "{category}".')
+    columns = columns_of(verdicts.scored, category, confused_with)
+    if columns is None:
+        return np.zeros(0, dtype=np.int64)
+    codes = choices.split_over(choices.of_items(verdicts.scored), *columns)
+    in_window: Ints = codes[codes >= verdicts.categories.first_item[columns[0]]]
+    return in_window
+
+
+def columns_of(scored: ScoredLabels, category: str, confused_with: str | None) -> list[int] | None:
+    """Return the one or two categories' places among those on pairable items, or None if any has none."""
+    found = [scored.pairable.categories.find(name) for name in (category, confused_with) if name is not None]
+    known = [index for index in found if index is not None]
+    return known if known == found else None
