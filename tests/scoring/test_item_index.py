@@ -10,6 +10,7 @@ from kappawatch.jobs import indexing, registry
 from kappawatch.scoring.queries import comparison, items, matrices
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.scoring.results import COEFFICIENTS
 from kappawatch.store.labels import label_arrays, write
 from kappawatch.store.projects import markers, projects, questions, raters
 from tests.support.captures import label_studio_bodies, row_counts
@@ -61,7 +62,10 @@ def everything(open_labels, has_categories):
         found[window, "rater"] = matrices.of_rater(open_labels(), window, "ana")
         found[window, "category"] = has_categories and matrices.of_category(open_labels(), window, "no")
     for pair in (("ana", "ben"), ("model", "cy"), ("gold", "dee")):
-        found[pair] = rounded(comparison.compare(open_labels(), *pair).model_dump())
+        compared = comparison.compare(open_labels(), *pair).model_dump()
+        if not has_categories:  # the intervals are padded with a sample of the values
+            found[pair, "bounds"] = [compared[name].pop(end) or 0 for name in COEFFICIENTS for end in ("low", "high")]
+        found[pair] = rounded(compared)
     listing = items.majority(open_labels())
     found["voted"] = listing.item_ids.tolist()
     for start in (0, len(listing) - 25):
@@ -77,6 +81,7 @@ def check_against_all_labels(runtime, scale, monkeypatch):
         unindexed = ItemLabels(connection, project, question)
         unindexed.index = None
         expected = everything(lambda: unindexed, scale != "interval")
+        expected |= {key: pytest.approx(bounds, abs=0.02) for key, bounds in expected.items() if "bounds" in str(key)}
         with monkeypatch.context() as patch:
             patch.delattr(label_arrays, "load")  # which would load all labels
             assert everything(lambda: ItemLabels(connection, project, question), scale != "interval") == expected

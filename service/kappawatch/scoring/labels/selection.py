@@ -179,7 +179,9 @@ def select(source: QuestionLabels, chosen: Bools | None = None) -> ScoredLabels:
 def precedents_of(scored: ScoredLabels) -> Precedents:
     """Return what these labels, which must be all of their question's, decide for any excerpt of them."""
     source = scored.source
-    witnesses = np.union1d(scored.pairable.landmark_items(), source.all.landmark_items())
+    witnesses = scored.pairable.landmark_items()
+    if not scored.pairable.categories.are_continuous:  # a category may be known only from labels that are not scored
+        witnesses = np.union1d(witnesses, source.all.landmark_items())
     return Precedents(
         witnesses=source.item_ids[witnesses].tolist(),
         first_raw_values=source.first_raw_values,

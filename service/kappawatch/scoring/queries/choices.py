@@ -39,7 +39,7 @@ def split_over(choices: Any, category: int, confused_with: int | None = None) ->
 
     rows, by_whom = column(category)
     rows = rows[by_whom == BY_SOME]
-    return rows if confused_with is None else rows[np.isin(rows, column(confused_with)[0])]
+    return rows if confused_with is None else np.intersect1d(rows, column(confused_with)[0], assume_unique=True)
 
 
 def count_splits(in_windows: Any, choices: Any) -> Any:

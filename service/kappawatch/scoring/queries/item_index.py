@@ -115,7 +115,8 @@ class ItemIndex:
         """Return the rows that a rater has labelled, rising: all of them, or those on which their label has a mark."""
         (place,), (is_known,) = find(self.rater_ids, np.array([rater_id]))
         labels = slice(*self.rater_bounds[place : place + 2]) if is_known else slice(0)
-        return self.label_row[labels][(self.label_marks[labels] & mark) == mark]
+        rows: Ints = self.label_row[labels][(self.label_marks[labels] & mark) == mark]
+        return rows
 
     @cached_property
     def choices(self) -> Any:

@@ -13,6 +13,7 @@ Place = tuple[int, ...]
 Keys = NDArray[np.int64]  # a row for each item: two numbers to sort by, and the item's id
 
 _AS_RECORDS = np.dtype([("first", np.int64), ("second", np.int64), ("item", np.int64)])
+_PARTS = 3
 _STEPS = 10**12
 
 
@@ -57,13 +58,13 @@ class Listing:
             return replace(self, keys=more) if len(more) else self
         records = _records(self.keys)
         merged = np.insert(records, np.searchsorted(records, _records(more)), _records(more))
-        return replace(self, keys=merged.view(np.int64).reshape(-1, len(_AS_RECORDS)))
+        return replace(self, keys=merged.view(np.int64).reshape(-1, _PARTS))
 
     def start_of(self, after: Place) -> int:
         """Return how many items stand before the page that follows a key. A single number is that count itself."""
         if len(after) <= 1:
             return sum(after)
-        if len(after) != len(_AS_RECORDS):
+        if len(after) != _PARTS:
             raise InvalidInputError("The cursor belongs to another list.")
         records, key = _records(self.keys), np.array(after, dtype=_AS_RECORDS)
         if self.descending:
