@@ -155,7 +155,9 @@ def test_the_verdict_does_not_blame_the_guideline_where_an_alert_names_a_rater(s
 def test_a_long_list_of_items_is_paged_without_loss(service, admin, project):
     service.score(project, [(f"i{n}", rater, rater) for n in range(120) for rater in "ab"])
     pages = [admin.read(f"{project}/items", start=start) for start in (0, 50, 100)]
-    assert f"{project}/items?question=label&start=50" in links(pages[0])
+    (following,) = (link for link in links(pages[0]) if "cursor=" in link and "back=" not in link)
+    assert words(admin.read(following)).split("Items")[-1] == words(pages[1]).split("Items")[-1]
+    assert "51 to 100 of 120" in words(pages[1])
     assert len({item for page in pages for item in re.findall(r'class="item" data-key="([^"]+)"', page)}) == 120
 
 
