@@ -14,6 +14,7 @@ from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import SubjectKind, Window
+from kappawatch.scoring.messages.team import worse_first
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
@@ -32,8 +33,9 @@ _ITEMS_SHOWN = 5
 @router.get("/raters")
 def raters_page(visit: OnQuestion, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
-        raters = published.rows(connection, visit.question, RaterScores, visit.window)
-    return visit.page("raters.html", rows=raters[start : start + _ROWS], part=ListPart(start, _ROWS, len(raters)))
+        raters = worse_first(published.rows(connection, visit.question, RaterScores, visit.window))
+    part = ListPart(start, _ROWS, len(raters))
+    return visit.page("raters.html", rows=raters[start : start + _ROWS], everyone=raters, part=part)
 
 
 @router.get("/categories")
@@ -86,6 +88,7 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
             "matrix": matrices.of_rater(labels, window, name),
             "gold_matrix": matrices.of_rater(labels, window, name, against_gold=True) if found[0].gold else None,
             "flags": published.rows(connection, question, Flag, window, ResultFilter(kind, name)),
+            "neglect": published.rows(connection, question, Flag, window, ResultFilter("neglect", name)),
             "pairs": published.rows(connection, question, Pair, only=ResultFilter(name=name), limit=_PAIRS_LISTED // 2),
             "trend": trends.of_subject(connection, question, window, kind, name),
             "markers": markers.of_project(connection, visit.project.id),
