@@ -69,7 +69,7 @@ def _reviews(service, receiver):
     receiver.default = Reply(500)
     for threshold in (0, 0.7):
         service.ok("PUT", REVIEWS, {"threshold": threshold})
-        service.tick("recompute", "deliver")
+        service.tick("recompute", "consensus", "deliver")
 
 
 def _tools(service, argilla):

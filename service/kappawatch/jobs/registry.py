@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Select, literal, union_all
 
 from kappawatch.alerting import lifecycle
+from kappawatch.consensus import job as consensus
 from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.intake import reconcile, resettling, webhooks
@@ -18,6 +19,7 @@ from kappawatch.jobs import housekeeping, indexing, recompute, removal
 from kappawatch.notify import delivery
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, deliveries, schedule
+from kappawatch.store.consensus import fits
 from kappawatch.store.db.database import UNAVAILABLE
 from kappawatch.store.labels import sizes
 from kappawatch.store.projects import erasure, project_deletion, question_deletion
@@ -41,6 +43,7 @@ JOBS = {
     "resettle": Job(config_history.to_resettle, resettling.run, threads=1, slow_threads=1),
     "recompute": Job(recomputes.due, recompute.recompute, threads=3, slow_threads=1, is_small=sizes.is_small),
     "index": Job(item_indexes.due, indexing.run, threads=1, slow_threads=1),
+    consensus.NAME: Job(fits.due, consensus.run, threads=1, slow_threads=1, is_small=sizes.is_small),
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),

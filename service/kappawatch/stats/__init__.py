@@ -5,6 +5,7 @@
 0.700 (0.530 to 0.815)
 """
 
+from kappawatch.stats.aggregation.consensus import Consensus, WarmStart, consensus
 from kappawatch.stats.categories import CategoryAgreement, category_agreement
 from kappawatch.stats.coefficients.tables import PairAgreement
 from kappawatch.stats.comparison import Comparison, SignificanceTest, compare
@@ -46,6 +47,7 @@ __all__ = [
     "CategoryUse",
     "Comparison",
     "Confusions",
+    "Consensus",
     "Correlation",
     "Disputes",
     "Estimate",
@@ -69,12 +71,14 @@ __all__ = [
     "SignificanceTest",
     "StatsError",
     "Undefined",
+    "WarmStart",
     "alpha_without",
     "band",
     "category_agreement",
     "chance_disagreement",
     "compare",
     "confusions",
+    "consensus",
     "first_labels",
     "group_agreement",
     "intraclass",

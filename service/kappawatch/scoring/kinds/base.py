@@ -13,6 +13,7 @@ from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.scoring.kinds.extras import Categories, Diagnostics
 from kappawatch.scoring.kinds.measurements import (
     ComparisonMeasurement,
+    ItemConsensus,
     PairMeasurements,
     PanelMeasurements,
     ProjectMeasurement,
@@ -202,6 +203,14 @@ class LabelSet(ABC):
     def majorities(self) -> stats.ItemDisagreement:
         """Return each labelled item's commonest answer, with its support."""
         return stats.item_disagreement(self.ratings)
+
+    def consensus(self, known: Mapping[int, int], rater_groups: Ints, start: stats.WarmStart | None) -> ItemConsensus:
+        """Return one answer for each labelled item. The arguments are those of `stats.consensus`."""
+        found = stats.consensus(self.ratings, known=known, rater_groups=rater_groups)
+        assert found.category is not None
+        answers, value = np.unique(found.category, return_inverse=True)
+        values = [self.value_of(answer) for answer in answers.tolist()]
+        return ItemConsensus(found.item, found.n_labels, ~found.unanimous, found.confidence, value, values)
 
     def items_overruled_by(self, others: Self, answer: int) -> Ints:
         """Return the items on which the others' commonest answer is this one, and the label here is another."""

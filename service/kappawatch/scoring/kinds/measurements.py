@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.results import CoefficientName, ComparisonDetails, Mistake
+from kappawatch.scoring.results import AnswerValue, CoefficientName, ComparisonDetails, Mistake
 from kappawatch.stats.arrays import Bools, Floats, Ints
 
 
@@ -144,3 +144,15 @@ class ClashingCodes(NamedTuple):
     raters: list[int]
     theirs: list[str]
     usual: list[str]
+
+
+class ItemConsensus(NamedTuple):
+    """One answer for each labelled item. It may be an answer that no rater gave."""
+
+    item: Ints
+    n_labels: Ints
+    disputed: Bools
+    confidence: Floats  # from 0 to 1
+    value: Ints  # the index in `values`
+    values: list[AnswerValue]
+    warm_start: stats.WarmStart | None = None

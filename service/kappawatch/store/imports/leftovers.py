@@ -9,6 +9,7 @@ from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables import labeling
+from kappawatch.store.db.tables.consensus import consensus_labels
 from kappawatch.store.db.tables.journal import overwrites
 from kappawatch.store.db.tables.labeling import IS_ERASED, items, labels, questions, raters, spellings
 from kappawatch.store.db.tables.scoring import history, results
@@ -74,7 +75,7 @@ def _raters_of(connection: Connection, condition: ColumnElement[bool]) -> set[in
 def _remove_questions(database: Database, project_id: int) -> list[str]:
     uses = (~exists().where(table.c.question_id == questions.c.id) for table in (labels, tool_questions, overwrites))
     unused = _only_undone_imports_brought(questions, project_id), *uses
-    for table in (history, results):
+    for table in (consensus_labels, history, results):
         transactions.delete_in_parts(database, table, table.c.question_id.in_(select(questions.c.id).where(*unused)))
     with short_transaction(database, project_id) as connection:
         return sorted(connection.scalars(delete(questions).where(*unused).returning(questions.c.name)))

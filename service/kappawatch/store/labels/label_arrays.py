@@ -119,8 +119,12 @@ def load_items(
         earlier = _earlier_versions(connection, question_id, item_ids)
         arrays = replace(arrays, arrival=arrival, changed=changed[0], earlier=earlier)
     raw_value_ids = np.union1d(raw_value, arrays.earlier[2]).tolist()
-    encoded = sorted(map(tuple, _RAW_VALUES(connection, [*raw_value_ids, *more_raw_values])))
-    return replace(arrays, values=_decoded(dict(encoded)))
+    return replace(arrays, values=raw_values(connection, [*raw_value_ids, *more_raw_values]))
+
+
+def raw_values(connection: Connection, raw_value_ids: Collection[int]) -> dict[int, Any]:
+    """Return these raw values by id, oldest first."""
+    return _decoded(dict(sorted(map(tuple, _RAW_VALUES(connection, raw_value_ids)))))
 
 
 def _by_item(question_id: int) -> ColumnElement[bool]:

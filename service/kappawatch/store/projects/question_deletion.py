@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Exists, Select, bindparam, delete, exists, se
 
 from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
+from kappawatch.store.db.tables.consensus import consensus_labels
 from kappawatch.store.db.tables.labeling import labels, questions, spellings
 from kappawatch.store.db.tables.scoring import history, results
 from kappawatch.store.db.tables.sources import annotations, tool_questions
@@ -51,7 +52,7 @@ def finish(database: Database, question_id: int) -> None:
         return
     # Annotations go first, since labels are derived from them again whenever their item changes.
     _strip_annotations(database, project_id, question_id)
-    for table in (labels, history, results, spellings):
+    for table in (labels, consensus_labels, history, results, spellings):
         transactions.delete_in_parts(database, table, table.c.question_id == question_id, _still_deleted(question_id))
     transactions.delete_in_parts(database, questions, questions.c.id == question_id, _IS_DELETED)
 

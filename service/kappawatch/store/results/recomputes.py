@@ -133,9 +133,15 @@ def begin(connection: Connection, project_id: int, now: datetime) -> bool:
     attempts, is_stale = found
     if not is_stale:  # another version's results, which count as stale from now on
         raise_revision(connection, project_id)
-    wait = min(_FIRST_WAIT * 2 ** min(attempts, 20), _LONGEST_WAIT)
-    connection.execute(update(recomputes).where(this).values(attempts=attempts + 1, retry_at=now + wait))
+    connection.execute(
+        update(recomputes).where(this).values(attempts=attempts + 1, retry_at=now + retry_wait(attempts))
+    )
     return True
+
+
+def retry_wait(attempts: int) -> timedelta:
+    """Return how long a job waits before it tries again, after so many earlier failures."""
+    return min(_FIRST_WAIT * (1 << min(attempts, 20)), _LONGEST_WAIT)
 
 
 def start_publishing(

@@ -1,6 +1,6 @@
 """The coefficients of categorical labels, all from `kappawatch.stats`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,12 +9,13 @@ import numpy as np
 from kappawatch import stats
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.scoring.kinds.base import MOST_LANDMARKS, LabelSet
-from kappawatch.scoring.kinds.categorical import comparison
+from kappawatch.scoring.kinds.categorical import comparison, consensus
 from kappawatch.scoring.kinds.categorical.categories import CodedCategories
 from kappawatch.scoring.kinds.categorical.coding import Coding
 from kappawatch.scoring.kinds.categorical.diagnostics import CategoricalDiagnostics
 from kappawatch.scoring.kinds.measurements import (
     ComparisonMeasurement,
+    ItemConsensus,
     PairMeasurements,
     PanelMeasurements,
     ProjectMeasurement,
@@ -129,6 +130,11 @@ class CategoricalLabels(LabelSet):
     def measure_items(self) -> Floats:
         found = stats.item_disagreement(self.ratings, self.coding.scale)
         return found.disagreement[found.n_labels > 1]
+
+    def consensus(self, known: Mapping[int, int], rater_groups: Ints, start: stats.WarmStart | None) -> ItemConsensus:
+        scale = consensus.scale_of(self.coding)
+        found = stats.consensus(self.ratings, scale, known=known, rater_groups=rater_groups, start=start)
+        return consensus.with_values(found, self.coding, scale)
 
     def score_without_each_rater(self) -> Floats:
         return stats.alpha_without(self.ratings, self.coding.scale)

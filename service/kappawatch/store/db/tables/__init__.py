@@ -3,6 +3,7 @@
 from kappawatch.store.db.tables import (
     alerting,
     channels,
+    consensus,
     item_indexes,
     journal,
     labeling,
@@ -16,6 +17,7 @@ from kappawatch.store.db.tables.base import metadata
 __all__ = [
     "alerting",
     "channels",
+    "consensus",
     "item_indexes",
     "journal",
     "labeling",

@@ -1,0 +1,1 @@
+"""Final labels: each item's adjudication, else its gold, else the consensus. Nothing here feeds agreement."""

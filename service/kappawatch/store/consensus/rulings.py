@@ -1,0 +1,105 @@
+"""Finds what people have settled: each item's latest adjudication or reviewer's correction, and else its gold."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Integer,
+    Select,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+)
+
+from kappawatch.store.db.look_up import LookUp
+from kappawatch.store.db.tables.labeling import IS_CORRECTION, labels, questions, raters
+
+_QUESTION = bindparam("question", type_=Integer)
+
+
+class Ruling(NamedTuple):
+    decided_by: Literal["adjudication", "gold"]
+    label_id: int
+    rater_id: int  # for a correction, the rater who was corrected
+    entered_by: int | None  # the reviewer who corrected, or the author of the label that was made into gold
+    time: int  # microseconds
+    raw_value_id: int
+
+
+def _gold_raters(question_id: int | ColumnElement[Any]) -> Select[int]:
+    its_project = select(questions.c.project_id).where(questions.c.id == question_id).scalar_subquery()
+    return select(raters.c.id).where(raters.c.project_id == its_project, raters.c.role == "gold")
+
+
+def _conditions(table: FromClause, question_id: int | ColumnElement[Any]) -> list[ColumnElement[bool]]:
+    """Return the conditions for an adjudication, a correction and gold. Those of excluded raters do not count."""
+    label = table.c
+    gold_raters = _gold_raters(question_id)
+    by_included = exists().where(raters.c.id == label.rater_id, ~raters.c.excluded)
+    by_excluded_reviewer = exists().where(raters.c.id == label.entered_by, raters.c.excluded, ~raters.c.erased)
+    is_current = label.current == true()
+    is_entered = label.entered_by.is_not(None) & ~label.withdrawn & label.spelling_id.is_not(None)
+    return [
+        is_current & label.adjudication & by_included,
+        is_entered & label.rater_id.not_in(gold_raters) & ~by_excluded_reviewer,
+        is_current & label.rater_id.in_(gold_raters.where(~raters.c.excluded)),
+    ]
+
+
+_IS_ADJUDICATION, _IS_CORRECTED, _IS_GOLD = _conditions(labels, _QUESTION)
+_FOUND = select(
+    labels.c.item_id,
+    or_(labels.c.adjudication, labels.c.rater_id.not_in(_gold_raters(_QUESTION))).label("is_adjudication"),
+    *labels.c["id", "rater_id", "entered_by"],
+    func.coalesce(labels.c.labeled_at, labels.c.received_at).label("time"),
+    labels.c.spelling_id,
+)
+# The sum keeps the database from the indexes by question, which would lead it through all labels.
+_BY_ITEM = LookUp(
+    _FOUND.where(labels.c.question_id + 0 == _QUESTION, or_(_IS_ADJUDICATION, _IS_CORRECTED, _IS_GOLD)),
+    labels.c.item_id,
+)
+
+
+def load(connection: Connection, question_id: int, item_ids: Iterable[int] | None = None) -> dict[int, Ruling]:
+    """Return the ruling in force by item id, for these items or with None for all."""
+    if item_ids is not None:
+        rows = list(_BY_ITEM(connection, item_ids, question=question_id))
+    else:
+        conditions = [_IS_ADJUDICATION, _IS_CORRECTED]
+        if connection.scalar(_gold_raters(question_id).limit(1)):  # no index leads to a rater's labels
+            conditions.append(_IS_GOLD)
+        of_question = _FOUND.where(labels.c.question_id == _QUESTION)
+        parameters = {"question": question_id}
+        rows = [row for each in conditions for row in connection.execute(of_question.where(each), parameters)]
+    rows.sort(key=lambda row: (row.is_adjudication, row.time, row.id))
+    return {
+        item_id: Ruling("adjudication" if is_adjudication else "gold", *fields)
+        for item_id, is_adjudication, *fields in rows
+    }
+
+
+def settled_items(connection: Connection, question_id: int) -> list[int]:
+    """Return the ids of the items that have a ruling or gold."""
+    return list(load(connection, question_id))
+
+
+def is_settled(question_id: int, item_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """Return the condition that an item has a ruling or gold."""
+    table = labels.alias()
+    on_item = table.c.item_id == item_id, table.c.question_id + 0 == question_id
+    return exists().where(*on_item, or_(*_conditions(table, question_id)))
+
+
+def stand_ins(connection: Connection, question_id: int) -> list[tuple[int, int]]:
+    """Return the item and rater ids of the corrections that stand in for a rater's own answer, which was never seen."""
+    query = select(*labels.c["item_id", "rater_id", "current"]).where(
+        labels.c.question_id == question_id, IS_CORRECTION, labels.c.rater_id.not_in(_gold_raters(question_id))
+    )
+    return [(item_id, rater_id) for item_id, rater_id, is_current in connection.execute(query) if is_current]
