@@ -182,7 +182,7 @@ class LabelSet(ABC):
         while len(waiting):
             item = items.cell_item[waiting]
             first = items.cell_bounds[item]
-            other = first + (waiting - first + step) % items.n_cells[item]
+            other: Ints = first + np.mod(waiting - first + step, items.n_cells[item])
             differs[waiting] = self.differ(items.cell_category[waiting], items.cell_category[other])
             step += 1
             waiting = waiting[~differs[waiting] & (step < items.n_cells[item])]

@@ -21,12 +21,12 @@ from kappawatch.scoring.kinds.measurements import (
     ProjectMeasurement,
     RaterMeasurements,
 )
-from kappawatch.scoring.results import COEFFICIENTS, AnswerValue, CoefficientName, WeightsName
+from kappawatch.scoring.results import COEFFICIENTS, LARGEST_MATRIX, AnswerValue, CoefficientName, WeightsName
 from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.pairs import pair_agreement_in_blocks
 
-_SPREAD = 103  # numbers are enough to make a scale continuous
+_SPREAD = LARGEST_MATRIX + 1  # numbers are enough to make a scale continuous, and too many to tabulate
 
 
 @dataclass(frozen=True)
