@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kappawatch.domain.errors import InvalidInputError
-from tests.support.files import labels, read, zipped
+from tests.support.files import by_question, labels, read, zipped
 
 
 def member(*chosen):
@@ -35,11 +35,32 @@ def test_a_category_may_end_in_the_sign_that_joins_them():
 
 @pytest.mark.parametrize(
     ("members", "message"),
-    [({"all.jsonl": member(["a"])}, "who gave each label"), ({"ann.jsonl": member([[0, 4, "X"]])}, "line 1.*spans")],
+    [
+        ({"all.jsonl": member(["a"])}, "who gave each label"),
+        ({"ann.jsonl": member([{"points": [0, 4]}])}, "line 1.*masks"),
+    ],
 )
 def test_what_cannot_be_scored_is_refused(members, message):
     with pytest.raises(InvalidInputError, match=message):
         read({"export.zip": zipped(members)})
+
+
+def test_spans_and_boxes_are_read_and_an_empty_example_counts_only_if_the_codebook_says_so():
+    span = {"label": "X", "start": 2, "end": 6}
+    members = {"ann.jsonl": member([[2, 7, "X"]]).replace('"Late"', '"  Late again"'), "bob.jsonl": member([])}
+    assert labels(members) == {("1", "ann"): [span]}
+    assert "never have been seen: 1" in read(members).notes[0]
+    assert labels(members, codebook="[questions.label]\nblank = []") == {("1", "ann"): [span], ("1", "bob"): []}
+
+    entities = [{"id": 7, "label": "X", "start_offset": 2, "end_offset": 6}]
+    with_relations = {"id": 1, "text": "A Acme", "entities": entities, "relations": [{"from_id": 7, "to_id": 7}]}
+    assert labels({"ann.jsonl": json.dumps(with_relations)}) == {("1", "ann"): [span]}
+    assert read({"ann.jsonl": json.dumps(with_relations)}).notes == ["ann.jsonl: relations are not scored."]
+    slots = json.dumps({"id": 1, "text": "A Acme", "cats": ["buy"], "entities": [[2, 6, "X"]]})
+    assert by_question({"ann.jsonl": slots}) == {("label", "1", "ann"): "buy", ("entities", "1", "ann"): [span]}
+    box = {"label": "X", "x": 1, "y": 2, "width": 3, "height": 4}
+    image = json.dumps({"id": 1, "filename": "a.jpg", "bbox": [box | {"uuid": "u"}]})
+    assert labels({"ann.jsonl": image}) == {("1", "ann"): [box]}
 
 
 ANSWERS = {"ann": ["pos#x", "neg", ""], "bob": ["pos", "neg#x", "pos"]}

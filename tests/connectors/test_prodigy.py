@@ -36,9 +36,25 @@ def test_a_session_without_a_name_is_no_rater():
     assert labels(files).keys() == {("-5", "ann"), ("-5", "bob")}
 
 
-def test_accepting_ones_own_spans_is_not_agreement():
-    with pytest.raises(InvalidInputError, match="Spans"):
-        read(export({"_view_id": "ner_manual", "spans": [{"start": 0, "end": 4, "label": "X"}]}))
+def test_marked_spans_are_the_answer_and_accepting_none_says_nothing_here():
+    marked = {"start": 0, "end": 5, "token_start": 0, "token_end": 0, "label": "X"}
+    tasks = {"ann": {"spans": [marked], "_task_hash": 1}, "bob": {}, "cy": {"answer": "ignore"}}
+    tasks |= {"di": {"answer": "reject", "spans": [marked]}, "ed": {"spans": [marked | {"end": 0}]}}
+    files = export(*({"_view_id": "ner_manual", "_annotator_id": name, **task} for name, task in tasks.items()))
+    found = labels(files)
+    assert "not after its start" in found.pop(("-5", "ed"))["unscored"]
+    assert found == {("-5", "ann"): [{"label": "X", "start": 0, "end": 4}], ("-5", "bob"): []}
+    assert any("kept but not scored: 1. The first, in line 5" in note for note in read(files).notes)
+
+
+def test_boxes_seconds_and_spans_beside_a_choice_are_read():
+    box, outline = {"label": "X", "x": 1, "y": 2, "width": 3, "height": 4}, [[5, 5], [9, 5], [5, 8]]
+    shapes = [box | {"type": "rect", "points": outline, "color": "red"}, {"label": "X", "points": outline}]
+    assert labels(export({"_view_id": "image_manual", "spans": shapes})) == {("-5", "set-ann"): [box, shapes[1]]}
+    span = {"label": "X", "start": 0.5, "end": 2}
+    assert labels(export({"_view_id": "audio_manual", "audio_spans": [span]})) == {("-5", "set-ann"): [span]}
+    both = export({"_view_id": "blocks", "tokens": [], "spans": [span], "accept": ["a"]})
+    assert by_question(both) == {("spans", "-5", "set-ann"): [span], ("label", "-5", "set-ann"): "a"}
 
 
 def test_a_review_is_an_adjudication():
@@ -115,9 +131,9 @@ def test_a_blocks_task_may_ask_for_a_verdict(fields, question):
 
 @pytest.mark.parametrize(
     "tasks",
-    [[{"user_input": "Sorry"}], [{"tokens": [], "spans": [{"start": 0, "end": 4}]}, {"answer": "reject"}]],
-    ids=["free text", "spans"],
+    [[{"user_input": "Sorry"}], [{"relations": [{"head": 0, "child": 1}]}, {"answer": "reject"}]],
+    ids=["free text", "relations"],
 )
 def test_a_blocks_task_that_only_submits_work_is_no_verdict(tasks):
-    with pytest.raises(InvalidInputError, match="Spans and free text"):
+    with pytest.raises(InvalidInputError, match="Free text and relations"):
         read(export(*({"_view_id": "blocks", **task} for task in tasks)))

@@ -15,12 +15,14 @@ from kappawatch.domain.fields import cause_of
 from kappawatch.files.codebook import Codebook, read_codebook
 from kappawatch.files.mapping_text import read_mapping
 from kappawatch.files.options import ReadOptions, flag_of
-from kappawatch.files.reader import check_size
+from kappawatch.files.reader import check_size, is_read_in_folders
 from kappawatch.files.tables import InputFile
 from kappawatch.intake.imports.contents import Upload
 from kappawatch.intake.imports.importer import tune_process
 
-_Files = Annotated[list[Path], typer.Argument(metavar="FILE", help="One table or export, or a file per coder.")]
+_Files = Annotated[
+    list[Path], typer.Argument(metavar="FILE", help="One table or export, a file per coder, or folders of them.")
+]
 _Codebook = Annotated[Path | None, typer.Option(help="A TOML file of scales, blanks and roles.")]
 _Mapping = Annotated[Path | None, typer.Option(help="A TOML file that says how to read the files, from `inspect`.")]
 _PANEL = "Reading files"
@@ -79,7 +81,18 @@ def _read(paths: list[Path]) -> list[InputFile]:
     # Excel keeps a lock file beside an open workbook, and *.xlsx matches it.
     paths = [path for path in dict.fromkeys(paths) if not (path.name.startswith("~$") and len(paths) > 1)]
     try:
-        check_size([path.stat().st_size for path in paths])
-        return [InputFile(storable_name(str(path)), path.read_bytes()) for path in paths]
+        found = {file: path for path in paths for file in (_files_in(path) if path.is_dir() else [path])}
+        check_size([file.stat().st_size for file in found])
+        return [InputFile(storable_name(str(file)), file.read_bytes(), file != path) for file, path in found.items()]
     except OSError as error:
         raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Return the files in a folder and below it that may hold labels."""
+    files = sorted(
+        path for path in folder.rglob("*") if is_read_in_folders(path.relative_to(folder)) and path.is_file()
+    )
+    if not files:
+        raise InvalidInputError(f"{folder}: holds no CSV, workbook, Parquet or JSON file, and no file of regions.")
+    return files

@@ -3,9 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from kappawatch.connectors.base import Connector
+from kappawatch.connectors.payloads import region_answer
+from kappawatch.connectors.region_entries import RegionOrigins, note_malformed
 from kappawatch.domain.events import DEFAULT_QUESTION
+from kappawatch.domain.regions import span_in
 from kappawatch.domain.values import Scalar, Value
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Description, Entry, Origin, Part
@@ -17,6 +21,8 @@ from kappawatch.files.tables import Column, Table
 
 _CONTENT = {"text", "data", "filename"}
 _COMMENTS = "Comments"
+_LABELS = ("cats", "label", "entities", "bbox")
+_REGIONS = re.compile(r'\[\s*(?:\[|\{.*"(?:start_offset|width)")')
 # CSV joins categories with "#", which may also end a name (C#) or start one (#spam).
 _JOIN = re.compile(r"#(?=[^#])")
 _JOIN_OF_HASHTAGS = re.compile(r"(?<=[^#])#(?=.)")
@@ -29,9 +35,11 @@ def guess_exports(tables: dict[Table, TableMapping], context: Context) -> dict[T
 
 
 def _exports_among(tables: Sequence[Table], context: Context) -> set[Table]:
-    if context.options.layout or context.options.rater or context.codebook.has_blanks:
+    if context.options.layout or context.options.rater:
         return set()
     candidates = [table for table in tables if _has_the_columns(table)]
+    if context.codebook.has_blanks and not any(_holds_regions(_labels(table)) for table in candidates):
+        return set()
     exports = {table for table in candidates if _is_export_by_itself(table)}
     members = [table for table in candidates if _may_be_a_members_csv(table, context)]
     if _are_one_export(members):
@@ -48,7 +56,9 @@ def _is_export_by_itself(table: Table) -> bool:
     if _has_raters(table):
         return False
     if not (table.source.delimiter or table.source.sheet):
-        return _holds_lists(_label_column(table))
+        labels = _labels(table)
+        in_rest_form = any('"start":' in cell for cell in labels.cells)
+        return _holds_lists(labels) and not in_rest_form
     # A coder's own sheet can have the same columns, but not in a zip with nothing else, or with lists of comments.
     bare = table.source.zipped and not table.source.sheet and not _metadata(table)
     return bare or _holds_lists(_column(table, _COMMENTS))
@@ -96,6 +106,10 @@ def _holds_lists(column: Column | None) -> bool:
     return column is not None and all(cell.startswith("[") for cell in column.cells)
 
 
+def _holds_regions(column: Column) -> bool:
+    return any(map(_REGIONS.match, column.cells))
+
+
 def _metadata(table: Table) -> list[Column]:
     own = {"id", _COMMENTS, _labels(table).name, *_CONTENT}
     return [column for column in table.columns if column.name not in own]
@@ -114,9 +128,14 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
     # A CSV file that a coder could have typed is read by the rules for any table.
     comments = _column(table, _COMMENTS)
     untouched = not source.delimiter or _holds_lists(comments) or (source.zipped and comments is not None)
+    labels = [LabelColumn(column=table.reference(_labels(table)), question=context.default_question)]
+    entities = _column(table, "entities")
+    if entities and entities is not _labels(table) and _holds_lists(entities):  # a project for intents and slots
+        labels.append(LabelColumn(column=table.reference(entities), question=entities.name))
     return mapping.updated(
         item=[table.reference(ids)],
-        labels=[LabelColumn(column=table.reference(_labels(table)), question=context.default_question)],
+        labels=labels,
+        read_blanks=any(context.rules(label.question or "").blank == () for label in labels),
         text=table.reference(text) if text else None,
         rater_name=rater,
         exact=untouched,
@@ -125,30 +144,73 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
 
 def read_exports(exports: list[tuple[Table, TableMapping]]) -> list[Part]:
     """Return a part for each member's file."""
-    return [_read_export(table, mapping) for table, mapping in exports]
+    labels = [(table.column(label.column), label.question) for table, mapping in exports for label in mapping.labels]
+    of_regions = {question for column, question in labels if _holds_regions(column)}
+    return [_read_export(table, mapping, of_regions) for table, mapping in exports]
 
 
-def _read_export(table: Table, mapping: TableMapping) -> Part:
+def _read_export(table: Table, mapping: TableMapping, region_questions: set[str | None]) -> Part:
     source, rater = table.source, mapping.rater_name
-    if len(mapping.item) != 1 or len(mapping.labels) != 1 or not rater:
-        raise source.error("the mapping of a doccano export needs one `item`, one of `labels` and a `rater_name`.")
-    [label] = mapping.labels
+    if len(mapping.item) != 1 or not mapping.labels or not rater:
+        raise source.error("the mapping of a doccano export needs one `item`, `labels` and a `rater_name`.")
     ids = table.column(mapping.item[0])
-    labels = table.column(label.column)
     kept = None if mapping.text is None else table.column(mapping.text)
     texts = kept.cells if kept else [""] * len(table.lines)
-    question = label.question or DEFAULT_QUESTION
-    origin = Origin(source, labels.name, exact=mapping.exact)
+    read = [table.column(label.column) for label in mapping.labels]
+    region_origins = RegionOrigins(source)
     entries = []
-    for line, item, cell, text in zip(table.lines, ids.cells, labels.cells, texts, strict=True):
-        # Each member's file lists every example, so an empty one may never have been seen.
-        if chosen := _categories(table, cell, line):
-            value = _as_cell(chosen, exact=origin.exact)
-            entries.append(Entry(origin, line, item, rater, question, value, item_text=short_text(text)))
-    columns = {"item": [ids.name], "labels": [labels.name], "text": [kept.name] if kept else []}
-    columns["not read"] = [column.name for column in table.columns if column not in (ids, labels, kept)]
+    notes = list(mapping.notes)
+    for label, column in zip(mapping.labels, read, strict=True):
+        origin = Origin(source, column.name, exact=mapping.exact)
+        has_regions = label.question in region_questions
+        answers: list[Any]
+        if has_regions:
+            answers = [_regions(table, column, row, keep_text=bool(kept)) for row in range(len(table.lines))]
+        else:
+            answers = [_categories(table, cell, line) for cell, line in zip(column.cells, table.lines, strict=True)]
+        for line, item, answer, text in zip(table.lines, ids.cells, answers, texts, strict=True):
+            # Each member's file lists every example, so an empty one may never have been seen.
+            if answer or (has_regions and mapping.read_blanks):
+                value = answer if has_regions else _as_cell(answer, exact=origin.exact)
+                question = label.question or DEFAULT_QUESTION
+                own = region_origins.of(answer) if has_regions else origin
+                entries.append(Entry(own, line, item, rater, question, value, item_text=short_text(text)))
+        if has_regions and not mapping.read_blanks and [] in answers:
+            notes.append(
+                f"{source}: examples without a region, left out since they may never have been seen: "
+                f'{answers.count([]):,}. If they mean "nothing here", give the question `blank = []` in a --codebook.'
+            )
+    if (relations := _column(table, "relations")) and any(cell not in ("", "[]") for cell in relations.cells):
+        notes.append(f"{source}: relations are not scored.")
+    columns = {"item": [ids.name], "labels": [column.name for column in read], "text": [kept.name] if kept else []}
+    columns["not read"] = [column.name for column in table.columns if column not in (ids, kept, *read)]
     description = Description(source.file, None, "doccano export", columns, rater)
-    return Part(description, entries, list(mapping.notes), ids.cells)
+    return Part(description, entries, notes + note_malformed(entries), ids.cells)
+
+
+def _regions(table: Table, column: Column, row: int, *, keep_text: bool) -> Any:
+    line = table.lines[row]
+    try:
+        listed = json.loads(column.cells[row] or "[]")
+    except ValueError:
+        listed = None
+    if not isinstance(listed, list):
+        raise table.source.error("must be a list of spans or boxes, as in the other examples.", line, column.name)
+    texts = _column(table, "text") or _column(table, "data")
+    text = texts.padded.get(line, texts.cells[row]) if texts else None
+    return region_answer([_region(each, text) for each in listed], keep_text=keep_text)
+
+
+def _region(given: object, text: str | None) -> object:
+    """Return a span, which is a list or an object, or a box in our own form."""
+    if isinstance(given, list) and len(given) == 3:
+        start, end, label = given
+        return span_in(text, label, start, end)
+    if not isinstance(given, dict):
+        return given
+    if "start_offset" in given:
+        return span_in(text, given.get("label"), given["start_offset"], given.get("end_offset"))
+    return {field: given[field] for field in ("label", "x", "y", "width", "height") if field in given}
 
 
 def _as_cell(chosen: list[Scalar], *, exact: bool) -> Value:
@@ -162,7 +224,7 @@ def _column(table: Table, name: str) -> Column | None:
 
 
 def _label_column(table: Table) -> Column | None:
-    return _column(table, "cats") or _column(table, "label") or _column(table, "entities")
+    return next(filter(None, (_column(table, name) for name in _LABELS)), None)
 
 
 def _labels(table: Table) -> Column:
@@ -180,7 +242,9 @@ def _categories(table: Table, cell: str, line: int) -> list[Scalar]:
     except ValueError:
         chosen = None
     if not isinstance(chosen, list) or any(isinstance(member, list | dict) for member in chosen):
-        raise table.source.error("holds spans, boxes or relations, and only categories are scored.", line)
+        raise table.source.error(
+            "holds masks or other answers that are neither categories, spans nor boxes, which are not scored.", line
+        )
     return chosen
 
 

@@ -10,6 +10,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from kappawatch.connectors.base import Connector
+from kappawatch.connectors.payloads import region_answer
+from kappawatch.connectors.prodigy_regions import marked_regions, marked_scale
+from kappawatch.connectors.region_entries import RegionOrigins, note_malformed
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.fields import check_time
 from kappawatch.domain.values import Value
@@ -42,6 +45,7 @@ class _Answer:
     item: str
     question: str
     options: _Options
+    has_regions: bool = False  # it is the task's regions that are counted, and not its choice
 
 
 def guess_exports(files: dict[Records, TableMapping], context: Context) -> dict[Records, TableMapping]:
@@ -91,6 +95,7 @@ def read_exports(exports: list[tuple[Records, TableMapping]]) -> list[Part]:
         )
         notes += _separate_questions(_choices(own), questions_by)
     notes += _separate_items(_choices(by_file))
+    _separate_regions([answer for answers, _ in by_file for answer in answers])
     parts = [
         _part(records, mapping, answers, left_out)
         for (records, mapping), (answers, left_out) in zip(exports, by_file, strict=True)
@@ -101,11 +106,13 @@ def read_exports(exports: list[tuple[Records, TableMapping]]) -> list[Part]:
 
 
 def _choices(by_file: Iterable[tuple[list[_Answer], Counter[str]]]) -> list[_Answer]:
-    return [answer for answers, _ in by_file for answer in answers if _is_choice(answer.task)]
+    return [
+        answer for answers, _ in by_file for answer in answers if _is_choice(answer.task) and not answer.has_regions
+    ]
 
 
 def _answers(records: Records, mapping: TableMapping) -> tuple[list[_Answer], Counter[str]]:
-    """Return the tasks that hold a choice or a verdict, and how many others were left out for each reason."""
+    """Return the tasks that hold a choice, a verdict or regions, and how many others were left out for each reason."""
     ids = list(map(str, mapping.item))
     answers = []
     left_out: Counter[str] = Counter()
@@ -117,7 +124,10 @@ def _answers(records: Records, mapping: TableMapping) -> tuple[list[_Answer], Co
             raise records.source.error(f'has no "{absent[0]}" to identify the item by.', line)
         item = "/".join(cell_text(task[key]) for key in ids)
         question = mapping.question_name or _asked(task) or mapping.default_question or DEFAULT_QUESTION
-        answers.append(_Answer(task, line, item, question, _options(task)))
+        if marked_scale(task):
+            answers.append(_Answer(task, line, item, question, frozenset(), has_regions=True))
+        if _is_choice(task) or not marked_scale(task):
+            answers.append(_Answer(task, line, item, question, _options(task)))
     return answers, left_out
 
 
@@ -125,10 +135,14 @@ def _part(records: Records, mapping: TableMapping, answers: list[_Answer], left_
     source = records.source
     text_key = str(mapping.text or "")
     origin = Origin(source, exact=True)
+    region_origins = RegionOrigins(source)
     entries = []
     for answer in answers:
         task, line = answer.task, answer.line
-        value = _value(task, answer.question in mapping.multilabel)
+        if answer.has_regions:
+            value = region_answer(marked_regions(task), keep_text=bool(text_key))
+        else:
+            value = _value(task, answer.question in mapping.multilabel)
         if value is None:
             left_out["empty"] += 1
             continue
@@ -145,12 +159,16 @@ def _part(records: Records, mapping: TableMapping, answers: list[_Answer], left_
             raise source.error('"_timestamp" must be a past time, in seconds since 1970.', line) from None
         text = short_text(task.get(text_key)) if text_key else None
         reviewed = task.get("_view_id") == "review"  # the reviewer has seen the annotators' answers
-        entries.append(Entry(origin, line, answer.item, rater, answer.question, value, time, reviewed, item_text=text))
+        own = region_origins.of(value) if answer.has_regions else origin
+        entries.append(Entry(own, line, answer.item, rater, answer.question, value, time, reviewed, item_text=text))
     if not entries:
-        raise source.error("holds no choices and no accept or reject decisions. Spans and free text are not scored.")
+        raise source.error(
+            "holds no choices, regions, or accept or reject decisions. Free text and relations are not scored."
+        )
     if mapping.question_name and len({_asked(task) for task in records.objects}) > 1:
         raise source.error("asks about several labels, which --question would make into one. Leave it out.")
     notes = [f"{source}: answers left out as {reason}: {count:,}." for reason, count in left_out.items()]
+    notes += note_malformed(entries)
     if text_key and not any(entry.item_text for entry in entries):
         notes.append(f'{source}: no task has text in "{text_key}".')
     fields = {"item": list(map(str, mapping.item)), "text": [text_key] if text_key else []}
@@ -207,6 +225,15 @@ def _separate_items(choices: list[_Answer]) -> list[str]:
     return [f"Inputs that Prodigy showed with different options or spans: {separated:,}. Each such task is an item."]
 
 
+def _separate_regions(answers: list[_Answer]) -> None:
+    """Name a question of regions for its scale where it would share its name with answers of another kind."""
+    scales = [marked_scale(answer.task) if answer.has_regions else None for answer in answers]
+    kinds = Counter(question for question, _ in set(zip((each.question for each in answers), scales, strict=True)))
+    for answer, scale in zip(answers, scales, strict=True):
+        if scale and kinds[answer.question] > 1:
+            answer.question = scale
+
+
 def _differ_within_an_item(choices: list[_Answer], values: Sequence[object]) -> bool:
     items = [(answer.item, answer.question) for answer in choices]
     return len(set(zip(items, values, strict=True))) > len(set(items))
@@ -259,13 +286,13 @@ def _blocks_ask_for_verdicts(tasks: list[_Task]) -> bool:
 def _why_left_out(task: _Task, blocks_are_verdicts: bool) -> str | None:
     if _verdict(task) not in ("accept", "reject"):
         return "skipped"
-    if _is_choice(task):
+    if _is_choice(task) or marked_scale(task):
         return "rejected" if _verdict(task) == "reject" else None
     view = cell_text(task.get("_view_id"))
     if _NO_VERDICT.fullmatch(view):
-        return "spans or free text"
+        return "free text or relations"
     if view == "blocks" and not (blocks_are_verdicts or _asked(task)):
-        return "spans or free text"
+        return "free text or relations"
     return None
 
 
@@ -285,12 +312,13 @@ def _value(task: _Task, multilabel: bool) -> Value | None:
 
 def _asked(task: _Task) -> str:
     """Return the label that a yes-or-no task asks about."""
-    return "" if _is_choice(task) else cell_text(task.get("label"))
+    return "" if _is_choice(task) or marked_scale(task) else cell_text(task.get("label"))
 
 
 def _id_key(records: Records) -> str:
     """Return the field that identifies an item. The text alone does not, where a task asks about one span of it."""
-    about_spans = any(not _is_choice(task) and (task.get("spans") or task.get("arcs")) for task in records.objects)
+    verdicts = (task for task in records.objects if not (_is_choice(task) or marked_scale(task)))
+    about_spans = any(task.get("spans") or task.get("arcs") for task in verdicts)
     return "_task_hash" if about_spans else "_input_hash"
 
 

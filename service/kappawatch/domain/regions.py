@@ -13,7 +13,7 @@ A stored list of regions is in the normal form. A tool's malformed answer is sto
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Literal, TypeGuard
+from typing import Any, Literal
 
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
@@ -27,11 +27,13 @@ _Place = tuple[Any, ...]  # equal for two regions that cover the same ground; re
 
 MOST_REGIONS = 10_000  # in one answer; `docs/limits.md` lists these two
 MOST_POINTS = 10_000  # of one polygon
+UNNAMED_LABEL = "object"  # of shapes from a source that has no labels for them
 NOT_SCORED = "masks, keypoints, ellipses, relations and video tracks are not scored"
 _IGNORED_FIELDS = ("id", "score", "confidence")  # models and tools add them, and they say nothing of the place
 _SPAN_FIELDS = frozenset(("label", "start", "end", "text", *_IGNORED_FIELDS))
 _BOX_FIELDS = frozenset(("label", "x", "y", "width", "height", "rotation", *_IGNORED_FIELDS))
 _POLYGON_FIELDS = frozenset(("label", "points", *_IGNORED_FIELDS))
+REGION_FIELDS = _SPAN_FIELDS | _BOX_FIELDS | _POLYGON_FIELDS
 _FLAT = 1e-9  # the sine of an angle that is only a rounding error
 
 
@@ -46,7 +48,9 @@ class RegionError(InvalidInputError):
 
 def holds_regions(value: object) -> bool:
     """Return whether a value is meant as regions, well formed or not. An empty list may also be multi-label."""
-    return _is_kept_unscored(value) or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
+    if isinstance(value, list):
+        return any(isinstance(member, dict) for member in value)
+    return why_malformed(value) is not None
 
 
 def scale_of(value: object) -> RegionScale | None:
@@ -65,8 +69,8 @@ def check_regions(value: object, *, keep_text: bool = False) -> list[Region]:
     In that form each region has one label, none is repeated, and they are in order of place. A span whose text is given
     has lost the white space at its edges, and one of white space alone is gone.
     """
-    if _is_kept_unscored(value):
-        raise InvalidInputError(value["unscored"])
+    if cause := why_malformed(value):
+        raise InvalidInputError(cause)
     if not isinstance(value, list):
         raise InvalidInputError("must be a list of regions")
     _check_count(len(value))
@@ -91,6 +95,12 @@ def check_regions(value: object, *, keep_text: bool = False) -> list[Region]:
 def kept_unscored(sent: object, cause: str) -> dict[str, Any]:
     """Return the value that keeps a tool's malformed answer. `check_regions` refuses it with this cause."""
     return {"regions": sent, "unscored": cause}
+
+
+def why_malformed(value: object) -> str | None:
+    """Return the cause in a value from `kept_unscored`, or None for any other value."""
+    cause = value.get("unscored") if isinstance(value, dict) else None
+    return cause if isinstance(cause, str) else None
 
 
 def corners(box: Region) -> list[Point]:
@@ -123,10 +133,6 @@ def span_in(text: object, label: object, start: object, end: object) -> Region:
     if isinstance(text, str) and isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text):
         span["text"] = text[start:end]
     return span
-
-
-def _is_kept_unscored(value: object) -> TypeGuard[dict[str, str]]:
-    return isinstance(value, dict) and isinstance(value.get("unscored"), str)
 
 
 def _check_count(count: int) -> None:

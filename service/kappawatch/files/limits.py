@@ -6,7 +6,9 @@ from kappawatch.domain.limits import UPLOAD_BYTES
 BYTES = UPLOAD_BYTES  # of all the files of one import
 UNPACKED_BYTES = 512 * 2**20  # of the zips, workbooks and Parquet files of one import
 CODEBOOK_BYTES = 2**19  # also of a mapping; each wrong value in it takes a kilobyte to refuse
-FILES = 1_000  # of one import, and in one zip
+FILES = 1_000  # of one import, and in one zip; a folder of brat or Pascal VOC files counts as one
+ALL_FILES = 200_000  # likewise, with each file of such a folder counted
+XML_TAGS = 10_000_000  # opening and closing ones, of the files or of one zip
 LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
 CELLS = 30_000_000  # rows × columns, of all the tables of one import
 JSON_CONTAINERS = 3 * LABELS  # lists and objects in one file

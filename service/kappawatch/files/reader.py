@@ -10,7 +10,7 @@ from kappawatch.files import own_export
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Description, Part
 from kappawatch.files.exports import ExportFormat
-from kappawatch.files.formats.opener import OpenedFiles, check_size, open_files
+from kappawatch.files.formats.opener import OpenedFiles, check_size, is_read_in_folders, open_files
 from kappawatch.files.guess.guesser import guess_mapping
 from kappawatch.files.guess.proposal import propose_mapping
 from kappawatch.files.guess.stated import complete_stated, with_flags
@@ -18,18 +18,19 @@ from kappawatch.files.mapping import Mapping
 from kappawatch.files.project import KnownProject
 from kappawatch.files.read.events import Reading, read_events
 from kappawatch.files.read.parts import read_parts
+from kappawatch.files.regions.registry import REGION_FILES, REGION_TABLE
 from kappawatch.files.tables import Grid, InputFile
 
-__all__ = ["FileReader", "Reading", "check_size", "open_files"]
+__all__ = ["FileReader", "Reading", "check_size", "is_read_in_folders", "open_files"]
 
 _OWN_EXPORT = ExportFormat("kappawatch", Grid, own_export.read_exports, own_export.guess_exports)
 
 
 class FileReader:
-    """Reads plain tables, kappawatch's own export and the given exports. `connectors.registry` has the one in use."""
+    """Reads tables, files of regions, our own export and the given ones. `connectors.registry` has the one in use."""
 
     def __init__(self, tool_exports: Sequence[ExportFormat]) -> None:
-        self._formats = [_OWN_EXPORT, *tool_exports]
+        self._formats = [_OWN_EXPORT, *REGION_FILES, *tool_exports, REGION_TABLE]
 
     def guess(self, tables: OpenedFiles, context: Context | None = None) -> Mapping:
         """Return how the tables are to be read. Refuse them if they can be read in two ways."""

@@ -4,8 +4,8 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ from kappawatch.stats.caching import cached_property
 class InputFile(NamedTuple):
     name: str
     content: bytes
+    in_folder: bool = False  # found in a folder, and not named by the user
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Column:
     name: str
     cells: list[str]  # without surrounding spaces
     named: bool = True
+    padded: Mapping[int, str] = field(default_factory=dict)  # by line, the cells with their surrounding spaces
 
     @cached_property
     def key(self) -> str:

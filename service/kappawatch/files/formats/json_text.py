@@ -8,11 +8,13 @@ from typing import Any
 
 from kappawatch.domain.errors import TooLargeError
 from kappawatch.domain.limits import JSON_NESTING
+from kappawatch.domain.regions import REGION_FIELDS
 from kappawatch.files import limits
 from kappawatch.files.tables import Grid, Records, TableSource, cell_text
 from kappawatch.platform import json_size
 
 _SPACE = re.compile(r"\s*")
+_REGION_KEYS = REGION_FIELDS | {"start_offset", "end_offset", "uuid"}  # and doccano's
 
 
 def read_json(source: TableSource, text: str) -> Grid | Records:
@@ -71,13 +73,20 @@ def _rows_within(value: Any) -> list[Any] | None:
         return value
     if not isinstance(value, dict) or {"annotations", "data"} <= value.keys() or "_input_hash" in value:
         return None
+    if {"images", "annotations", "categories"} <= value.keys() or {"entities", "relations"} <= value.keys():
+        return None  # COCO, or one example from doccano
     lists = [member for member in value.values() if isinstance(member, list)]
     tables = [member for member in lists if member and all(isinstance(row, dict) for row in member)]
-    if len(tables) == 1:
+    if len(tables) == 1 and not all(map(_is_bare_region, tables[0])):
         return tables[0]
     if len(lists) == len(value) > 1 and len({len(member) for member in lists}) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
     return _data_frame(value)
+
+
+def _is_bare_region(row: dict[str, Any]) -> bool:
+    """Say whether an object is a region within an answer, and not a row that names its own item."""
+    return bool(row.keys() & {"start", "start_offset", "width", "points"}) and row.keys() <= _REGION_KEYS
 
 
 def _data_frame(value: dict[str, Any]) -> list[Any] | None:

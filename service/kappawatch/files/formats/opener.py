@@ -5,10 +5,12 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import PurePath, PurePosixPath
 
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.files import limits
+from kappawatch.files.formats import documents
 from kappawatch.files.formats.delimited import read_delimited
 from kappawatch.files.formats.json_text import read_json
 from kappawatch.files.formats.parquet import read_parquet
@@ -20,7 +22,8 @@ from kappawatch.files.tables import Grid, InputFile, RawTable, TableSource
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab")
 _BINARY = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".zip")
-_OTHER_PROGRAMS = (".xlsb", ".sav", ".dta", ".rds", ".rdata", ".numbers", ".pdf", ".docx", ".gz", ".7z", ".rar", ".xml")
+_OTHER_PROGRAMS = (".xlsb", ".sav", ".dta", ".rds", ".rdata", ".numbers", ".pdf", ".docx", ".gz", ".7z", ".rar")
+_IMAGES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 
 
@@ -50,15 +53,27 @@ def open_files(files: Sequence[InputFile], encoding: str = "utf-8-sig") -> Opene
     """Return every file's tables, as they stand in it. Refuse a damaged file, and files past a limit."""
     check_size([len(file.content) for file in files])
     opener = _Opener(encoding)
-    return OpenedFiles([opener.open_file(file) for file in files])
+    opened, others = opener.open_documents(files)
+    if len(opened) + len(others) > limits.FILES:
+        raise TooLargeError(f"One import takes at most {limits.FILES:,} files.")
+    of_documents = [OpenedFile(each.source.file, [each], []) for each in opened]
+    return OpenedFiles([*of_documents, *map(opener.open_file, others)])
+
+
+def is_read_in_folders(path: PurePath) -> bool:
+    """Say whether a file at this path within a folder may hold labels."""
+    return not _is_hidden(path) and path.suffix.lower() in _JSON + _DELIMITED + _BINARY + documents.SUFFIXES
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
 
 def check_size(sizes: Sequence[int]) -> None:
     """Refuse no files, too many, or too many bytes."""
     if not sizes:
         raise InvalidInputError("No file was given.")
-    if len(sizes) > limits.FILES:
-        raise TooLargeError(f"One import takes at most {limits.FILES:,} files.")
+    limits.check_total(len(sizes), limits.ALL_FILES, "files")
     if sum(sizes) > limits.BYTES:
         raise TooLargeError(f"The files are larger than the limit of {limits.BYTES // 2**20} MiB. Split them.")
 
@@ -87,10 +102,25 @@ class _Opener:
         self._unpacked = limits.UnpackedBytes()
         self._cells = 0
 
+    def open_documents(self, files: Sequence[InputFile]) -> tuple[list[documents.Documents], list[InputFile]]:
+        return documents.open_documents(files, lambda file: decode(file, self.encoding))
+
     def open_file(self, file: InputFile) -> OpenedFile:
         self._notes = []
-        tables = self._open(file)
+        tables = self._open(file) if self._is_wanted(file) else []
         return OpenedFile(file.name, tables, self._notes)
+
+    def _is_wanted(self, file: InputFile) -> bool:
+        """Say whether the user named the file or it is a table, and note one that is passed over."""
+        if not file.in_folder:
+            return True
+        if TableSource(file.name).path.suffix.lower() not in _JSON + _DELIMITED + _BINARY:
+            self._notes.append(f"{file.name} was not read: it is not a table.")
+            return False
+        if not file.content.strip():
+            self._notes.append(f"{file.name} is empty.")
+            return False
+        return True
 
     def _open(self, file: InputFile, *, zipped: bool = False) -> list[RawTable]:
         source = TableSource(file.name, zipped=zipped)
@@ -129,24 +159,25 @@ class _Opener:
                 return self._counted(read_workbook(source, file.content, open_document="content.xml" in names))
             if source.zipped:
                 raise source.error("is a zip inside a zip. Unpack it first.")
-            members = list(self._members(source, archive))
-        if not members:
-            raise source.error("holds no CSV, workbook, Parquet or JSON file.")
-        return [opened for member in members for opened in self._open(member, zipped=True)]
-
-    def _members(self, source: TableSource, archive: zipfile.ZipFile) -> Iterator[InputFile]:
-        if len(archive.infolist()) > limits.FILES:
+            members = list(_members(source, archive))
+        opened, others = self.open_documents(members)
+        if len(opened) + len(others) > limits.FILES:
             raise TooLargeError(f"{source}: holds more than the limit of {limits.FILES:,} files.")
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            inner = replace(source, file=f"{source.file}/{member.filename}")
-            if member.is_dir() or inner.path.name.startswith((".", "~$")) or "__MACOSX" in inner.path.parts:
-                continue
-            if inner.path.suffix.lower() not in _JSON + _DELIMITED + _BINARY:
-                self._notes.append(f"{inner} was not read: it is not a table.")
-            elif (content := read_member(archive, member)).strip():
-                yield InputFile(inner.file, content)
-            else:
-                self._notes.append(f"{inner} is empty.")
+        tables = [table for member in filter(self._is_wanted, others) for table in self._open(member, zipped=True)]
+        if not (opened or tables):
+            raise source.error("holds no CSV, workbook, Parquet or JSON file, and no file of regions.")
+        return [*opened, *tables]
+
+
+def _members(source: TableSource, archive: zipfile.ZipFile) -> Iterator[InputFile]:
+    """Yield the members that are not hidden or images. One that cannot hold labels comes without its content."""
+    if len(archive.infolist()) > limits.ALL_FILES:
+        raise TooLargeError(f"{source}: holds more than the limit of {limits.ALL_FILES:,} files.")
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        path = PurePosixPath(member.filename.replace("\\", "/"))
+        if not (member.is_dir() or _is_hidden(path) or path.suffix.lower() in _IMAGES):
+            content = read_member(archive, member) if is_read_in_folders(path) else b""
+            yield InputFile(f"{source.file}/{member.filename}", content, in_folder=True)
 
 
 @contextmanager

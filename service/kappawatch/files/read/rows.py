@@ -11,6 +11,7 @@ from kappawatch.domain.fields import check_link
 from kappawatch.domain.quoting import quoted, shortened
 from kappawatch.files.entries import Description, Entry, Origin, Part
 from kappawatch.files.mapping import ColumnRef, LabelColumn, TableMapping
+from kappawatch.files.read.region_cells import lists_regions, with_regions
 from kappawatch.files.read.repeats import merge_repeats
 from kappawatch.files.read.times import read_times
 from kappawatch.files.tables import Column, Table, value_key
@@ -67,7 +68,9 @@ def as_part(table: Table, mapping: TableMapping, items: list[str], by_column: li
     """Return the columns' entries as one part, with repeated rows merged as the mapping says."""
     entries = []
     for label, own in zip(mapping.labels, by_column, strict=True):
-        entries += merge_repeats(own, label.repeated_rows, mapping.tag_separator)
+        merged = merge_repeats(own, label.repeated_rows, mapping.tag_separator)
+        has_regions = any(map(lists_regions, set(table.column(label.column).cells)))
+        entries += with_regions(merged) if has_regions else merged
     coded_items = items if mapping.rater_name else None
     return Part(_describe(table, mapping), entries, list(mapping.notes), coded_items, _roles(table, mapping))
 

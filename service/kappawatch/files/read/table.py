@@ -31,14 +31,16 @@ def cut_table(raw: RawTable, mapping: TableMapping) -> Table:
             first += 1
             used = [index for index in used[1:] if grid.rows[index] != names]  # files joined end to end
             _check_widths(grid, used, len(names))
+    lines = [grid.lines[index] for index in used]
     columns = []
     by_column = zip_longest(*(grid.rows[index] for index in used), fillvalue="")
     for number, (name, cells) in enumerate(zip_longest(names or [], by_column), 1):
         name = " ".join((name or "").split())
         column = Column(name or f"column {number}", _tidied(cells or [""] * len(used)), named=bool(name))
+        if cells and tuple(column.cells) != cells:
+            column.padded = {line: cell for line, cell in zip(lines, cells, strict=True) if cell != cell.strip()}
         if column.named or column.filled:
             columns.append(column)
-    lines = [grid.lines[index] for index in used]
     positions = [index - first + 1 for index in used]
     return Table(grid.source, columns, lines, positions, has_header=names is not None)
 

@@ -63,6 +63,8 @@ def _not_deleted(
 def resettle(connection: Connection, project_id: int, now: datetime) -> None:
     """Derive again the labels of the next items that wait for it. The caller holds the lock."""
     up_to = config_history.resettled_up_to(connection, project_id)
+    if up_to == "":  # a migration may have changed the history, and left its rules to be worked out
+        config_history.follow_declarations(connection, project_id)
     if up_to is not None:
         settle_again(
             connection, project_id, config_history.take_items(connection, project_id, up_to, _RESETTLED_BY_JOB), now

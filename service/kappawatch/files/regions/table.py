@@ -1,0 +1,188 @@
+"""A table with a row for each region. A row with neither label nor place says "nothing here"."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from kappawatch.domain.declaration import REGION_SCALES
+from kappawatch.domain.regions import UNNAMED_LABEL, Region
+from kappawatch.files.codebook import Context
+from kappawatch.files.entries import Entry, Part
+from kappawatch.files.guess import vocabulary
+from kappawatch.files.mapping import LabelColumn, TableMapping
+from kappawatch.files.read.rows import as_part, entries_by_column, item_ids
+from kappawatch.files.regions.answers import FoundRegion, box_between, checked_answer
+from kappawatch.files.regions.raters import with_raters
+from kappawatch.files.tables import Column, Table, cell_number, name_key
+
+_Place = dict[str, Column]  # the columns that say where a region is, by field
+
+_SPAN, _EDGES, _BOX = ("start", "end"), ("left", "top", "right", "bottom"), ("x", "y", "width", "height")
+# In order of preference: beside a box's edges, a width and a height are the image's.
+_PLACES = [
+    *((_EDGES, names) for names in ("xmin ymin xmax ymax", "x1 y1 x2 y2", "xtl ytl xbr ybr", "left top right bottom")),
+    *((_BOX, names) for names in ("bboxx bboxy bboxwidth bboxheight", "x y width height", "x y w h")),
+    (_BOX, "left top width height"),
+    *((_SPAN, f"start{unit} end{unit}") for unit in ("", "offset", "char", "token", "index", "time", "seconds")),
+    *((_SPAN, names) for names in ("begin end", "onset offset", "charstart charend", "spanstart spanend")),
+]
+_BESIDE = {"rotation": ("rotation",), "points": ("points", "polygon")}
+_ITEMS = ("imageid", "image", "imagename", "filename", "file", "doc", "document", "sentence", "audio", "video", "id")
+_LABELS = ("type", "entity", "entitytype", "classname", "name")
+_LATEST_SECOND = 10**8  # a larger start is a date
+
+
+def guess_tables(tables: dict[Table, TableMapping], context: Context) -> dict[Table, TableMapping]:
+    """Return the tables that have a row for each region, each with its mapping."""
+    scale = context.declaration(context.default_question).scale
+    if context.options.layout or context.options.scale not in (None, *REGION_SCALES):
+        return {}
+    found = {
+        table: _guess(table, mapping, context) for table, mapping in tables.items() if _may_list_regions(table, context)
+    }
+    if scale not in REGION_SCALES and not _places_vary(found):
+        return {}
+    without_rater = {table: mapping for table, mapping in found.items() if mapping.rater is None}
+    named = with_raters(without_rater, context)
+    return found | {table: mapping.updated(item_prefix="") for table, mapping in named.items()}
+
+
+def read_tables(tables: list[tuple[Table, TableMapping]]) -> list[Part]:
+    """Return a part for each table."""
+    return [_read_table(table, mapping) for table, mapping in tables]
+
+
+def _place_columns(table: Table) -> _Place:
+    by_key = {column.key: column for column in reversed(table.columns)}
+    place = {field: by_key[key] for field, keys in _BESIDE.items() for key in keys if key in by_key}
+    for fields, names in _PLACES:
+        if by_key.keys() >= set(names.split()):
+            kept = [] if fields == _SPAN else ["rotation", "points"]
+            own = {field: by_key[name] for field, name in zip(fields, names.split(), strict=True)}
+            return own | {field: place[field] for field in kept if field in place}
+    has_polygons = "points" in place and any(cell.startswith("[") for cell in place["points"].cells)
+    return {"points": place["points"]} if has_polygons else {}
+
+
+def _may_list_regions(table: Table, context: Context) -> bool:
+    place = _place_columns(table)
+    options = context.options
+    read_otherwise = {table.find(name) for name in (*options.item, *options.label, *options.ignore, options.time or "")}
+    columns = [column for field, column in place.items() if field != "rotation"]
+    if not columns or read_otherwise.intersection(columns) or not (options.item or _item_column(table)):
+        return False
+    first = next((cell for cell in columns[0].cells if cell), "0")
+    number = cell_number(first)
+    return first.startswith("[") or (number is not None and number < _LATEST_SECOND)
+
+
+def _places_vary(found: dict[Table, TableMapping]) -> bool:
+    """Say whether an item has two places. Otherwise the places are the items', and the raters only gave categories."""
+    first: dict[str, tuple[str, ...]] = {}
+    for table, mapping in found.items():
+        places = zip(*(column.cells for column in _place_columns(table).values()), strict=True)
+        for item, place in zip(item_ids(table, mapping), places, strict=True):
+            if first.setdefault(item, place) != place:
+                return True
+    return False
+
+
+def _first_called(table: Table, *preferred: Collection[str]) -> Column | None:
+    return next((column for keys in preferred for column in table.columns if column.key in keys), None)
+
+
+def _item_column(table: Table) -> Column | None:
+    return _first_called(table, vocabulary.ITEM, *([key] for key in _ITEMS))
+
+
+def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMapping:
+    options = context.options
+    ignored = [column for name in options.ignore if (column := table.find(name))]
+    rest = replace(table, columns=[column for column in table.columns if column not in ignored])
+
+    def reference(stated: str | None, flag: str, *preferred: Collection[str]) -> str | int | None:
+        column = table.require(stated, flag) if stated else _first_called(rest, *preferred)
+        return table.reference(column) if column else None
+
+    items: list[Column | None] = [table.require(name, "--item") for name in options.item]
+    label = reference(next(iter(options.label), None), "--label", vocabulary.LABEL, *([key] for key in _LABELS))
+    raters = (vocabulary.RATER, vocabulary.MAYBE_RATER - {name_key("name")})
+    return mapping.updated(
+        item=[table.reference(column) for column in items or [_item_column(table)] if column],
+        rater=None if options.rater_name else reference(options.rater, "--rater", *raters),
+        question=reference(options.question_column, "--question-column", vocabulary.QUESTION),
+        labels=[] if label is None else [LabelColumn(column=label)],
+        time=reference(options.time, "--time", vocabulary.TIME),
+        adjudication=reference(None, "", vocabulary.ADJUDICATION),
+        role=reference(None, "", ["role"]),
+        text=reference(options.text, "--text"),
+        url=reference(options.url, "--url", vocabulary.URL),
+        dates=options.dates,
+        default_question=context.default_question,
+    )
+
+
+def _read_table(table: Table, mapping: TableMapping) -> Part:
+    source, place = table.source, _place_columns(table)
+    if not place or not mapping.item or not (mapping.rater or mapping.rater_name):
+        raise source.error("a table of regions needs an item, a rater, and columns such as start and end.")
+    labels = table.column(mapping.labels[0].column) if mapping.labels else None
+    # Every row that has a label, a place or an item becomes an entry, whose cell is replaced below.
+    items = item_ids(table, mapping)
+    question = None if mapping.question else mapping.default_question
+    any_column = labels or next(iter(place.values()))
+    every_row = mapping.updated(
+        labels=[LabelColumn(column=table.reference(any_column), question=question)], read_blanks=True
+    )
+    [rows] = entries_by_column(table, every_row, items)
+    index_of = {line: index for index, line in enumerate(table.lines)}
+    found: defaultdict[tuple[str, str, str, bool], list[FoundRegion]] = defaultdict(list)
+    last_rows: dict[tuple[str, str, str, bool], Entry] = {}
+    for row in rows:
+        key = row.item, row.rater, row.question, row.adjudication
+        last_rows[key] = row
+        if region := _region(table, labels, place, index_of[row.line]):
+            found[key].append(FoundRegion(region, f"{source}, {source.unit} {row.line}"))
+    origin = replace(rows[0].origin, column=None, regions=True) if rows else None
+    part = as_part(table, every_row, items, [[]])
+    for key, row in last_rows.items():
+        answer = checked_answer(found[key], keep_text=bool(row.item_text))
+        part.entries.append(row._replace(origin=origin or row.origin, cell=answer))
+    columns = part.description.columns
+    columns["regions"] = [column.name for column in place.values()]
+    if unread := [name for name in columns.pop("not read", []) if name not in columns["regions"]]:
+        columns["not read"] = unread
+    return part
+
+
+def _region(table: Table, labels: Column | None, place: _Place, index: int) -> Region | None:
+    """Return the unchecked region of a row, or None if it has none."""
+    cells = {field: column.cells[index] for field, column in place.items()}
+    if not any(cells.values()) and not (labels and labels.cells[index]):
+        return None
+    label = labels.cells[index] if labels else UNNAMED_LABEL
+    if cells.get("points"):
+        return {"label": label, "points": _points(cells["points"])}
+    numbers = {field: _number(cell, table) for field, cell in cells.items() if field != "points"}
+    if "start" in numbers:
+        return {"label": label, **numbers}
+    box = box_between(label, *map(numbers.get, _EDGES)) if "left" in numbers else {"label": label}
+    box |= {field: numbers.get(field) for field in _BOX if field not in box}
+    if cells.get("rotation"):
+        box["rotation"] = cells["rotation"] if numbers["rotation"] is None else numbers["rotation"]
+    return box
+
+
+def _number(cell: str, table: Table) -> float | None:
+    """Return a cell's number, or None. A comma is decimal unless it may mark thousands, as in 1,234."""
+    may_mark_thousands = not table.source.has_semicolons and len(cell.partition(",")[2]) == 3
+    return None if may_mark_thousands else cell_number(cell.replace("\N{MINUS SIGN}", "-"))
+
+
+def _points(cell: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    return None
