@@ -16,8 +16,8 @@ import numpy as np
 from benchmarks.figures import Figure, by_turns
 from benchmarks.labels import Shape, filled
 from benchmarks.recompute import recomputing
-from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.queries import comparison
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.store.db.database import Database
 from kappawatch.store.projects import projects, questions
 
@@ -108,7 +108,7 @@ def score_a_crowd(url: str) -> tuple[float, float, float]:
     def compare_two() -> None:
         with Database(url).read() as connection:
             question = questions.choose(connection, 1, None)
-            comparison.compare(load_labels(connection, projects.get(connection, "p"), question), "r0000", "r0001")
+            comparison.compare(ItemLabels(connection, projects.get(connection, "p"), question), "r0000", "r0001")
 
     with recomputing(url) as work:
         seconds = by_turns(1, work, compare_two, clock=time.process_time).ravel()

@@ -80,9 +80,11 @@ def measure(engine: str) -> list[Figure]:
         meter = Meter(url)
         script_seconds = [script.seconds(time.process_time)]
         _send(client, labels, WARM_UP_SECONDS)
-        size = meter.results_megabytes() if meter.is_postgresql else None
+        sizes = []
         before = meter.cpu_seconds(), meter.megabytes()
-        _send(client, labels, seconds)
+        for _ in range(seconds // 60):
+            _send(client, labels, 60)
+            sizes += [meter.results_megabytes()] if meter.is_postgresql else []
         cpu, written = np.subtract((meter.cpu_seconds(), meter.megabytes()), before)
         script_seconds.append(script.seconds(time.process_time))
         a_tick = cpu * DEFAULTS.recompute_seconds / seconds
@@ -94,8 +96,8 @@ def measure(engine: str) -> list[Figure]:
             ),
             Figure("The same: written in a minute", f"{written * 60 / seconds:.1f} MB", "15 MB"),
             Figure(
-                "The same: the table `results`, before and after",
-                "" if size is None else f"{size:.1f}, {meter.results_megabytes():.1f} MB",
+                "The same: the table `results` after each minute, in MB",
+                ", ".join(f"{size:.1f}" for size in sizes),
                 "level",
             ),
         ]

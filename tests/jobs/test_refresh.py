@@ -2,13 +2,14 @@
 
 import json
 import random
+import re
 from collections import defaultdict
 from contextlib import contextmanager, nullcontext
 
 import pytest
 from sqlalchemy import delete, select, update
 
-from kappawatch.jobs import recompute, refresh, registry
+from kappawatch.jobs import recompute, refresh, registry, trickle
 from kappawatch.scoring import publishing
 from kappawatch.store import alerts
 from kappawatch.store.db.tables.scoring import recomputes as recomputes_table
@@ -18,8 +19,6 @@ from tests.support.data import Team
 from tests.support.servers import ROUNDS
 from tests.support.studio_project import PROJECT, StudioProject
 from tests.support.uploads import imported, rows, undo
-
-pytestmark = pytest.mark.both_databases
 
 QUESTIONS = ("first", "second", "third")
 SKILL = {"ana": 0.95, "ben": 0.95, "cai": 0.9, "dee": 0.0}
@@ -137,6 +136,7 @@ def published_from_nothing(runtime, monkeypatch):
     """What a recompute would publish if it had only the open alerts to go on. It is rolled back."""
     with runtime.database.write() as connection, monkeypatch.context() as patch:
         patch.setattr(runtime, "public_url", lambda: "http://localhost")
+        patch.setattr(trickle, "_BASELINES", {})
         for name in ("read", "write"):
             patch.setattr(runtime.database, name, lambda: nullcontext(connection))
         connection.execute(delete(results))
@@ -168,6 +168,7 @@ def scored(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.both_databases
 def test_after_any_changes_what_is_published_equals_a_recompute_from_nothing(
     service, runtime, studio, advance, monkeypatch, seed
 ):
@@ -192,6 +193,68 @@ def test_after_any_changes_what_is_published_equals_a_recompute_from_nothing(
             assert published(connection) == expected, step
 
 
+DESIGNS = {
+    "three labels an item, and a poor rater": {"per_item": 3, "kappas": {"r0": 0.1}},
+    "two labels an item": {"per_item": 2, "kappas": {}},
+    "gold and a model": {"per_item": 4, "kappas": {"r3": 0.95}, "roles": {"r3": "gold", "r4": "model"}},
+}
+
+
+def recent_lists(rows, number=float):
+    """The recent lists, less the figures that are stated to be as of the last whole pass."""
+
+    def plain(value):
+        if isinstance(value, dict) and "rare" in (value.get("category"), *value.get("subject", ())):
+            return value["status"], value.get("count")  # its window is too long to load
+        if isinstance(value, dict):
+            return {key: plain(each) for key, each in value.items() if key != "n_labels" or "rater" not in value}
+        if isinstance(value, list | tuple):
+            return [plain(each) for each in value]
+        if isinstance(value, str):
+            return re.sub(r"[\d.]+% of the labels|down from [\d.]+", "", value)
+        return number(value) if isinstance(value, float) else value
+
+    return {key: plain(each) for key, each in rows.items() if key[1] == "recent"}
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize(
+    ("engine", "design"), [*zip(("sqlite", "postgresql", "sqlite"), DESIGNS.values(), strict=True)], ids=DESIGNS
+)
+def test_under_a_trickle_the_recent_window_equals_a_recompute_from_nothing(
+    service, runtime, project, next_tick, monkeypatch, design, seed
+):
+    rng, team = random.Random(seed), Team(6, per_item=design["per_item"], shares=(0.5, 0.3, 0.196, 0.004), seed=seed)
+    service.ok("PUT", project, {"recent_labels": 30})
+    for rater, role in design.get("roles", {}).items():
+        service.ok("PUT", f"{project}/raters/{rater}", {"role": role})
+    labels = team.label(1_200, **design["kappas"])
+    service.post_labels(project, labels)
+    next_tick()
+    waiting, n_recent_passes = [], 0
+    for step in range(12):
+        kappas = design["kappas"] | ({"r1": 0.0} if step > 3 else {})
+        waiting += team.label(rng.choice([2, 8]), **kappas)
+        arriving, waiting = waiting[:-2], waiting[-2:]  # the last item gets its other labels later
+        edited = rng.choice(rng.choice([labels, labels[-60:]])) | {"labeled_at": None}
+        service.post_labels(project, [*arriving, edited | {"value": rng.choice([*Team.CATEGORIES[:3], None])}])
+        labels += arriving
+        expected_rows, expected_alerts = published_from_nothing(runtime, monkeypatch)
+        with runtime.database.read() as connection:
+            rows_before, _ = published(connection)
+        next_tick()
+        with runtime.database.read() as connection:
+            found_rows, found_alerts = published(connection)
+        if not service.ok("GET", project)["stale"]:
+            assert (found_rows, found_alerts) == (expected_rows, expected_alerts), step
+            continue
+        n_recent_passes += 1
+        assert recent_lists(found_rows) == recent_lists(expected_rows, pytest.approx), step
+        assert set(found_alerts) == set(expected_alerts), step
+        assert all(each == rows_before[key] for key, each in found_rows.items() if key[1] == "all"), step
+    assert n_recent_passes >= 4
+
+
 def fill(service, project, **kappas):
     """Gives three questions the same labels, and scores them."""
     labels = Team(4).label(150, **kappas)
@@ -204,6 +267,7 @@ def label_once(service, project, item="new"):
     service.tick("recompute")
 
 
+@pytest.mark.both_databases
 def test_one_label_has_only_its_question_scored_and_the_alerts_of_others_stay(service, project, scored):
     fill(service, project, r0=0.0)
     before = [alert for alert in service.all(f"{project}/alerts") if alert["question"] != "second"]
@@ -217,6 +281,7 @@ def test_one_label_has_only_its_question_scored_and_the_alerts_of_others_stay(se
     assert (first["stale"], first["computed_at"]) == (False, second["computed_at"])
 
 
+@pytest.mark.both_databases
 def test_a_webhook_has_only_the_questions_that_it_answers_scored(service, studio, scored):
     studio.annotate(1, 1, tone="Pos", topics="a")
     studio.deliver("webhook")
@@ -228,6 +293,7 @@ def test_a_webhook_has_only_the_questions_that_it_answers_scored(service, studio
     assert scored == ["topics"]
 
 
+@pytest.mark.both_databases
 def test_a_question_is_scored_again_once_its_labels_are_no_longer_recent(service, project, scored, advance):
     fill(service, project, r0=0.0)
     scored.clear()
@@ -239,6 +305,7 @@ def test_a_question_is_scored_again_once_its_labels_are_no_longer_recent(service
     assert scored == ["second", *QUESTIONS]
 
 
+@pytest.mark.both_databases
 def test_results_of_another_version_are_all_recomputed_once_without_any_change(service, project, scored, monkeypatch):
     fill(service, project)
     scored.clear()
@@ -254,6 +321,7 @@ def labels_and_alerts(service, project):
     return n_labels, sorted(alert["question"] for alert in service.all(f"{project}/alerts"))
 
 
+@pytest.mark.both_databases
 def test_a_large_refresh_that_is_cut_off_leaves_whole_questions_and_goes_on_from_there(
     service, project, scored, monkeypatch, advance
 ):
@@ -272,6 +340,7 @@ def test_a_large_refresh_that_is_cut_off_leaves_whole_questions_and_goes_on_from
     assert not service.ok("GET", project)["stale"]
 
 
+@pytest.mark.both_databases
 def test_a_large_refresh_gives_way_to_a_newer_one_between_its_parts(service, project, monkeypatch, advance):
     monkeypatch.setattr(refresh, "_ROWS", 1)
     short_transaction = recompute.short_transaction
@@ -289,6 +358,7 @@ def test_a_large_refresh_gives_way_to_a_newer_one_between_its_parts(service, pro
     assert labels_and_alerts(service, project) == ([450, 451, 450], list(QUESTIONS))
 
 
+@pytest.mark.both_databases
 def test_only_the_pairs_that_changed_are_written(service, project, monkeypatch):
     service.score(project, [*Team(12, per_item=6).label(300), ("new", "r0", "positive")])
     written, insert_many = [], lists.insert_many

@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     secret_key: SecretStr | None = None
     recompute_seconds: float = Field(default=5, gt=0, le=86_400)
-    max_lag_seconds: float = Field(default=120, ge=0, le=3_600)
+    max_lag_seconds: float = Field(default=180, ge=0, le=3_600)
     public_url: Link | None = None
     log_format: Literal["text", "json"] | None = None  # by default, text on a terminal
     log_level: Literal["debug", "info", "warning", "error"] = "info"
