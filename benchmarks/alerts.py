@@ -7,9 +7,9 @@ It drives the service's own scoring and alert code with the default settings, wi
 
 import argparse
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -22,12 +22,15 @@ from kappawatch.alerting.recency import Recency
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.policy import Overrides, Policy
+from kappawatch.scoring.labels import attributes
 from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.verdicts.window import WindowVerdicts, judge
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
+
+ItemsByValue = dict[str, dict[str, np.ndarray]]  # by attribute
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 QUESTION = Question(1, "label", Declaration(), Overrides(), None)
@@ -98,9 +101,11 @@ def simulate(case: Case, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarr
     return item, rater, category
 
 
-def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[int, WindowVerdicts, list[Finding]]]:
+def evaluations(
+    case: Case, labels: tuple[np.ndarray, ...], teams: Sequence[str] = (), slices: ItemsByValue | None = None
+) -> Iterator[tuple[int, WindowVerdicts, list[Finding]]]:
     """After each recompute: the number of labels so far, the all-time verdicts, and the open alerts."""
-    team = [Rater(code, f"r{code:02}") for code in range(case.raters)]
+    team = [Rater(code, f"r{code:02}", team=teams[code] if teams else None) for code in range(case.raters)]
     values = {code: f"c{code}" for code in range(len(case.shares))}
     first_step = max(case.healthy_items // 10, 1) if case.fault else case.step
     ends = [*range(first_step, case.healthy_items + 1, first_step)]
@@ -109,7 +114,9 @@ def evaluations(case: Case, labels: tuple[np.ndarray, ...]) -> Iterator[tuple[in
     standing: list[Finding] = []
     for n in np.searchsorted(labels[0], ends).tolist():
         arrays = LabelArrays(*(column[:n] for column in (*labels, time)), values)
-        verdicts, outcome = judge(select(build_labels(QUESTION, Policy.of(), team, arrays))), rules.AlertOutcome()
+        source = build_labels(QUESTION, Policy.of(), team, arrays)
+        source = replace(source, attributes=attributes.code(slices or {}, source.item_ids))
+        verdicts, outcome = judge(select(source)), rules.AlertOutcome()
         rules.decide(outcome, "simulated", verdicts, standing, Recency(START + timedelta(seconds=n)))
         standing = list(outcome.open.values())
         yield n, verdicts["all"], standing

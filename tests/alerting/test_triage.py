@@ -26,6 +26,16 @@ NEGLECT = {"due_to_neglect": frozenset({subject("neglect ana x")})}
 
 # The open alerts, and each candidate with the rule that suppresses it and the alert that covers it.
 CASES = {
+    "a slice or two teams explain their symptoms, and the slices that overlap them": [
+        [],
+        (flag("slice language ja"), ALERT),
+        (flag("slice source web", due_to_subset=subject("slice language ja")), ("hard_slice", "slice language ja")),
+        (flag("project", due_to_subset=subject("slice language ja")), ("hard_slice", "slice language ja")),
+        (flag("team acme bolt"), ALERT),
+        (flag("neglect ana x", due_to_subset=subject("team acme bolt")), ("low_teams", "team acme bolt")),
+        (flag("category y", teams_may_differ=True), ("teams_may_differ", None)),
+        (flag("slice batch 7", due_to_one_low_rater=True), ("one_low_rater", None)),
+    ],
     "one rater who neglects a category explains what fails by that alone": [
         [],
         (flag("neglect ana x"), ALERT),

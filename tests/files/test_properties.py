@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kappawatch.api.spreadsheet import cell
+from kappawatch.domain.attributes import check_attributes
 from kappawatch.domain.errors import InvalidInputError, KappawatchError
 from kappawatch.domain.events import EXPORT_COLUMNS, LabelEvent
 from kappawatch.domain.fields import check_name
@@ -106,6 +107,8 @@ EVENTS = st.builds(
     entered_by=st.none() | TEXT,
     made_at=st.none(),
     received_at=st.none(),
+    item_attributes=st.none()
+    | st.dictionaries(st.sampled_from(["language", "=a"]), TEXT.map(str.strip), min_size=1).map(check_attributes),
 )
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from kappawatch.alerting.identity import Identity
-from kappawatch.domain.policy import Window
+from kappawatch.domain.policy import SUBSET_KINDS, Window
 
 RuleName = Literal[
     "old_window", "team_of_two", "low_project", "poor_rater", "same_confusion", "same_group", "low_with_others",
-    "like_the_rest", "neglected_category", "failing_category",
+    "like_the_rest", "neglected_category", "failing_category", "hard_slice", "low_teams", "one_low_rater",
+    "teams_may_differ",
 ]  # fmt: skip
 
 
@@ -37,6 +38,9 @@ class Candidate:
     stands_for_group: bool = False  # both of a pair are low with the others in their group
     due_to_neglect: frozenset[Identity] = frozenset()  # it would be no candidate without what these raters miss
     is_shared: bool = False  # other raters neglect the same category
+    due_to_subset: Identity | None = None  # it would be no candidate without this slice, or these teams
+    teams_may_differ: bool = False  # on the category that it is about
+    due_to_one_low_rater: bool = False  # a slice or team rests on one rater, who is low though not yet confirmed
 
 
 class Suppression(NamedTuple):
@@ -91,6 +95,8 @@ class _Situation:
             return 2, later, 0
         if identity.kind == "neglect" and not candidate.is_shared:
             return 2, True, 1
+        if identity.kind in SUBSET_KINDS:
+            return 2, True, 2
         if identity.kind == "category":
             return 4, later, candidate.score
         return 5, later, 0
@@ -204,6 +210,17 @@ def _neglected_category_has_an_alert(neglect: Candidate, situation: _Situation) 
     return Suppression("failing_category", category) if category in situation.alerts_on("category") else None
 
 
+def _subset_explains_it(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    cause = candidate.due_to_subset
+    if cause is None:
+        return Suppression("teams_may_differ") if candidate.teams_may_differ else None
+    return Suppression("hard_slice" if cause.kind == "slice" else "low_teams", cause)
+
+
+def _rests_on_one_low_rater(subset: Candidate, situation: _Situation) -> Suppression | None:
+    return Suppression("one_low_rater") if subset.due_to_one_low_rater else None
+
+
 def _group_has_an_alert(pair: Candidate, situation: _Situation) -> Suppression | None:
     if situation.is_team_of_two:
         return None
@@ -230,28 +247,34 @@ def _as_good_as_low_humans(model: Candidate, situation: _Situation) -> Suppressi
     return Suppression("like_the_rest", situation.team_alert)
 
 
+_SUBSET_RULES: list[Callable[[Candidate, _Situation], Suppression | None]] = [
+    _old_window, _project_has_an_alert, _poor_raters_explain_it, _rests_on_one_low_rater, _subset_explains_it,
+]  # fmt: skip
 # By kind of subject, and whether it is judged against gold. The first rule that applies is given as the reason.
 _RULES: dict[tuple[str, bool], list[Callable[[Candidate, _Situation], Suppression | None]]] = {
     ("project", False): [
         _old_window, _project_is_the_pair, _neglect_explains_it, _one_rater_explains_the_project,
-        _confusion_explains_it,
+        _subset_explains_it, _confusion_explains_it,
     ],
     ("rater", False): [
         _old_window, _one_of_a_team_of_two, _project_is_low, _neglect_explains_it, _partner_of_a_poor_rater,
-        _confusion_explains_it,
+        _subset_explains_it, _confusion_explains_it,
     ],
+    ("slice", False): _SUBSET_RULES,
+    ("team", False): _SUBSET_RULES,
     ("neglect", False): [
-        _old_window, _project_has_an_alert, _neglect_by_a_poor_rater, _neglected_category_has_an_alert,
+        _old_window, _project_has_an_alert, _neglect_by_a_poor_rater, _subset_explains_it,
+        _neglected_category_has_an_alert,
     ],
     ("pair", False): [
-        _old_window, _project_has_an_alert, _neglect_explains_it, _names_a_poor_rater, _confusion_explains_it,
-        _group_has_an_alert, _low_with_others,
+        _old_window, _project_has_an_alert, _neglect_explains_it, _names_a_poor_rater, _subset_explains_it,
+        _confusion_explains_it, _group_has_an_alert, _low_with_others,
     ],
     ("category", False): [
-        _old_window, _project_has_an_alert, _neglect_explains_it, _poor_raters_explain_it, _other_half_of_a_confusion,
-        _first_sign_of_a_low_project,
+        _old_window, _project_has_an_alert, _neglect_explains_it, _poor_raters_explain_it, _subset_explains_it,
+        _other_half_of_a_confusion, _first_sign_of_a_low_project,
     ],
-    ("model", False): [_old_window, _as_good_as_low_humans],
-    ("rater", True): [_old_window, _project_is_low, _names_a_poor_rater, _confusion_explains_it],
+    ("model", False): [_old_window, _as_good_as_low_humans, _subset_explains_it],
+    ("rater", True): [_old_window, _project_is_low, _names_a_poor_rater, _subset_explains_it, _confusion_explains_it],
     ("model", True): [_old_window],
 }  # fmt: skip

@@ -11,10 +11,12 @@ from kappawatch.alerting.notifications import Finding
 from kappawatch.scoring.messages import alerts as alert_messages
 from kappawatch.scoring.messages import neglect as neglect_messages
 from kappawatch.scoring.messages import project as project_messages
+from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
+from kappawatch.scoring.verdicts.subsets import SubsetSubjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts
 
 _RANKED = 5
@@ -35,6 +37,10 @@ def finding(slug: str, verdicts: QuestionVerdicts, subjects: Subjects, index: in
         details["worst_raters"] = [team[code].name for code in _worst_raters(window)[:_RANKED]]
         details["confusions"] = window.project.confusions[:_RANKED]
         flag.message = joined(subjects.describe(index), *_project_causes(window), subjects.advise(index))
+    elif isinstance(subjects, SubsetSubjects):
+        lone = subjects.lone_rater(index)
+        details["worst_raters"] = [team[lone.code].name] if lone else []  # by which an erasure finds the name
+        flag.message = joined(subjects.describe(index), subjects.advise_in_full(index))
     elif isinstance(subjects, PairSubjects):
         details["group"] = [team[code].name for code in subjects.group_of(index)]
         flag.message = joined(subjects.describe(index), subjects.advise_in_full(index))
@@ -78,6 +84,8 @@ def _project_causes(window: WindowVerdicts) -> Iterator[str | None]:
     elif window.project.n_raters > 2 and not humans.backed_by_gold.any():
         yield project_messages.NO_RATER_IS_WORSE
     yield window.humans_against_gold.note
+    if window.low_subsets:
+        yield subset_messages.confirmed_low(window.low_subsets)
     rare = np.flatnonzero(categories.statuses.confirmed & categories.rare)
     if len(rare):
         index = int(rare[np.argmin(categories.statuses.score.value[rare])])

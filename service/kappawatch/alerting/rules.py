@@ -10,13 +10,16 @@ from kappawatch.alerting.findings import finding
 from kappawatch.alerting.identity import Identity, key_of
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
 from kappawatch.alerting.recency import Recency
-from kappawatch.domain.policy import Window
+from kappawatch.alerting.subsets import SubsetCauses
+from kappawatch.domain.policy import SUBSET_KINDS, Window
 from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.messages import alerts as messages
+from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.verdicts.humans import HumanSubjects
 from kappawatch.scoring.verdicts.neglect import NeglectSubjects
 from kappawatch.scoring.verdicts.subjects import Subjects
+from kappawatch.scoring.verdicts.subsets import SubsetSubjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts
 from kappawatch.store.projects.raters import Rater
 
@@ -77,9 +80,16 @@ def decide(
             outcome.relapsed.add(key_of(alert))
         else:
             still_open.append(reviewed.model_copy(update={"mended": _has_mended(verdicts, alert)}))
+
+    subset_causes = _subset_causes(verdicts, still_open, recency)
+    if taken_over := _taken_over(scored.source, still_open, subset_causes):
+        outcome.ended |= taken_over
+        outcome.relapsed -= taken_over.keys()
+        still_open = [alert for alert in still_open if key_of(alert) not in taken_over]
+        subset_causes = _subset_causes(verdicts, still_open, recency)
     outcome.add(still_open)
 
-    for candidate, suppression in _triage(verdicts, still_open, recency):
+    for candidate, suppression in _triage(verdicts, still_open, subset_causes):
         identity = candidate.identity
         if suppression:
             outcome.suppressed[identity, candidate.window] = suppression
@@ -100,7 +110,7 @@ def recent_window_moves_alerts(
     if any(_may_move(slug, verdicts, alert, recency) for alert in on_scores):
         return True
     outcome.add(before)
-    for candidate, suppression in _triage(verdicts, on_scores, recency):
+    for candidate, suppression in _triage(verdicts, on_scores, _subset_causes(verdicts, on_scores, recency)):
         if suppression:
             outcome.suppressed[candidate.identity, candidate.window] = suppression
         elif candidate.identity.key not in outcome.open:
@@ -122,15 +132,32 @@ def _may_move(slug: str, verdicts: QuestionVerdicts, alert: Finding, recency: Re
         return True
     if subjects.statuses[index] == "ok":
         return not _lacks_margin(subjects, index)
-    return subjects.statuses[index] == "insufficient" or _is_backed_by_gold(subjects, index)
+    return (
+        subjects.statuses[index] == "insufficient"
+        or _is_backed_by_gold(subjects, index)
+        or _is_excused(subjects, index)
+    )
+
+
+def _subset_causes(verdicts: QuestionVerdicts, open_alerts: Iterable[Finding], recency: Recency) -> SubsetCauses:
+    identities = [Identity.of(alert) for alert in open_alerts]
+    return SubsetCauses(verdicts, candidates.find(verdicts, identities, recency), identities, recency)
+
+
+def _taken_over(source: QuestionLabels, open_alerts: Iterable[Finding], subsets: SubsetCauses) -> dict[str, Ending]:
+    """Return by key the endings of the alerts that have turned out to be symptoms of a slice or of teams."""
+    return {
+        key_of(alert): _closed(source, alert, "rescored", subset_messages.taken_over(cause.kind, cause.subject))
+        for alert in open_alerts
+        if (cause := subsets.successor_of(Identity.of(alert)))
+    }
 
 
 def _triage(
-    verdicts: QuestionVerdicts, open_alerts: Iterable[Finding], recency: Recency
+    verdicts: QuestionVerdicts, open_alerts: Iterable[Finding], subsets: SubsetCauses
 ) -> list[tuple[causes.Candidate, Suppression | None]]:
     identities = [Identity.of(alert) for alert in open_alerts]
-    found = candidates.find(verdicts, identities, recency)
-    return causes.triage(found, identities, is_team_of_two=verdicts["all"].scored.is_team_of_two)
+    return causes.triage(subsets.candidates(), identities, is_team_of_two=verdicts["all"].scored.is_team_of_two)
 
 
 def _locate(verdicts: QuestionVerdicts, window: Window, about: Finding | Identity) -> tuple[Subjects, int | None]:
@@ -180,6 +207,8 @@ def _review(slug: str, verdicts: QuestionVerdicts, alert: Finding) -> Finding | 
         return _no_longer_judged(source, alert, reason.text)
     if _is_backed_by_gold(subjects, index):
         return _closed(source, alert, "rescored", subjects.describe(index))
+    if _is_excused(subjects, index):
+        return _closed(source, alert, "rescored", subjects.describe(index))
     if subjects.statuses[index] == "low":
         return finding(slug, verdicts, subjects, index)
     return _now_ok(alert, subjects, index)
@@ -197,6 +226,15 @@ def _lacks_margin(subjects: Subjects, index: int) -> bool:
         return False
     margin = min(_LOW_MARGIN, subjects.statuses.score[index].se or 0)
     return bool(subjects.statuses.score.value[index] < subjects.threshold(index) + margin)
+
+
+def _is_excused(subjects: Subjects, index: int) -> bool:
+    """Return whether a subject's low score has come to have another cause than the subject itself."""
+    if subjects.statuses[index] != "low":
+        return False
+    if isinstance(subjects, SubsetSubjects):
+        return subjects.is_no_worse_than_the_rest(index)
+    return isinstance(subjects, HumanSubjects) and index in subjects.excuses
 
 
 def _no_longer_judged(source: QuestionLabels, alert: Finding, reason: str) -> Ending:
@@ -295,6 +333,8 @@ def _saying(alert: Finding, message: str) -> Finding:
 
 
 def _about(source: QuestionLabels | None, alert: Finding) -> str:
+    if alert.kind in SUBSET_KINDS:
+        return subset_messages.about(alert.kind, alert.subject)
     if alert.kind == "category":
         return messages.about_category(alert.subject[0])
     shown = {rater.name: rater.shown for rater in source.raters} if source else {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
-from pydantic import PlainValidator
+from pydantic import AfterValidator, PlainValidator
 
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
@@ -69,17 +69,16 @@ def check_attributes(given: object) -> dict[str, str | None]:
     return dict(sorted(checked.items()))
 
 
-def parse_slice(text: object) -> Slice:
+def parse_slice(text: str) -> Slice:
     """Return the slice that `attribute:value` names."""
-    if isinstance(text, Slice):
-        return text
-    attribute, _, value = str(text).partition(SEPARATOR)
+    attribute, _, value = text.partition(SEPARATOR)
     stored = check_attribute_value(value)
     if stored is None or not attribute.strip():
         raise InvalidInputError("must be an attribute and its value, such as language:ja")
     return Slice(check_attribute_name(attribute), stored)
 
 
+Where = Annotated[str, AfterValidator(lambda text: str(parse_slice(text)))]  # a slice, as `attribute:value`
 CheckedAttributes = Annotated[
     dict[str, str | None], PlainValidator(check_attributes, json_schema_input_type=dict[str, Scalar | None])
 ]

@@ -19,6 +19,7 @@ QUESTIONS = 500  # of a project
 ATTRIBUTES = 50  # of a project's items
 ATTRIBUTE_NAME_LENGTH = 100
 SLICED_VALUES = 1_000  # an attribute with more is kept, and not sliced
+TEAMS = 100  # scored for a question; those with the most labels are kept
 MARKERS = 200  # of a project
 COSTLY_QUERIES = 2  # at once in a process, each with all of a question's labels in memory
 UPLOADS_AT_ONCE = 8  # in a process; more wait in line

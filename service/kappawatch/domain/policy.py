@@ -9,8 +9,10 @@ from kappawatch.domain import limits
 from kappawatch.domain.fields import Name
 from kappawatch.domain.values import category_name, folded
 
-ThresholdKind = Literal["project", "pair", "category", "rater", "model"]
+ThresholdKind = Literal["project", "pair", "category", "rater", "model", "slice", "team"]
 SubjectKind = Literal[ThresholdKind, "neglect"]  # the last is one rater's use of one category
+SubsetKind = Literal["slice", "team"]
+SUBSET_KINDS: tuple[SubsetKind, ...] = "slice", "team"
 Window = Literal["all", "recent"]  # the labels that a score covers
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
 MinOverlap = Annotated[int, Field(ge=2, le=1_000_000, strict=True)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -11,9 +11,11 @@ from sqlalchemy import Connection
 
 from kappawatch.domain.policy import Window
 from kappawatch.scoring import periods
+from kappawatch.scoring.labels import attributes
 from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import Category, Coefficient, Flag, HistoryPoint, RaterScores, Scores, StoredScores
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts, judge
 from kappawatch.store.projects.projects import Project
@@ -64,7 +66,8 @@ def score(
     connection: Connection, project: Project, question: Question, now: datetime
 ) -> tuple[QuestionVerdicts, Publication]:
     """Return a question's verdicts and changed rows."""
-    verdicts = judge(select(load_labels(connection, project, question)))
+    source = load_labels(connection, project, question)
+    verdicts = judge(select(replace(source, attributes=attributes.load(connection, project.id, source.item_ids))))
     return verdicts, prepare(connection, project, verdicts, now)
 
 
@@ -102,7 +105,10 @@ def describe(window: WindowVerdicts, now: datetime) -> WindowRows:
     }
     headline = Coefficient.of(window.project.measurement.score)
     points = list(_points(scores, headline, categories, raters, now))
-    return WindowRows({name: _rows(each) for name, each in models.items()}, window.flags(), points)
+    rows = {name: _rows(each) for name, each in models.items()}
+    rows["slices"] = window.window.all_time("rows of slices", lambda: _rows(window.slices.rows()))
+    rows["teams"] = window.window.all_time("rows of teams", lambda: _rows(window.teams.rows()))
+    return WindowRows(rows, window.flags(), points)
 
 
 def _changes(connection: Connection, question_id: int, windows: Mapping[Window, WindowRows]) -> Publication:
@@ -132,6 +138,10 @@ def _filed_under(row: BaseModel) -> tuple[str, str | None, str | None]:
     if isinstance(row, Flag):
         name, other, *_ = (*row.subject, None, None)
         return row.kind, name, other
+    if isinstance(row, SliceScores):
+        return "slice", row.attribute, None
+    if isinstance(row, TeamScores):
+        return "team", row.a, row.b
     if isinstance(row, RaterScores):
         return row.role, row.rater, None
     return ("category", row.category, None) if isinstance(row, Category) else ("project", None, None)

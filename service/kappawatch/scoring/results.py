@@ -10,7 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from kappawatch import stats
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.events import Role
-from kappawatch.domain.policy import SubjectKind, Window
+from kappawatch.domain.policy import SubjectKind, SubsetKind, Window
 from kappawatch.store.projects.markers import Marker
 
 Status = Literal["insufficient", "ok", "low", "confirmed"]
@@ -96,6 +96,12 @@ class IntraclassScores(BaseModel):
         return cls(agreement=agreement, consistency=consistency, complete=found.complete)
 
 
+class LowSubset(BaseModel):
+    kind: SubsetKind
+    subject: list[str] = Field(description="An attribute and its value, or two teams.", examples=[["language", "ja"]])
+    score: float = Field(examples=[0.28])
+
+
 class Scores(Verdict, Agreement):
     question: str = Field(examples=["label"])
     window: Window
@@ -113,6 +119,11 @@ class Scores(Verdict, Agreement):
     intraclass: IntraclassScores | None = Field(default=None, description="On an ordered scale of numbers.")
     message: str = Field(description="The verdict in a sentence.")
     notes: list[str] = Field(description="What else a reader should know about these numbers.")
+    low_subsets: list[LowSubset] = Field(
+        default=[], description="The worst of the slices and teams that are confirmed low, which `status` can hide."
+    )
+    n_slices: int = Field(default=0, description="The rows of `slices`.")
+    n_team_pairs: int = Field(default=0, description="The rows of `teams`.")
     computed_at: datetime | None = None
     stale: bool = Field(default=False, description="Newer labels or settings exist.")
     overdue: bool = Field(default=False, description="Recomputing has stopped or keeps failing: do not rely on these.")
@@ -243,6 +254,7 @@ class LikeForLikeScores(BaseModel):
 class RaterScores(Verdict):
     rater: str = Field(examples=["ana"])
     display_name: str | None
+    team: str | None = None
     role: Role
     excluded: bool
     n_labels: int
@@ -275,7 +287,9 @@ class Confusion(BaseModel):
 
 class Flag(BaseModel):
     kind: SubjectKind
-    subject: list[str] = Field(description="The names of the rater, pair or category.", examples=[["ana", "ben"]])
+    subject: list[str] = Field(
+        description="The names of the rater, pair, category, slice or teams.", examples=[["ana", "ben"]]
+    )
     question: str
     window: Window
     against_gold: bool = False

@@ -9,6 +9,7 @@ from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging, Place
 from kappawatch.api.query import OneQuestion
 from kappawatch.domain import clock
+from kappawatch.domain.attributes import Where, parse_slice
 from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import Role
@@ -27,6 +28,7 @@ from kappawatch.scoring.results import (
     RaterScores,
     Status,
 )
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results.lists import ResultFilter
@@ -43,13 +45,15 @@ def get_scores(
     raters: Annotated[list[Name] | None, Query(description="Score only these raters, now.")] = None,
     since: Annotated[AnyTime | None, Query(description="Score only labels made from this time on, now.")] = None,
     until: Annotated[AnyTime | None, Query(description="Score only labels made before this time, now.")] = None,
+    where: Annotated[Where | None, Query(description="Score only this slice, such as `language:ja`, now.")] = None,
 ) -> ProjectScores:
     """The project's published scores or, with a filter, a one-off score."""
-    filtered = raters or since or until
+    filtered = raters or since or until or where
     with runtime.costly_read() if filtered else runtime.database.read() as connection:
         chosen = questions.choose(connection, project.id, question)
         if filtered:
-            scores = one_off.scores(connection, project, chosen, window, raters or [], (since, until))
+            only = parse_slice(where) if where else None
+            scores = one_off.scores(connection, project, chosen, window, raters or [], (since, until), only)
             scores.computed_at = clock.now()
         else:
             scores = published.scores(connection, project, chosen, window, clock.now())
@@ -102,6 +106,20 @@ def list_raters(
     return lists.reply(project, RaterScores, ResultFilter(role, rater, status))
 
 
+@router.get("/slices", response_model=Page[SliceScores])
+def list_slices(
+    project: ProjectToRead, lists: Lists, attribute: Name | None = None, status: Status | None = None
+) -> object:
+    """The items that share a value of an attribute: confirmed slices first, then the lowest, `insufficient` last."""
+    return lists.reply(project, SliceScores, ResultFilter(name=attribute, status=status))
+
+
+@router.get("/teams", response_model=Page[TeamScores])
+def list_teams(project: ProjectToRead, lists: Lists, team: Name | None = None, status: Status | None = None) -> object:
+    """Agreement within each team and between each two, pooled over their raters, in the order of `slices`."""
+    return lists.reply(project, TeamScores, ResultFilter(name=team, status=status))
+
+
 @router.get("/confusions", response_model=Page[Confusion])
 def list_confusions(project: ProjectToRead, lists: Lists) -> object:
     """The categories that are mixed up most."""
@@ -113,7 +131,9 @@ def list_flags(
     project: ProjectToRead,
     lists: Lists,
     kind: SubjectKind | None = None,
-    subject: Annotated[Name | None, Query(description="A rater's or category's name.")] = None,
+    subject: Annotated[
+        Name | None, Query(description="The name of a rater, category, attribute, value or team.")
+    ] = None,
     status: Literal["low", "confirmed"] | None = None,
 ) -> object:
     """Every subject below its threshold, confirmed ones first."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -13,6 +13,7 @@ from kappawatch.domain.policy import Policy
 from kappawatch.scoring.kinds import registry
 from kappawatch.scoring.kinds.base import LabelSet, QuestionKind, RawValues
 from kappawatch.scoring.labels import reviews
+from kappawatch.scoring.labels.attributes import CodedAttributes
 from kappawatch.scoring.labels.precedents import Precedents
 from kappawatch.scoring.labels.rounds import END
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
@@ -53,6 +54,7 @@ class QuestionLabels:
     n_questions: int = 1  # that the project scores, since each gives chance more tries
     is_second_round: bool = False  # older labels that were sent again after the start are included
     precedents: Precedents | None = None  # where these are only some of the question's items
+    attributes: CodedAttributes = field(default_factory=CodedAttributes)  # loaded only where slices are scored
 
     @property
     def n_items(self) -> int:

@@ -25,6 +25,7 @@ from kappawatch.scoring.results import (
     StoredScores,
     Unscored,
 )
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import markers
@@ -44,6 +45,8 @@ _LISTS: dict[type[BaseModel], ListName] = {
     Flag: "flags",
     PeriodScores: "trend",
     MarkerScores: "markers",
+    SliceScores: "slices",
+    TeamScores: "teams",
 }
 _ALL = 2**31 - 1
 

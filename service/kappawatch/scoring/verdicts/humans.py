@@ -1,5 +1,8 @@
 """Human raters as subjects, each against the other humans."""
 
+from collections.abc import Sequence
+from functools import cache, partial
+
 import numpy as np
 
 from kappawatch import stats
@@ -7,14 +10,17 @@ from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.measurements import RaterMeasurements
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import raters as messages
+from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.raters import Blame
 from kappawatch.scoring.messages.reasons import Reason
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.results import CoefficientName, Standing
+from kappawatch.scoring.verdicts import excuses
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold
 from kappawatch.scoring.verdicts.project import PROJECT, ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.subsets import SubsetSubjects
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.raters.partners import yardstick_items
@@ -24,8 +30,15 @@ class HumanSubjects(RaterSubjects):
     kind = "rater"
     reference = messages.THE_OTHERS
 
-    def __init__(self, window: WindowLabels, project: ProjectSubject, against_gold: HumansAgainstGold) -> None:
+    def __init__(
+        self,
+        window: WindowLabels,
+        project: ProjectSubject,
+        against_gold: HumansAgainstGold,
+        subsets: Sequence[SubsetSubjects],
+    ) -> None:
         super().__init__(window)
+        self._subsets = subsets
         self._project = project
         self._against_gold = against_gold
 
@@ -55,11 +68,39 @@ class HumanSubjects(RaterSubjects):
 
     @cached_property
     def statuses(self) -> Statuses:
+        plain = self.by_score_alone
+        is_at_fault = self._is_worse.copy()
+        is_at_fault[list(self.excuses)] = False
+        return plain.changed(plain.confirmed & ~is_at_fault, "low")
+
+    @cached_property
+    def _is_worse(self) -> Bools:
+        """A mask of the raters who are confirmed low, and clearly worse than the others."""
         # One poor rater drags every partner's score down, so confirming one takes being worse than the others too.
         plain = self.by_score_alone
         _, upper_bound = self.measurements.difference.interval(plain.z)
-        is_at_fault = (upper_bound < 0) & ~self.backed_by_gold
-        return plain.changed(plain.confirmed & ~is_at_fault, "low")
+        return plain.confirmed & (upper_bound < 0) & ~self.backed_by_gold
+
+    @cached_property
+    def excuses(self) -> dict[int, str]:
+        """By rater code, a sentence on the slice or the teams that make them look worse than the others."""
+        if not self.window.all_time("has subsets", lambda: any(each.n_subsets for each in self._subsets)):
+            return {}
+        find_all = cache(self._find_excuses)
+        found = {
+            code: self.window.all_time(("excuse", code), partial(lambda code: find_all().get(code), code))
+            for code in np.flatnonzero(self._is_worse).tolist()
+        }
+        return {code: excuse for code, excuse in found.items() if excuse}
+
+    def _find_excuses(self) -> dict[int, str]:
+        found = {}
+        for subjects in reversed(self._subsets):
+            # A comparison on the same items has allowed for hard ones already.
+            asking = self._is_worse & ~self.measurements.paired if subjects.kind == "slice" else self._is_worse
+            for code, index in excuses.find(subjects, asking, self.focus, self.by_score_alone.z).items():
+                found[code] = subset_messages.excuse(subjects.kind, subjects.names_of(index))
+        return found
 
     @cached_property
     def backed_by_gold(self) -> Bools:
@@ -93,6 +134,8 @@ class HumanSubjects(RaterSubjects):
             return None
         if self.statuses.confirmed[index]:
             return "worse"
+        if index in self.excuses:
+            return None
         difference = self.measurements.difference[index]
         low, high = difference.interval()
         if low is None or high is None or self.without_yardstick[index] or self.backed_by_gold[index]:
@@ -109,6 +152,9 @@ class HumanSubjects(RaterSubjects):
     def describe(self, index: int) -> str:
         if not self.statuses.flagged[index]:
             return super().describe(index)
+        if excuse := self.excuses.get(index):
+            score = self.judged_score(index)._replace(status="confirmed")
+            return f"{messages.describe(self._shown(index), self.reference, score)} {excuse}"
         if (standing := self.standing(index)) in ("shared", "better"):
             others = self.measurements.others.value[index]
             return messages.describe_in_low_team(

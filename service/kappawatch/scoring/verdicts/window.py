@@ -5,13 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from kappawatch import stats
+from kappawatch.domain import limits
 from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.facts import AllTimeFacts
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import reasons
-from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, RaterScores, Scores
+from kappawatch.scoring.messages import subsets as subset_messages
+from kappawatch.scoring.messages.wording import joined
+from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, LowSubset, RaterScores, Scores
 from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.verdicts.humans import HumanSubjects
@@ -20,18 +23,21 @@ from kappawatch.scoring.verdicts.neglect import CategoryUses, NeglectSubjects
 from kappawatch.scoring.verdicts.pairs import PairSubjects
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
+from kappawatch.scoring.verdicts.slices import SliceSubjects
 from kappawatch.scoring.verdicts.subjects import Subjects
+from kappawatch.scoring.verdicts.teams import TeamSubjects
 from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import float_or_none
 
-_CAUSES_FIRST = ("project", "rater", "model", "neglect", "category", "pair")
+_CAUSES_FIRST = ("project", "rater", "model", "slice", "team", "neglect", "category", "pair")
 
 
 class WindowVerdicts:
     """All of a question's subjects in one window. Nothing is computed until it is asked for."""
 
-    def __init__(self, window: WindowLabels, uses: CategoryUses | None = None) -> None:
+    def __init__(self, window: WindowLabels, all_time: "WindowVerdicts | None" = None) -> None:
+        """`all_time` are the verdicts on the same labels in the other window, with which these share some work."""
         self.window = window
         self.scored = window.scored
         self.source = window.source
@@ -41,14 +47,17 @@ class WindowVerdicts:
         self._bystanders = Bystanders(window, self.project)
         self.humans_against_gold = HumansAgainstGold(window)
         self.models_against_gold = ModelsAgainstGold(window)
-        self.humans = HumanSubjects(window, self.project, self.humans_against_gold)
-        self.neglect = NeglectSubjects(window, uses or CategoryUses(window.scored))
+        self.slices: SliceSubjects = SliceSubjects(window, self.project, all_time.slices if all_time else None)
+        self.teams: TeamSubjects = TeamSubjects(window, self.project, all_time.teams if all_time else None)
+        self._uses: CategoryUses = all_time._uses if all_time else CategoryUses(window.scored)
+        self.humans = HumanSubjects(window, self.project, self.humans_against_gold, (self.slices, self.teams))
+        self.neglect = NeglectSubjects(window, self._uses)
         self.pairs = PairSubjects(window, self.project, self.humans)
 
     @property
     def _all_subjects(self) -> list[Subjects]:
         raters = [self.humans, self.models, self.humans_against_gold, self.models_against_gold]
-        return [self.project, *raters, self.neglect, self.categories, self.pairs]
+        return [self.project, *raters, self.slices, self.teams, self.neglect, self.categories, self.pairs]
 
     def subjects(self, kind: SubjectKind, *, against_gold: bool = False) -> Subjects:
         return next(each for each in self._all_subjects if (each.kind, each.against_gold) == (kind, against_gold))
@@ -86,7 +95,21 @@ class WindowVerdicts:
         scores = self.project.scores()
         if not self.window.is_recent and self.pairs.note:
             scores.notes.append(self.pairs.note)
+        scores.low_subsets = self.low_subsets
+        scores.n_slices, scores.n_team_pairs, unsliced = self.window.all_time("subsets", self._count_subsets)
+        if self.low_subsets:
+            scores.message = joined(scores.message, subset_messages.confirmed_low(self.low_subsets))
+        if unsliced:
+            scores.notes.append(subset_messages.not_sliced(unsliced, limits.SLICED_VALUES))
         return scores
+
+    def _count_subsets(self) -> tuple[int, int, list[str]]:
+        return self.slices.n_subsets, self.teams.n_subsets, self.source.attributes.unsliced
+
+    @cached_property
+    def low_subsets(self) -> list[LowSubset]:
+        """The clearest of the slices and teams that are confirmed low."""
+        return self.window.all_time("low subsets", lambda: [*self.slices.confirmed_low(), *self.teams.confirmed_low()])
 
     def flags(self) -> list[Flag]:
         """Return all flags: confirmed ones first, then causes before symptoms, then the worst first."""
@@ -117,6 +140,7 @@ class WindowVerdicts:
             **vars(verdict),
             rater=rater.name,
             display_name=rater.display_name,
+            team=rater.team,
             role=rater.role,
             excluded=rater.excluded,
             n_labels=n_labels,
@@ -155,6 +179,6 @@ QuestionVerdicts = Mapping[Window, WindowVerdicts]
 
 def judge(scored: ScoredLabels, facts: AllTimeFacts | None = None) -> QuestionVerdicts:
     """Return a question's verdicts in both windows. The labels of some items come with `facts` to recall."""
-    windows: tuple[Window, ...] = "all", "recent"
-    uses = CategoryUses(scored)
-    return {name: WindowVerdicts(WindowLabels(scored, name, facts or AllTimeFacts()), uses) for name in windows}
+    everything = WindowVerdicts(WindowLabels(scored, "all", facts or AllTimeFacts()))
+    recent = WindowVerdicts(WindowLabels(scored, "recent", facts or AllTimeFacts()), everything)
+    return {"all": everything, "recent": recent}

@@ -15,7 +15,9 @@ from kappawatch.store.db.tables.scoring import results
 from kappawatch.store.db.transactions import in_parts
 from kappawatch.store.results import positions
 
-ListName = Literal["scores", "pairs", "categories", "raters", "confusions", "flags", "trend", "markers"]
+ListName = Literal[
+    "scores", "pairs", "categories", "raters", "confusions", "flags", "trend", "markers", "slices", "teams"
+]
 
 
 # A plain tuple, since thousands of named ones would set off a full garbage collection.
