@@ -8,12 +8,12 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kappawatch.api.spreadsheet import cell
 from kappawatch.domain.attributes import check_attributes
 from kappawatch.domain.errors import InvalidInputError, KappawatchError
 from kappawatch.domain.events import EXPORT_COLUMNS, LabelEvent
 from kappawatch.domain.fields import check_name
 from kappawatch.domain.values import check_value
+from kappawatch.platform.spreadsheet import cell
 from tests.support.alterations import altered
 from tests.support.files import labels, read, workbook
 

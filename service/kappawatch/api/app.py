@@ -11,6 +11,7 @@ from kappawatch.api.lanes import Lanes
 from kappawatch.api.routes import (
     alerts,
     channels,
+    exports,
     health,
     imports,
     items,
@@ -33,6 +34,7 @@ _ROUTERS = (
     imports.router,
     scores.router,
     items.router,
+    exports.router,
     alerts.router,
     markers.router,
     planning.router,

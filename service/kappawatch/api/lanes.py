@@ -42,8 +42,8 @@ async def run_in_label_lane(
 
 
 def download_turn(request: Request) -> AbstractAsyncContextManager[object]:
-    """Return what a request enters to wait for its turn, if it asks for a whole list as CSV."""
-    if request.query_params.get("format") == "csv":
+    """Return what a request enters to wait for its turn, if it asks for a whole list as CSV or for an export."""
+    if request.query_params.get("format") == "csv" or request.url.path.endswith("/final/export"):
         return _lanes(request).downloads
     return nullcontext()
 

@@ -1,29 +1,14 @@
-"""Lists as CSV, with cells that a spreadsheet cannot run as formulas."""
+"""Downloads, and lists as CSV."""
 
-import csv
 import json
-import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from typing import IO, Any
 
 from fastapi.responses import StreamingResponse
 
-# The first six start a formula. The last two are marked so that text can be told from a marked cell and from a list.
-_MARKED_STARTS = ("=", "+", "-", "@", "\t", "\r", "'", "[")
-_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
-_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-def cell(value: Any) -> str:
-    """Return a value as a cell's text, with an apostrophe before text that a spreadsheet would misread."""
-    if isinstance(value, str):
-        if value.startswith(_MARKED_STARTS) and not _PLAIN_NUMBER.fullmatch(value):
-            return f"'{value}"
-        return value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "" if value is None else _as_json(value)
+from kappawatch.platform.spreadsheet import write_csv
 
 
 def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -34,17 +19,20 @@ def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{name}", value
 
 
-def csv_reply(name: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> StreamingResponse:
-    """Return the rows as a download. They go to a file first, so that a slow client holds no database connection."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
-    with open(file.fileno(), "w", encoding="utf-8", newline="", closefd=False) as text:
-        text.write("\N{BYTE ORDER MARK}")  # Excel needs it to read UTF-8
-        writer = csv.writer(text)
-        writer.writerow(map(cell, columns))
-        writer.writerows(["" if value is None else cell(value) for value in row] for row in rows)  # most are empty
+def file_reply(name: str, media_type: str, write: Callable[[IO[bytes]], None]) -> StreamingResponse:
+    """Return a download. It goes to a file first, so that a slow client holds no database connection."""
+    with ExitStack() as stack:
+        file = stack.enter_context(tempfile.TemporaryFile())
+        write(file)
+        stack.pop_all()  # it is closed once it is sent
     file.seek(0)
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return StreamingResponse(_chunks(file), media_type="text/csv", headers=headers)
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(_chunks(file), media_type=media_type, headers=headers)
+
+
+def csv_reply(name: str, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> StreamingResponse:
+    """Return the rows as a download."""
+    return file_reply(f"{name}.csv", "text/csv", lambda file: write_csv(file, columns, rows))
 
 
 def flat_csv_reply(name: str, rows: Iterable[Mapping[str, Any]]) -> StreamingResponse:

@@ -9,9 +9,12 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel, SecretStr
 
+from kappawatch.cli import final_file
 from kappawatch.cli.files import takes_files
+from kappawatch.cli.final_file import FinalPath
 from kappawatch.cli.summary import QuestionReport, print_summary
 from kappawatch.cli.terminal import printable
+from kappawatch.consensus.exports.options import ExportOptions, Unit
 from kappawatch.domain import clock
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.intake.imports import importer
@@ -52,6 +55,10 @@ def report(
     html: Annotated[
         Path | None, typer.Option(metavar="PATH", dir_okay=False, help="Also write one self-contained web page.")
     ] = None,
+    final: FinalPath = None,
+    final_answers: Annotated[bool, typer.Option("--final-answers", help="With each rater's answer.")] = False,
+    final_shares: Annotated[bool, typer.Option("--final-shares", help="With each category's share of votes.")] = False,
+    final_unit: Annotated[Unit | None, typer.Option(help="What regions count, for COCO and CoNLL.")] = None,
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest acceptable score; 0.60 by default.")
     ] = None,
@@ -60,18 +67,22 @@ def report(
     ] = None,
 ) -> None:
     """Score label files, with no server or database."""
+    options = ExportOptions(answers=final_answers, shares=final_shares, unit=final_unit)
+    options = final_file.checked(final, options)
     with load(upload, threshold, model_margin) as loaded:
         results = Report(questions=by_question(loaded), files=loaded.imported)
         if html:
             _write_page(loaded, html, upload)
+        if final:
+            final_file.write(loaded.runtime, loaded.project, options, final)
     if as_json:
         for line in results.files.account():
             typer.echo(printable(line), err=True)
         typer.echo(results.model_dump_json(indent=2, ensure_ascii=True))
     else:
         print_summary(results.questions, results.files)
-    if html:
-        typer.echo(printable(f"Wrote {html}"), err=True)
+    for path in filter(None, (html, final)):
+        typer.echo(printable(f"Wrote {path}"), err=True)
 
 
 def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from kappawatch import stats
+from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.policy import Policy
 from kappawatch.scoring.kinds.measurements import ItemConsensus
 from kappawatch.scoring.labels.question import QuestionLabels, build_labels
@@ -64,7 +65,7 @@ _WARM_STARTS = WarmStarts()
 
 def fit(snapshot: Connection, project: Project, question: Question, n_general: int) -> QuestionFit:
     """Return the consensus of every item that has a vote, whatever marker starts scoring."""
-    source = _load(snapshot, project, question)
+    source = load(snapshot, project, question)
     votes = source.all.where(source.votes)
     judged = source.all.where(source.all.rater == 0)
     known = dict(zip(judged.item.tolist(), judged.answer.tolist(), strict=True))
@@ -82,10 +83,14 @@ def fit(snapshot: Connection, project: Project, question: Question, n_general: i
 
 
 def _rater_groups(team: list[Rater]) -> Ints:
-    return np.arange(len(team))
+    """Return each rater's group. Anonymous labels share one, since their names are only places within an item."""
+    groups = np.arange(len(team))
+    anonymous = [code for code, rater in enumerate(team) if is_anonymous(rater.name)]
+    groups[anonymous] = min(anonymous, default=0)
+    return groups
 
 
-def _load(snapshot: Connection, project: Project, question: Question) -> QuestionLabels:
+def load(snapshot: Connection, project: Project, question: Question) -> QuestionLabels:
     """Return the question's labels. The judge is rater 0, and a new rater changes nobody's code."""
     team = [_JUDGE, *sorted(raters.of_project(snapshot, project.id), key=lambda rater: rater.id)]
     arrays = LabelArrays()

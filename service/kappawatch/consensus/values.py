@@ -34,6 +34,10 @@ class ValueReader:
         )
         return label_arrays.raw_values(self._connection, [*oldest, *self._deciding])
 
+    def examples(self) -> list[AnswerValue]:
+        """Return some of the question's values."""
+        return list(self.read([*self._deciding, *raw_values.oldest(self._connection, self._question.id)]).values())
+
     def read(self, raw_value_ids: Collection[int]) -> dict[int, AnswerValue]:
         """Return the values by raw value id, without those that do not fit the question's scale."""
         if not raw_value_ids or self._question.unsupported:

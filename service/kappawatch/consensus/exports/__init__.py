@@ -1,0 +1,1 @@
+"""Final labels as a file. `download.py` is the way in."""
