@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.regions import Region, RegionError, check_regions
+from kappawatch.domain.values import folded, typed_key
 from kappawatch.files.entries import Description, Entry, Origin, Part
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.rows import short_text
@@ -65,7 +67,8 @@ class RaterWork:
         keep_text = self._mapping.text is not None
         answer = checked_answer(found, keep_text=keep_text)
         question = self._mapping.question_name or DEFAULT_QUESTION
-        entry = Entry(self._origin, line, self._mapping.item_prefix + item, self._rater, question, answer)
+        item = normalize("NFC", self._mapping.item_prefix + item)  # macOS spells the names of files decomposed
+        entry = Entry(self._origin, line, item, self._rater, question, answer)
         self._entries.append(entry._replace(item_text=short_text(text)) if keep_text else entry)
 
     def part(self) -> Part:
@@ -79,13 +82,14 @@ class RaterWork:
         return Part(description, self._entries, notes, [entry.item for entry in self._entries])
 
 
-def check_listed_once(parts: Sequence[Part]) -> None:
+def check_listed_once(parts: Sequence[Part], advice: str, *, exact_names: bool = True) -> None:
     """Refuse an item that a rater's files list twice, since one answer would replace the other."""
-    first: dict[tuple[str, str, str], Entry] = {}
+    first: dict[tuple[str, str, str, bool], Entry] = {}
     for entry in (entry for part in parts for entry in part.entries):
-        earlier = first.setdefault((entry.rater, entry.question, entry.item), entry)
+        rater = entry.rater if exact_names else typed_key(entry.rater)
+        earlier = first.setdefault((rater, folded(entry.question), entry.item, entry.adjudication), entry)
         if earlier is not entry:
             raise entry.origin.source.error(
                 f"the item {quoted(entry.item)} is listed twice for the rater {quoted(entry.rater)} (first in "
-                f"{earlier.origin.source}). Give each rater a file or folder with their name; upload folders as a zip."
+                f"{earlier.origin.source}). {advice}"
             )

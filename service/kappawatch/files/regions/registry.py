@@ -31,7 +31,7 @@ def _per_rater(layout: str, fits: Callable[[Records], bool], read: _Read) -> Exp
             if not fits(records):
                 raise records.source.error(f'cannot be read with the layout "{layout}", which is for another format.')
         parts = read(files)
-        check_listed_once(parts)
+        check_listed_once(parts, "Give each rater a file or folder with their name; upload folders as a zip.")
         return parts
 
     return ExportFormat(layout, Records, checked_read, guess)

@@ -1,10 +1,12 @@
 """A table with a row for each region. A row with neither label nor place says "nothing here"."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from kappawatch.domain.declaration import REGION_SCALES
@@ -13,8 +15,9 @@ from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.guess import vocabulary
 from kappawatch.files.mapping import LabelColumn, TableMapping
+from kappawatch.files.read.cells import tidy
 from kappawatch.files.read.rows import as_part, entries_by_column, item_ids
-from kappawatch.files.regions.answers import FoundRegion, box_between, checked_answer
+from kappawatch.files.regions.answers import FoundRegion, box_between, check_listed_once, checked_answer
 from kappawatch.files.regions.raters import with_raters
 from kappawatch.files.tables import Column, Table, cell_number, name_key
 
@@ -32,6 +35,8 @@ _PLACES = [
 _BESIDE = {"rotation": ("rotation",), "points": ("points", "polygon")}
 _ITEMS = ("imageid", "image", "imagename", "filename", "file", "doc", "document", "sentence", "audio", "video", "id")
 _LABELS = ("type", "entity", "entitytype", "classname", "name")
+_SAMPLE_CELLS = 100
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
 _LATEST_SECOND = 10**8  # a larger start is a date
 
 
@@ -52,7 +57,10 @@ def guess_tables(tables: dict[Table, TableMapping], context: Context) -> dict[Ta
 
 def read_tables(tables: list[tuple[Table, TableMapping]]) -> list[Part]:
     """Return a part for each table."""
-    return [_read_table(table, mapping) for table, mapping in tables]
+    parts = [_read_table(table, mapping) for table, mapping in tables]
+    advice = "Keep an answer's rows in one file, and spell its rater one way; for two raters, say --exact-names."
+    check_listed_once(parts, advice, exact_names=any(mapping.exact for _, mapping in tables))
+    return parts
 
 
 def _place_columns(table: Table) -> _Place:
@@ -74,9 +82,13 @@ def _may_list_regions(table: Table, context: Context) -> bool:
     columns = [column for field, column in place.items() if field != "rotation"]
     if not columns or read_otherwise.intersection(columns) or not (options.item or _item_column(table)):
         return False
-    first = next((cell for cell in columns[0].cells if cell), "0")
-    number = cell_number(first)
-    return first.startswith("[") or (number is not None and number < _LATEST_SECOND)
+    sample = list(islice(filter(None, columns[0].cells), _SAMPLE_CELLS))
+    return not sample or any(map(_may_be_a_place, sample))
+
+
+def _may_be_a_place(cell: str) -> bool:
+    number = cell_number(tidy(cell))
+    return cell.startswith("[") if number is None else number < _LATEST_SECOND
 
 
 def _places_vary(found: dict[Table, TableMapping]) -> bool:
@@ -121,6 +133,7 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
         text=reference(options.text, "--text"),
         url=reference(options.url, "--url", vocabulary.URL),
         dates=options.dates,
+        exact=options.exact_names,
         default_question=context.default_question,
     )
 
@@ -129,6 +142,7 @@ def _read_table(table: Table, mapping: TableMapping) -> Part:
     source, place = table.source, _place_columns(table)
     if not place or not mapping.item or not (mapping.rater or mapping.rater_name):
         raise source.error("a table of regions needs an item, a rater, and columns such as start and end.")
+    _check_no_thousands(table, place)
     labels = table.column(mapping.labels[0].column) if mapping.labels else None
     # Every row that has a label, a place or an item becomes an entry, whose cell is replaced below.
     items = item_ids(table, mapping)
@@ -144,7 +158,7 @@ def _read_table(table: Table, mapping: TableMapping) -> Part:
     for row in rows:
         key = row.item, row.rater, row.question, row.adjudication
         last_rows[key] = row
-        if region := _region(table, labels, place, index_of[row.line]):
+        if region := _region(labels, place, index_of[row.line]):
             found[key].append(FoundRegion(region, f"{source}, {source.unit} {row.line}"))
     origin = replace(rows[0].origin, column=None, regions=True) if rows else None
     part = as_part(table, every_row, items, [[]])
@@ -158,7 +172,7 @@ def _read_table(table: Table, mapping: TableMapping) -> Part:
     return part
 
 
-def _region(table: Table, labels: Column | None, place: _Place, index: int) -> Region | None:
+def _region(labels: Column | None, place: _Place, index: int) -> Region | None:
     """Return the unchecked region of a row, or None if it has none."""
     cells = {field: column.cells[index] for field, column in place.items()}
     if not any(cells.values()) and not (labels and labels.cells[index]):
@@ -166,7 +180,7 @@ def _region(table: Table, labels: Column | None, place: _Place, index: int) -> R
     label = labels.cells[index] if labels else UNNAMED_LABEL
     if cells.get("points"):
         return {"label": label, "points": _points(cells["points"])}
-    numbers = {field: _number(cell, table) for field, cell in cells.items() if field != "points"}
+    numbers = {field: cell_number(tidy(cell)) for field, cell in cells.items() if field != "points"}
     if "start" in numbers:
         return {"label": label, **numbers}
     box = box_between(label, *map(numbers.get, _EDGES)) if "left" in numbers else {"label": label}
@@ -176,10 +190,18 @@ def _region(table: Table, labels: Column | None, place: _Place, index: int) -> R
     return box
 
 
-def _number(cell: str, table: Table) -> float | None:
-    """Return a cell's number, or None. A comma is decimal unless it may mark thousands, as in 1,234."""
-    may_mark_thousands = not table.source.has_semicolons and len(cell.partition(",")[2]) == 3
-    return None if may_mark_thousands else cell_number(cell.replace("\N{MINUS SIGN}", "-"))
+def _check_no_thousands(table: Table, place: _Place) -> None:
+    """Refuse a number such as 1,234 if the sign in it is not the one that the table uses for decimals."""
+    columns = [column for field, column in place.items() if field != "points"]
+    has_commas = any("," in cell for column in columns for cell in column.cells)
+    if not has_commas:
+        return
+    doubtful_sign = "." if table.source.has_semicolons else ","
+    for column in columns:
+        for cell in column.cells:
+            if (match := _THOUSANDS.fullmatch(cell)) and match[1] == doubtful_sign:
+                cause = f"{cell} could be a decimal number or have its thousands marked. Write it without that mark."
+                raise table.cell_error(cause, column, cell)
 
 
 def _points(cell: str) -> Any:
