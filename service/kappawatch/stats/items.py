@@ -114,6 +114,7 @@ class Margins:
         distinct, position = compact(keys[0] if len(keys) == 1 else np.concatenate(keys))
         self.subject, self.category = np.divmod(distinct, n_categories)
         self.size = len(distinct)
+        self._first_sums: tuple[Distance, Floats, Floats] | None = None  # with their distance and weights
         self.positions: list[Ints] = np.split(position, np.cumsum([len(part) for part in keys])[:-1])
 
     def total(self, values: Numbers) -> Floats:
@@ -122,7 +123,12 @@ class Margins:
 
     def weighted_distance_sums(self, distance: Distance, weight: Floats) -> Floats:
         """Return for each cell the weighted sum of its distances to the cells of the same subject."""
-        return distance.weighted_distance_sums(self.subject, self.category, weight)
+        # Raters are fitted against the others, and then the others among themselves, which starts with the same sums.
+        if self._first_sums and self._first_sums[0] is distance and np.array_equal(self._first_sums[1], weight):
+            return self._first_sums[2]
+        result = distance.weighted_distance_sums(self.subject, self.category, weight)
+        self._first_sums = self._first_sums or (distance, weight, result)
+        return result
 
     @cached_property
     def _bounds(self) -> Ints:

@@ -41,6 +41,11 @@ class Freshness(NamedTuple):
     has_news: bool  # labels or settings have changed since then
     lagging: Mapping[int, datetime]  # by question id: the earlier time of its results over all labels
 
+    @property
+    def only_lags(self) -> bool:
+        """Whether recent windows are being kept up to date, while results over all labels wait for a whole pass."""
+        return self.computed_at != self.recomputed_at
+
     def of(self, question_id: int | None, window: Window) -> "Freshness":
         """Return how up to date one question's results are in one window."""
         if window == "all" and question_id is not None and question_id in self.lagging:

@@ -51,10 +51,15 @@ def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choic
     choices: dict[int, Choice] = {}
     misfits: dict[int, str] = {}
     first_spelling: dict[str, str] = {}  # among all that were ever used, so that an edit renames no category
+    name_of_member: dict[str, str] = {}  # of the texts in lists of several, which recur in countless combinations
     only_of_others = {
         each for each in raw_values.by_id if each in raw_values.in_use and each not in raw_values.deciding
     }
     for raw_value, value in sorted(raw_values.by_id.items(), key=lambda each: each[0] in only_of_others):
+        if (known := _from_known_members(value, name_of_member)) is not None:
+            if raw_value in raw_values.in_use:
+                choices[raw_value] = known
+            continue
         try:
             names = declared.read(check_value(value))
         except InvalidInputError as error:
@@ -63,9 +68,21 @@ def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choic
             continue
         if not declared.names:
             names = [first_spelling.setdefault(folded(name), name) for name in names]
+        if len(names) > 1:
+            name_of_member |= {each: name for each, name in zip(value, names, strict=True) if isinstance(each, str)}
         if raw_value in raw_values.in_use:
             choices[raw_value] = tuple(sorted(set(names)))
     return choices, misfits
+
+
+def _from_known_members(value: object, name_of_member: dict[str, str]) -> Choice | None:
+    """Return the categories that a list chooses, or None unless each of its members has been read before."""
+    if not isinstance(value, list) or len(value) < 2:
+        return None
+    try:
+        return tuple(sorted({name_of_member[member] for member in value}))
+    except (KeyError, TypeError):  # a new text, or no text
+        return None
 
 
 def _in_order(choices: dict[int, Choice]) -> list[Choice]:
