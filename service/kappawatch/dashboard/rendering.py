@@ -17,6 +17,7 @@ from kappawatch.dashboard import charts, links
 from kappawatch.scoring.messages import methods, models, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
+from kappawatch.scoring.results import AnswerValue
 
 STATIC = Path(__file__).parent / "static"
 STYLESHEETS = ("base.css", "parts.css", "figures.css")
@@ -63,7 +64,7 @@ def _time(time: datetime | None) -> Markup:
     return Markup('<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0.day} {0:%b %Y, %H:%M} UTC</time>').format(time)
 
 
-def _by_answer(labels: list[ItemLabel]) -> list[tuple[str | list[str], list[ItemLabel]]]:
+def _by_answer(labels: list[ItemLabel]) -> list[tuple[AnswerValue, list[ItemLabel]]]:
     """Return the labels grouped by answer, the commonest first."""
     groups: dict[str, list[ItemLabel]] = {}
     for label in labels:

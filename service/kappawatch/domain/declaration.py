@@ -78,7 +78,7 @@ class Declaration(BaseModel):
         if self.takes_any_number:
             return [category_name(self.read_number(value))]
         names = [category_name(member) for member in self._members(value)]
-        return names if self.categories is None else [self._declared_category(name) for name in names]
+        return names if self.categories is None else [self.declared_category(name) for name in names]
 
     def read_number(self, value: Value) -> float:
         """Return the number that a value stands for on a scale that takes any, or raise `InvalidInputError`."""
@@ -105,7 +105,8 @@ class Declaration(BaseModel):
             raise InvalidInputError(f"is a list, but the question is {self.scale} and takes one value")
         return members
 
-    def _declared_category(self, name: str) -> str:
+    def declared_category(self, name: str) -> str:
+        """Return the declared category that a name stands for, or raise `InvalidInputError`."""
         for raw_value in (name, folded(name), as_number(name)):
             if raw_value in self._by_raw_value:
                 return self._by_raw_value[raw_value]

@@ -9,7 +9,7 @@ from kappawatch.domain.clock import from_micros
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.labels.loading import Period, load_periods
 from kappawatch.scoring.labels.selection import ScoredLabels, select
-from kappawatch.scoring.results import Coefficient, MarkerScores, PeriodScores
+from kappawatch.scoring.results import Coefficient, MarkerScores, PeriodScores, share_fields
 from kappawatch.store.projects import markers as stored_markers
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -60,4 +60,5 @@ def _scores(labels: LabelSet, period: Period) -> PeriodScores:
         cohen_kappa=Coefficient.of(found.coefficient("cohen_kappa")),
         fleiss_kappa=Coefficient.of(found.coefficient("fleiss_kappa")),
         krippendorff_alpha=Coefficient.of(found.coefficient("krippendorff_alpha")),
+        **share_fields(found.shares),
     )

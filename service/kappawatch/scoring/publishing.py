@@ -153,17 +153,18 @@ def _points(
     """Yield the history of one window: a point for the project, and for each category and rater with a score."""
 
     def point(kind: str, name: str, **fields: object) -> Point:
-        fields |= {"computed_at": now, "scale": scores.scale, "weights": scores.weights}
+        fields |= {"computed_at": now, "scale": scores.scale, "weights": scores.weights, "min_iou": scores.min_iou}
         body = HistoryPoint.model_validate(fields).model_dump_json(exclude_none=True)
         return Point(scores.window, kind, name, body)
+
+    def of_row(row: Category | RaterScores) -> dict[str, object]:
+        return {"status": row.status, "score": row.kappa, "f1": row.f1, "strict_f1": row.strict_f1}
 
     yield point("project", "", **vars(scores), score=headline)
     for category in categories:
         if category.kappa.value is not None:
-            yield point(
-                "category", category.category, status=category.status, n_labels=category.count, score=category.kappa
-            )
+            yield point("category", category.category, n_labels=category.count, **of_row(category))
     for rater in raters:
         if rater.kappa.value is not None:
             kind = "model" if rater.role == "model" else "rater"
-            yield point(kind, rater.rater, status=rater.status, n_labels=rater.n_labels, score=rater.kappa)
+            yield point(kind, rater.rater, n_labels=rater.n_labels, **of_row(rater))

@@ -1,7 +1,8 @@
 """The results that are published, and that the API returns as they are."""
 
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
@@ -23,12 +24,16 @@ Standing = Literal["worse", "maybe_worse", "shared", "better"]
 Leaning = Literal["lower", "higher"]
 ModelVerdict = Literal["as_good", "worse", "unknown"]
 WeightsName = Literal["none", "linear", "quadratic", "custom"]
-AnswerValue = str | list[str]
+AnswerValue = str | list[str] | list[dict[str, Any]]
+CauseName = Literal["misses", "invents", "relabels", "bounds"]
 
 # Each is the name of a field. The plain `kappa` is that of one rater or category against the rest.
 CoefficientName = Literal["kappa", "cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1", "pabak"]
 # Those of `Agreement`. Stored pairs hold them by position.
 COEFFICIENTS: tuple[CoefficientName, ...] = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
+# Each is the name of a field too: a share of regions that have a match. None decides a status.
+ShareName = Literal["f1", "strict_f1", "precision", "recall"]
+F1_SHARES: tuple[ShareName, ...] = ("f1", "strict_f1")  # stored pairs of regions hold them by position
 LARGEST_MATRIX = 200
 
 _PAIR_FIELDS = ("a", "b", "status", "threshold", "reason", "overlap", "observed_agreement", "expected_agreement")
@@ -61,6 +66,21 @@ class Coefficient(BaseModel):
             cls(value=value, se=se, low=low, high=high, band=stats.band(value), reason=reason)
             for value, se, low, high, reason in zip(*numbers, scores.reason, strict=True)
         ]
+
+
+F1 = Annotated[Coefficient | None, Field(description="The share of spans or boxes that match. Null on other scales.")]
+StrictF1 = Annotated[Coefficient | None, Field(description="F1 at exact boundaries for spans, at IoU 0.75 for boxes.")]
+MinIou = Annotated[float | None, Field(description="The least overlap at which two spans or boxes match.")]
+
+
+def share_fields(shares: Mapping[ShareName, stats.Estimate]) -> dict[str, Any]:
+    """Return one subject's shares of regions as fields. They get no `band`, which is for what allows for chance."""
+    return {name: Coefficient.of(share).model_copy(update={"band": None}) for name, share in shares.items()}
+
+
+def share_fields_of(shares: Mapping[ShareName, stats.Estimates], index: int) -> dict[str, Any]:
+    """Return `share_fields` for one of many subjects."""
+    return share_fields({name: each[index] for name, each in shares.items()})
 
 
 class Agreement(BaseModel):
@@ -127,6 +147,10 @@ class Scores(Verdict, Agreement):
     computed_at: datetime | None = None
     stale: bool = Field(default=False, description="Newer labels or settings exist.")
     overdue: bool = Field(default=False, description="Recomputing has stopped or keeps failing: do not rely on these.")
+    f1: F1 = None
+    strict_f1: StrictF1 = None
+    min_iou: MinIou = None
+    n_regions: int | None = Field(default=None, description="The spans or boxes on the items that the scores rest on.")
     reason_code: SkipJsonSchema[ReasonCode | None] = Field(default=None, exclude=True)
 
 
@@ -140,6 +164,8 @@ class Pair(Verdict, Agreement):
     a: str = Field(examples=["ana"])
     b: str = Field(examples=["ben"])
     overlap: int = Field(description="Items that both have labelled.", examples=[140])
+    f1: F1 = None
+    strict_f1: StrictF1 = None
     judged_by: CoefficientName = Field(default="cohen_kappa", exclude=True)
 
     @property
@@ -151,7 +177,10 @@ class Pair(Verdict, Agreement):
     @model_validator(mode="before")
     @classmethod
     def _unpack(cls, row: object) -> object:
-        """A published pair is stored as the list of its fields, with five for each coefficient, then `judged_by`."""
+        """A published pair is stored as the list of its fields, with five for each coefficient, then `judged_by`.
+
+        A pair of regions goes on with five for each F1.
+        """
         if not isinstance(row, list):
             return row
         fields = dict(zip(_PAIR_FIELDS, row, strict=False))
@@ -159,6 +188,9 @@ class Pair(Verdict, Agreement):
         numbers = iter(row[len(_PAIR_FIELDS) : end])
         for name, value, se, low, high, reason in zip(COEFFICIENTS, *[numbers] * 5, strict=True):
             fields[name] = Coefficient(value=value, se=se, low=low, high=high, band=stats.band(value), reason=reason)
+        numbers = iter(row[end + 1 :])
+        for share, value, se, low, high, reason in zip(F1_SHARES, *[numbers] * 5, strict=False):
+            fields[share] = Coefficient(value=value, se=se, low=low, high=high, reason=reason)
         if len(row) > end:
             fields["judged_by"] = row[end]
         elif fields["cohen_kappa"].value is None:  # 0.1.0 did not store which it was
@@ -215,9 +247,11 @@ class Category(Verdict):
     n_pairable: int = Field(description="Its labels on items with two or more labels.")
     prevalence: float | None
     rare: bool
-    kappa: Coefficient = Field(description="This category against all the others together.")
+    kappa: Coefficient = Field(description="This category against all the others together. For regions it is alpha.")
     specific_agreement: float | None = Field(description="The chance that another rater of the item chose it too.")
     confused_with: str | None = Field(default=None, description="What is most often chosen in its place.")
+    f1: F1 = None
+    strict_f1: StrictF1 = None
 
 
 class Habit(BaseModel):
@@ -227,15 +261,26 @@ class Habit(BaseModel):
 
 
 class Mistake(BaseModel):
-    picks: str
-    others_pick: str
+    picks: str | None = Field(description="Null only for a region that the rater misses.")
+    others_pick: str | None = Field(description="Null only for a region that the rater invents.")
     n_items: int
+    cause: CauseName | None = Field(default=None, description="For spans and boxes: why the regions do not match.")
+    share: float | None = Field(default=None, description="The part of the differences that have this cause.")
+
+    def as_filter(self, own: str = "picks", theirs: str = "others_pick") -> dict[str, str]:
+        """Return the parameters that narrow a list to its items, given their names for the two sides' answers."""
+        fields = {own: self.picks, theirs: self.others_pick, "cause": self.cause}
+        return {name: value for name, value in fields.items() if value is not None}
 
 
 class AgainstGold(Verdict):
     n_items: int
     accuracy: float | None
-    kappa: Coefficient
+    kappa: Coefficient = Field(description="For spans and boxes it is alpha.")
+    f1: F1 = None
+    strict_f1: StrictF1 = None
+    precision: Coefficient | None = Field(default=None, description="The share of their regions that gold has.")
+    recall: Coefficient | None = Field(default=None, description="The share of gold's regions that they have.")
 
 
 class LikeForLikeScores(BaseModel):
@@ -259,7 +304,7 @@ class RaterScores(Verdict):
     excluded: bool
     n_labels: int
     n_items: int = Field(description="Items on which they can be compared with a human.")
-    kappa: Coefficient = Field(description="Against the other humans.")
+    kappa: Coefficient = Field(description="Against the other humans. For spans and boxes it is alpha.")
     others: Coefficient | None = Field(default=None, description="The other humans among themselves.")
     alpha_without: Coefficient = Field(description="The project's alpha without this rater.")
     standing: Standing | None = Field(
@@ -276,6 +321,8 @@ class RaterScores(Verdict):
     most_often: Mistake | None = Field(default=None, description="Their most frequent disagreement.")
     gold: AgainstGold | None = None
     like_for_like: LikeForLikeScores | None = None
+    f1: F1 = None
+    strict_f1: StrictF1 = None
 
 
 class Confusion(BaseModel):
@@ -316,6 +363,8 @@ class PeriodScores(BaseModel):
     cohen_kappa: Coefficient
     fleiss_kappa: Coefficient
     krippendorff_alpha: Coefficient
+    f1: F1 = None
+    strict_f1: StrictF1 = None
 
 
 class MarkerScores(Marker):
@@ -335,3 +384,6 @@ class HistoryPoint(BaseModel):
     krippendorff_alpha: Coefficient | None = None
     gwet_ac1: Coefficient | None = None
     markers: list[Marker] = Field(default=[], description="Those dated since the previous point.")
+    f1: F1 = None
+    strict_f1: StrictF1 = None
+    min_iou: MinIou = None

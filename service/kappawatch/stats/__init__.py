@@ -1,10 +1,11 @@
-"""Agreement statistics: arrays in, numbers out. Needs only numpy and scipy.
+"""Agreement statistics: arrays in, numbers out. Needs only numpy and scipy, and shapely for polygons.
 
 >>> ratings = Ratings.from_table([[40, 9], [6, 45]])
 >>> print(project_agreement(ratings).cohen_kappa)
 0.700 (0.530 to 0.815)
 """
 
+from kappawatch.stats import regions
 from kappawatch.stats.aggregation.consensus import Consensus, WarmStart, consensus
 from kappawatch.stats.categories import CategoryAgreement, category_agreement
 from kappawatch.stats.coefficients.tables import PairAgreement
@@ -93,6 +94,7 @@ __all__ = [
     "project_agreement",
     "rater_agreement",
     "rater_habits",
+    "regions",
     "sample_size",
     "take",
     "tie_breaks_by_order",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, compact, find, keys_of, places, ratio, sums, sums_before
-from kappawatch.stats.disagreement import item_disagreement
+from kappawatch.stats.disagreement import ItemDisagreement, item_disagreement
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale
 
@@ -36,7 +36,10 @@ class Disputes:
 
     @classmethod
     def of(cls, ratings: Ratings, scale: Scale | None = None) -> "Disputes":
-        found = item_disagreement(ratings, scale)
+        return cls.among(item_disagreement(ratings, scale))
+
+    @classmethod
+    def among(cls, found: ItemDisagreement) -> "Disputes":
         pairable = found.n_labels > 1
         size, disagreement = found.n_labels[pairable], found.disagreement[pairable]
         degrees, degree = np.unique(disagreement, return_inverse=True)

@@ -56,17 +56,19 @@ class Estimate:
     padded_se: float | None
     reason: Undefined | None
     ceiling: float = 1.0
+    floor: float = -math.inf
 
     def interval(self, z: float = Z95) -> tuple[float | None, float | None]:
         """Return the confidence interval, or two Nones if there is none.
 
-        It is the padded value ± z padded standard errors, widened to hold the value and clipped at the ceiling.
+        It is the padded value ± z padded standard errors, widened to hold the value and clipped at floor and ceiling.
         """
         if self.value is None or self.padded_value is None or self.padded_se is None:
             return None, None
         half_width = z * self.padded_se
         high = max(self.padded_value + half_width, self.value)
-        return min(self.padded_value - half_width, self.value), min(high, self.ceiling)
+        low = min(self.padded_value - half_width, self.value)
+        return max(low, self.floor), min(high, self.ceiling)
 
     @property
     def low(self) -> float | None:
@@ -99,6 +101,7 @@ class Estimates:
     padded_se: Floats
     reason: NDArray[np.object_]
     ceiling: float = 1.0
+    floor: float = -math.inf
 
     @classmethod
     def of(
@@ -115,7 +118,7 @@ class Estimates:
         numbers = [score.value], [score.se], [score.padded_value], [score.padded_se]
         value, se, padded, padded_se = np.array(numbers, dtype=np.float64)
         reason = np.array([score.reason], dtype=object)
-        return cls(value, se, np.array([score.n]), padded, padded_se, reason, score.ceiling)
+        return cls(value, se, np.array([score.n]), padded, padded_se, reason, score.ceiling, score.floor)
 
     @classmethod
     def undefined(cls, n: Ints, reason: Undefined) -> Self:
@@ -141,7 +144,8 @@ class Estimates:
         """
         half_width = z * self.padded_se
         high = np.maximum(self.padded_value + half_width, self.value)
-        return np.minimum(self.padded_value - half_width, self.value), np.minimum(high, self.ceiling)
+        low = np.minimum(self.padded_value - half_width, self.value)
+        return np.maximum(low, self.floor), np.minimum(high, self.ceiling)
 
     @property
     def defined(self) -> Bools:
@@ -171,6 +175,7 @@ class Estimates:
             float_or_none(self.padded_se[index]),
             self.reason[index],
             self.ceiling,
+            self.floor,
         )
 
 

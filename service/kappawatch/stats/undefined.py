@@ -21,6 +21,7 @@ class Undefined(StrEnum):
     NO_FIXED_CATEGORIES = "it needs a fixed set of categories, and these values are continuous"
     ONE_CATEGORY = "it needs at least two categories to choose from"
     RATERS_BARELY_LINKED = "too few raters meet on several items to tell a rater's offset from error"
+    NO_REGIONS = "no region is marked on the items that can be compared"
     NOT_APPLICABLE = "it does not apply to this kind of question"
 
     def __repr__(self) -> str:

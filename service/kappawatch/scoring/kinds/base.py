@@ -223,6 +223,14 @@ class LabelSet(ABC):
         """Return the entry that `measure_pairs` has for these two raters, if any, from their labels alone."""
         return concatenate(list(self.where(np.isin(self.rater, (a, b))).measure_pairs(min_overlap)))
 
+    def chance_for_pairs(self) -> float | None:
+        """Return the chance agreement that each pair borrows from all these labels, or None if each has its own."""
+        return None
+
+    def borrowing(self, chance: float | None) -> Self:
+        """Return these labels, with the `chance_for_pairs` of the labels that they are a part of."""
+        return self
+
     def compare(self, a: int, b: int) -> ComparisonMeasurement:
         """Return the agreement of two raters, however few items they share."""
         pairs = self.measure_pair(a, b, min_overlap=1)
@@ -233,6 +241,7 @@ class LabelSet(ABC):
             overlap=int(pairs.overlap[0]),
             coefficients={name: scores[0] for name, scores in pairs.coefficients.items()},
             judged_by=pairs.judged_by,
+            shares={name: scores[0] for name, scores in pairs.shares.items()},
             observed_agreement=float_or_none(pairs.observed_agreement[0]),
             expected_agreement=float_or_none(pairs.expected_agreement[0]),
         )

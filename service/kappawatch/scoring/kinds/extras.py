@@ -11,12 +11,13 @@ from kappawatch.scoring.kinds.measurements import (
     CategoryMeasurements,
     ClashingCodes,
     Habits,
+    MistakePattern,
     MixUp,
     ProjectMeasurement,
     not_applicable,
 )
 from kappawatch.scoring.messages.facts import Difference, Outliers
-from kappawatch.scoring.results import Confusion, IntraclassScores
+from kappawatch.scoring.results import Confusion, IntraclassScores, Mistake
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.stats.estimates import Estimates
 
@@ -53,8 +54,13 @@ class Categories:
 
     @property
     def are_binary(self) -> bool:
-        """Whether each label chooses one of two, so that a category's score is the project's."""
+        """Whether each label chooses one of two, or there is only one, so that a category's score is the project's."""
         return False
+
+    @property
+    def are_rivals(self) -> bool:
+        """Whether two categories on one item may be a confusion. Those of regions mostly just stand side by side."""
+        return True
 
     def find(self, name: str) -> int | None:
         """Return the index of a name as someone has typed it, or None."""
@@ -92,6 +98,10 @@ class Categories:
 
     def mix_ups(self, first_item: Ints) -> Mapping[int, MixUp]:
         """Return by index the categories' commonest mix-ups, as far as one pass over the labels finds them."""
+        return {}
+
+    def commonest_mistakes(self, first_item: Ints) -> Mapping[int, Mistake]:
+        """Return by index how raters most often differ on the categories, where that has a `cause`."""
         return {}
 
     def search_mix_up(self, index: int, first_item: Ints) -> MixUp | None:
@@ -139,6 +149,14 @@ class Diagnostics:
     def differences(self, a: int, b: int) -> list[Difference]:
         """Return the few ways in which two raters differ most often."""
         return []
+
+    def commonest_mistake(self, others: "LabelSet | None" = None) -> Mistake | None:
+        """Return the commonest difference with a `cause`: from the others, or with None between any two raters."""
+        return None
+
+    def items_showing(self, pattern: MistakePattern, others: "LabelSet | None" = None) -> Ints | None:
+        """Return the codes of the items that have such a difference, or None if this kind's have no `cause`."""
+        return None
 
     def counts_against(self, others: "LabelSet") -> AnswerCounts | None:
         """Return the counts of one rater's answers (rows) against the others' commonest, or None if they say little."""

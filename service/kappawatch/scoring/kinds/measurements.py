@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.results import AnswerValue, CoefficientName, ComparisonDetails, Mistake
+from kappawatch.scoring.results import AnswerValue, CauseName, CoefficientName, ComparisonDetails, Mistake, ShareName
 from kappawatch.stats.arrays import Bools, Floats, Ints
 
 
@@ -22,6 +22,7 @@ class Measurement:
 
     coefficients: Mapping[CoefficientName, stats.Estimate]
     judged_by: CoefficientName
+    shares: Mapping[ShareName, stats.Estimate] = field(default_factory=dict)
     observed_agreement: float | None = None
     expected_agreement: float | None = None
 
@@ -42,6 +43,8 @@ class ProjectMeasurement(Measurement):
 
     second_opinion: CoefficientName | None = None  # must give the same status, where it is defined
     typical_rater: CoefficientName | None = None  # compares with one rater's score, if `judged_by` does not
+    min_iou: float | None = None  # like `n_regions`, only for regions
+    n_regions: int | None = None
 
     def straddles(self, threshold: float) -> bool:
         """Return whether the score and its second opinion fall on different sides of the threshold."""
@@ -73,6 +76,7 @@ class PairMeasurements:
     judged_by: CoefficientName
     observed_agreement: Floats
     expected_agreement: Floats
+    shares: Mapping[ShareName, stats.Estimates] = field(default_factory=dict)
 
     @property
     def score(self) -> stats.Estimates:
@@ -92,6 +96,7 @@ class RaterMeasurements:
     others: stats.Estimates  # the others among themselves
     difference: stats.Estimates  # the rater's score minus theirs; nobody is blamed unless it is clearly below 0
     paired: Bools  # whether both sides of the difference come from the same items
+    shares: Mapping[ShareName, stats.Estimates] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +107,7 @@ class PanelMeasurements:
     judged_by: CoefficientName
     observed_agreement: Floats
     accuracy: Floats
+    shares: Mapping[ShareName, stats.Estimates] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +120,7 @@ class CategoryMeasurements:
     n_items: Ints  # that have such a label
     prevalence: Floats
     specific_agreement: Floats
+    shares: Mapping[ShareName, stats.Estimates] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -122,6 +129,14 @@ class Habits:
 
     mistakes: Mapping[int, Mistake] = field(default_factory=dict)  # by rater code: the most frequent disagreement
     use: stats.CategoryUse | None = None
+
+
+class MistakePattern(NamedTuple):
+    """The fields of a `Mistake` that say which it is. None stands for any."""
+
+    cause: CauseName | None = None
+    picks: str | None = None
+    others_pick: str | None = None
 
 
 class MixUp(NamedTuple):

@@ -1,11 +1,12 @@
 """Every kind of question that can be scored."""
 
 from kappawatch.domain.declaration import Declaration
-from kappawatch.scoring.kinds import categorical
+from kappawatch.scoring.kinds import categorical, regions
 from kappawatch.scoring.kinds.base import QuestionKind, RawValues
 
 # The categorical kind takes any undeclared question, so it comes last.
 KINDS: list[QuestionKind] = [
+    regions.KIND,
     categorical.KIND,
 ]
 

@@ -231,5 +231,5 @@ def _order_is_known(scored: ScoredLabels) -> bool:
     starts = bounds[:-1][np.diff(bounds) > 2]
     first, second, third = order[starts], order[starts + 1], order[starts + 2]
     at_once = (time[second] == time[third]) & (in_bulk[second] == in_bulk[third])
-    out_of_pattern = in_bulk[third] & (labels.answer[first] == labels.answer[second])
+    out_of_pattern = in_bulk[third] & ~labels.differ(labels.answer[first], labels.answer[second])
     return bool(np.mean(at_once | out_of_pattern) <= _SLIPS)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from kappawatch.domain.quoting import quoted
-from kappawatch.scoring.messages import wording
+from kappawatch.scoring.messages import regions, wording
 from kappawatch.scoring.messages.facts import JudgedScore
 from kappawatch.scoring.messages.wording import counted, figure, named
 from kappawatch.scoring.results import Coefficient, Habit, Mistake
@@ -93,6 +93,8 @@ def describe_low_human(
 
 def advise_on_mistake(rater: str, reference: Reference, mistake: Mistake) -> str:
     """Return the next step for a rater with this most frequent disagreement."""
+    if mistake.cause or mistake.picks is None or mistake.others_pick is None:
+        return regions.advise_rater(rater, reference.name, mistake)
     return (
         f"Most often {named(rater)} picks {quoted(mistake.picks)} where {reference.picks} "
         f"{quoted(mistake.others_pick)}. {wording.read_those(mistake.n_items)}."

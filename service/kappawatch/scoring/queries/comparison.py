@@ -1,5 +1,7 @@
 """Any two raters side by side, be they human, model or gold."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kappawatch import stats
@@ -9,7 +11,7 @@ from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.queries.item_labels import ItemLabels, LoadedItems
 from kappawatch.scoring.queries.pair_context import PairContext
-from kappawatch.scoring.results import COEFFICIENTS, Coefficient, RaterComparison, Verdict
+from kappawatch.scoring.results import COEFFICIENTS, Coefficient, RaterComparison, Verdict, share_fields
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.window import WindowVerdicts
@@ -22,13 +24,14 @@ def compare(labels: ItemLabels, a: str, b: str) -> RaterComparison:
     everyone = _load(labels, a, b).scored
     source = everyone.source
     codes = [source.code_of(a), source.code_of(b)]
-    scored = shared_labels(everyone, codes)
     context = labels.index.facts.pairs if labels.index and source.precedents else PairContext.of(everyone)
+    scored = shared_labels(replace(everyone, pairable=everyone.pairable.borrowing(context.chance)), codes)
     found = scored.pairable.compare(*codes)
     return RaterComparison(
         **vars(_verdict(scored, codes, found.score, context)),
         **vars(found.details),
         **{name: Coefficient.of(found.coefficient(name)) for name in COEFFICIENTS},
+        **share_fields(found.shares),
         judged_by=found.judged_by,
         a=a,
         b=b,

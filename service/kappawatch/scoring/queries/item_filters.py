@@ -10,11 +10,13 @@ from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.measurements import MistakePattern
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.queries import choices
 from kappawatch.scoring.queries.comparison import shared_labels
 from kappawatch.scoring.queries.item_labels import LoadedItems
+from kappawatch.scoring.results import CauseName
 from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.stats.arrays import Ints
 
@@ -44,6 +46,11 @@ class ItemFilter(BaseModel):
     category: Text | None = Field(default=None, description="Items on which only some chose it.")
     confused_with: Text | None = Field(default=None, description="With `category`: and some chose this.")
     where: Where | None = None
+    cause: CauseName | None = Field(
+        default=None,
+        description="For spans and boxes: why regions do not match. `picks`, `others_pick`, `a_value` and `b_value` "
+        "then name categories. It also goes without a rater, for a difference between any two.",
+    )
 
     @property
     def in_slice(self) -> Slice | None:
@@ -53,15 +60,16 @@ class ItemFilter(BaseModel):
         """Raise `InvalidInputError` unless the fields go together."""
         given = set(self.model_dump(exclude_defaults=True, exclude={"where"}))
         forms = [
-            ({"rater"}, {"against_gold", "picks", "others_pick"}),
+            ({"rater"}, {"against_gold", "picks", "others_pick", "cause"}),
             ({"rater", "misses"}, set()),
-            ({"a", "b"}, {"a_value", "b_value"}),
-            ({"category"}, {"confused_with"}),
+            ({"a", "b"}, {"a_value", "b_value", "cause"}),
+            ({"category"}, {"confused_with", "cause"}),
+            ({"cause"}, {"picks", "others_pick"}),
         ]
         if given and not any(needed <= given <= needed | optional for needed, optional in forms):
             raise InvalidInputError(
                 "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
-                "b_value), or by category (with confused_with)."
+                "b_value), or by category (with confused_with). For spans and boxes, cause narrows each."
             )
 
 
@@ -71,12 +79,26 @@ def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
     if only.rater is not None:
         return _of_rater(verdicts, only.rater, only)
     if only.category is not None:
-        return _of_category(verdicts, only.category, only.confused_with)
+        return _of_category(verdicts, only.category, only)
     if only.a and only.b:
         codes = _of_pair(loaded.scored, only.a, only.b, only)
+    elif (
+        found := _showing(loaded.scored.pairable, MistakePattern(only.cause, only.picks, only.others_pick))
+    ) is not None:
+        codes = found
     else:
         codes = np.flatnonzero(loaded.disagreement > 0)
     return codes[codes >= verdicts.window.first_item]
+
+
+def _showing(labels: LabelSet, pattern: MistakePattern, others: LabelSet | None = None) -> Ints | None:
+    """Return the items with a pattern of unmatched regions. Return None without a pattern, or on another kind."""
+    if pattern == MistakePattern():
+        return None
+    found = labels.diagnostics.items_showing(pattern, others)
+    if found is None and pattern.cause and len(labels):
+        raise InvalidInputError("Only a question of spans or boxes can be filtered by cause.")
+    return found
 
 
 def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
@@ -86,6 +108,8 @@ def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
         return np.zeros(0, dtype=np.int64) if index is None else verdicts.neglect.missed_items(index)
     subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
     own, others = subjects.sides(code)
+    if (found := _showing(own, MistakePattern(only.cause, only.picks, only.others_pick), others)) is not None:
+        return found
     own = _giving(own, only.picks)
     if only.others_pick is None:
         mine, theirs = _on_shared_items(own, others, verdicts.source.n_items)
@@ -98,8 +122,10 @@ def _of_pair(scored: ScoredLabels, a: str, b: str, only: ItemFilter) -> Ints:
     source = scored.source
     codes = [source.code_of(a), source.code_of(b)]
     labels = shared_labels(scored, codes).pairable
-    first = _giving(labels.where(labels.rater == codes[0]), only.a_value)
-    second = _giving(labels.where(labels.rater == codes[1]), only.b_value)
+    first, second = (labels.where(labels.rater == code) for code in codes)
+    if (found := _showing(first, MistakePattern(only.cause, only.a_value, only.b_value), second)) is not None:
+        return found
+    first, second = _giving(first, only.a_value), _giving(second, only.b_value)
     of_first, of_second = _on_shared_items(first, second, source.n_items)
     items = second.item[of_second]
     if only.a_value is not None and only.b_value is not None:  # a cell on the diagonal is listed when asked for
@@ -124,13 +150,15 @@ def _on_shared_items(own: LabelSet, others: LabelSet, n_items: int) -> tuple[Int
     return faced[is_shared], np.flatnonzero(is_shared)
 
 
-def _of_category(verdicts: WindowVerdicts, category: str, confused_with: str | None) -> Ints:
+def _of_category(verdicts: WindowVerdicts, category: str, only: ItemFilter) -> Ints:
     if verdicts.source.all.categories.find(category) is None:
         raise NotFoundError(f'This question has no category "{category}".')
-    columns = columns_of(verdicts.scored, category, confused_with)
+    columns = columns_of(verdicts.scored, category, only.confused_with)
     if columns is None:
         return np.zeros(0, dtype=np.int64)
-    codes = choices.split_over(choices.of_items(verdicts.scored), *columns)
+    codes = _showing(verdicts.scored.pairable, MistakePattern(only.cause, category, only.confused_with))
+    if codes is None:
+        codes = choices.split_over(choices.of_items(verdicts.scored), *columns)
     in_window: Ints = codes[codes >= verdicts.categories.first_item[columns[0]]]
     return in_window
 

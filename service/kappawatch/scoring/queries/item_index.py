@@ -73,7 +73,7 @@ class ItemIndex:
         rater_ids, n_labels = np.unique(label_rater, return_counts=True)
 
         categories = pairable.categories
-        is_indexed = not categories.are_continuous and len(categories.names) <= MOST_LANDMARKS
+        is_indexed = categories.are_rivals and not categories.are_continuous and len(categories.names) <= MOST_LANDMARKS
         recent = in_windows = scored.timed_items[-size:]
         chosen = sparse.csc_array((source.n_items, 0), dtype=np.int8)
         if is_indexed:

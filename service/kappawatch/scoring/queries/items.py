@@ -44,6 +44,7 @@ class Item(BaseModel):
     tied: bool
     labels: list[ItemLabel]
     template: SkipJsonSchema[str] = Field(default="", exclude=True)  # by which its kind shows it on a page
+    min_iou: SkipJsonSchema[float | None] = Field(default=None, exclude=True)  # at which that page matches regions
 
 
 def majority(labels: ItemLabels, where: Slice | None = None) -> Listing:
@@ -83,7 +84,7 @@ def _from_index(labels: ItemLabels, index: ItemIndex, only: ItemFilter) -> Listi
         stored = index.disputed
     elif set(given) == {"rater"} and (rater := labels.human(given["rater"])):
         stored = index.keys[index.rows_of_rater(rater.id, DIFFERS)]
-    elif only.category is not None and labels.has_indexed_categories:
+    elif only.category is not None and labels.has_indexed_categories and not only.cause:
         columns = item_filters.columns_of(labels.load_rows().scored, only.category, only.confused_with)
         if columns is None:
             return None
@@ -111,7 +112,7 @@ def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: I
         rows = _rows_of_rater(labels, index, only.rater, window, only)
         return None if rows is None else [rows]
     if only.category is not None:
-        if not labels.has_indexed_categories:
+        if not labels.has_indexed_categories or only.cause:
             return None
         return [index.recent_by_category if is_recent else NO_ITEMS]  # the index lists those over all labels itself
     if is_recent:
@@ -173,6 +174,7 @@ def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) ->
             text=stored.text,
             labels=given[item_id],
             template=source.kind.item_template,
+            min_iou=source.question.declaration.min_iou,
         )
         row = row_of.get(item_id)
         if row is None:

@@ -60,12 +60,12 @@ def of_category(labels: ItemLabels, window: Window, category: str) -> ConfusionC
     """Return the counts of items on which only some chose the row's category, and some the column's.
 
     The diagonal counts the items on which all chose it. The names kept are those most confused with `category`.
-    Return None for an unknown category or a continuous scale.
+    Return None for an unknown category, a continuous scale or regions.
     """
     scored = items.deciding(labels, window, ItemFilter(category=category)).scored
     categories = scored.pairable.categories
     column = categories.find(category)
-    if column is None or categories.are_continuous:
+    if column is None or categories.are_continuous or not categories.are_rivals:
         return None
     chosen = choices.of_items(scored)
     if window == "recent":

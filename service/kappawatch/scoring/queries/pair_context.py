@@ -17,6 +17,7 @@ class PairContext:
     n_pairs: int  # that are judged
     unfair_against_humans: dict[int, Reason]  # by the id of a model
     unfair_against_gold: dict[int, Reason]  # by the id of a human or model
+    chance: float | None = None  # that two humans borrow
 
     @classmethod
     def of(cls, scored: ScoredLabels) -> Self:
@@ -32,6 +33,7 @@ class PairContext:
             scored.pairable.count_pairs(source.policy.min_overlap),
             {source.raters[code].id: reason for code, reason in against_humans.items() if reason},
             {source.raters[code].id: reason for code, reason in against_gold.items() if reason},
+            scored.pairable.chance_for_pairs(),
         )
 
     def why_unfair(self, a: Rater, b: Rater) -> Reason | None:

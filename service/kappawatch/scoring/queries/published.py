@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -161,6 +162,7 @@ def comparable_histories(
 
 
 def _comparable(bodies: list[str]) -> list[HistoryPoint]:
-    """Return the points that have the scale and weights of the last."""
+    """Return the points that have the scale, weights and least IoU of the last."""
     points = [HistoryPoint.model_validate_json(body) for body in bodies]
-    return [point for point in points if (point.scale, point.weights) == (points[-1].scale, points[-1].weights)]
+    settings = attrgetter("scale", "weights", "min_iou")
+    return [point for point in points if settings(point) == settings(points[-1])]

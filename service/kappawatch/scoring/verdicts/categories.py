@@ -1,6 +1,7 @@
 """Categories as subjects, each against all the others together."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from kappawatch.scoring.kinds.measurements import CategoryMeasurements, MixUp
 from kappawatch.scoring.labels import runs, windows
 from kappawatch.scoring.messages import categories as messages
 from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.messages import regions as region_messages
 from kappawatch.scoring.messages.reasons import Reason
-from kappawatch.scoring.results import Category, Coefficient, CoefficientName
+from kappawatch.scoring.results import Category, Coefficient, CoefficientName, Mistake, share_fields_of
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.subjects import Subjects
@@ -21,6 +23,7 @@ from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import choose, float_or_none
 
 LABELS_NEEDED = 10
+_Fact = TypeVar("_Fact")
 # A category's window is far if it is longer than so many of the project's, or than this share of all items.
 _FAR_WINDOWS = 50
 _FAR_SHARE = 0.15
@@ -140,6 +143,8 @@ class CategorySubjects(Subjects):
         return messages.describe(name, self.judged_score(index), share=self._share(name), is_rare=self._is_rare(name))
 
     def advise(self, index: int) -> str:
+        if mistake := self._mistakes.get(index):
+            return region_messages.advise_category(mistake)
         specific_agreement = self.measurements.specific_agreement[index]
         if mix_up := self._mix_ups.get(index):
             return messages.advise_on_mix_up(specific_agreement, self.names[mix_up.category], mix_up.n_items)
@@ -151,19 +156,29 @@ class CategorySubjects(Subjects):
 
     def items_filter(self, index: int) -> dict[str, str]:
         only = {"category": self.names[index]}
-        if mix_up := self._mix_ups.get(index):
+        mistake = self._mistakes.get(index)
+        if mistake and mistake.cause:
+            only["cause"] = mistake.cause
+        if (mix_up := self._mix_ups.get(index)) and only.get("cause", "relabels") == "relabels":
             only["confused_with"] = self.names[mix_up.category]
         return only
 
     @cached_property
     def _mix_ups(self) -> Mapping[int, MixUp]:
-        found = self._categories.mix_ups(self.first_item)
-        of_whole_pass = self.window.all_time("mix-ups", lambda: found)
+        return self._with_far_categories("mix-ups", self._categories.mix_ups(self.first_item))
+
+    @cached_property
+    def _mistakes(self) -> Mapping[int, Mistake]:
+        return self._with_far_categories("mistakes", self._categories.commonest_mistakes(self.first_item))
+
+    def _with_far_categories(self, name: str, found: Mapping[int, _Fact]) -> Mapping[int, _Fact]:
+        """Return these facts by index, with the last whole pass's for the categories whose windows are not loaded."""
+        of_whole_pass = self.window.all_time(name, lambda: found)
         far = self.window.facts.far_categories
         if far is None:
             return found
-        near = {index: mix_up for index, mix_up in found.items() if not far[index]}
-        return near | {index: mix_up for index, mix_up in of_whole_pass.items() if far[index]}
+        near = {index: fact for index, fact in found.items() if not far[index]}
+        return near | {index: fact for index, fact in of_whole_pass.items() if far[index]}
 
     def mix_up_of(self, index: int) -> MixUp | None:
         """Return the category that is chosen in this one's place on most items of its window, or None."""
@@ -198,6 +213,7 @@ class CategorySubjects(Subjects):
             kappa=score,
             specific_agreement=float_or_none(found.specific_agreement[index]),
             confused_with=self.names[mix_up.category] if mix_up else None,
+            **share_fields_of(found.shares, index),
         )
 
     def _unpaired_row(self, name: str) -> Category:

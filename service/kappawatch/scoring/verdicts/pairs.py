@@ -14,8 +14,9 @@ from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.measurements import PairMeasurements
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import pairs as messages
-from kappawatch.scoring.messages.wording import MOST_NAMED
-from kappawatch.scoring.results import COEFFICIENTS, CoefficientName, Flag, Status
+from kappawatch.scoring.messages import regions as region_messages
+from kappawatch.scoring.messages.wording import MOST_NAMED, named
+from kappawatch.scoring.results import COEFFICIENTS, F1_SHARES, CoefficientName, Flag, Mistake, Status
 from kappawatch.scoring.verdicts.evidence import Statuses, z_for
 from kappawatch.scoring.verdicts.humans import HumanSubjects
 from kappawatch.scoring.verdicts.pair_tally import PairTally
@@ -133,11 +134,18 @@ class PairSubjects(Subjects):
         """Return advice that says how the two differ, which takes a pass over the labels."""
         shown = self._both_shown(index)
         differences = messages.commonest_differences(*shown, self._labels.diagnostics.differences(*self.members(index)))
+        if mistake := self._commonest_mistake(index):
+            differences = region_messages.advise_rater(shown[0], named(shown[1]), mistake)
         if group := self.group_of(index):
             good_pairs = list(islice(self._good_pairs(group), MOST_NAMED))
             return messages.advise_group([self._shown(code) for code in group], good_pairs, differences)
         with_others = [float_or_none(mean) for mean in self._with_others[index]]
         return messages.advise_pair(list(zip(shown, with_others, strict=True)), differences)
+
+    def _commonest_mistake(self, index: int) -> Mistake | None:
+        """Return how the first most often differs from the second, where that has a cause."""
+        first, second = (self._labels.where(self._labels.rater == code) for code in self.members(index))
+        return first.diagnostics.commonest_mistake(second)
 
     def _both_shown(self, index: int) -> tuple[str, str]:
         a, b = self.members(index)
@@ -198,7 +206,8 @@ class PairSubjects(Subjects):
 
     def items_filter(self, index: int) -> dict[str, str]:
         a, b = self.names_of(index)
-        return {"a": a, "b": b}
+        mistake = self._commonest_mistake(index)
+        return {"a": a, "b": b, **(mistake.as_filter("a_value", "b_value") if mistake else {})}
 
     def flags(self) -> list[Flag]:
         return [self.flag(index) for index in self._listed[self.statuses.flagged[self._listed]].tolist()]
@@ -213,10 +222,16 @@ class PairSubjects(Subjects):
         columns = [names[found.a[listed]], names[found.b[listed]]]
         columns += [statuses.status[listed], statuses.threshold[listed], reasons]
         columns += [found.overlap[listed], found.observed_agreement[listed], found.expected_agreement[listed]]
+
+        def add(scores: stats.Estimates) -> None:
+            score = stats.take(scores, listed)
+            columns.extend([score.value, score.se, *score.interval(), score.reason])
+
         for name in COEFFICIENTS:
-            score = stats.take(found.coefficient(name), listed)
-            columns += [score.value, score.se, *score.interval(), score.reason]
+            add(found.coefficient(name))
         columns.append(np.full(len(listed), self.judged_by, dtype=object))
+        for share in F1_SHARES if found.shares else ():
+            add(found.shares[share])
         return zip(*(column.tolist() for column in columns), strict=True)
 
 

@@ -9,8 +9,18 @@ from kappawatch import stats
 from kappawatch.scoring.kinds.measurements import ProjectMeasurement
 from kappawatch.scoring.messages import faults, reasons
 from kappawatch.scoring.messages import project as messages
+from kappawatch.scoring.messages import regions as region_messages
 from kappawatch.scoring.messages.reasons import Reason
-from kappawatch.scoring.results import COEFFICIENTS, Coefficient, CoefficientName, Confusion, Scores, Unscored
+from kappawatch.scoring.results import (
+    COEFFICIENTS,
+    Coefficient,
+    CoefficientName,
+    Confusion,
+    Mistake,
+    Scores,
+    Unscored,
+    share_fields,
+)
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.stats.caching import cached_property
@@ -70,6 +80,10 @@ class ProjectSubject(Subjects):
     def confusions(self) -> list[Confusion]:
         return self.window.pairable.diagnostics.confusions()
 
+    @cached_property
+    def _commonest_mistake(self) -> Mistake | None:
+        return self.window.pairable.diagnostics.commonest_mistake()
+
     def names_of(self, index: int) -> list[str]:
         return []
 
@@ -77,7 +91,7 @@ class ProjectSubject(Subjects):
         return PROJECT
 
     def items_filter(self, index: int) -> dict[str, str]:
-        return {}
+        return self._commonest_mistake.as_filter() if self._commonest_mistake else {}
 
     def describe(self, index: int) -> str:
         found = self.measurement
@@ -86,6 +100,8 @@ class ProjectSubject(Subjects):
         return messages.describe(self.judged_score(index), reached_by)
 
     def advise(self, index: int) -> str:
+        if self._commonest_mistake:
+            return region_messages.advise_project(self._commonest_mistake)
         # On an ordered scale the commonest splits are near misses.
         worth_naming = self.confusions and not self.scored.pairable.categories.are_ordered
         return messages.advise(self.confusions[0] if worth_naming else None)
@@ -117,6 +133,9 @@ class ProjectSubject(Subjects):
             **self.window.all_time("left out", self._left_out),
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
+            **share_fields(found.shares),
+            min_iou=found.min_iou,
+            n_regions=found.n_regions,
             intraclass=pairable.diagnostics.intraclass(),
             message=self._message(reason),
             notes=[*self._notes_on_scores(), *self.window.all_time("notes", lambda: list(self._notes_on_labels()))],

@@ -9,7 +9,7 @@ import numpy as np
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.extras import Offsets
-from kappawatch.scoring.kinds.measurements import Habits
+from kappawatch.scoring.kinds.measurements import Habits, PanelMeasurements, RaterMeasurements
 from kappawatch.scoring.labels import windows
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.messages import raters as messages
@@ -38,6 +38,10 @@ class RaterSubjects(Subjects):
     @abstractmethod
     def time(self) -> Ints:
         """Return when each of `labels` came to count, or UNKNOWN_TIME."""
+
+    @property
+    @abstractmethod
+    def measurements(self) -> RaterMeasurements | PanelMeasurements: ...
 
     @property
     def panel(self) -> LabelSet | None:
@@ -108,7 +112,7 @@ class RaterSubjects(Subjects):
         if self.against_gold:
             only["against_gold"] = "true"
         if mistake := self.mistakes.get(index):
-            only |= {"picks": mistake.picks, "others_pick": mistake.others_pick}
+            only |= mistake.as_filter()
         return only
 
     @cached_property

@@ -14,7 +14,7 @@ from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.wording import joined
-from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, LowSubset, RaterScores, Scores
+from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, LowSubset, RaterScores, Scores, share_fields_of
 from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.verdicts.humans import HumanSubjects
@@ -154,6 +154,7 @@ class WindowVerdicts:
             overuses=subjects.overuses.get(code, []),
             underuses=subjects.underuses.get(code, []),
             most_often=subjects.mistakes.get(code),
+            **share_fields_of(subjects.measurements.shares, code),
             gold=self._against_gold(code),
             like_for_like=self._outsiders_of(code).like_for_like(code) if rater.role == "model" else None,
         )
@@ -171,7 +172,8 @@ class WindowVerdicts:
             return None
         accuracy = float_or_none(subjects.measurements.accuracy[code])
         verdict = subjects.verdict(code)
-        return AgainstGold(**vars(verdict), n_items=score.n, accuracy=accuracy, kappa=Coefficient.of(score))
+        shares = share_fields_of(subjects.measurements.shares, code)
+        return AgainstGold(**vars(verdict), n_items=score.n, accuracy=accuracy, kappa=Coefficient.of(score), **shares)
 
 
 QuestionVerdicts = Mapping[Window, WindowVerdicts]

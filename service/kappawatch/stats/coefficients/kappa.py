@@ -7,7 +7,7 @@ Fleiss, Cohen and Everitt's formula and Gwet's are both this one.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -115,13 +115,61 @@ class Fit:
         return 1 - ratio(self.observed, self.expected)
 
 
+class Sample(Protocol):
+    """Units of any sort, as far as a standard error needs them."""
+
+    @property
+    def n(self) -> Ints: ...
+
+    def variance(self, influence: Floats) -> Floats: ...
+
+
+_Sample = TypeVar("_Sample", bound=Sample, covariant=True)
+
+
 @dataclass(frozen=True)
-class Kappa:
+class Fitted(Generic[_Sample]):
     """A coefficient on the data as they are, and with the pseudo-items."""
 
-    units: Units
+    units: _Sample
     plain: Fit
     padded: Fit
+
+    def estimates(self, *, gwet: bool = False) -> Estimates:
+        """Return the coefficient with its standard errors.
+
+        Variances divide by n², as for Cohen's kappa. With `gwet` they divide by n(n − 1).
+        """
+        n = self.units.n
+        variance = self.units.variance(self.plain.influence)
+        padded_variance = self.units.variance(self.padded.influence) + self.padded.pseudo_variance
+        if gwet:
+            variance *= ratio(n, n - 1)
+            padded_variance *= (n + PSEUDO_ITEMS) / (n + PSEUDO_ITEMS - 1)
+        return Estimates.of(self.plain.value, variance, n, self.padded.value, padded_variance)
+
+    def minus(self, other: "Fitted[Sample]", *, paired: bool) -> Estimates:
+        """Return the difference of two coefficients: on the same units if `paired`, otherwise on independent ones."""
+
+        def variance(mine: Fit, theirs: Fit) -> Floats:
+            if paired:
+                real = self.units.variance(mine.influence - theirs.influence)
+            else:
+                real = self.units.variance(mine.influence) + other.units.variance(theirs.influence)
+            return real + mine.pseudo_variance + theirs.pseudo_variance
+
+        return Estimates.of(
+            self.plain.value - other.plain.value,
+            variance(self.plain, other.plain),
+            self.units.n,
+            self.padded.value - other.padded.value,
+            variance(self.padded, other.padded),
+            ceiling=np.inf,
+        )
+
+
+class Kappa(Fitted[Units]):
+    """A coefficient of categories."""
 
     @classmethod
     def fit(
@@ -197,41 +245,9 @@ class Kappa:
         padded = Fit(observed, expected, influence, squares * (units.pseudo_weight * scale) ** 2)
         return cls(units, plain, padded)
 
-    def estimates(self, *, gwet: bool = False) -> Estimates:
-        """Return the coefficient with its standard errors.
-
-        Variances divide by n², as for Cohen's kappa. With `gwet` they divide by n(n − 1).
-        """
-        n = self.units.n
-        variance = self.units.variance(self.plain.influence)
-        padded_variance = self.units.variance(self.padded.influence) + self.padded.pseudo_variance
-        if gwet:
-            variance *= ratio(n, n - 1)
-            padded_variance *= (n + PSEUDO_ITEMS) / (n + PSEUDO_ITEMS - 1)
-        return Estimates.of(self.plain.value, variance, n, self.padded.value, padded_variance)
-
     def alpha(self, n_labels: Numbers) -> Estimates:
         """Return Krippendorff's alpha: a pooled fit whose chance pairs are drawn without replacement."""
         estimates = self.estimates(gwet=True)
         value = 1 - (1 - self.plain.value) * ratio(n_labels - 1, n_labels)
         padded = 1 - (1 - estimates.padded_value) * (1 - ratio(estimates.n, n_labels * (estimates.n + PSEUDO_ITEMS)))
         return replace(estimates, value=without_noise(value), padded_value=padded)
-
-    def minus(self, other: Self, *, paired: bool) -> Estimates:
-        """Return the difference of two coefficients: on the same units if `paired`, otherwise on independent ones."""
-
-        def variance(mine: Fit, theirs: Fit) -> Floats:
-            if paired:
-                real = self.units.variance(mine.influence - theirs.influence)
-            else:
-                real = self.units.variance(mine.influence) + other.units.variance(theirs.influence)
-            return real + mine.pseudo_variance + theirs.pseudo_variance
-
-        return Estimates.of(
-            self.plain.value - other.plain.value,
-            variance(self.plain, other.plain),
-            self.units.n,
-            self.padded.value - other.padded.value,
-            variance(self.padded, other.padded),
-            ceiling=np.inf,
-        )

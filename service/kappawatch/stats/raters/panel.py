@@ -1,5 +1,6 @@
 """Outside subjects against a panel: models against the humans, or humans against gold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from kappawatch.stats.arrays import Floats, ratio, sums
 from kappawatch.stats.coefficients.kappa import Kappa
 from kappawatch.stats.estimates import Estimates, concatenate, without_noise
-from kappawatch.stats.raters.rater_vs_others import raters_vs_panel
+from kappawatch.stats.raters.rater_vs_others import RaterVsOthers, raters_vs_panel
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 from kappawatch.stats.undefined import Undefined
@@ -68,15 +69,22 @@ def lead_over_peers(
     array([ 0.,  3., -3.])
     """
     distance = scale_for(panel, scale).distance
+    return lead_by_disagreement(subjects, panel, lambda versus: versus.disagreement(distance), focus)
+
+
+def lead_by_disagreement(
+    subjects: Ratings, panel: Ratings, disagreement: Callable[[RaterVsOthers], Floats], focus: ArrayLike | None
+) -> Floats:
+    """Return `lead_over_peers`, given a function for each label's disagreement with the panel."""
     n_items = panel.by_item(1).n
     parts = []
     total, count = np.zeros((2, n_items))
     for versus in raters_vs_panel(subjects, panel, None, min_labels=1):
-        total += sums(versus.item, versus.disagreement(distance), n_items)
+        total += sums(versus.item, disagreement(versus), n_items)
         count += np.bincount(versus.item, minlength=n_items)
     for versus in raters_vs_panel(subjects, panel, focus, min_labels=1):
         n = count[versus.item]
-        lead = without_noise((total[versus.item] - n * versus.disagreement(distance)) / np.maximum(n - 1, 1))
+        lead = without_noise((total[versus.item] - n * disagreement(versus)) / np.maximum(n - 1, 1))
         summed, squares = (sums(versus.subject, part, versus.n_subjects) for part in (lead, lead**2))
         parts.append(np.nan_to_num(ratio(summed, np.sqrt(squares))))
     return concatenate(parts)

@@ -5,7 +5,9 @@ third raters, on other two-label items from the same stretch of item codes. So n
 queue that several raters share, nor a harder period counts against the rater.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +26,7 @@ from kappawatch.stats.arrays import (
     sums,
 )
 from kappawatch.stats.coefficients.distances import Distance
-from kappawatch.stats.coefficients.kappa import Fit, Kappa
+from kappawatch.stats.coefficients.kappa import Fit, Fitted, Kappa, Sample
 from kappawatch.stats.coefficients.tables import Tables
 from kappawatch.stats.estimates import Estimates
 from kappawatch.stats.raters.rater_vs_others import RaterVsOthers
@@ -33,6 +35,19 @@ from kappawatch.stats.undefined import Undefined
 
 _CONTROLS_PER_ITEM = 4  # more would add little precision
 _CONTROLS_PER_PARTNER = 100_000
+
+
+class TwoLabelItems(NamedTuple):
+    """Some subjects' two-label items, each with its two categories and its weight."""
+
+    n_subjects: int
+    subject: Ints
+    first: Ints
+    second: Ints
+    weight: Floats
+
+
+Fitter = Callable[[TwoLabelItems], Fitted[Sample]]
 
 
 class Partners:
@@ -54,6 +69,20 @@ class Partners:
 
     def compare(self, versus: RaterVsOthers, distance: Distance) -> tuple[Estimates, Estimates]:
         """Return the partners' kappa without each rater of the block, and the rater's own kappa minus that."""
+
+        def tables_of(items: TwoLabelItems) -> Tables:
+            return Tables(items.n_subjects, self.n_categories, items.subject, items.first, items.second, items.weight)
+
+        def fit_others(items: TwoLabelItems) -> Kappa:
+            units = tables_of(items).units
+            typical_weight = ratio(units.total(units.weight**2), units.total(units.weight))
+            units = replace(units, repeated=False, pseudo_weight=typical_weight)
+            return Kappa.fit(units, distance.between(items.first, items.second), distance, pooled=True)
+
+        return self.compare_by(versus, lambda items: tables_of(items).cohen(distance), fit_others)
+
+    def compare_by(self, versus: RaterVsOthers, fit_own: Fitter, fit_others: Fitter) -> tuple[Estimates, Estimates]:
+        """Return `compare` for any coefficient, given how to fit it to the raters' items and to their partners'."""
         unit = np.flatnonzero(versus.n_others == 1)
         theirs = 2 * self.rank[versus.item[unit]].astype(np.int64)
         first_is_own = self.rater[theirs] == versus.subject[unit] + versus.first
@@ -77,17 +106,13 @@ class Partners:
         own_pair = owners(shared)
 
         n = versus.n_subjects
-        q = self.n_categories
         n_items = max(len(self.rater) // 2, 1)
         sides = self.category[theirs ^ 1], self.category[theirs]
-        own = Tables(n, q, subject[own_pair], *sides, np.ones(len(theirs))).cohen(distance)
+        own = fit_own(TwoLabelItems(n, subject[own_pair], *sides, np.ones(len(theirs))))
         distinct, merged = compact(keys_of(subject[pair], control // 2, n_items))
         table, item = np.divmod(distinct, n_items)
-        tables = Tables(n, q, table, self.category[2 * item], self.category[2 * item + 1], sums(merged, weight))
-        units = tables.units
-        typical_weight = ratio(units.total(units.weight**2), units.total(units.weight))
-        units = replace(units, repeated=False, pseudo_weight=typical_weight)
-        others = Kappa.fit(units, distance.between(tables.row, tables.column), distance, pooled=True)
+        sides = self.category[2 * item], self.category[2 * item + 1]
+        others = fit_others(TwoLabelItems(n, table, *sides, sums(merged, weight)))
 
         n_partners = sums(subject, shared > 0, n)
         remaining = 1 - ratio(shared, own.units.n[subject])

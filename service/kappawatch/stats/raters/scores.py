@@ -74,7 +74,7 @@ def _score(
         return scores
     del versus.units  # frees the memory of a rater with millions of labels
     others, difference = partners.compare(versus, distance)
-    paired = scores.paired & _prefer_paired(scores.difference, difference)
+    paired = scores.paired & prefer_paired(scores.difference, difference)
     others = choose(paired, scores.others, others)
     difference = choose(paired, scores.difference, difference)
     return replace(scores, others=others, difference=difference, paired=paired)
@@ -106,7 +106,7 @@ def _on_own_items(versus: RaterVsOthers, distance: Distance, pair_distances: Flo
     return RaterAgreement(kappa, observed, others, difference, paired)
 
 
-def _prefer_paired(paired: Estimates, unpaired: Estimates) -> Bools:
+def prefer_paired(paired: Estimates, unpaired: Estimates) -> Bools:
     """Return a mask of the raters whom the paired comparison judges.
 
     Only that one allows for harder items, so it is the rule. The unpaired one replaces it where it has few items,
