@@ -9,7 +9,8 @@ from tests.support.service import Client
 # Written out by hand, so that a route that opens itself to the wrong role fails. Every other route is the admin's.
 READ = re.compile(
     r"GET /projects(/\{slug\}(/(labels|labels/versions|questions|scores|pairs|categories|raters|confusions|flags"
-    r"|history|trend|comparison|disagreements|majority|alerts|alerts/\{alert_id\}|markers|sources|imports))?)?"
+    r"|history|trend|comparison|disagreements|majority|final|final/export|review|rulings"
+    r"|alerts|alerts/\{alert_id\}|markers|sources|imports))?)?"
     r"|POST (/projects/\{slug\})?/sample-size"
 )
 INGEST = re.compile(r"POST /projects/\{slug\}/(labels|imports|webhooks/label-studio)")

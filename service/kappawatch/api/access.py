@@ -33,6 +33,7 @@ _bearer = HTTPBearer(auto_error=False, scheme_name="token", description="The adm
 class Caller:
     role: TokenRole
     project_id: int | None = None  # None for the admin
+    name: str = "admin"  # under which their actions are recorded
 
 
 def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | None:
@@ -41,7 +42,7 @@ def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | 
     if given and hmac.compare_digest(tokens.digest_of(secret), tokens.digest_of(given.get_secret_value())):
         return Caller("admin")
     token = tokens.find(connection, secret)
-    return Caller(token.role, token.project_id) if token else None
+    return Caller(token.role, token.project_id, token.name or f"token {token.id}") if token else None
 
 
 def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
@@ -73,6 +74,7 @@ class Guard:
                 raise _unauthorized("The token is unknown or has been revoked.")
             if caller.role not in ("admin", self.role):
                 raise HTTPException(403, f"This call needs a token with the role {self.role}, not {caller.role}.")
+            request.state.caller = caller
             request.state.admitted = self.admit(connection, caller, request)
 
     def admit(self, connection: Connection, caller: Caller, request: Request) -> object:
@@ -153,6 +155,12 @@ async def _runtime(request: Request) -> Runtime:
     return runtime
 
 
+async def _caller_name(request: Request) -> str:
+    caller: Caller = request.state.caller
+    return caller.name
+
+
+CallerName = Annotated[str, Depends(_caller_name)]
 CurrentRuntime = Annotated[Runtime, Depends(_runtime)]
 Admin = Annotated[Caller, Depends(Guard("admin"))]
 Reader = Annotated[Caller, Depends(Guard("read"))]

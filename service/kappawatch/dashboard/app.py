@@ -5,7 +5,18 @@ from fastapi.staticfiles import StaticFiles
 
 from kappawatch.api import app as api
 from kappawatch.dashboard.access import not_found
-from kappawatch.dashboard.pages import alerts, export, items, planner, projects, settings, sign_in, sources, subjects
+from kappawatch.dashboard.pages import (
+    alerts,
+    export,
+    items,
+    planner,
+    projects,
+    review,
+    settings,
+    sign_in,
+    sources,
+    subjects,
+)
 from kappawatch.dashboard.rendering import STATIC
 from kappawatch.runtime import Runtime
 
@@ -14,6 +25,7 @@ ROUTERS = (
     projects.router,
     subjects.router,
     items.router,
+    review.router,
     export.router,
     alerts.router,
     planner.router,

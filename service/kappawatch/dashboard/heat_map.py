@@ -1,10 +1,11 @@
 """Every pair of raters in one table."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kappawatch.domain import limits
+from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Pair, RaterScores
 
 _ROOMY = 14  # up to so many raters, a cell has room for its figures
@@ -22,14 +23,22 @@ class HeatMap:
         return len(self.raters) > _ROOMY
 
 
-def build(raters: Sequence[RaterScores], pairs: Sequence[Pair], most: int) -> HeatMap:
-    """Return the table of at most `most` raters: the confirmed ones, and then those who have the most pairs."""
+def build(raters: Sequence[RaterScores], pairs: PublishedPairs, most_raters: int, most_pairs: int) -> HeatMap:
+    """Return the table of the raters who fit: the confirmed ones, and then those who have the most pairs."""
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)
-    partners = Counter(name for pair in pairs for name in (pair.a, pair.b))
-    kept = set(sorted(team, key=lambda name: (cleared[name], -partners[name]))[:most])
-    cells: dict[str, dict[str, Pair]] = {name: {} for name in kept}
-    for pair in pairs:
-        if pair.a in kept and pair.b in kept:
-            cells[pair.a][pair.b] = cells[pair.b][pair.a] = pair
-    return HeatMap([name for name in team if name in kept], len(team) - len(kept), len(pairs) >= limits.PAIRS, cells)
+    partners: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the positions of each rater's pairs
+    for position, a, b in pairs.names:
+        partners[a][b] = partners[b][a] = position
+
+    cells: dict[str, dict[str, Pair]] = {}
+    positions: list[int] = []
+    for name in sorted(team, key=lambda name: (cleared[name], -len(partners[name])))[:most_raters]:
+        more = [position for other, position in partners[name].items() if other in cells]
+        if len(positions) + len(more) > most_pairs:
+            break
+        positions += more
+        cells[name] = {}
+    for pair in pairs.at(positions):
+        cells[pair.a][pair.b] = cells[pair.b][pair.a] = pair
+    return HeatMap([name for name in team if name in cells], len(team) - len(cells), len(pairs) >= limits.PAIRS, cells)

@@ -10,7 +10,8 @@ from kappawatch.dashboard.trends import Trend
 from kappawatch.domain import clock
 from kappawatch.domain.policy import Policy, Window
 from kappawatch.scoring.queries import published
-from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, Pair, RaterScores, Scores
+from kappawatch.scoring.queries.published_pairs import PublishedPairs
+from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, RaterScores, Scores
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -18,6 +19,7 @@ from kappawatch.store.results.lists import ResultFilter
 
 WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40
+_PAIRS_MAPPED = 300  # those of 25 raters who all meet
 _CONFUSIONS = 5
 
 
@@ -38,7 +40,7 @@ class Overview:
 def load(connection: Connection, project: Project, question: Question | None, window: Window) -> Overview:
     scores = published.scores(connection, project, question, window, clock.now())
     raters = published.rows(connection, question, RaterScores, window)
-    pairs = published.rows(connection, question, Pair)
+    pairs = PublishedPairs(connection, question)
     categories = published.rows(connection, question, Category, window)
     return Overview(
         scores=scores,
@@ -47,7 +49,7 @@ def load(connection: Connection, project: Project, question: Question | None, wi
         raters=raters,
         categories=sorted(categories, key=lambda row: (row.status != "confirmed", row.status != "low")),
         confusions=published.rows(connection, question, Confusion, window, limit=_CONFUSIONS),
-        heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED),
+        heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED, _PAIRS_MAPPED),
         n_pairs=len(pairs),
         trend=trends.of_project(connection, question, window),
         markers=published.marker_scores(connection, project, question),

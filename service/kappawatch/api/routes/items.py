@@ -9,13 +9,14 @@ from fastapi import Depends
 from kappawatch.api.access import CurrentRuntime, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Paging
 from kappawatch.api.query import OneQuestion
+from kappawatch.consensus import settled
+from kappawatch.consensus.settled import ItemWithRuling
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
 from kappawatch.runtime import COSTLY_WAIT_SECONDS, Runtime
 from kappawatch.scoring.queries import comparison, item_labels, items
 from kappawatch.scoring.queries.item_filters import ItemFilter, Where
 from kappawatch.scoring.queries.item_labels import ItemLabels
-from kappawatch.scoring.queries.items import Item
 from kappawatch.scoring.results import RaterComparison
 from kappawatch.store.projects.projects import Project
 
@@ -31,7 +32,7 @@ def get_comparison(
         return comparison.compare(labels, a, b)
 
 
-@router.get("/disagreements", response_model=Page[Item])
+@router.get("/disagreements", response_model=Page[ItemWithRuling])
 def list_disagreements(
     runtime: CurrentRuntime,
     project: ProjectToRead,
@@ -42,10 +43,10 @@ def list_disagreements(
 ) -> object:
     """Items with everyone's label, the most disputed first."""
     with read_for(pages, runtime, project, question) as labels:
-        return pages.reply(partial(items.page, labels, items.disagreements(labels, window, only)))
+        return pages.reply(partial(settled.page, labels, items.disagreements(labels, window, only)))
 
 
-@router.get("/majority", response_model=Page[Item])
+@router.get("/majority", response_model=Page[ItemWithRuling])
 def list_majority(
     runtime: CurrentRuntime,
     project: ProjectToRead,
@@ -53,10 +54,10 @@ def list_majority(
     question: OneQuestion = None,
     where: Where | None = None,
 ) -> object:
-    """Every item's majority label with its support. A tie is shown as a tie."""
+    """Every item's majority label with its support. A tie is shown as a tie, and a ruling beside it."""
     with read_for(pages, runtime, project, question) as labels:
         listing = items.majority(labels, ItemFilter(where=where).in_slice)
-        return pages.reply(partial(items.page, labels, listing, whole=True))
+        return pages.reply(partial(settled.page, labels, listing, whole=True))
 
 
 def read_for(

@@ -10,6 +10,7 @@ from fastapi import Query, Response
 from kappawatch.alerting.notifications import Alert
 from kappawatch.api.access import PROJECT
 from kappawatch.api.paging import Cursor, cursor_of, place_of
+from kappawatch.consensus import settled
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
@@ -53,7 +54,7 @@ def items_page(visit: OnQuestion, start: Start = 0, cursor: Cursor = "") -> Resp
     after = place_of(cursor) or (start,)
     with reading(visit) as labels:
         listing = items.disagreements(labels, visit.window, only)
-        rows = items.page(labels, listing, after, _ITEMS)
+        rows = settled.page(labels, listing, after, _ITEMS)
         splits = published.rows(labels.connection, visit.question, Confusion, visit.window, limit=_SPLITS)
     found = [item for _, item in rows]
     alerts = _alerts(visit, only)

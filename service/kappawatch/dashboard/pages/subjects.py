@@ -7,6 +7,7 @@ from fastapi import Query, Response
 from sqlalchemy import Connection
 
 from kappawatch.api.access import PROJECT
+from kappawatch.consensus import settled
 from kappawatch.dashboard import heat_map, matrices, overview, trends
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.pages.items import ListPart, Start, reading
@@ -18,6 +19,7 @@ from kappawatch.scoring.messages.team import worse_first
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
 from kappawatch.store.projects import markers
 from kappawatch.store.results.lists import ResultFilter
@@ -26,6 +28,7 @@ router = page_router(prefix=PROJECT)
 
 _ROWS = 200
 _RATERS_MAPPED = 200
+_PAIRS_MAPPED = 800  # unless the whole map is asked for
 _PAIRS_LISTED = 25
 _ITEMS_SHOWN = 5
 
@@ -46,16 +49,19 @@ def categories_page(visit: OnQuestion, start: Start = 0) -> Response:
 
 
 @router.get("/pairs")
-def pairs_page(visit: OnQuestion, start: Start = 0) -> Response:
+def pairs_page(visit: OnQuestion, start: Start = 0, whole_map: bool = False) -> Response:
     with visit.runtime.database.read() as connection:
         raters = published.rows(connection, visit.question, RaterScores)
-        pairs = published.rows(connection, visit.question, Pair)
+        pairs = PublishedPairs(connection, visit.question)
+        mapped = heat_map.build(raters, pairs, _RATERS_MAPPED, len(pairs) if whole_map else _PAIRS_MAPPED)
+        rows = pairs.part(start, _PAIRS_LISTED)
     return visit.page(
         "pairs.html",
-        heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED),
+        heat_map=mapped,
+        has_larger_map=mapped.n_left_out and len(mapped.raters) < _RATERS_MAPPED,
         policy=overview.policy_of(visit.project, visit.question),
         raters=raters,
-        rows=pairs[start : start + _PAIRS_LISTED],
+        rows=rows,
         part=ListPart(start, _PAIRS_LISTED, len(pairs)),
     )
 
@@ -120,5 +126,5 @@ def _rater_rows(connection: Connection, visit: QuestionVisit, name: str, window:
 
 def _preview(labels: ItemLabels, window: Window, only: ItemFilter) -> dict[str, object]:
     listing = items.disagreements(labels, window, only)
-    first = [item for _, item in items.page(labels, listing, (), _ITEMS_SHOWN)]
+    first = [item for _, item in settled.page(labels, listing, (), _ITEMS_SHOWN)]
     return {"items": first, "n_disputed": len(listing), "only": only}

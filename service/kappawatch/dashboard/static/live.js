@@ -152,6 +152,22 @@ document.addEventListener("submit", async (event) => {
 document.addEventListener("input", ({ target }) => target.form && (target.form.dataset.touched = ""));
 document.addEventListener("click", ({ target }) => target.closest("[data-closes]")?.parentElement.remove());
 
+// Presses the control whose `aria-keyshortcuts` names a key.
+document.addEventListener("keydown", (event) => {
+  if (!document.querySelector("[aria-keyshortcuts]")) return;
+  if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  // A key that is held down, or pressed before the next item is in view, must settle nothing.
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("form[aria-busy]")) return;
+  const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("textarea")) control.focus();
+  else control.click();
+});
+
 showTimes(document);
 showNotices(document);
 setTimeout(poll, POLL_MS);

@@ -1,7 +1,5 @@
 """Loads as few of a question's labels as a list or page needs, with the help of its index of items."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,6 +14,7 @@ from kappawatch.scoring.labels.precedents import Excerpt
 from kappawatch.scoring.labels.selection import ScoredLabels, select
 from kappawatch.scoring.queries.item_index import ItemIndex, disagreement_by_item, item_keys
 from kappawatch.scoring.queries.listing import Keys, order_of
+from kappawatch.scoring.queries.remembered import Remembered
 from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.store.projects import markers, projects, questions, raters
@@ -27,7 +26,7 @@ from kappawatch.store.results import item_indexes
 NO_ITEMS: Ints = np.empty(0, dtype=np.int64)
 _LARGE_EXCERPT = 20_000  # items; loading more waits for a turn, as loading all does
 _LOADS_KEPT = 3
-_INDEXES_KEPT = 8
+_unpacked = Remembered[ItemIndex](8)  # by their digests
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,9 @@ class ItemLabels:
         self.index: ItemIndex | None = None
         self.changed = NO_ITEMS  # the ids of the items of which the index is wrong
         if question and (stored := item_indexes.find(connection, project.id, question.id)):
-            self.index = _unpacked.get(stored.digest, lambda: item_indexes.body(connection, question.id))
+            self.index = _unpacked.get(
+                stored.digest, lambda: ItemIndex.from_bytes(item_indexes.body(connection, question.id))
+            )
             self.changed = np.array(sorted(stored.changed), dtype=np.int64)
 
     def load(self, item_ids: Ints | None, *, whole: bool = False) -> LoadedItems:
@@ -151,23 +152,3 @@ def reading(runtime: Runtime, project: Project, question: str | None, patience: 
                 turn.enter_context(runtime.costly_turn(patience))
 
         yield ItemLabels(connection, project, questions.choose(connection, project.id, question), wait_for_turn)
-
-
-class _UnpackedIndexes:
-    """The indexes that this process has used last, by their digests."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._by_digest: OrderedDict[str, ItemIndex] = OrderedDict()
-
-    def get(self, digest: str, read_body: Callable[[], bytes]) -> ItemIndex:
-        with self._lock:  # so that many readers of a new index unpack it once
-            if digest not in self._by_digest:
-                self._by_digest[digest] = ItemIndex.from_bytes(read_body())
-            self._by_digest.move_to_end(digest)
-            if len(self._by_digest) > _INDEXES_KEPT:
-                self._by_digest.popitem(last=False)
-            return self._by_digest[digest]
-
-
-_unpacked = _UnpackedIndexes()

@@ -10,7 +10,7 @@ from kappawatch.stats.arrays import Bools, Floats, Ints, Numbers
 from kappawatch.store.consensus.rulings import is_settled
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.db.tables.consensus import consensus_labels
+from kappawatch.store.db.tables.consensus import IS_DISPUTED, consensus_labels
 
 
 class ConsensusRow(NamedTuple):
@@ -44,6 +44,13 @@ def of_question(connection: Connection, question_id: int) -> ConsensusColumns:
 
 def of_items(connection: Connection, question_id: int, item_ids: Iterable[int]) -> dict[int, ConsensusRow]:
     return {row.item_id: ConsensusRow(*row) for row in _BY_ITEM(connection, item_ids, question=question_id)}
+
+
+def disputes(connection: Connection, question_id: int) -> tuple[Ints, Floats]:
+    """Return the ids of the items whose votes differ, and the confidence in each."""
+    query = select(*consensus_labels.c["item_id", "confidence"]).where(_OF_QUESTION, IS_DISPUTED)
+    rows = connection.execute(query, {"question": question_id}).all()
+    return np.array([row[0] for row in rows], np.int64), np.array([row[1] for row in rows], np.float64)
 
 
 def has_final_label(question_id: int, item_id: ColumnElement[int]) -> ColumnElement[bool]:

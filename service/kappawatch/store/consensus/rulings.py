@@ -9,7 +9,9 @@ from sqlalchemy import (
     FromClause,
     Integer,
     Select,
+    Text,
     bindparam,
+    cast,
     exists,
     func,
     or_,
@@ -67,13 +69,15 @@ _BY_ITEM = LookUp(
 )
 
 
-def load(connection: Connection, question_id: int, item_ids: Iterable[int] | None = None) -> dict[int, Ruling]:
+def load(
+    connection: Connection, question_id: int, item_ids: Iterable[int] | None = None, *, with_gold: bool = True
+) -> dict[int, Ruling]:
     """Return the ruling in force by item id, for these items or with None for all."""
     if item_ids is not None:
         rows = list(_BY_ITEM(connection, item_ids, question=question_id))
     else:
         conditions = [_IS_ADJUDICATION, _IS_CORRECTED]
-        if connection.scalar(_gold_raters(question_id).limit(1)):  # no index leads to a rater's labels
+        if with_gold and connection.scalar(_gold_raters(question_id).limit(1)):  # no index leads to a rater's labels
             conditions.append(_IS_GOLD)
         of_question = _FOUND.where(labels.c.question_id == _QUESTION)
         parameters = {"question": question_id}
@@ -82,12 +86,41 @@ def load(connection: Connection, question_id: int, item_ids: Iterable[int] | Non
     return {
         item_id: Ruling("adjudication" if is_adjudication else "gold", *fields)
         for item_id, is_adjudication, *fields in rows
+        if with_gold or is_adjudication
     }
 
 
 def settled_items(connection: Connection, question_id: int) -> list[int]:
     """Return the ids of the items that have a ruling or gold."""
     return list(load(connection, question_id))
+
+
+def adjudicated(connection: Connection, question_id: int) -> list[int]:
+    """Return the ids of the items that have an adjudication or correction, some perhaps twice."""
+    joined = select(func.aggregate_strings(cast(labels.c.item_id, Text), ",")).where(labels.c.question_id == _QUESTION)
+    found = (
+        connection.scalar(joined.where(each), {"question": question_id}) for each in (_IS_ADJUDICATION, _IS_CORRECTED)
+    )
+    return [int(item_id) for text in found if text for item_id in text.split(",")]
+
+
+def last_ruled_by(connection: Connection, question_id: int, rater_id: int, n: int) -> list[int]:
+    """Return the ids of the items of a rater's last `n` adjudications, the latest first."""
+    theirs = labels.c.question_id == question_id, labels.c.rater_id == rater_id, _IS_ADJUDICATION
+    # The sum keeps PostgreSQL from searching backwards through all labels.
+    return list(connection.scalars(select(labels.c.item_id).where(*theirs).order_by((labels.c.id + 0).desc()).limit(n)))
+
+
+def place_of(connection: Connection, label_id: int) -> tuple[int, int] | None:
+    """Return the ids of a label's question and item, or None if there is no such label."""
+    row = connection.execute(select(labels.c.question_id, labels.c.item_id).where(labels.c.id == label_id)).first()
+    return (row.question_id, row.item_id) if row else None
+
+
+def last_time(connection: Connection, question_id: int, item_id: int) -> int:
+    """Return the time of the latest version of any label on an item, or 0."""
+    latest = select(func.max(func.coalesce(labels.c.labeled_at, labels.c.received_at)))
+    return connection.scalar(latest.where(labels.c.item_id == item_id, labels.c.question_id + 0 == question_id)) or 0
 
 
 def is_settled(question_id: int, item_id: ColumnElement[int]) -> ColumnElement[bool]:

@@ -1,0 +1,71 @@
+"""One turn in the review queue: the item to settle next, and the answers to choose from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from kappawatch.consensus import settled
+from kappawatch.consensus.final import final_labels
+from kappawatch.consensus.settled import ItemWithRuling
+from kappawatch.domain.declaration import ScaleName
+from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels
+from kappawatch.scoring.queries.listing import Listing, Place
+
+_CANDIDATES = 200  # far more than people who review at once
+_KEYED = 9  # so many categories each have a key of their own
+_LISTED = 200  # categories that a form offers
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: JsonValue
+    raters: list[str]  # whose answer it is
+    n_votes: int
+    is_consensus: bool
+
+
+@dataclass(frozen=True)
+class Turn:
+    place: Place
+    item: ItemWithRuling
+    scale: ScaleName
+    choices: list[Choice]
+    categories: list[str]  # of which another answer can be made
+
+
+def next_turn(
+    labels: ItemLabels, queue: Listing, after: Place, take_first: Callable[[Sequence[int]], int | None]
+) -> Turn | None:
+    """Return the turn of the item that `take_first` picks among the next in the queue, or None if it picks none."""
+    place_of = {place[-1]: place for place in queue.page(after, _CANDIDATES)}
+    item_id = take_first(list(place_of))
+    if item_id is None or labels.question is None:
+        return None
+    (item,) = settled.show(labels, [item_id], whole=True)
+    answers = labels.load(NO_ITEMS, whole=True).scored.source.all
+    consensus = final_labels(labels.connection, labels.question, [item_id])[item_id].value
+    categories = answers.categories
+    is_listed = not categories.are_continuous and len(categories.names) <= _LISTED
+    choices = _choices(item, consensus, answers)
+    return Turn(place_of[item_id], item, answers.scale_name, choices, categories.names if is_listed else [])
+
+
+def _choices(item: ItemWithRuling, consensus: JsonValue, answers: LabelSet) -> list[Choice]:
+    """Return the answers to offer. A few categories keep their order, so that each has the same key on every item."""
+    given = item.model_dump(mode="json", include={"labels"})["labels"]
+
+    def choice(value: JsonValue) -> Choice:
+        same = [label for label in given if label["value"] == value]
+        n_votes = sum(1 for label in same if label["votes"])
+        return Choice(value, [label["rater"] for label in same], n_votes, is_consensus=value == consensus)
+
+    names = answers.categories.names
+    has_few = answers.diagnostics.answers_recur and len(names) <= _KEYED
+    values: list[JsonValue] = [*names] if has_few else []
+    answered = [label["value"] for label in given]
+    for value in (consensus, *sorted(answered, key=answered.count, reverse=True)):
+        if value not in values:
+            values.append(value)
+    return list(map(choice, values))

@@ -1,0 +1,22 @@
+"""Reads a question's published pairs in two steps, since a page shows few of the thousands that there can be."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, bindparam, select
+
+from kappawatch.store.db.look_up import LookUp
+from kappawatch.store.db.tables.scoring import results
+
+_PAIRS = results.c.question_id == bindparam("question"), results.c.window == "all", results.c.list == "pairs"
+_NAMES = select(*results.c["position", "name", "other_name"]).where(*_PAIRS).order_by(results.c.position)
+_BODIES = LookUp(select(*results.c["position", "body"]).where(*_PAIRS), results.c.position)
+
+
+def names(connection: Connection, question_id: int) -> list[tuple[int, str, str]]:
+    """Return each pair's position and its raters' names, the lowest pair first."""
+    return list(connection.execute(_NAMES, {"question": question_id}).tuples().all())
+
+
+def bodies(connection: Connection, question_id: int, positions: Iterable[int]) -> list[str]:
+    """Return the pairs at these positions, the lowest first."""
+    return [body for _, body in sorted(map(tuple, _BODIES(connection, positions, question=question_id)))]
