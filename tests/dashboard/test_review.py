@@ -58,9 +58,9 @@ def test_from_an_alert_through_the_queue_to_a_data_set_that_holds_the_rulings(se
     page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         rows = {row["item"]: row for row in csv.DictReader(file)}
-    ruled = {item: row["label"] for item, row in rows.items() if "adjudication" in row.values()}
+    ruled = {item: row["value"] for item, row in rows.items() if row["decided_by"] == "adjudication"}
     assert (len(rows), ruled) == (150, {first: "maybe", second: "yes"})
     assert agreement(service, project) == before
 
@@ -104,8 +104,10 @@ def test_each_kind_of_question_offers_its_answers_and_takes_another(service, adm
     service.post_labels(project, [{"item": "i", "question": q, "rater": r, "value": v} for q, r, v in rows])
 
     offered = admin.read(f"{project}/review", question="names")
-    assert re.findall(r"The merged answer|As r\d", words(offered)) == ["The merged answer", "As r0", "As r1", "As r2"]
-    as_r1 = html.unescape(re.findall(r'name="choice" value="([^"]*)"', offered)[2])
+    buttons = re.findall(r'name="choice" value="([^"]*)"(.*?)</button>', offered, re.DOTALL)
+    assert "The merged answer" in buttons[0][1]
+    assert re.findall(r"[Aa]s (r\d)", words(offered)) == ["r0", "r1", "r2"]
+    (as_r1,) = (html.unescape(value) for value, text in buttons if "As r1" in words(text))
     assert "Settle as ticked" in admin.read(f"{project}/review", question="tags")
     assert "Settle as typed" in admin.read(f"{project}/review", question="size")
     assert admin.post(f"{project}/rulings?question=size", data={"item": '"i"', "typed": "big"}).status_code == 422

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from sqlalchemy import Connection
@@ -153,7 +154,7 @@ class RulingBook:
             for item_id, ruling in found.items()
         ]
 
-    def _values(self, found: Mapping[int, Ruling]) -> dict[int, JsonValue]:
+    def _values(self, found: Mapping[int, Ruling]) -> dict[int, Any]:
         """Return the rulings' values by raw value id. One that no longer fits the scale is given as it was sent."""
         raw_value_ids = {ruling.raw_value_id for ruling in found.values()}
         fitting = self._reader.read(raw_value_ids)

@@ -28,7 +28,7 @@ router = page_router(prefix=PROJECT)
 
 _ROWS = 200
 _RATERS_MAPPED = 200
-_PAIRS_MAPPED = 800  # unless the whole map is asked for
+_PAIRS_MAPPED = 1_300  # unless the whole map is asked for
 _PAIRS_LISTED = 25
 _ITEMS_SHOWN = 5
 

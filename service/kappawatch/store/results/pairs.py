@@ -14,7 +14,7 @@ _BODIES = LookUp(select(*results.c["position", "body"]).where(*_PAIRS), results.
 
 def names(connection: Connection, question_id: int) -> list[tuple[int, str, str]]:
     """Return each pair's position and its raters' names, the lowest pair first."""
-    return list(connection.execute(_NAMES, {"question": question_id}).tuples().all())
+    return [(position, a, b) for position, a, b in connection.execute(_NAMES, {"question": question_id}).all()]
 
 
 def bodies(connection: Connection, question_id: int, positions: Iterable[int]) -> list[str]:
