@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from itertools import starmap
-from operator import attrgetter, countOf
+from itertools import repeat, starmap
+from operator import attrgetter, is_not
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
@@ -129,7 +129,7 @@ class LabelVersions:
 
     def _insert_new(self) -> None:
         # A driver takes longer over a None than over a number, and most columns are empty in a whole batch.
-        filled = [name for name in _FIELDS if countOf(map(attrgetter(name), self._new), None) < len(self._new)]
+        filled = [name for name in _FIELDS if any(map(is_not, map(attrgetter(name), self._new), repeat(None)))]
         if filled:
             rows = list(map(attrgetter(*filled), self._new))
             insert_many(self._connection, labels, [_COLUMN_OF[name] for name in filled], rows)

@@ -115,7 +115,10 @@ def _raw_value_ids(
 ) -> list[int | None]:
     """Return the id of each event's raw value, or None for a retraction."""
     question_ids = [known[event.question].id for event in events]
-    encoded = [None if event.value is None else ids.encode_raw_value(event.value) for event in events]
+    # Events that are read from a file share their values, so each object is encoded once.
+    distinct = {id(event.value): event.value for event in events}
+    text_of = {key: None if value is None else ids.encode_raw_value(value) for key, value in distinct.items()}
+    encoded = [text_of[id(event.value)] for event in events]
     found = ids.raw_value_ids_by_question(connection, zip(question_ids, encoded, strict=True))
     return [found[question_id][text] for question_id, text in zip(question_ids, encoded, strict=True)]
 

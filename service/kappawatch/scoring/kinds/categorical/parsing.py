@@ -1,5 +1,7 @@
 """Reads a question's stored raw values as categories."""
 
+from typing import Any
+
 import numpy as np
 
 from kappawatch.domain.declaration import Declaration
@@ -32,18 +34,30 @@ def code_raw_values(declared: Declaration, raw_values: RawValues) -> tuple[Codin
 def _code_numbers(declared: Declaration, raw_values: RawValues) -> tuple[Coding, dict[int, int], dict[int, str]]:
     """Return `code_raw_values` for measurements. They can be as many as the labels, and have no spelling to keep."""
     assert declared.scale is not None
-    numbers: dict[int, float] = {}
+    in_use = {raw_value: value for raw_value, value in raw_values.by_id.items() if raw_value in raw_values.in_use}
+    numbers = _floats_that_fit(declared, in_use)
     misfits: dict[int, str] = {}
-    for raw_value, value in raw_values.by_id.items():
-        if raw_value not in raw_values.in_use:
+    for raw_value, value in in_use.items():
+        if raw_value in numbers:
             continue
         try:
             numbers[raw_value] = declared.read_number(check_value(value))
         except InvalidInputError as error:
             misfits[raw_value] = f"the value {error}"
-    distinct, codes = np.unique(list(numbers.values()), return_inverse=True)
+    distinct, codes = np.unique(np.array(list(numbers.values())) + 0.0, return_inverse=True)  # -0 is 0
     coding = SingleCoding(declared, declared.scale, [(category_name(number),) for number in distinct.tolist()])
     return coding, dict(zip(numbers, codes.tolist(), strict=True)), misfits
+
+
+def _floats_that_fit(declared: Declaration, values: dict[int, Any]) -> dict[int, float]:
+    """Return the values that are floats if the lowest and the highest fit, since all between do too, or else none."""
+    floats = {raw_value: value for raw_value, value in values.items() if isinstance(value, float)}
+    try:
+        for extreme in (min, max):
+            declared.read_number(check_value(extreme(floats.values(), default=0)))
+    except InvalidInputError:
+        return {}
+    return floats
 
 
 def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choice], dict[int, str]]:
