@@ -41,7 +41,8 @@ def on_crowd(folder: Path) -> tuple[float, float]:
 def on_boxes(folder: Path) -> float:
     """Return the pooled F1 of the merged boxes against gold, at an IoU of 0.5."""
     labels, gold = (
-        [json.loads(line) for line in (folder / name).read_text().splitlines()] for name in ("labels.jsonl", "gold.jsonl")
+        [json.loads(line) for line in (folder / name).read_text().splitlines()]
+        for name in ("labels.jsonl", "gold.jsonl")
     )
     ratings = regions.RegionRatings.from_rows((row["item"], row["rater"], row["value"]) for row in labels)
     found = regions.merge(ratings)

@@ -5,25 +5,11 @@ import json
 import pytest
 from pyarrow import parquet
 
-
-def export(service, project, **params):
-    reply = service.get(f"{project}/final/export", params=params)
-    assert reply.is_success, reply.text
-    return reply.content
-
-
-def refusal(service, project, **params):
-    reply = service.get(f"{project}/final/export", params=params)
-    assert reply.status_code == 422, reply.text
-    return reply.json()["detail"]
+from tests.consensus.exporting import export, refusal, votes
 
 
 def rows_of(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-
-
-def votes(item, *values, **fields):
-    return [{"item": item, "rater": str(rater), "value": value, **fields} for rater, value in enumerate(values, 1)]
 
 
 @pytest.mark.both_databases

@@ -1,10 +1,10 @@
-import csv
 import json
 import tracemalloc
 
 import numpy as np
 import pytest
 
+from benchmarks.consensus import on_crowd
 from kappawatch import stats
 from kappawatch.stats import Ratings, Scale
 
@@ -162,15 +162,7 @@ def test_the_smallest_inputs_have_an_answer_on_every_scale(rows):
 
 def test_on_real_crowds_it_beats_a_vote_and_doubts_its_own_mistakes(data_folder):
     expected = json.loads((data_folder / "crowds/expected.json").read_text())
-    leads, caught = [], []
-    for name in ("cf", "ms", "faces", "rte", "bluebird", "zencrowd"):
-        _, *rows = csv.reader((data_folder / "crowds" / name / "labels.csv").read_text().splitlines())
-        gold = dict(csv.reader((data_folder / "crowds" / name / "gold.csv").read_text().splitlines()))
-        ratings = Ratings.from_rows(rows)
-        found = stats.consensus(ratings)
-        by_doubt = [code for code in np.argsort(found.confidence) if ratings.item_names[code] in gold]
-        wrong = np.array([ratings.category_names[found.category[i]] != gold[ratings.item_names[i]] for i in by_doubt])
-        leads.append(1 - wrong.mean() - expected[name]["majority"])
-        caught.append(wrong[: len(wrong) // 5].sum() / wrong.sum())
-    assert min(leads) > -0.025 and np.mean(leads) > 0.03
-    assert np.mean(caught) > 0.4  # twice what chance gives; benchmarks/consensus.py measures all ten crowds
+    accuracies, caught = np.transpose([on_crowd(data_folder / "crowds" / name) for name in expected])
+    assert np.min(accuracies - [known["majority"] for known in expected.values()]) > -0.025
+    assert accuracies.mean() >= np.mean([known["crowd_kit_dawid_skene"] for known in expected.values()])
+    assert caught.mean() >= 0.5

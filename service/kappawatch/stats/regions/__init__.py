@@ -16,6 +16,7 @@ from kappawatch.stats.regions.differences import (
 )
 from kappawatch.stats.regions.f1 import RegionScores
 from kappawatch.stats.regions.items import item_disagreement
+from kappawatch.stats.regions.merging import MergedRegions, merge
 from kappawatch.stats.regions.raters import (
     RegionPanel,
     RegionRaters,
@@ -39,6 +40,7 @@ from kappawatch.stats.regions.table import Regions
 __all__ = [
     "Cause",
     "CommonestDifferences",
+    "MergedRegions",
     "RegionAgreement",
     "RegionCategories",
     "RegionDifferences",
@@ -55,6 +57,7 @@ __all__ = [
     "item_disagreement",
     "lead_over_peers",
     "like_for_like",
+    "merge",
     "pair_agreement",
     "panel_agreement",
     "project_agreement",

@@ -1,6 +1,6 @@
 """The coefficients of spans and boxes, all from `kappawatch.stats.regions`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,12 +11,14 @@ from kappawatch.domain.declaration import ScaleName
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.measurements import (
     ComparisonMeasurement,
+    ItemConsensus,
     PairMeasurements,
     PanelMeasurements,
     ProjectMeasurement,
     RaterMeasurements,
 )
 from kappawatch.scoring.kinds.regions.categories import RegionCategories
+from kappawatch.scoring.kinds.regions.consensus import merged_answers
 from kappawatch.scoring.kinds.regions.diagnostics import RegionDiagnostics
 from kappawatch.scoring.kinds.regions.parsing import RegionAnswers
 from kappawatch.scoring.messages import regions as messages
@@ -61,6 +63,10 @@ class RegionLabels(LabelSet):
             return self
         listed = self.listed[self.categories.counts() > 0]
         return self if len(listed) == len(self.listed) else replace(self, listed=listed)
+
+    def consensus(self, known: Mapping[int, int], rater_groups: Ints, start: stats.WarmStart | None) -> ItemConsensus:
+        """Return each item's merged regions, in which all raters count alike."""
+        return merged_answers(self.region_ratings, self.answers)
 
     def measure_project(self) -> ProjectMeasurement:
         found = regions.project_agreement(self.region_ratings)
