@@ -22,7 +22,7 @@ def test_the_latest_stretch_starts_after_the_last_pick_and_its_evidence_is_the_l
     rows = [[1, 1, 1], [1, 0, 1], [0, 0, 0], [0, 1, 1], [0, 1, 1], [0, 0, 1]]
     ratings = stats.Ratings.from_matrix(rows)
     picks = CategoryPicks(ratings, csr_array(ratings.category[:, None]), ratings.item + 1)
-    whole, latest = picks.stretches(0.25)
+    whole, latest = picks.stretches(0.25, 100)
     assert (whole.n_items[0], whole.n_picked[0], whole.expected[0]) == (5, 2, 4)
     assert (latest.n_items[0], latest.n_picked[0], latest.expected[0]) == (3, 0, 2.5)
     # The odds of missing are 1 to 2 and 2 to 1 among equals, and 20 times that under neglect.

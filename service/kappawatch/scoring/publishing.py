@@ -78,6 +78,7 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     # numpy lets go of Python's lock, so a second thread can take half of the work.
     with ThreadPoolExecutor(1) as beside:
         beside.submit(lambda: everything.humans.habits)
+        beside.submit(lambda: everything.neglect.statuses)
         pairs = beside.submit(_pair_rows, everything.pairs)
         trend = beside.submit(periods.trend, everything.scored)
         windows = {name: describe(window, now) for name, window in verdicts.items()}

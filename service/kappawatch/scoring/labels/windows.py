@@ -13,6 +13,7 @@ from kappawatch.scoring.labels.question import UNKNOWN_TIME, QuestionLabels
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.stats.arrays import Bools, Ints, bounds_of
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.raters.neglect import by_rater_and_time
 
 
 class RaterWindows(NamedTuple):
@@ -88,9 +89,7 @@ def first_of_latest_items(scored: ScoredLabels, n: int) -> int:
 
 def of_raters(labels: LabelSet, time: Ints, size: int) -> RaterWindows:
     """Return each rater's last `size` labels, among those whose time is known."""
-    timed = np.flatnonzero(time != UNKNOWN_TIME)
-    order = timed[np.argsort(time[timed], kind="stable")]
-    order = order[np.argsort(labels.rater[order].astype(np.min_scalar_type(labels.n_raters)), kind="stable")]
+    order = by_rater_and_time(labels.ratings, time, np.flatnonzero(time != UNKNOWN_TIME))
     seen = np.bincount(labels.rater[order], minlength=labels.n_raters)
     ends = bounds_of(seen)[1:]
     mask = np.zeros(len(labels), dtype=bool)

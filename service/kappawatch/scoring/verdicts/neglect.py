@@ -20,6 +20,7 @@ _THRESHOLD = 0.25  # of the others' use
 _UNCOMMON = 0.2  # of the labels; leaving out a commoner category shows in the rater's kappa
 _LABELS_NEEDED = 10  # fewer can never be evidence enough
 _PICKS_EXPECTED = 3  # with fewer a subject has no part in the level, since it cannot be confirmed
+_RECENT_ITEMS = 100  # on which anyone picked the category; that is evidence enough with any overlap
 _GOLD_ITEMS_NEEDED = 3
 
 
@@ -52,7 +53,7 @@ class CategoryUses:
     @cached_property
     def stretches(self) -> tuple[Stretches, Stretches]:
         """Those over all labels, and the latest."""
-        return self.picks.stretches(_THRESHOLD) if len(self._watched) else (Stretches.none(),) * 2
+        return self.picks.stretches(_THRESHOLD, _RECENT_ITEMS) if len(self._watched) else (Stretches.none(),) * 2
 
 
 class NeglectSubjects(Subjects):

@@ -5,8 +5,8 @@ hard the item is. The *evidence* is the log likelihood ratio of a rater whose od
 items. For a rater who is like the others it ever reaches h with a chance below e⁻ʰ (Ville's inequality).
 """
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,10 +17,9 @@ from kappawatch.stats.arrays import (
     Ints,
     Numbers,
     blocks,
-    keys_of,
+    bounds_of,
     owners,
     run_bounds,
-    sort_with_order,
     spans,
 )
 from kappawatch.stats.estimates import concatenate
@@ -33,7 +32,7 @@ _RESUMED = -5.0  # the evidence at which the latest items show that a rater pick
 
 @dataclass(frozen=True)
 class Stretches:
-    """One entry for each rater and category, sorted by both: a stretch of the rater's labels, up to their last.
+    """One entry for each rater and category: a stretch of the rater's labels, up to their last.
 
     It holds `n_items` items on which anyone chose the category. The rater chose it on `n_picked` of them, and an
     average other rater on `expected`.
@@ -52,6 +51,22 @@ class Stretches:
     def none(cls) -> Self:
         ints, floats = np.zeros(0, dtype=np.int64), np.zeros(0)
         return cls(ints, ints, ints, ints, ints, floats, floats, ints)
+
+
+class _Terms(NamedTuple):
+    """The fields of `Stretches` that are sums over items."""
+
+    evidence: Numbers
+    expected: Numbers
+    n_picked: Numbers
+
+
+def by_rater_and_time(ratings: Ratings, time: Ints, labels: Ints) -> Ints:
+    """Return these indices of labels, sorted by rater and then by time."""
+    order = labels[np.argsort(time[labels], kind="stable")]
+    # The smallest type gets numpy's radix sort.
+    by_rater: Ints = order[np.argsort(ratings.rater[order].astype(np.min_scalar_type(ratings.n_raters)), kind="stable")]
+    return by_rater
 
 
 def _evidence(picked: Bools, n_choosing: Ints, n_labels: Ints) -> Floats:
@@ -74,67 +89,62 @@ class CategoryPicks:
         self._ratings = ratings
         self._chosen = chosen
         self._items = items = ratings.by_item()
-        by_time = np.argsort(time[items.label], kind="stable")
-        self._rater, by_rater = sort_with_order(ratings.rater[items.label[by_time]])
-        self.order: Ints = items.label[by_time[by_rater]]  # the pairable labels, by rater and then by time
-        self._item = items.label_item[by_time[by_rater]]
-        self._is_timed = time[self.order] != 0
         ones = np.ones(len(items.label), dtype=np.int32)
         self._n_choosing = csr_array((ones, items.label, items.label_bounds), (items.n, len(ratings))) @ chosen
+        self._n_chosen = np.diff(self._n_choosing.indptr)  # categories, by item
+        item_of = np.full(len(ratings), -1, dtype=items.label.dtype)
+        item_of[items.label] = np.where(self._n_chosen[items.label_item] > 0, items.label_item, -1)
+        # The labels on items with any of the categories, by rater and then by time.
+        self.order = by_rater_and_time(ratings, time, np.flatnonzero(item_of >= 0))
+        self._rater = ratings.rater[self.order]
+        self._item = item_of[self.order]
+        self._time = time
 
-    def stretches(self, most: float) -> tuple[Stretches, Stretches]:
-        """Return the stretches that hold all labels, and the latest ones.
+    def stretches(self, most: float, size: int) -> tuple[Stretches, Stretches]:
+        """Return the stretches that hold all labels, and the latest ones, of up to `size` items.
 
         The latest is that with the most evidence, of those in which the rater picks the category at `most` this many
         times as often as the others. It holds only labels with a time, and none from before the rater resumed it.
         """
         bounds = run_bounds(self._rater)
-        costs = np.bincount(owners(np.diff(bounds)), np.diff(self._n_choosing.indptr)[self._item])
-        parts = [self._stretches(slice(bounds[each.start], bounds[each.stop]), most) for each in blocks(costs)]
+        costs = np.add.reduceat(self._n_chosen[self._item], bounds[:-1])
+        parts = [self._stretches(slice(bounds[each.start], bounds[each.stop]), most, size) for each in blocks(costs)]
         return concatenate([whole for whole, _ in parts]), concatenate([latest for _, latest in parts])
 
-    def _stretches(self, block: slice, most: float) -> tuple[Stretches, Stretches]:
+    def _stretches(self, block: slice, most: float, size: int) -> tuple[Stretches, Stretches]:
         # One table holds both numbers, so that one transposition sorts them by category, rater and time.
-        table = (2 * self._n_choosing[self._item[block]] + self._chosen[self.order[block]]).tocsc()
-        place = table.indices + block.start
-        category = owners(np.diff(table.indptr))
+        item = self._item[block]
+        table = (2 * self._n_choosing[item] + self._chosen[self.order[block]]).tocsc()
         picked = table.data & 1 == 1
-        counts = picked, table.data >> 1, self._items.size[self._item[place]]
-        bounds = run_bounds(keys_of(category, self._rater[place], self._ratings.n_raters))
+        counts = picked, table.data >> 1, self._items.size[item][table.indices]
+        terms = _Terms(_evidence(*counts), _others_share(*counts), picked.astype(np.int32))
+
+        rater = self._rater[block][table.indices]
+        bounds = np.union1d(run_bounds(rater), table.indptr)
         first, ends = bounds[:-1], bounds[1:]
-        sizes = ends - first
-        evidence, expected, n_picked = (
-            _sums_to_end(values, bounds) for values in (_evidence(*counts), _others_share(*counts), picked)
+        totals = _Terms(*(np.round(np.add.reduceat(values, first), _DECIMALS) for values in terms))
+        whole = Stretches(
+            rater=rater[first],
+            category=np.searchsorted(table.indptr, first, "right") - 1,
+            start=table.indices[first] + block.start,
+            n_items=ends - first,
+            n_starts=np.ones_like(first),
+            **totals._asdict(),
         )
 
-        entry = np.arange(len(place))
-        is_past = (evidence < _RESUMED) | ~self._is_timed[place]
-        earliest = np.maximum(np.maximum.reduceat(np.where(is_past, entry + 1, 0), first), first)
-        may_start = (entry >= np.repeat(earliest, sizes)) & (n_picked <= most * expected)
-        strength = np.where(may_start, evidence, -np.inf)
-        is_best = may_start & (strength == np.repeat(np.maximum.reduceat(strength, first), sizes))
-        best = np.maximum.reduceat(np.where(is_best, entry, -1), first)
-        # Without such a stretch, it is the one that shows the rater to use the category.
-        fallback = np.maximum(earliest - 1, first)
-        latest = np.where(best >= 0, best, fallback)
-
-        by_rater = np.argsort(self._rater[place[first]], kind="stable")
-
-        def from_entries(start: Ints, n_starts: Ints) -> Stretches:
-            start = start[by_rater]
-            return Stretches(
-                rater=self._rater[place[start]],
-                category=category[start],
-                start=place[start],
-                n_items=ends[by_rater] - start,
-                n_picked=n_picked[start],
-                expected=expected[start],
-                evidence=evidence[start],
-                n_starts=n_starts[by_rater],
-            )
-
-        # The strongest stretch starts with the first label or after a pick.
-        return from_entries(first, np.ones_like(first)), from_entries(latest, n_picked[first] + 1)
+        sizes = np.minimum(whole.n_items, size)
+        entry, last_bounds = spans(ends - sizes, sizes), bounds_of(sizes)
+        place = table.indices[entry] + block.start
+        to_end = _Terms(*(_sums_to_end(values[entry], last_bounds) for values in terms))
+        start = _best_starts(to_end, self._time[self.order[place]] != 0, last_bounds, most)
+        latest = replace(
+            whole,
+            start=place[start],
+            n_items=last_bounds[1:] - start,
+            n_starts=whole.n_picked + 1,  # the strongest stretch starts with the first label or after a pick
+            **{name: values[start] for name, values in to_end._asdict().items()},
+        )
+        return whole, latest
 
     def _places(self, found: Stretches, index: int) -> tuple[Ints, Ints]:
         """Return the places in `order` of a stretch's items on which anyone chose the category, and how many did."""
@@ -166,6 +176,22 @@ class CategoryPicks:
         n_labels = sizes - np.bincount(owner[rater == keenest], minlength=len(item))
         counts = self._chooses(self.order[places], category), n_choosing, n_labels
         return float(_evidence(*counts).sum()), float(_others_share(*counts).sum())
+
+
+def _best_starts(to_end: _Terms, is_timed: Bools, bounds: Ints, most: float) -> Ints:
+    """Return for each run of items where its latest stretch starts, given the sums from each item to its end."""
+    first, sizes = bounds[:-1], np.diff(bounds)
+    index = np.arange(len(is_timed))
+    is_past = (to_end.evidence < _RESUMED) | ~is_timed
+    earliest = np.maximum(np.maximum.reduceat(np.where(is_past, index + 1, 0), first), first)
+    may_start = (index >= np.repeat(earliest, sizes)) & (to_end.n_picked <= most * to_end.expected)
+    strength = np.where(may_start, to_end.evidence, -np.inf)
+    is_best = may_start & (strength == np.repeat(np.maximum.reduceat(strength, first), sizes))
+    best = np.maximum.reduceat(np.where(is_best, index, -1), first)
+    # Without a stretch of neglect, it is the one that shows the rater to use the category, as far as times are known.
+    shows_use = np.maximum(earliest - 1, first)
+    shows_use = np.where(is_timed[shows_use], shows_use, np.minimum(earliest, bounds[1:] - 1))
+    return np.where(best >= 0, best, shows_use)
 
 
 def _sums_to_end(values: Numbers, bounds: Ints) -> Numbers:
