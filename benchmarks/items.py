@@ -27,6 +27,8 @@ _CALLS = [
     "disagreements?rater=r0001",
     "disagreements?window=recent",
     "majority",
+    "final",
+    "review",
     "comparison?a=r0001&b=r0002",
 ]
 _PAGES = [
@@ -34,6 +36,7 @@ _PAGES = [
     "/raters",
     "/pairs",
     "/items",
+    "/review",
     "/items?rater=r0001",
     "/items?window=recent",
     "/rater?rater=r0001",
@@ -79,7 +82,7 @@ def ten_times_the_labels(engine: str) -> list[Figure]:
     figures = []
     for name, shape in (("nominal", Shape()), ("continuous", Continuous())):
         ratios = {work: np.median(large) / np.median(small) for work, (small, large) in growth(engine, shape).items()}
-        for what, is_page in (("`disagreements`, `majority`, `comparison`", False), ("The dashboard's pages", True)):
+        for what, is_page in (("The lists of items and `comparison`", False), ("The dashboard's pages", True)):
             worst = max(ratio for work, ratio in ratios.items() if work.startswith("page") == is_page)
             work = f"{what}, {name}, at 1,000,000 labels against 100,000: the worst"
             figures.append(Figure(work, f"{worst:.1f} times", "at most 3"))

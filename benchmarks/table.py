@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from benchmarks import bulk, ingest, recompute, refresh, shapes, small_requests, trickle, webhooks
+from benchmarks import bulk, ingest, items, recompute, refresh, shapes, small_requests, trickle, webhooks
 from benchmarks.figures import Figure
 from benchmarks.labels import ENGINES
 
@@ -20,6 +20,8 @@ ROWS: dict[str, Measure] = {
     "trickle": trickle.measure,
     "recompute": recompute.against_the_script,
     "questions": refresh.many_questions,
+    "lists": items.ten_times_the_labels,
+    "people": items.beside_exports,
     "multilabel": shapes.multilabel,
     "continuous": shapes.continuous,
     "crowd": shapes.crowd,

@@ -12,13 +12,15 @@ from contextlib import closing
 from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
+from unittest import mock
 
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import SLICE
-from kappawatch.jobs import registry
+from kappawatch.jobs import indexing, registry
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
 from kappawatch.store import service_facts
+from kappawatch.store.consensus import claims
 from kappawatch.store.db import schema
 from kappawatch.store.projects import sessions
 from tests.support.captures import label_studio_bodies, row_counts
@@ -37,7 +39,7 @@ IMPORTED = {"file": ("a.csv", "item,rater,value\ni1,judge,b\n")}
 _READS = {
     "/projects": "",
     REVIEWS: "questions labels labels/versions?item=i0 scores pairs categories raters flags history "
-    "history?kind=rater&subject=ana alerts markers imports tokens channels channels/1/deliveries",
+    "history?kind=rater&subject=ana alerts rulings markers imports tokens channels channels/1/deliveries",
     "/projects/studio": "questions labels sources",
     "/projects/argilla": "questions labels sources",
 }
@@ -57,7 +59,7 @@ def _reviews(service, receiver):
     service.ok("PUT", f"{REVIEWS}/raters/judge", {"role": "model"})
     receiver.subscribe(service, REVIEWS)
     service.post_labels(REVIEWS, [("i0", "ana", "b"), ("i0", "cy", "a"), ("i0", "erased", "a")])
-    service.post_labels(REVIEWS, [("i0", "cy", None)])
+    service.post_labels(REVIEWS, [{"item": "i0", "rater": "cy", "value": None, "item_attributes": {"batch": "1"}}])
     service.ok("DELETE", f"{REVIEWS}/raters/erased")
     service.post(f"{REVIEWS}/labels", json=KEYED, headers={"Idempotency-Key": "first"}).raise_for_status()
     service.post(f"{REVIEWS}/imports", files=IMPORTED).raise_for_status()
@@ -85,16 +87,27 @@ def _tools(service, argilla):
     service.ok("POST", webhook, {"action": "ANNOTATION_CREATED"})
 
 
+def _review(service, session_id):
+    """A ruling with a note, an item that someone has open, and indexes of items."""
+    service.ok("POST", f"{REVIEWS}/rulings", {"item": "i0", "value": "a", "note": "The first sentence decides."})
+    service.score(REVIEWS)
+    with mock.patch.object(indexing, "FEWEST_LABELS", 1):
+        service.tick("index")
+    with service.runtime.database.write() as connection:
+        claims.take_first(connection, 1, session_id, [2], clock.now())
+
+
 def _fill(url, folder):
     """Returns what a later version must find."""
     service, argilla = open_service(url, folder), ArgillaStandIn()
     with closing(service.runtime.database) as database, Receiver() as receiver:
         with database.write() as connection:
             service_facts.put(connection, "served_on", service.address)
-            sessions.begin(connection, clock.now(), clock.now() + timedelta(days=1))
+            session_id = sessions.begin(connection, clock.now(), clock.now() + timedelta(days=1))
         registry.Ticker(service.runtime).tick()
         _reviews(service, receiver)
         _tools(service, argilla)
+        _review(service, session_id)
         tokens = {role: service.ok("POST", f"{REVIEWS}/tokens", {"role": role}) for role in ("read", "ingest")}
         service.ok("DELETE", f"{REVIEWS}/tokens/{tokens['ingest']['id']}")
         paths = [f"{start}/{end}".rstrip("/") for start, ends in _READS.items() for end in ["", *ends.split()]]
