@@ -11,21 +11,55 @@ from kappawatch.files.regions.answers import FoundRegion, RaterWork
 from kappawatch.files.regions.images import image_name, turned_about_centre
 from kappawatch.files.tables import Records, TableSource, cell_text
 
+_DETECTION = {"image_id", "category_id", "bbox", "score"}
+_OPTIONAL = {"id", "area", "iscrowd", "segmentation", "keypoints"}
+
 
 def is_coco(records: Records) -> bool:
+    return _is_data_set(records) or _is_results(records)
+
+
+def _is_results(records: Records) -> bool:
+    """Say whether this is a model's list of detections, which names images and categories by id alone."""
+    return bool(records.objects) and all(each.keys() - _OPTIONAL == _DETECTION for each in records.objects)
+
+
+def _is_data_set(records: Records) -> bool:
     return len(records.objects) == 1 and {"images", "annotations", "categories"} <= records.objects[0].keys()
 
 
 def read_files(files: list[tuple[Records, TableMapping]]) -> list[Part]:
     """Return a part for each file."""
-    return [_read_file(records, mapping) for records, mapping in files]
+    data_sets = [records for records, _ in files if _is_data_set(records)]
+    parts = []
+    for records, mapping in files:
+        if records in data_sets:
+            parts.append(_read_file(records.source, records.objects[0], mapping))
+        else:
+            part = _read_file(records.source, _as_data_set(records, data_sets), mapping)
+            parts.append(replace(part, roles={mapping.rater_name or "": "model"}))
+    return parts
 
 
-def _read_file(records: Records, mapping: TableMapping) -> Part:
-    source = records.source
-    if not is_coco(records):
-        raise source.error('is no COCO file, which is one object with "images", "annotations" and "categories".')
-    [document] = records.objects
+def _as_data_set(results: Records, data_sets: list[Records]) -> dict[str, Any]:
+    """Return a model's detections with the images and categories of the other files, which must give ids alike."""
+    if not data_sets:
+        raise results.source.error("lists COCO results. Give it with a COCO file that names its images and categories.")
+    document: dict[str, Any] = {"annotations": results.objects}
+    for key, name in (("images", "file_name"), ("categories", "name")):
+        known: dict[str, dict[str, Any]] = {}
+        for data_set in data_sets:
+            for own_id, each in _by_id(data_set.source, data_set.objects[0], key).items():
+                if known.setdefault(own_id, each).get(name) != each.get(name):
+                    raise results.source.error(
+                        f"names {key} by id, and the other COCO files give the id {own_id} to different ones. Import it "
+                        "with only the file that it was made for."
+                    )
+        document[key] = list(known.values())
+    return document
+
+
+def _read_file(source: TableSource, document: dict[str, Any], mapping: TableMapping) -> Part:
     images = _by_id(source, document, "images")
     categories = _by_id(source, document, "categories")
     work = RaterWork(replace(source, unit="image"), mapping, "COCO")

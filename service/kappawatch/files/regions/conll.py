@@ -53,7 +53,8 @@ def read_files(files: list[tuple[Documents, TableMapping]]) -> list[Part]:
                 "lacks at its end are missing."
             )
         for number, sentence in enumerate(sentences, 1):
-            work.add(_item_name(number, sentence), list(_spans(source, sentence)), sentence[0].line)
+            text = " ".join(token.text for token in sentence)
+            work.add(_item_name(number, sentence), list(_spans(source, sentence)), sentence[0].line, text)
         parts.append(work.part())
     return parts
 
