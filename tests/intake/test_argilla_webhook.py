@@ -56,7 +56,9 @@ def test_only_submitted_responses_count(service, project, send):
     assert answers(service, project, "topics")["review-1/ben"] == ["delivery", "price"]
     assert answers(service, project, "stars")["review-1/ben"] == 4
     unscored = {label["question"] for label in service.all(f"{project}/labels") if label["unscored"]}
-    assert unscored == {"order", "entities", "note"}
+    assert unscored == {"order", "note"}
+    product = {"label": "product", "start": 4, "end": 10}
+    assert answers(service, project, "entities") == {"review-1/ada": [product], "review-1/ben": [product]}
     send(15)
     assert answers(service, project) == {"review-1/ben": "neutral"}
     send(*range(16, 20))

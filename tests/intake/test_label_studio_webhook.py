@@ -117,18 +117,22 @@ def test_questions_come_from_the_config(service, project, send, stored):
         "stars": ("ordinal", [1, 2, 3, 4, 5]),
         "count": ("interval", None),
         "category": ("multilabel", ["Home", "Home>Kitchen", "Home>Garden", "Office"]),
+        "entities": ("spans", ["Product", "Place"]),
+        "boxes": ("boxes", ["Item", "Box"]),
     }
     values = {label["question"]: label["value"] for label in service.all(f"{project}/labels")}
-    assert [values[name] for name in declared] == ["Neutral", ["Price", "quality"], 4, 2.5, ["Home>Kitchen"]]
+    assert [len(values[name]) for name in ("entities", "boxes")] == [1, 1]
+    categorical = [values[name] for name in declared if name not in ("entities", "boxes")]
+    assert categorical == ["Neutral", ["Price", "quality"], 4, 2.5, ["Home>Kitchen"]]
 
 
 def test_what_cannot_be_scored_is_kept_until_a_config_allows_it(service, project, send):
     send(2, 13)
-    assert unscored(service, project) == {"entities", "certainty", "boxes", "note", "no_such_control", "sentiment"}
-    assert answers(service, project, "entities")["1/2"][0]["labels"] == ["Product"]
+    assert unscored(service, project) == {"certainty", "note", "no_such_control", "sentiment"}
+    assert answers(service, project, "entities")["1/2"][0]["label"] == "Product"
     added = '<Choice value="Mixed"/></Choices><Choices name="no_such_control" toName="text"><Choice value="x"/>'
     send(reconfigured('<Choice value="Negative"/>', f'<Choice value="Negative"/>{added}'), 13)  # 13 has the old config
-    assert unscored(service, project) == {"entities", "certainty", "boxes", "note"}
+    assert unscored(service, project) == {"certainty", "note"}
 
 
 def test_a_declaration_makes_an_unknown_control_scored_for_good(service, project, send):

@@ -13,6 +13,7 @@ from tests.support.captures import answers, label_studio_bodies
 from tests.support.label_studio import OWNER_TOKEN, LabelStudio
 from tests.support.servers import wait_for
 from tests.support.studio_project import PROJECT, TONE, TOPICS
+from tests.support.studio_regions import NAMES, SHAPES, WIDE_IMAGE, box, part, rectangle_with_label, span, studio_span
 
 pytestmark = pytest.mark.label_studio
 
@@ -257,3 +258,51 @@ def test_ground_truth_on_disputes_alone_flags_nobody(studio, users, service):
     assert len(answers(service, PROJECT, "tone", rater="ground truth")) == disputes >= 30
     assert [flag for flag in service.all(f"{PROJECT}/flags") if flag["kind"] in ("rater", "gold")] == []
     assert service.all(f"{PROJECT}/alerts") == []
+
+
+def test_spans_boxes_and_an_empty_annotation_arrive_alike_by_every_way(studio, users, service):
+    outlines = '<PolygonLabels name="outlines" toName="photo"><Label value="Org"/></PolygonLabels>'
+    frames = '<RectangleLabels name="frames" toName="photo"><Label value="Org"/></RectangleLabels>'
+    config = studio_project.config(NAMES, SHAPES, '<Image name="photo" value="$image"/>', outlines, frames)
+    project, (first, second) = new_project(studio, 2, config)
+    connect(service, studio, project)
+    triangle = [[0, 0], [9, 0], [0, 9]]
+    on_photo = {"to_name": "photo", **WIDE_IMAGE}
+    turned = part("frames", x=50, y=50, width=20, height=10, rotation=90, rectanglelabels=["Org"])
+    result = [
+        studio_span(0, 7, "Review "),
+        *rectangle_with_label(10, 20, 30, 40),
+        turned | on_photo | {"type": "rectanglelabels"},
+        part("outlines", points=triangle, polygonlabels=["Org"]) | on_photo | {"type": "polygonlabels"},
+    ]
+    marked = [place(annotate(user, first, {"result": result})) for user in users[:2]]
+    empty = [place(annotate(users[2], first)), place(annotate(users[0], second))]
+    annotate(users[1], second, {"was_cancelled": True})
+    regions = {
+        "names": [span(0, 6)],
+        "objects": [box(10, 20, 30, 40)],
+        "frames": [{"label": "Org", "points": [[50, 50], [50, 90], [45, 90], [45, 50]]}],
+        "outlines": [{"label": "Org", "points": triangle}],
+    }
+    expected = {name: dict.fromkeys(marked, value) | {each: [] for each in empty} for name, value in regions.items()}
+
+    def stored(slug):
+        return {each["name"]: answers(service, slug, each["name"]) for each in service.all(f"{slug}/questions")}
+
+    assert stored(PROJECT) == expected  # by webhook
+    for kind in ("JSON", "JSON_MIN", "CSV"):
+        copy = service.create_project(kind.lower().replace("_", "-"))
+        name, content = download(studio, project, kind)
+        upload(service, copy, (name.removesuffix("_min"), content))
+        assert stored(copy) == expected, kind
+
+    listed = service.create_project("listed")
+    source = {"url": f"{studio.url}/projects/{project}", "token": OWNER_TOKEN, "webhook": False}
+    service.ok("PUT", f"{listed}/sources/label-studio", source)
+    prediction = {"task": first, "result": [studio_span(0, 6)], "model_version": "v1"}
+    studio.owner.ok("POST", "/api/predictions/", prediction)
+    service.ok("POST", f"{listed}/sources/label-studio/reconcile")
+    service.tick("reconcile", "recompute")
+    assert stored(listed) == expected | {"names": expected["names"] | {f"{first}/model:v1": [span(0, 6)]}}
+    # Each of the two spans is matched by one of the two other raters.
+    assert service.ok("GET", f"{listed}/scores", question="names")["f1"]["value"] == pytest.approx(0.5)

@@ -25,6 +25,17 @@ def as_far_as_known(now, then):
     return now
 
 
+def apart_from_regions(reply):
+    """The reply without what the scoring of regions has changed, which `test_released_regions.py` checks."""
+    if isinstance(reply, list):
+        return list(map(apart_from_regions, reply))
+    if not isinstance(reply, dict):
+        return reply
+    is_about_regions = {reply.get("question"), reply.get("name")} & {"entities", "boxes"}
+    changed = ("value", "unscored", "scale", "unsupported", "reason") if is_about_regions else ()
+    return {name: apart_from_regions(value) for name, value in reply.items() if name not in changed}
+
+
 def test_there_is_a_database_for_each_engine():
     assert {dump.stem for dump in FOLDER.glob("*/*.sql")} == {"sqlite", "postgresql"}
 
@@ -33,7 +44,8 @@ def test_every_row_is_there_and_reads_and_scores_as_it_did(upgraded, then, monke
     monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(then["time"]))
     assert as_far_as_known(row_counts(upgraded.runtime), then["rows"]) == then["rows"]
     for path, reply in then["replies"].items():
-        assert as_far_as_known(upgraded.ok("GET", path), reply) == reply, path
+        now = as_far_as_known(upgraded.ok("GET", path), reply)
+        assert apart_from_regions(now) == apart_from_regions(reply), path
 
     # The used key and the erased rater are remembered.
     other = {"labels": [KEYED["labels"][0] | {"value": "b"}]}

@@ -72,8 +72,14 @@ def test_an_annotation_counts_once_whichever_exports_brought_it(service, project
 def test_scales_are_inferred_from_the_answers():
     questions = READERS["json"]().questions
     scales = {name: question.scale for name, question in questions.items() if question.scale}
-    assert scales == {"stars": "ordinal", "count": "interval", "category": "multilabel"}
-    assert {name for name in questions if questions[name].unsupported} == {"entities", "certainty", "boxes", "note"}
+    assert scales == {
+        "stars": "ordinal",
+        "count": "interval",
+        "category": "multilabel",
+        "entities": "spans",
+        "boxes": "boxes",
+    }
+    assert {name for name in questions if questions[name].unsupported} == {"certainty", "note"}
 
 
 def test_a_row_export_without_any_disagreement_asks_which_columns_are_answers():
@@ -87,7 +93,7 @@ def test_a_row_export_tells_choices_from_prose_and_from_choices_per_region():
     rows = [csv_rows()[0] | {"annotation_id": str(n), "note": f"Note {n}", "sentiment": "ab"[n % 2]} for n in range(30)]
     rows[0] |= {"certainty": '["Sure", "Unsure"]', "topics": '{"choices": ["Price", "quality"]}'}
     questions = exports.read_rows(rows).questions
-    assert {name for name in questions if questions[name].unsupported} == {"boxes", "entities", "certainty", "note"}
+    assert {name for name in questions if questions[name].unsupported} == {"certainty", "note"}
     assert (questions["sentiment"].scale, questions["topics"].scale) == (None, "multilabel")
 
 
@@ -154,7 +160,7 @@ def test_a_text_altered_in_one_row_is_no_question_and_what_was_left_out_is_named
 
 
 def test_a_flag_that_an_export_does_not_take_is_pointed_out():
-    (note,) = read({"a.json": (FOLDER / "label_studio/export.json").read_text()}, missing=["Mixed"]).notes
+    *_, note = read({"a.json": (FOLDER / "label_studio/export.json").read_text()}, missing=["Mixed"]).notes
     assert "without --missing" in note
 
 

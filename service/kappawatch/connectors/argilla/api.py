@@ -87,10 +87,11 @@ class ArgillaApi(WebhookApi):
             page = self._get(_Records, path, include=["responses", "suggestions"], offset=listed, limit=_PAGE_SIZE)
             tasks = []
             for record in page.items:
-                annotations = [records.read_response(each, each.user_id, questions) for each in record.responses]
+                reader = records.RecordReader(record, raw_questions, text_field)
+                annotations = [reader.read_response(each, each.user_id) for each in record.responses]
                 for each in record.suggestions:
                     if name := names.get(each.question_id):
-                        annotations.append(records.read_suggestion(each, name, questions[name]))
+                        annotations.append(reader.read_suggestion(each, name))
                 tasks.append(records.read_record(record, annotations, project.id, self.url, text_field))
             yield TaskPage(Changes(tasks, questions=questions), page.total)
             listed += len(page.items)

@@ -1,11 +1,11 @@
 """Questions, records, responses and suggestions, which have one shape in the webhook and the API."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from kappawatch.connectors.payloads import ToolList, ToolTime
+from kappawatch.connectors.payloads import ToolList, ToolTime, region_answer
 from kappawatch.domain.annotations import (
     Annotation,
     Task,
@@ -18,13 +18,15 @@ from kappawatch.domain.annotations import (
 )
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.fields import Name
+from kappawatch.domain.regions import span_in
 
 _SCALES: dict[str, ScaleName] = {
     "label_selection": "nominal",
     "multi_label_selection": "multilabel",
     "rating": "ordinal",
+    "span": "spans",
 }
-_UNSCORED = {"span": "spans are not scored", "text": "free text is not scored", "ranking": "rankings are not scored"}
+_UNSCORED = {"text": "free text is not scored", "ranking": "rankings are not scored"}
 
 
 class _Option(BaseModel):
@@ -34,6 +36,7 @@ class _Option(BaseModel):
 class _Settings(BaseModel):
     type: str
     options: ToolList[_Option] | None = None
+    field: Any = None  # whose text a span question marks
 
 
 class RawQuestion(BaseModel):
@@ -96,24 +99,41 @@ def _question(settings: _Settings, raw: RawQuestion) -> ToolQuestion:
     return configured(_SCALES[settings.type], options, raw.updated_at)
 
 
-def read_response(raw: RawResponse, user_id: str | None, questions: Mapping[str, ToolQuestion]) -> Annotation:
-    """Return a response as an annotation. A draft or a discarded one has no answers, so it ends the submitted one."""
-    submitted = raw.status == "submitted"
-    given = raw.values if submitted and raw.values else {}
-    answers = {name: _answer(each.value, questions.get(name)) for name, each in given.items() if each.value is not None}
-    return Annotation(raw.id, user_id, raw.inserted_at, raw.updated_at, answers, submitted=submitted)
+class RecordReader:
+    """Reads the responses and suggestions of one record."""
+
+    def __init__(self, record: RawRecord, questions: Iterable[RawQuestion], text_field: str | None) -> None:
+        self._fields = record.fields if isinstance(record.fields, dict) else {}
+        self._settings = {question.name: question.settings for question in questions}
+        self._keep_text = bool(text_field)
+
+    def read_response(self, raw: RawResponse, user_id: str | None) -> Annotation:
+        """Return a response as an annotation. A draft or a discarded one has no answers, and ends the submitted one."""
+        answers: dict[str, Any] = {}
+        if submitted := raw.status == "submitted":
+            given = {name: each.value for name, each in (raw.values or {}).items() if each.value is not None}
+            answers = {name: self._answer(name, value) for name, value in given.items()}
+            # Every rater is shown every question.
+            answers |= {name: [] for name, each in self._settings.items() if each.type == "span" and name not in given}
+        return Annotation(raw.id, user_id, raw.inserted_at, raw.updated_at, answers, submitted=submitted)
+
+    def read_suggestion(self, raw: RawSuggestion, question: str) -> Annotation:
+        """Return a suggestion as a model's annotation."""
+        answers = {question: self._answer(question, raw.value)}
+        return Annotation(raw.id, model_rater(raw.agent), raw.inserted_at, raw.updated_at, answers, "model")
+
+    def _answer(self, question: str, value: object) -> Any:
+        answer, settings = storable(value), self._settings.get(question)
+        if settings is None or not isinstance(answer, list):
+            return answer
+        if settings.type == "span":
+            text = self._fields.get(str(settings.field))
+            return region_answer([_span(each, text) for each in answer], keep_text=self._keep_text)
+        return sorted(answer, key=str) if settings.type == "multi_label_selection" else answer
 
 
-def read_suggestion(raw: RawSuggestion, name: str, question: ToolQuestion) -> Annotation:
-    """Return a suggestion as a model's annotation."""
-    answers = {name: _answer(raw.value, question)}
-    return Annotation(raw.id, model_rater(raw.agent), raw.inserted_at, raw.updated_at, answers, "model")
-
-
-def _answer(value: object, question: ToolQuestion | None) -> Any:
-    answer = storable(value)
-    several = question and question.scale == "multilabel" and isinstance(answer, list)
-    return sorted(answer, key=str) if several else answer
+def _span(given: object, text: object) -> object:
+    return span_in(text, given.get("label"), given.get("start"), given.get("end")) if isinstance(given, dict) else given
 
 
 def read_record(

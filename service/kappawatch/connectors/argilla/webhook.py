@@ -11,9 +11,9 @@ from kappawatch.connectors.argilla.records import (
     RawQuestion,
     RawRecord,
     RawResponse,
+    RecordReader,
     read_questions,
     read_record,
-    read_response,
 )
 from kappawatch.connectors.base import SourceSettings, WebhookEvent
 from kappawatch.connectors.payloads import ToolList, parse
@@ -89,7 +89,8 @@ def read(body: object, settings: SourceSettings) -> WebhookEvent | None:
     if envelope.type == "response.deleted":
         return WebhookEvent(Changes(deletions=[Deletion("annotation", response.id, response.inserted_at)]))
     questions = read_questions(response.record.dataset.questions)
-    annotation = read_response(response, response.user.id, questions)
+    reader = RecordReader(response.record, response.record.dataset.questions, settings.text_field)
+    annotation = reader.read_response(response, response.user.id)
     return WebhookEvent(
         Changes(
             [read_record(response.record, [annotation], dataset_id, settings.url, settings.text_field)],

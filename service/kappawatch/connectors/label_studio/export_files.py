@@ -6,8 +6,10 @@ from typing import Any
 
 from kappawatch.connectors.label_studio import exports
 from kappawatch.domain.annotations import Changes
+from kappawatch.domain.declaration import REGION_SCALES
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
+from kappawatch.domain.regions import why_malformed
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Description, Part
 from kappawatch.files.mapping import LabelColumn, TableMapping
@@ -76,13 +78,15 @@ def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
     with _in_file(source):
         changes = _read_changes(opened, mapping, text)
     fields = [] if _lists_tasks(opened) else _fields(opened)
+    answered = {*changes.questions, *(label.column for label in mapping.labels)}
     columns = {
         "labels": [name for name, question in changes.questions.items() if not question.unsupported],
         "not scored": [name for name, question in changes.questions.items() if question.unsupported],
         "text": [text] if text else [],
-        "not read": [name for name in fields if name not in (*changes.questions, *_OWN, text)],
+        "not read": [name for name in fields if name not in (*answered, *_OWN, text)],
     }
     notes = [f"{source}: {note}" for note in _notes_on_blanks(changes)]
+    notes += [f"{source}: {note}" for note in _notes_on_malformed_regions(changes)]
     if data := [name for name in columns["not read"] if name not in mapping.ignored]:
         notes.append(
             f"{source}: taken for the tasks' data: {quote_all(data)}. If one is a question, name it with --label."
@@ -122,15 +126,27 @@ def _notes_on_blanks(changes: Changes) -> Iterator[str]:
     for name, question in changes.questions.items():
         if question.blank_is_answer is None or all(answers.get(name) for answers in submitted):
             continue
-        several = question.scale == "multilabel"
+        several = question.scale in ("multilabel", *REGION_SCALES)
         if several and question.blank_is_answer:
-            yield f'a blank in {quoted(name)} is taken for "none of them", unless a connected config says otherwise.'
+            meaning = "none of them" if question.scale == "multilabel" else "nothing here"
+            yield f'a blank in {quoted(name)} is taken for "{meaning}", unless a connected config says otherwise.'
         elif several:
             yield f"{quoted(name)} seems to be shown only after certain choices, so a blank in it is no label."
         elif question.blank_is_answer and len({str(each[name]) for each in submitted if each.get(name)}) == 1:
             yield (
                 f"{quoted(name)} may be a single checkbox. Its blanks are no labels unless its scale is "
                 'multilabel. If a blank means "none of them", declare that scale.'
+            )
+
+
+def _notes_on_malformed_regions(changes: Changes) -> Iterator[str]:
+    for name in (name for name, question in changes.questions.items() if question.scale in REGION_SCALES):
+        answers = ((task.name, each.answers.get(name)) for task in changes.tasks for each in task.annotations)
+        if malformed := [(task, cause) for task, answer in answers if (cause := why_malformed(answer))]:
+            task, cause = malformed[0]
+            yield (
+                f"answers to {quoted(name)} that are kept but not scored: {len(malformed):,}. The first, on task "
+                f"{task}, {cause}."
             )
 
 

@@ -18,7 +18,7 @@ _Row = Mapping[str, Any]
 
 _MARKS = {"id", "annotation_id", "annotator", "created_at"}
 _NOT_ANSWERS = {*_MARKS, "updated_at", "lead_time", "agreement", "history", "was_cancelled", "ground_truth"}
-_RESULT_KEYS = {"choices", "taxonomy", "rating", "number", "original_width"}
+_RESULT_KEYS = {"choices", "taxonomy", "rating", "number", "original_width", "rectanglelabels", "polygonlabels"}
 _PROSE_FROM = 20  # answers; fewer say too little about whether they repeat
 
 
@@ -50,7 +50,7 @@ def is_row_export(columns: Iterable[str]) -> bool:
 def read_json(document: Sequence[object], *, text_field: str | None = None) -> Changes:
     """Return the tasks of a JSON export."""
     tasks = (parse(RawTask, task, f"Task {number:,} of the export") for number, task in enumerate(document, 1))
-    answers = AnswerReader()
+    answers = AnswerReader(keep_text=bool(text_field))
     return as_export(read_tasks(tasks, answers, text_field=text_field), answers.choice_controls)
 
 
@@ -95,7 +95,7 @@ def read_rows(
     """
     found = answer_columns or find_answer_columns(rows, questions)
     columns = {column: storable_name(column).strip() or "result" for column in found.questions}
-    answers = AnswerReader()
+    answers = AnswerReader(keep_text=bool(text_field))
     tasks = []
     for name, group in _by_task(rows).items():
         annotations = [_annotation(head, row, columns, answers) for head, row in group]
@@ -110,10 +110,8 @@ def read_rows(
 
 
 def _annotation(head: _RowHead, row: _Row, columns: Mapping[str, str], answers: AnswerReader) -> Annotation:
-    given = {
-        name: answers.of_control(name, _values(row[column])) if column in row else None
-        for column, name in columns.items()
-    }
+    values = {name: _values(row[column]) for column, name in columns.items() if column in row}
+    given = dict.fromkeys(columns.values()) | answers.of_controls(values)
     updated_at = head.updated_at or head.created_at
     # These formats have no row for a skip.
     return Annotation(

@@ -1,6 +1,8 @@
 """Tasks, annotations and predictions, which have one shape in the webhook, the API and the JSON export."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Any
 
@@ -76,7 +78,7 @@ def read_tasks(
     text_field: str | None = None,
 ) -> Changes:
     """Return the tasks as changes, with the questions inferred from their answers. `url` is Label Studio's address."""
-    answers = answers or AnswerReader()
+    answers = answers or AnswerReader(keep_text=bool(text_field))
     tasks = []
     display_names = {}
     for raw in raw_tasks:
@@ -89,7 +91,21 @@ def read_tasks(
         for user in (each.completed_by for each in raw.annotations):
             if user and user.display_name:
                 display_names[user.id] = user.display_name
+    if region_controls := answers.region_controls:
+        tasks = _with_empty_predictions(tasks, region_controls)
     return Changes(tasks, questions=answers.questions, display_names=display_names)
+
+
+def _with_empty_predictions(tasks: list[Task], region_controls: Collection[str]) -> list[Task]:
+    """Return the tasks, with "nothing here" where a model leaves blank a control that it answers on other tasks."""
+    nothing_here: defaultdict[str | None, dict[str, Any]] = defaultdict(dict)
+    for each in (each for task in tasks for each in task.annotations if each.role == "model"):
+        nothing_here[each.rater] |= {name: [] for name in region_controls if name in each.answers}
+
+    def filled(each: Annotation) -> Annotation:
+        return replace(each, answers={**nothing_here[each.rater], **each.answers}) if each.role == "model" else each
+
+    return [replace(task, annotations=list(map(filled, task.annotations))) for task in tasks]
 
 
 def _annotation(raw: RawAnnotation, answers: AnswerReader) -> Annotation:

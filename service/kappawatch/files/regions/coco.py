@@ -52,8 +52,8 @@ def _as_data_set(results: Records, data_sets: list[Records]) -> dict[str, Any]:
             for own_id, each in _by_id(data_set.source, data_set.objects[0], key).items():
                 if known.setdefault(own_id, each).get(name) != each.get(name):
                     raise results.source.error(
-                        f"names {key} by id, and the other COCO files give the id {own_id} to different ones. Import it "
-                        "with only the file that it was made for."
+                        f"names {key} by id, and the other COCO files give the id {own_id} to different ones. Import "
+                        "it with only the file that it was made for."
                     )
         document[key] = list(known.values())
     return document

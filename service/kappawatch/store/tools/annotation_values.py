@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.regions import check_regions, scale_of
 from kappawatch.store.db.tables.labeling import spellings
 from kappawatch.store.labels import ids
 from kappawatch.store.labels.current_labels import why_unscored
@@ -57,11 +59,19 @@ class AnnotationValues:
         renames = self._history.rules.renames.get(question_id)
         if not renames or renames.keys().isdisjoint(self._categories(raw_value_id)):
             return raw_value_id
+        if scale_of(value := self._value(raw_value_id)):
+            regions = [region | {"label": renames.get(region["label"], region["label"])} for region in value]
+            return self._raw_value_id(question_id, check_regions(regions, keep_text=True))
         renamed = sorted({renames.get(name, name) for name in self._categories(raw_value_id)})
         return self._raw_value_id(question_id, renamed if isinstance(self._value(raw_value_id), list) else renamed[0])
 
     def _categories(self, raw_value_id: int) -> list[str]:
         value = self._value(raw_value_id)
+        if scale_of(value):
+            try:
+                return [region["label"] for region in check_regions(value)]
+            except InvalidInputError:
+                return []
         return [member for member in (value if isinstance(value, list) else [value]) if isinstance(member, str)]
 
     def _value(self, raw_value_id: int) -> Any:

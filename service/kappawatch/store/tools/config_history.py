@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Select, bindparam, select, update
 
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.clock import to_micros
+from kappawatch.domain.declaration import REGION_SCALES
 from kappawatch.store.db.database import upsert
 from kappawatch.store.db.tables.labeling import items
 from kappawatch.store.db.tables.sources import config_histories
@@ -85,10 +86,10 @@ class ConfigHistory(BaseModel):
 
     def update_rules(self, known: Mapping[str, Question]) -> bool:
         """Work the rules out again, and return whether they changed."""
-        multilabel = [each for each in known.values() if each.declaration.scale == "multilabel"]
+        may_be_empty = [each for each in known.values() if each.declaration.scale in ("multilabel", *REGION_SCALES)]
         rules = ReadingRules()
         for origin in {*self.configs, *self.inferred, NO_ORIGIN}:
-            if periods := {each.id: found for each in multilabel if (found := self._periods(origin, each.name))}:
+            if periods := {each.id: found for each in may_be_empty if (found := self._periods(origin, each))}:
                 rules.blanks[origin] = periods
         for name, renames in self.renames.items():
             if name in known and (present := present_names(renames, known[name].declaration.names)):
@@ -113,20 +114,24 @@ class ConfigHistory(BaseModel):
                 # A later export may be too small to show that the control is conditional.
                 inferred[name] = question.blank_is_answer and inferred.get(name, True)
 
-    def _periods(self, origin: str, name: str) -> list[BlankPeriod]:
+    def _periods(self, origin: str, question: Question) -> list[BlankPeriod]:
         # Annotations from before a question's return have lost their answers to it, which must not pass for blanks.
-        since = self.returned_at.get(name, 0)
-        shown = self._periods_shown(origin, name)
+        since = self.returned_at.get(question.name, 0)
+        shown = self._periods_shown(origin, question)
         return [BlankPeriod(max(period.start, since), period.end) for period in shown if period.end >= since]
 
-    def _periods_shown(self, origin: str, name: str) -> list[BlankPeriod]:
+    def _periods_shown(self, origin: str, question: Question) -> list[BlankPeriod]:
+        name, first_used = question.name, self.first_used.get(question.name)
+        # Annotations that answer nothing are no sign of an earlier config, but of a rater who found no region.
+        is_first = first_used is not None and first_used == min(self.first_used.values())
+        earliest = [] if is_first and question.declaration.scale in REGION_SCALES else self.earliest
         configs = self.configs.get(origin)
         if origin == NO_ORIGIN and len(self.configs) == 1:
             (configs,) = self.configs.values()
         if configs:
-            return blanks.periods(name, configs, self.first_used.get(name), self.earliest)
+            return blanks.periods(name, configs, first_used, earliest)
         if self.inferred.get(origin, {}).get(name):
-            return blanks.periods_without_config(name, self.first_used.get(name), self.earliest)
+            return blanks.periods_without_config(name, first_used, earliest)
         return []
 
 
