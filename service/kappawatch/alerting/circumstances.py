@@ -31,6 +31,8 @@ def settings_digest(source: QuestionLabels) -> str:
     if policy.model_margin != DEFAULTS.model_margin:
         policy_fields["model_margin"] = policy.model_margin
     declared: dict[str, object] = {name: getattr(declaration, name) for name in ("scale", "categories", "weights")}
+    if declaration.merge:
+        declared["merge"] = declaration.merge
     if declaration.min_iou is not None:
         declared["min_iou"] = declaration.min_iou
     roles = sorted((each.id, each.role, each.excluded) for each in source.raters if not _counts(each))

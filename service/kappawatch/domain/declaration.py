@@ -19,6 +19,10 @@ ScaleName = Literal["nominal", "ordinal", "interval", "ratio", "multilabel", "sp
 Weights = Literal["none", "linear", "quadratic"] | list[list[FiniteFloat]]
 Categories = Annotated[list[CheckedScalar], Field(min_length=1, max_length=limits.CATEGORIES)]
 MinIou = Annotated[float, Field(gt=0, le=1, strict=True)]
+Merges = Annotated[
+    list[Annotated[list[CheckedScalar], Field(min_length=2, max_length=limits.CATEGORIES)]],
+    Field(min_length=1, max_length=limits.CATEGORIES),
+]
 ORDERED_SCALES = ("ordinal", "interval", "ratio")
 REGION_SCALES = ("spans", "boxes")
 _CATEGORIES_SHOWN = 10
@@ -33,6 +37,7 @@ class Declaration(BaseModel):
     categories: Categories | None = None
     weights: Weights | None = None
     min_iou: MinIou | None = None
+    merge: Merges | None = None  # groups of categories that are scored as one
 
     @property
     def may_have_regions(self) -> bool:
@@ -41,6 +46,15 @@ class Declaration(BaseModel):
     @property
     def ordered(self) -> bool:
         return self.scale in ORDERED_SCALES
+
+    @property
+    def may_merge(self) -> bool:
+        return not self.ordered and not isinstance(self.weights, list)
+
+    def key_of(self, category: Scalar) -> str:
+        """Return a text that is the same for all spellings of an unordered category: its declared name, if any."""
+        name = category_name(category)
+        return self._by_raw_value.get(name) or self._by_raw_value.get(folded(name)) or folded(name)
 
     @property
     def takes_any_number(self) -> bool:
@@ -61,13 +75,15 @@ class Declaration(BaseModel):
         """Return the declaration with those of its fields that `changes` names, or raise `ValidationError`.
 
         A new scale drops the old weights, since they were chosen for the old one.
-        A scale without regions drops `min_iou`.
+        A scale without regions drops `min_iou`, and an ordered one `merge`.
         """
         kept = self.model_dump()
         if changes.get("scale", self.scale) != self.scale:
             kept["weights"] = None
         if changes.get("scale") not in (None, *REGION_SCALES):
             kept["min_iou"] = None
+        if changes.get("scale") in ORDERED_SCALES:
+            kept["merge"] = None
         return Declaration(**{name: changes.get(name, value) for name, value in kept.items()})
 
     def read(self, value: Value) -> list[str]:
@@ -145,6 +161,17 @@ class Declaration(BaseModel):
             if self.scale in (None, "multilabel", *REGION_SCALES):
                 raise InvalidInputError("a matrix of weights needs a nominal, ordinal, interval or ratio scale")
             _check_matrix(self.weights, len(self.names))
+        return self
+
+    @model_validator(mode="after")
+    def _check_merge(self) -> Self:
+        if self.merge is None:
+            return self
+        if not self.may_merge:
+            raise InvalidInputError("categories cannot be merged on an ordered scale, or under a matrix of weights")
+        members = Counter(self.key_of(member) for group in self.merge for member in group)
+        if repeated := [name for name, count in members.items() if count > 1]:
+            raise InvalidInputError(f'merge lists "{repeated[0]}" twice; put all that are one in the same group')
         return self
 
     @model_validator(mode="after")

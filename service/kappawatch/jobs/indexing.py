@@ -77,7 +77,7 @@ def _index(snapshot: Connection, project_id: int, name: str, now: datetime) -> N
     if project is None or question is None:
         return None
     scored = select(load_labels(snapshot, project, question))
-    whole = select(load_labels(snapshot, project, question, whole=True)) if scored.source.start else scored
+    whole = scored if scored.source.is_whole else select(load_labels(snapshot, project, question, whole=True))
     index = ItemIndex.of(scored, whole)
     marks, position = changes.marks(snapshot, project_id), label_changes.position(snapshot, question.id)
     return NewIndex(question.id, marks, position, len(index.keys), now, index.to_bytes())

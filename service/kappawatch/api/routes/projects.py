@@ -71,6 +71,7 @@ class QuestionDetails(Overrides):
     scale: ScaleName | None
     categories: list[Scalar] | None
     weights: Weights | None
+    merge: list[list[Scalar]] | None = Field(description="Groups of categories that are scored as one.")
     min_iou: float | None = Field(description="The least overlap at which two regions match. Null stands for 0.5.")
     unsupported: str | None = Field(description="Why its labels cannot be scored, if they cannot.")
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from kappawatch.domain.clock import to_micros
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.events import DEFAULT_QUESTION
+from kappawatch.domain.merges import Merger
 from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring.labels.precedents import Excerpt
 from kappawatch.scoring.labels.question import QuestionLabels, build_labels
@@ -31,7 +32,10 @@ def load_labels(
     whole: bool = False,
     only: Excerpt | None = None,
 ) -> QuestionLabels:
-    """Load a question's labels. Those of humans from before a marker that starts scoring come only in the `whole`."""
+    """Load a question's labels as they are scored.
+
+    The `whole` are the labels as they were given: also those from before a marker that starts scoring, and unmerged.
+    """
     if question is None or question.unsupported:
         return no_labels(project, question)
     policy = Policy.of(project.overrides, question.overrides)
@@ -52,6 +56,8 @@ def load_labels(
         by_humans = np.isin(arrays.rater, [member.id for member in team if member.role == "human"])
         decided = precedents.is_second_round if precedents else None
         arrays, n_edited, is_second_round = Rounds(arrays).during(by_humans, to_micros(start.at), is_second=decided)
+    if not whole:
+        question, arrays = _merged(question, arrays)
     labels = build_labels(question, policy, team, arrays)
     n_questions = questions.count_scorable(connection, project.id)
     return replace(
@@ -73,7 +79,7 @@ def load_periods(
         return
     policy = Policy.of(project.overrides, question.overrides)
     team = raters.of_project(connection, project.id)
-    arrays = label_arrays.load(connection, question.id, in_full=True)
+    question, arrays = _merged(question, label_arrays.load(connection, question.id, in_full=True))
     n_questions = questions.count_scorable(connection, project.id)
     rounds = Rounds(arrays)
     everyone = np.ones(len(arrays.item), dtype=bool)
@@ -82,6 +88,15 @@ def load_periods(
         end = to_micros(until) if until else END
         own, n_edited, _ = rounds.during(everyone, start, end)
         yield replace(build_labels(question, policy, team, own), n_edited=n_edited, n_questions=n_questions)
+
+
+def _merged(question: Question, arrays: LabelArrays) -> tuple[Question, LabelArrays]:
+    """Return the question and its labels as if the categories that are scored as one had always been one."""
+    if not question.declaration.merge:
+        return question, arrays
+    merger = Merger(question.declaration)
+    values = {raw_value: merger.value(value) for raw_value, value in arrays.values.items()}
+    return replace(question, declaration=merger.declaration()), replace(arrays, values=values)
 
 
 def no_labels(project: Project, question: Question | None) -> QuestionLabels:

@@ -57,6 +57,11 @@ class QuestionLabels:
     attributes: CodedAttributes = field(default_factory=CodedAttributes)  # loaded only where slices are scored
 
     @property
+    def is_whole(self) -> bool:
+        """Whether loading the `whole` would give the same labels."""
+        return self.start is None and not self.question.declaration.merge
+
+    @property
     def n_items(self) -> int:
         return len(self.item_ids)
 

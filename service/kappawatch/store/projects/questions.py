@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
-from kappawatch.domain import limits
+from kappawatch.domain import limits, merges
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, NotFoundError, TooLargeError
 from kappawatch.domain.events import DEFAULT_QUESTION
@@ -145,6 +145,9 @@ def changed_declaration(before: Declaration, changes: Mapping[str, Any]) -> Decl
         if same_scale and changes.get("categories", before.categories) != before.categories:
             raise InvalidInputError("The matrix of weights follows the categories. Send `weights` with the new ones.")
     try:
-        return before.with_changes(changes)
+        after = before.with_changes(changes)
     except ValidationError as error:
         raise InvalidInputError(f"The question cannot be declared so: {cause_of(error.errors()[0])}.") from None
+    if after.merge != before.merge:
+        merges.check_members(after)
+    return after
