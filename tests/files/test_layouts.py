@@ -223,8 +223,6 @@ REPEATED = "".join(f"{item},{rater},{part},{item}\n" for item in "12" for rater 
         ("id,joy_ann,joy_bob,rage_ann,rage_bob\n1,0,1,1,0\n2,1,0,0,1\n", "one question at a time"),
         (wide("id,ann,bob,Hinweis") + "\nt9,no,no,unsure", '--ignore "Hinweis"'),
         (wide("id,rater1,label1,rater2,label2", "{id},w{n},{a},w1,{a}"), "no value in common"),
-        (",pos,neg\npos,20,5\nneg,10,15\n", "counts of labels"),
-        ("id,a,b\n" + "".join(f"x{n},{n % 4},{3 - n % 4}\n" for n in range(8)), "counts of labels"),
         ("A,B\nA,A\nB,B\n", "--header or --no-header"),
         ("id,ann,ann\n1,0,1\n", "several columns are named"),
         (wide("id,ann,bob") + "\nt0,no,yes", 'line 7, column "ann": item "t0" has "no" here and "yes" in line 2'),
@@ -281,8 +279,9 @@ def test_the_settled_labels_are_no_coder():
     assert len(read({"a.xlsx": workbook(**sheets)}).notes) == 2
     files = {"labels.csv": "item,rater,label\n1,ann,x\n", "gold.csv": "item,label\n1,y\n"}
     assert read(files, codebook='raters.gold = "gold"').roles == {"gold": "gold"}
+    assert read({"ann.csv": files["gold.csv"], "gold.csv": files["gold.csv"]}).roles == {"gold": "gold"}
     with pytest.raises(InvalidInputError, match="independent coder"):
-        read({"ann.csv": files["gold.csv"], "gold.csv": files["gold.csv"]})
+        read({"ann.csv": files["gold.csv"], "consensus.csv": files["gold.csv"]})
 
 
 def test_a_column_of_ones_and_blanks_points_to_the_codebook():

@@ -1,13 +1,17 @@
 """Files made in memory, and the reader's result in a form that is easy to compare."""
 
 import io
+import random
 import zipfile
 from dataclasses import replace
 
 import openpyxl
+import pytest
 
 from kappawatch.connectors.registry import FILE_READER
+from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.declaration import Declaration
+from kappawatch.files.choices import AmbiguousFileError
 from kappawatch.files.codebook import Codebook, Context, read_codebook
 from kappawatch.files.mapping_text import as_toml, read_mapping
 from kappawatch.files.options import ReadOptions
@@ -78,3 +82,40 @@ def zipped(members):
 
 def without_account(reading):
     return replace(reading, notes=[], tables=[])
+
+
+def choices_of(files, **options):
+    """The flags of each choice with which the files are refused."""
+    with pytest.raises(AmbiguousFileError) as asked:
+        read(files, **options)
+    return [choice.flags for choice in asked.value.choices]
+
+
+def simulated(n_items=30, raters=("ann", "bob", "cy"), values=("yes", "no", "maybe"), seed=0, accuracy=0.75):
+    """{(item, rater): value} of raters who are each right as often."""
+    rng = random.Random(seed)
+    truth = {f"t{n}": rng.choice(values) for n in range(n_items)}
+    return {
+        (item, rater): right if rng.random() < accuracy else rng.choice(values)
+        for item, right in truth.items()
+        for rater in raters
+    }
+
+
+def by_item(answers):
+    """{item: {rater: value}}"""
+    grouped = {}
+    for (item, rater), value in answers.items():
+        grouped.setdefault(item, {})[rater] = value
+    return grouped
+
+
+def anonymous_labels(files, question="label", **options):
+    """{item: its sorted values}, for a file that names no rater."""
+    found = labels(files, question, **options)
+    assert all(is_anonymous(rater) for _, rater in found)
+    return {item: sorted(own.values()) for item, own in by_item(found).items()}
+
+
+def csv_text(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)])

@@ -27,6 +27,7 @@ _Codebook = Annotated[Path | None, typer.Option(help="A TOML file of scales, bla
 _Mapping = Annotated[Path | None, typer.Option(help="A TOML file that says how to read the files, from `inspect`.")]
 _PANEL = "Reading files"
 _METAVARS = dict.fromkeys(("item", "rater", "label", "question_column", "time", "text", "url", "ignore"), "COLUMN")
+_METAVARS |= dict.fromkeys(("attribute", "team", "frequency"), "COLUMN") | {"role": "NAME=ROLE"}
 _METAVARS |= dict.fromkeys(("layout", "sheet", "rater_name", "question", "scale", "encoding"), "NAME")
 _METAVARS |= {"categories": "LIST", "missing": "VALUE", "separator": "SIGN", "dates": "ORDER", "min_iou": "SHARE"}
 

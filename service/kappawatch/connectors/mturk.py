@@ -10,6 +10,7 @@ from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Part
 from kappawatch.files.exports import ExportFormat
 from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.label_columns import label_choices
 from kappawatch.files.guess.layouts.long import Long
 from kappawatch.files.guess.rows import complete_mapping
 from kappawatch.files.mapping import LabelColumn, RowFilter, TableMapping
@@ -52,6 +53,9 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
         table,
         mapping,
         notes=list(mapping.notes),
+        name=table.source.sheet or table.source.path.stem,
+        attributes=[table.require(name, "--attribute") for name in options.attribute],
+        team=table.require(options.team, "--team") if options.team else None,
         labels=_label_columns(table, context),
         item=[table.require(name, "--item") for name in options.item or ["HITId"]],
         rater=table.require("WorkerId", "--rater"),
@@ -79,9 +83,10 @@ def _label_columns(table: Table, context: Context) -> list[Column]:
     known = [column for name in context.question_keys.values() if (column := _find(table, name)) and column in answers]
     labels = labels or known or [column for column in answers if column.filled]
     if len(labels) != 1 and not (wanted or known):
-        raise table.source.error(
+        raise table.source.ask(
             f"say which answer to score with --label, and repeat it for several. The answers are "
-            f"{quote_all(labels or answers, 30)}."
+            f"{quote_all(labels or answers, 30)}.",
+            *label_choices(labels or answers),
         )
     if options.question and len(labels) > 1:
         raise table.source.error("--question names one question, but --label chooses several.")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from kappawatch.domain.declaration import Declaration, MinIou, ScaleName, Weights
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.events import DEFAULT_QUESTION, Role
+from kappawatch.domain.events import DEFAULT_QUESTION, EffectiveRole, Role
 from kappawatch.domain.fields import Name, TeamName, cause_of
 from kappawatch.domain.values import CheckedScalar
 from kappawatch.files import limits
@@ -99,6 +99,7 @@ class Context:
     raters: Collection[str] = ()
     stated_declarations: Mapping[str, Declaration] = field(default_factory=dict)  # by the user's own mapping
     n_tables: int = 1  # of the import; the guess sets it once the files are open
+    n_coders_files: int = 1  # likewise, of those that are not named for gold or a model
 
     @property
     def project(self) -> KnownProject:
@@ -119,7 +120,12 @@ class Context:
 
     @cached_property
     def rater_keys(self) -> set[str]:
-        return {name_key(name) for name in (*self.codebook.raters, *self.raters)}
+        return {name_key(name) for name in (*self.stated_roles, *self.raters)}
+
+    @property
+    def stated_roles(self) -> dict[str, EffectiveRole]:
+        """The roles that the user gave, by the name of a rater or of a file."""
+        return {**self.codebook.raters, **self.options.roles}
 
     def rules(self, question: str) -> QuestionRules:
         """Return what the codebook says of a question, under any spelling of its name."""

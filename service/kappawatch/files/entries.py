@@ -10,6 +10,7 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import Value
+from kappawatch.files.choices import Choice
 from kappawatch.files.tables import TableSource
 
 
@@ -47,6 +48,9 @@ class Entry(NamedTuple):
 
     def error(self, cause: str) -> InvalidInputError:
         return self.origin.source.error(cause, self.line, self.origin.column)
+
+    def ask(self, cause: str, *choices: Choice) -> InvalidInputError:
+        return self.origin.source.ask(cause, *choices, line=self.line, column=self.origin.column)
 
 
 @dataclass

@@ -10,6 +10,7 @@ FILES = 1_000  # of one import, and in one zip; a folder of brat or Pascal VOC f
 ALL_FILES = 200_000  # likewise, with each file of such a folder counted
 XML_TAGS = 10_000_000  # opening and closing ones, of the files or of one zip
 LABELS = 5_000_000  # of one import, and rows of one table; a million take about 0.7 GB while they are checked
+ANONYMOUS_LABELS = 10_000  # on one item
 CELLS = 30_000_000  # rows × columns, of all the tables of one import
 JSON_CONTAINERS = 3 * LABELS  # lists and objects in one file
 

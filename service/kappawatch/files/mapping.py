@@ -12,8 +12,9 @@ from kappawatch.domain.events import EffectiveRole, Role
 from kappawatch.domain.values import CheckedScalar
 
 ColumnRef = str | int  # a column's name, or its number counted from 1
-Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs"]
+Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs", "nested", "counts", "confusion"]
 DateOrder = Literal["day-first", "month-first"]
+Unfolding = str | list[str]  # the path of a list or object, or of several that are matched member by member
 RepeatedRows = Literal["edits", "tags"]
 Blank = CheckedScalar | tuple[()]  # what an empty cell stands for; [] is "none of the categories"
 
@@ -55,6 +56,8 @@ class Transposition(_PlainData):
 
     items: list[ColumnRef]
     rater: ColumnRef | None = None  # without it, a rater is named for their line
+    # The columns with one heading are that question's items, in order. Column 2 then names the questions.
+    headings_are_questions: bool = False
 
 
 class LabelColumn(_PlainData):
@@ -84,6 +87,7 @@ class TableMapping(TableName):
     extra_header_rows: NonNegativeInt = 0
     footer_rows: NonNegativeInt = 0
     omit_rows: RowFilter | None = None
+    unfold: list[Unfolding] = []  # a row for each member, as `read.nested` says
     transpose: Transposition | None = None  # the columns below are then those of the turned table
 
     # The role of each column. A column without one is not read.
@@ -96,11 +100,18 @@ class TableMapping(TableName):
     role: ColumnRef | None = None
     text: ColumnRef | None = None
     url: ColumnRef | None = None
+    attributes: list[ColumnRef] = []  # of the item
+    team: ColumnRef | None = None  # of the rater
+    counts: list[ColumnRef] = []  # each counts the category that it is named for, which is then in "counted category"
+    frequency: ColumnRef | None = None  # how many items the row stands for or, if they are anonymous, how many labels
     ignored: list[ColumnRef] = []
 
     # What the columns do not say.
     rater_name: str | None = None  # where the whole table is one rater's
-    item_prefix: str = ""  # without ids, an item is named like "<item_prefix>row 7"
+    anonymous: bool = False  # nothing says who gave which label
+    item_prefix: str = ""  # before each id; without ids, an item is named like "<item_prefix>row 7"
+    strip_upload_prefix: bool = False  # from ids such as /data/upload/2/d82c07cd-cat.jpg, as Label Studio writes them
+    hash_items: bool = False  # the ids are texts, too long or too private to keep
     count_empty_rows: bool = True  # in that row number
     dates: DateOrder | None = None
     read_blanks: bool = False  # an empty cell of labels is its question's `blank`

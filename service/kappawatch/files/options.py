@@ -2,9 +2,11 @@
 
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from kappawatch.domain.declaration import ScaleName
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import EFFECTIVE_ROLES, EffectiveRole
 from kappawatch.domain.fields import Name
 from kappawatch.files.choices import Choice
 from kappawatch.files.mapping import DEFAULT_ENCODING, DateOrder, Layout
@@ -14,7 +16,7 @@ class ReadOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     layout: Layout | None = Field(
-        None, description="long, wide, per-coder, raters-as-rows or column-pairs, if the file leaves it open."
+        None, description="long, wide, per-coder, raters-as-rows, column-pairs, nested, counts or confusion."
     )
     item: list[str] = Field([], description="The column of item ids. Repeat it for an id made of several columns.")
     rater: str | None = Field(None, description="The column of raters.")
@@ -23,12 +25,20 @@ class ReadOptions(BaseModel):
     time: str | None = Field(None, description="The column that says when a label was given.")
     text: str | None = Field(None, description="The column of item text to keep. None is kept unless you name it.")
     url: str | None = Field(None, description="The column of links to the items.")
+    attribute: list[str] = Field([], description="A column that describes the item, such as its language. Repeatable.")
+    team: str | None = Field(None, description="The column that gives each rater's team.")
+    frequency: str | None = Field(None, description="The column that says how many times its row occurs.")
     ignore: list[str] = Field([], description="A column to leave out. Repeatable.")
     sheet: list[str] = Field([], description="A sheet to read. Repeat it for several; no other is read.")
     header: bool | None = Field(None, description="Whether the table starts with a row of column names.")
     by_position: bool = Field(False, description="Join files that have no ids by the order of their rows.")
+    ids_per_file: bool = Field(False, description="The same id in another file or sheet is another item.")
+    anonymous: bool = Field(False, description="Nothing says who gave which label, so no rater or pair is scored.")
     last_row: bool = Field(False, description="A rater's later rows for an item are corrections: the last counts.")
     rater_name: Name | None = Field(None, description="Who gave the labels, for a file that holds one coder's work.")
+    role: list[str] = Field(
+        [], description="NAME=human, model, gold or excluded, for a rater or all of a file's. Repeatable."
+    )
     exact_names: bool = Field(False, description="Keep raters apart whose names differ only in letter case.")
     question: Name | None = Field(None, description="The question's name, for files that hold one question.")
     question_per_file: bool = Field(False, description="Each file or sheet is a question, named after it.")
@@ -47,6 +57,20 @@ class ReadOptions(BaseModel):
     )
     dates: DateOrder | None = Field(None, description="day-first or month-first, for a date such as 01/02/2024.")
     encoding: str = Field(DEFAULT_ENCODING, description="The encoding of text files, such as cp1252 or utf-16.")
+
+    @field_validator("role")
+    @classmethod
+    def _check_roles(cls, given: list[str]) -> list[str]:
+        for each in given:
+            name, _, role = each.rpartition("=")
+            if not name.strip() or role.strip() not in EFFECTIVE_ROLES:
+                raise InvalidInputError("must be a name and human, model, gold or excluded, such as gpt=model")
+        return given
+
+    @property
+    def roles(self) -> dict[str, EffectiveRole]:
+        pairs = (each.rpartition("=") for each in self.role)
+        return {name.strip(): EFFECTIVE_ROLES[role.strip()] for name, _, role in pairs}
 
     def choosing(self, choice: Choice) -> Self:
         """Return these options with the flags that answer a question."""

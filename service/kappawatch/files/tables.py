@@ -1,5 +1,6 @@
 """The shapes that a file takes on its way through the reader."""
 
+import glob
 import json
 import math
 import re
@@ -7,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -92,10 +94,15 @@ class Column:
     cells: list[str]  # without surrounding spaces
     named: bool = True
     padded: Mapping[int, str] = field(default_factory=dict)  # by line, the cells with their surrounding spaces
+    title: str = ""  # its name without the path or prefix that the format adds
+    key: str = field(init=False)
 
-    @cached_property
-    def key(self) -> str:
-        return name_key(self.name)
+    def __post_init__(self) -> None:
+        self.retitle(self.title or self.name)
+
+    def retitle(self, title: str) -> None:
+        self.title = title
+        self.key = name_key(title)
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -135,12 +142,21 @@ class Table:
 
     def find(self, name: str) -> Column | None:
         """Return the column that a user means by a name or, failing that, by a number from 1."""
-        matches = self._by_name.get(name.strip()) or [column for column in self.columns if column.key == name_key(name)]
+        matches = self._named(name)
         if len(matches) > 1:
             raise self.source.error(f'several columns are named "{name}". Give its number instead, counting from 1.')
         if matches:
             return matches[0]
         return next((column for column, number in self.numbers.items() if str(number) == name), None)
+
+    def find_all(self, name: str) -> list[Column]:
+        """Return every column of a name, in which * stands for any text, or else the column of that number."""
+        matches = self._named(name) or [column for column in self.columns if fits_pattern(column.name, name)]
+        return matches or list(filter(None, [self.find(name)]))
+
+    def _named(self, name: str) -> list[Column]:
+        key = name_key(name)
+        return self._by_name.get(name.strip()) or [each for each in self.columns if each.key == key]
 
     def require(self, name: str, flag: str) -> Column:
         """Return the column that a flag names, or refuse the flag."""
@@ -180,6 +196,11 @@ class Table:
 def name_key(name: str) -> str:
     """Return a name without case, spaces and punctuation: "Worker ID" and "worker_id" are both "workerid"."""
     return re.sub(r"[\s_.:()\[\]/-]+", "", folded(normalize("NFKC", name))) or name
+
+
+def fits_pattern(name: str, pattern: str) -> bool:
+    """Say whether the name fits a pattern in which only * is special, since brackets are common in names."""
+    return fnmatchcase(name, "*".join(map(glob.escape, pattern.split("*"))))
 
 
 def words(name: str) -> set[str]:

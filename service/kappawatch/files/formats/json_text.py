@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from kappawatch.domain.errors import TooLargeError
@@ -13,6 +14,9 @@ from kappawatch.files import limits
 from kappawatch.files.tables import Grid, Records, TableSource, cell_text
 from kappawatch.platform import json_size
 
+_FEW_COLUMNS = 9
+_FEW_MEMBERS = 3
+_START = 100
 _SPACE = re.compile(r"\s*")
 _REGION_KEYS = REGION_FIELDS | {"start_offset", "end_offset", "uuid"}  # and doccano's
 
@@ -40,6 +44,17 @@ def as_grid(records: Records) -> Grid:
     limits.check_cells(str(records.source), len(flat), len(names))
     rows = [[cell_text(record.get(name)) for name in names] for record in flat]
     return Grid(records.source, rows, records.lines, names)
+
+
+def abridged(records: Records) -> Records:
+    """Return the first records, each with its first keys and only a few members of anything within them."""
+
+    def cut(value: Any, most: int) -> Any:
+        if isinstance(value, dict):
+            return {key: cut(member, _FEW_MEMBERS) for key, member in islice(value.items(), most)}
+        return [cut(member, _FEW_MEMBERS) for member in value[:most]] if isinstance(value, list) else value
+
+    return Records(records.source, [cut(each, _START) for each in records.objects[:_START]], records.lines[:_START])
 
 
 def _check_size(source: TableSource, text: str) -> None:
@@ -79,7 +94,9 @@ def _rows_within(value: Any) -> list[Any] | None:
     tables = [member for member in lists if member and all(isinstance(row, dict) for row in member)]
     if len(tables) == 1 and not all(map(_is_bare_region, tables[0])):
         return tables[0]
-    if len(lists) == len(value) > 1 and len({len(member) for member in lists}) == 1:
+    is_rectangle = len(lists) == len(value) > 1 and len({len(member) for member in lists}) == 1
+    # Many short lists are each an item's labels, and lists of objects are each a rater's or an item's.
+    if is_rectangle and not tables and len(value) <= max(3 * len(lists[0]), _FEW_COLUMNS):
         return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
     return _data_frame(value)
 
@@ -97,7 +114,13 @@ def _data_frame(value: dict[str, Any]) -> list[Any] | None:
     if len(value) < 2 or not all(isinstance(cells, dict) for cells in value.values()):
         return None
     index = list(next(iter(value.values())))
-    if all(map(str.isdecimal, index)) and all(list(cells) == index for cells in value.values()):
+    is_flat = not any(isinstance(cell, dict) for cell in next(iter(value.values())).values())
+    if (
+        is_flat
+        and len(value) <= max(3 * len(index), _FEW_COLUMNS)
+        and all(map(str.isdecimal, index))
+        and all(list(cells) == index for cells in value.values())
+    ):
         return [["", *value], *([row, *(cells[row] for cells in value.values())] for row in index)]
     return None
 

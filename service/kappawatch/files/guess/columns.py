@@ -2,27 +2,24 @@
 
 from kappawatch.domain.events import EFFECTIVE_ROLES
 from kappawatch.domain.values import as_number
+from kappawatch.files.choices import Choice, choice
 from kappawatch.files.codebook import Context
-from kappawatch.files.guess import contents, vocabulary
+from kappawatch.files.guess import contents, platforms, vocabulary
 from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.frequencies import find_frequency
 from kappawatch.files.guess.label_columns import find_labels
 from kappawatch.files.guess.times import holds_times
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.read.rows import YES_NO
 from kappawatch.files.tables import Column, quote_all
 
-_NO_ITEM_IDS = vocabulary.BOOKKEEPING | vocabulary.RATER | vocabulary.MAYBE_RATER
-
 
 def assign_roles(draft: Draft, context: Context) -> None:
     """Give the draft's columns their roles: first those that flags name, then one role after another."""
     options = context.options
-    _assign_flagged(draft, options)
-    if draft.rater is None and options.layout in (None, "long"):
-        draft.rater = _find_rater(draft)
-    draft.question = draft.question or _find_question(draft)
-    if not draft.item and not options.by_position:
-        draft.item = _find_item(draft)
+    assign_flagged(draft, options)
+    if not draft.mapping.unfold:  # whose items, raters and questions are known by their levels
+        _assign_keys(draft, options)
     draft.time = draft.time or _find_time(draft)
     draft.url = draft.url or draft.first_named(vocabulary.URL)
     if draft.rater:
@@ -31,27 +28,64 @@ def assign_roles(draft: Draft, context: Context) -> None:
     draft.labels = draft.labels or find_labels(draft, context)
 
 
-def _assign_flagged(draft: Draft, options: ReadOptions) -> None:
+def assign_flagged(draft: Draft, options: ReadOptions) -> None:
+    """Give the columns that flags name their roles."""
     table = draft.table
 
     def required(name: str | None, flag: str) -> Column | None:
+        if name and draft.file_role:  # a file of gold need not have the raters' columns
+            return table.find(name)
         return table.require(name, flag) if name else None
 
-    draft.item = [table.require(name, "--item") for name in options.item]
-    draft.rater = required(options.rater, "--rater")
-    draft.question = required(options.question_column, "--question-column")
+    def all_required(names: list[str], flag: str) -> list[Column]:
+        return list(dict.fromkeys(column for name in names if (column := required(name, flag))))
+
+    if not draft.mapping.unfold:
+        draft.item = all_required(options.item, "--item")
+        draft.rater = required(options.rater, "--rater")
+        draft.question = required(options.question_column, "--question-column")
+        draft.labels = all_required(options.label, "--label")
+        draft.frequency = required(options.frequency, "--frequency")
     draft.time = required(options.time, "--time")
-    draft.text = table.find(options.text) if options.text else None  # one coder's file is enough to give the text
+    # One coder's file is enough to give these.
+    draft.text = table.find(options.text) if options.text else None
     draft.url = table.find(options.url) if options.url else None
-    draft.labels = list(dict.fromkeys(table.require(name, "--label") for name in options.label))
-    draft.ignored = [column for name in options.ignore if (column := table.find(name))]
+    draft.team = table.find(options.team) if options.team else None
+    draft.attributes = [column for name in options.attribute if (column := table.find(name))]
+    draft.ignored = [column for name in options.ignore for column in table.find_all(name)]
+    if draft.mapping.unfold:
+        draft.labels = [column for column in draft.labels if column not in draft.ignored]
+
+
+def _assign_keys(draft: Draft, options: ReadOptions) -> None:
+    """Find the columns that say whose answer a row is, to which question, on which item and how many times."""
+    platforms.assign_crowd_columns(draft)
+    if options.anonymous:
+        draft.decide(anonymous=True)
+    elif draft.rater is None and options.layout in (None, "long"):
+        draft.rater = _find_rater(draft)
+    draft.question = draft.question or _find_question(draft)
+    if not draft.rater and not options.rater_name and options.layout != "per-coder":
+        draft.frequency = draft.frequency or find_frequency(draft)
+    if draft.frequency and not draft.rater and _counts_an_items_labels(draft):
+        draft.decide(anonymous=True)
+    if draft.frequency and not draft.mapping.anonymous:
+        draft.ignored += [each for each in draft.unassigned() if len(each.counts) == len(each.cells) > 2]
+    elif not draft.item and not options.by_position:
+        draft.item = _find_item(draft)
+
+
+def _counts_an_items_labels(draft: Draft) -> bool:
+    return bool(_likely_ids(draft)) and _has_label_column(draft)
 
 
 def _find_rater(draft: Draft) -> Column | None:
     found = draft.named(vocabulary.RATER) or _people_who_label(draft)
     # A name means more to people than the id beside it.
     found.sort(key=lambda column: column.key.endswith("id"))
-    _check_group_alike(draft, found, "raters. Name one with --rater, or say --layout wide if each is a rater")
+    choices = [choice(f'"{column.name}" holds the raters', rater=column.name) for column in found]
+    choices.append(choice("Each column is a rater", layout="wide"))
+    _check_group_alike(draft, found, "raters. Name one with --rater, or say --layout wide if each is a rater", choices)
     return found[0] if found else None
 
 
@@ -113,7 +147,7 @@ def _likely_ids(draft: Draft) -> list[Column]:
 
 
 def _possible_ids(draft: Draft) -> list[Column]:
-    candidates = (column for column in draft.unassigned() if column.filled and column.key not in _NO_ITEM_IDS)
+    candidates = (column for column in draft.unassigned() if column.filled and column.key not in vocabulary.NO_ITEM_IDS)
     return list(filter(vocabulary.may_be_an_id, candidates))
 
 
@@ -132,7 +166,11 @@ def _find_item(draft: Draft) -> list[Column]:
     found.sort(
         key=lambda column: (contents.counts_up(column), contents.is_prose(column), not column.key.endswith("id"))
     )
-    _check_group_alike(draft, found, "item ids. Name one with --item, or repeat it if the id has several parts")
+    choices = [choice(f'"{column.name}" holds the item ids', item=[column.name]) for column in found]
+    choices.append(choice("The id has all these parts", item=[column.name for column in found]))
+    _check_group_alike(
+        draft, found, "item ids. Name one with --item, or repeat it if the id has several parts", choices
+    )
     return found[:1]
 
 
@@ -160,8 +198,10 @@ def _first_column_of_ids(draft: Draft) -> list[Column]:
     first, *others = columns
     holds_ids = _holds_ids(first, others, has_header=draft.table.has_header)
     if holds_ids is None:
-        raise draft.source.error(
-            f'column "{first.name}" could hold item ids or labels. Say which with --item 1, or with --by-position.'
+        raise draft.source.ask(
+            f'column "{first.name}" could hold item ids or labels. Say which with --item 1, or with --by-position.',
+            choice(f'"{first.name}" holds the item ids', item=["1"]),
+            choice(f'"{first.name}" holds labels', by_position=True),
         )
     return [first] if holds_ids else []
 
@@ -194,7 +234,7 @@ def _holds_ids(first: Column, others: list[Column], *, has_header: bool) -> bool
     return None
 
 
-def _check_group_alike(draft: Draft, found: list[Column], what_and_advice: str) -> None:
+def _check_group_alike(draft: Draft, found: list[Column], what_and_advice: str, choices: list[Choice]) -> None:
     """Refuse several candidates for one role, unless the choice among them makes no difference."""
     if not all(contents.group_alike(found[0], other) for other in found[1:]):
-        raise draft.source.error(f"{quote_all(found)} could each hold the {what_and_advice}.")
+        raise draft.source.ask(f"{quote_all(found)} could each hold the {what_and_advice}.", *choices)

@@ -1,9 +1,13 @@
 """What the cells of a column show, whatever it is called."""
 
 import re
+from collections.abc import Collection
+from itertools import islice
 
+from kappawatch.files.codebook import Context
+from kappawatch.files.guess import vocabulary
 from kappawatch.files.missing import NOT_AVAILABLE
-from kappawatch.files.tables import Column, cell_number, value_key
+from kappawatch.files.tables import Column, cell_number, name_key, value_key
 
 _CROWD = 7  # among this many raters, one may have given nothing but a few stray answers
 
@@ -39,7 +43,15 @@ def holds_lists(column: Column) -> bool:
 
 
 def _is_list(value: str) -> bool:
-    return "|" in value or value.startswith("[")
+    lines = value.splitlines()
+    return "|" in value or value.startswith("[") or (len(lines) > 1 and all(len(line.split()) < 5 for line in lines))
+
+
+def are_named_like_raters(names: Collection[str], context: Context) -> bool:
+    """Say whether most of the names are known raters', or like "rater 1", "w17" or "gpt-4"."""
+    sample = list(islice(names, 100))
+    n_raters = sum(name_key(name) in context.rater_keys or vocabulary.names_one_rater(name) for name in sample)
+    return 2 * n_raters > len(sample)
 
 
 def holds_numbers(*columns: Column) -> bool:

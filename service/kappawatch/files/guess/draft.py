@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from kappawatch.domain.events import EffectiveRole
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.tables import Column, Table, TableSource
 
@@ -23,14 +24,25 @@ class Draft:
     adjudication: Column | None = None
     role: Column | None = None
     labels: list[Column] = field(default_factory=list)  # one for each question or for each rater: the layout says which
+    attributes: list[Column] = field(default_factory=list)
+    team: Column | None = None
+    frequency: Column | None = None
     ignored: list[Column] = field(default_factory=list)
+    outer: set[Column] = field(default_factory=set)  # that lie outside the raters' answers, and so hold no labels
 
     name: str = ""  # of the file or sheet: a rater's name or, if the user says so, a question's
     has_rater_headings: bool = False  # its columns are called "rater 1" or the like
+    topic: str | None = None  # the question that a coder's sheet is named for
+    file_role: EffectiveRole | None = None  # of all the raters in a file that stands apart, such as gold.csv
 
     @property
     def source(self) -> TableSource:
         return self.table.source
+
+    @property
+    def has_row_per_label(self) -> bool:
+        """Whether an item has a row for each of its raters, named or not."""
+        return self.rater is not None or (self.mapping.anonymous and bool(self.mapping.unfold or self.frequency))
 
     def decide(self, **fields: Any) -> None:
         """Set fields of the mapping."""
@@ -39,7 +51,7 @@ class Draft:
     def unassigned(self) -> list[Column]:
         """Return the columns that have no role yet."""
         single = [self.rater, self.question, self.time, self.text, self.url, self.adjudication, self.role]
-        taken = {*self.item, *single, *self.labels, *self.ignored}
+        taken = {*self.item, *single, self.team, self.frequency, *self.attributes, *self.labels, *self.ignored}
         return [column for column in self.table.columns if column not in taken]
 
     def named(self, keys: Collection[str]) -> list[Column]:
@@ -64,5 +76,8 @@ class Draft:
             role=reference(self.role),
             text=reference(self.text),
             url=reference(self.url),
+            attributes=list(map(self.table.reference, self.attributes)),
+            team=reference(self.team),
+            frequency=reference(self.frequency),
             ignored=list(map(self.table.reference, self.ignored)),
         )

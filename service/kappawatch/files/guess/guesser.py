@@ -8,18 +8,21 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.exports import ExportFormat, guess_exports
+from kappawatch.files.formats.json_text import abridged
 from kappawatch.files.formats.opener import OpenedFiles
 from kappawatch.files.guess import names, sheets
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.header import start_draft
-from kappawatch.files.guess.plain_tables import guess_plain_tables
+from kappawatch.files.guess.layouts.references import role_of_file
+from kappawatch.files.guess.plain_tables import PlainTables, guess_plain_tables
 from kappawatch.files.guess.values import guess_question
 from kappawatch.files.mapping import Mapping, QuestionMapping, TableMapping
 from kappawatch.files.read.cells import CellReader
 from kappawatch.files.read.events import entries_by_question, with_file_declarations
 from kappawatch.files.read.exports import read_exports
 from kappawatch.files.read.parts import check_names, name_raw_tables
-from kappawatch.files.tables import RawTable, name_key
+from kappawatch.files.read.table import cut_table
+from kappawatch.files.tables import RawTable, Records, name_key
 
 
 def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[ExportFormat]) -> tuple[Mapping, list[Part]]:
@@ -27,15 +30,21 @@ def guess_mapping(opened: OpenedFiles, context: Context, formats: Sequence[Expor
     notes: list[str] = []
     table_names = dict(zip(opened.tables, name_raw_tables(opened.tables), strict=True))
     wanted = {table: TableMapping(**dict(table_names[table])) for table in _wanted(opened, context, notes)}
-    tables, parts = _guess_tables(wanted, replace(context, n_tables=len(wanted)), formats, notes)
+    n_coders_files = sum(role_of_file(table.source, context) in (None, "human") for table in wanted)
+    counted = replace(context, n_tables=len(wanted), n_coders_files=n_coders_files)
+    parts, tables, file_roles = _guess_tables(wanted, counted, formats, notes)
     check_names(parts)
     read_keys = {table.key for table in tables}
     mapping = Mapping(
         encoding=context.options.encoding,
         tables=tables,
         not_read=[name for name in table_names.values() if name.key not in read_keys],
+        assumed_roles=file_roles,
         last_row=context.options.last_row,
-        notes=notes,
+        notes=notes
+        + names.note_roles(
+            {name: role for name, role in file_roles.items() if name_key(name) not in context.rater_keys}
+        ),
     )
     return guess_names_and_cells(mapping, parts, context), parts
 
@@ -49,14 +58,16 @@ def guess_names_and_cells(mapping: Mapping, parts: list[Part], context: Context)
     mapping = mapping.updated(question_spellings=question_spellings)
     with_role = {raters.get(name, name) for part in parts for name in part.roles} | mapping.assumed_roles.keys()
     roles = names.guess_roles((name for name in raters.values() if name not in with_role), context)
+    assumed = {raters.get(name, name): role for name, role in mapping.assumed_roles.items()}
+    flagged = names.flagged_roles(parts, raters.values(), context)
     return mapping.updated(
         rater_spellings=_changed(raters),
         exact_names=context.options.exact_names,
         questions=_guess_questions(entries, parts, mapping, context),
         expected_questions=list(context.codebook.questions) or mapping.expected_questions,
-        roles=context.codebook.raters,
+        roles=context.codebook.raters | {name: role for name, role in flagged.items() if role in ("model", "gold")},
         teams=mapping.teams | context.codebook.team_by_rater,
-        assumed_roles=roles | mapping.assumed_roles,
+        assumed_roles=roles | assumed | {name: role for name, role in flagged.items() if role in ("human", "excluded")},
         notes=mapping.notes + names.note_roles(roles),
     )
 
@@ -72,17 +83,28 @@ def _wanted(opened: OpenedFiles, context: Context, notes: list[str]) -> list[Raw
 
 def _guess_tables(
     wanted: dict[RawTable, TableMapping], context: Context, formats: Sequence[ExportFormat], notes: list[str]
-) -> tuple[list[TableMapping], list[Part]]:
+) -> PlainTables:
     """Return the mapping and the part of each table that is read. Tools' exports come first."""
     whole_files = guess_exports(wanted, context, formats)
-    drafts = [start_draft(table, mapping, context) for table, mapping in wanted.items() if table not in whole_files]
+    others = {table: mapping for table, mapping in wanted.items() if table not in whole_files}
+    flat = _exported_records(others, context, formats)
+    drafts = [start_draft(table, mapping, context, may_nest=table not in flat) for table, mapping in others.items()]
     drafts = _with_rows(sheets.without_unrelated_sheets(drafts, notes), context, notes)
-    started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts}
+    started = {draft.table: draft.mapping.updated(notes=draft.notes) for draft in drafts if not draft.mapping.unfold}
     exported_tables = guess_exports(started, context, formats)
     exported = [*whole_files.items(), *exported_tables.items()]
     parts = read_exports(exported, formats)
     plain = guess_plain_tables([draft for draft in drafts if draft.table not in exported_tables], context, notes)
-    return [mapping for _, mapping in (*exported, *plain)], parts + [part for part, _ in plain]
+    return PlainTables(parts + plain.parts, [mapping for _, mapping in exported] + plain.mappings, plain.roles)
+
+
+def _exported_records(
+    tables: dict[RawTable, TableMapping], context: Context, formats: Sequence[ExportFormat]
+) -> set[RawTable]:
+    """Return the JSON files that a tool's reader takes as flat tables, judging by their starts."""
+    starts = {cut_table(abridged(raw), mapping): raw for raw, mapping in tables.items() if isinstance(raw, Records)}
+    exported = guess_exports({table: tables[raw] for table, raw in starts.items() if table.lines}, context, formats)
+    return {starts[table] for table in exported}
 
 
 def _with_rows(drafts: list[Draft], context: Context, notes: list[str]) -> list[Draft]:

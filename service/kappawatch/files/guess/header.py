@@ -7,9 +7,9 @@ from itertools import islice, pairwise
 
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
-from kappawatch.files.formats.json_text import as_grid
-from kappawatch.files.guess import vocabulary
+from kappawatch.files.guess import tallies, vocabulary
 from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.layouts.nested import unfold_draft
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.table import cut_table
 from kappawatch.files.tables import RawTable, Records, name_key, quote_all, value_key
@@ -22,19 +22,24 @@ _COUNTING = ("0123456789", "123456789", "abcdefghij")
 _Row = list[str]
 
 
-def start_draft(raw: RawTable, mapping: TableMapping, context: Context) -> Draft:
+def start_draft(raw: RawTable, mapping: TableMapping, context: Context, *, may_nest: bool = True) -> Draft:
     """Return a draft of the table, with its start and its header decided."""
-    grid = as_grid(raw) if isinstance(raw, Records) else raw
+    if isinstance(raw, Records):
+        nested = unfold_draft(raw, mapping, context) if may_nest else None
+        return nested or Draft(cut_table(raw, mapping), mapping)
+    grid = raw
     filled = (index for index, row in enumerate(grid.rows) if "".join(row).strip())
     indexes = list(islice(filled, _SAMPLE_ROWS))
     if grid.names is not None or not indexes:
         return Draft(cut_table(grid, mapping), mapping)
     sample = [[cell.strip() for cell in grid.rows[index]] for index in indexes]
     start, has_known_names = _find_start(sample, _mentioned_keys(context))
+    if {"startdate", "responseid"} <= set(map(name_key, sample[0])):  # Qualtrics has further headers below this one
+        start, has_known_names = 0, True
     line = grid.lines[indexes[start]]
     header = context.options.header
     if header is None:
-        header = has_known_names or _is_header(sample[start:])
+        header = has_known_names or _heads_a_confusion_table(sample[start:]) or _is_header(sample[start:])
     if header is None:
         raise grid.source.ask(
             f"{quote_all(cell for cell in sample[start] if cell)} could be column names or labels. "
@@ -100,6 +105,16 @@ def _is_known(cell: str, mentioned: Collection[str]) -> bool:
     return key != "no" and (key in vocabulary.USUAL or key in mentioned)
 
 
+def _heads_a_confusion_table(rows: list[_Row]) -> bool:
+    """Say whether the first row names the categories that the first column does, after a corner of its own."""
+    (corner, *across), *body = rows
+    down = [row[0] for row in body]
+    if _NUMBER.fullmatch(corner) or corner in down:
+        return False
+    has_numbers = all(_NUMBER.fullmatch(cell) for row in body for cell in row[1:] if cell)
+    return has_numbers and tallies.have_matching_margins(across, down)
+
+
 def _is_header(rows: list[_Row]) -> bool | None:
     """Say whether the first row holds names, which differ from each other and from the values. None if in doubt."""
     top, *body = rows
@@ -117,7 +132,7 @@ def _is_header(rows: list[_Row]) -> bool | None:
     counts_up = any(series.startswith("".join(names)) for series in _COUNTING)
     if len(set(names)) < len(names):
         has_numbers = any(map(_NUMBER.fullmatch, names))
-        return all_new and not has_numbers and len(rows) > 5 and len(set(names)) > 1
+        return all_new and not has_numbers and max(len(rows), len(names) / 2) > 5 and len(set(names)) > 1
     if all(map(_NUMBER.fullmatch, names)):
         if all_new and not any(_NUMBER.fullmatch(cell) for row in body for cell in row[1:]):
             return bool(body)

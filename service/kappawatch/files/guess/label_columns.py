@@ -1,7 +1,9 @@
 """Finds which of the columns that have no other role hold labels."""
 
+from kappawatch.files.choices import Choice, choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
+from kappawatch.files.guess.descriptions import without_descriptions
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.tables import Column, cell_number, quote_all
 
@@ -9,7 +11,7 @@ from kappawatch.files.tables import Column, cell_number, quote_all
 def find_labels(draft: Draft, context: Context) -> list[Column]:
     """Return the columns of labels."""
     n_items = len(draft.item[0].counts) if draft.item else len(draft.table.lines)
-    unassigned = draft.unassigned()
+    unassigned = [column for column in draft.unassigned() if column not in draft.outer]
 
     def may_hold_labels(column: Column) -> bool:
         if column.key in context.question_keys:
@@ -21,28 +23,34 @@ def find_labels(draft: Draft, context: Context) -> list[Column]:
     candidates = list(filter(may_hold_labels, unassigned))
     unnamed = [column.name for column in candidates if not column.named]
     if draft.table.has_header and unnamed:
-        raise draft.source.error(
-            f'{unnamed[0]} has values but no name. Give it one, or leave it out with --ignore "{unnamed[0]}".'
+        raise draft.source.ask(
+            f'{unnamed[0]} has values but no name. Give it one, or leave it out with --ignore "{unnamed[0]}".',
+            choice(f"Leave {unnamed[0]} out", ignore=unnamed[:1]),
         )
-    return _labels_beside_raters(draft, candidates, context) if draft.rater else candidates
+    if draft.file_role and not draft.rater:
+        answers = [column for column in unassigned if column.key in vocabulary.DERIVED | vocabulary.LABEL]
+        if len(answers) == 1:
+            return answers
+    return _labels_beside_raters(draft, candidates, context) if draft.has_row_per_label else candidates
 
 
 def _labels_beside_raters(draft: Draft, candidates: list[Column], context: Context) -> list[Column]:
     """Return the declared columns and the one with a usual name or, if none has such a name, all the candidates."""
 
     def came_with_items(column: Column) -> bool:
-        return len(candidates) > 1 and bool(draft.item) and contents.describes_items(column, draft.item[0])
+        return len(candidates) > 1 and len(draft.item) == 1 and contents.describes_items(column, draft.item[0])
 
     declared = [column for column in candidates if column.key in context.question_keys]
     usual = [column for column in candidates if column.key in vocabulary.LABEL]
     usual = [column for column in usual if column.key in vocabulary.ONLY_LABEL or not came_with_items(column)]
     if not usual:
-        return candidates
+        return without_descriptions(draft, candidates, context)
     if len(usual) > 1:
         if declared:
             return declared
-        raise draft.source.error(
-            f"{quote_all(usual)} could each hold the labels. Name one with --label, or repeat it for a question each."
+        raise draft.source.ask(
+            f"{quote_all(usual)} could each hold the labels. Name one with --label, or repeat it for a question each.",
+            *label_choices(usual),
         )
     if not declared and came_with_items(usual[0]):
         _check_none_varies(draft, usual[0], candidates)
@@ -52,10 +60,16 @@ def _labels_beside_raters(draft: Draft, candidates: list[Column], context: Conte
 def _check_none_varies(draft: Draft, chosen: Column, candidates: list[Column]) -> None:
     """Refuse a data set's own `label`, on which all raters would seem to agree, beside a column that varies."""
     if varying := [column for column in candidates if not contents.is_constant_within(column, draft.item[0])]:
-        raise draft.source.error(
+        raise draft.source.ask(
             f'"{chosen.name}" is the same for every rater of an item, so it may have come with the items, and '
-            f"{quote_all(varying)} may hold the raters' labels. Name the right column with --label."
+            f"{quote_all(varying)} may hold the raters' labels. Name the right column with --label.",
+            *label_choices([*varying, chosen]),
         )
+
+
+def label_choices(columns: list[Column]) -> list[Choice]:
+    """Return a choice of each column as the one that holds the labels."""
+    return [choice(f'"{column.name}" holds the labels', label=[column.name]) for column in columns]
 
 
 def _is_named_otherwise(column: Column, draft: Draft) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import typed_key
+from kappawatch.files.choices import AmbiguousFileError, choice
 from kappawatch.files.codebook import Context
-from kappawatch.files.entries import Entry
+from kappawatch.files.entries import Entry, Part
 from kappawatch.files.guess import vocabulary
-from kappawatch.files.tables import name_key, words
+from kappawatch.files.tables import TableSource, name_key, quote_all, words
 
 
 def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
@@ -19,7 +20,7 @@ def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
         return {name: name for name in typed}
     known = [*context.raters, *dict.fromkeys(entry.rater for entry in entries if entry.origin.exact)]
     keys = set(map(typed_key, known))
-    known += [name for name in context.codebook.raters if typed_key(name) not in keys]
+    known += [name for name in context.stated_roles if typed_key(name) not in keys]
     names = _one_spelling_each(typed, known)
     _check_one_person(entries, names)
     return names
@@ -52,9 +53,10 @@ def _check_one_person(entries: list[Entry], names: dict[str, str]) -> None:
                 clashes[min(other, entry.rater), max(other, entry.rater)] += 1
     for (one, other), count in clashes.items():
         if count >= max(3, n_labels[one] / 2, n_labels[other] / 2):
-            raise next(entry for entry in entries if entry.rater == other).origin.source.error(
+            raise next(entry for entry in entries if entry.rater == other).origin.source.ask(
                 f'"{one}" and "{other}" label the same items. Say --exact-names if they are two raters; if they are '
-                "one, spell the name one way."
+                "one, spell the name one way.",
+                choice("They are two raters", exact_names=True),
             )
 
 
@@ -82,9 +84,10 @@ def guess_roles(raters: Iterable[str], context: Context) -> dict[str, EffectiveR
         if not vocabulary.is_settled(name) or name_key(name) in context.rater_keys:
             continue
         if name in ("Gold", "True"):
-            raise InvalidInputError(
+            raise AmbiguousFileError(
                 f'"{name}" could be a rater\'s name or stand for the right answers. Give its role (human or gold) '
-                "under [raters] in a --codebook."
+                f'with --role "{name}=human", or in a --codebook.',
+                [choice(f'"{name}" is {role}', role=[f"{name}={role}"]) for role in ("gold", "human")],
             )
         roles[name] = "gold" if words(name) & vocabulary.GOLD_WORDS else "excluded"
     return roles
@@ -94,6 +97,23 @@ def note_roles(roles: dict[str, EffectiveRole]) -> list[str]:
     """Return a note on each role that was guessed."""
     return [
         f'"{name}" does not look like an independent rater, and was marked as {role}. To change that, '
-        "give its role under [raters] in a --codebook."
+        f'say --role "{name}=human".'
         for name, role in roles.items()
     ]
+
+
+def flagged_roles(parts: list[Part], raters: Iterable[str], context: Context) -> dict[str, EffectiveRole]:
+    """Return the roles that --role gives to raters. Those that it gives to whole files have been dealt with."""
+    if not context.options.role:
+        return {}
+    spelled = {typed_key(name): name for name in raters}
+    files = {name_key(TableSource(part.description.file).path.stem) for part in parts}
+    roles = {}
+    for name, role in context.options.roles.items():
+        if typed_key(name) in spelled:
+            roles[spelled[typed_key(name)]] = role
+        elif name_key(name) not in files:
+            if role == "excluded":  # a misspelt model or gold is refused when it is read
+                raise InvalidInputError(f'--role names "{name}", but the raters are {quote_all(spelled.values())}.')
+            roles[name] = role
+    return roles

@@ -4,7 +4,7 @@ import math
 import re
 
 from kappawatch.domain.quoting import quoted
-from kappawatch.files.guess import vocabulary
+from kappawatch.files.guess import platforms, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.mapping import RowFilter
 from kappawatch.files.options import ReadOptions
@@ -23,14 +23,14 @@ def drop_other_rows(draft: Draft, options: ReadOptions) -> None:
     size = len(table.lines)
     last_rows = range(max(size - _LONGEST_FOOTER, 1), size)
     footer_start = next((row for row in last_rows if _starts_footer(table, row)), size)
-    extra_header_rows = 1 if _has_second_header(table) else 0
+    extra_header_rows = platforms.count_extra_headers(table) or (1 if _has_second_header(table) else 0)
     for row in (*range(extra_header_rows), *range(footer_start, size)):
         first_cell = quoted(_first_filled(table, row).cells[row])
         draft.notes.append(f"{table.source}: {table.source.unit} {table.lines[row]} ({first_cell}) was not read.")
     draft.decide(extra_header_rows=extra_header_rows, footer_rows=size - footer_start)
-    unsubmitted = _unsubmitted_filter(table, options)
+    unsubmitted = platforms.omitted_rows(table) or _unsubmitted_filter(table, options)
     if unsubmitted and (rows := matching_rows(table, unsubmitted)):
-        draft.notes.append(f"{table.source}: rows left out for a status such as skipped or draft: {len(rows):,}.")
+        draft.notes.append(f"{table.source}: rows left out for a status such as skipped or rejected: {len(rows):,}.")
         draft.decide(omit_rows=unsubmitted)
     draft.table = without_other_rows(table, draft.mapping)
 

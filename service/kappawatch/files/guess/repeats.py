@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
+from kappawatch.files.choices import AmbiguousFileError, choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.guess import vocabulary
@@ -16,6 +16,7 @@ from kappawatch.files.tables import name_key, quote_all, value_key
 _MANY = 5
 _MANY_SHARE = 0.25
 
+_CORRECTIONS = choice("Later rows are corrections", last_row=True)
 _RowKey = tuple[str, ...]
 
 
@@ -30,14 +31,18 @@ def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> Non
     if n_repeats < len(keys) * _MANY_SHARE:
         return
     for column in draft.unassigned():
-        if column.key in vocabulary.MAYBE_TIME or column.key in vocabulary.NOTES:
+        if column in draft.outer or column.key in vocabulary.MAYBE_TIME or column.key in vocabulary.NOTES:
             continue
         has_few_values = 1 < len(column.counts) <= len(keys) / 2
         if has_few_values and len(set(zip(keys, column.cells, strict=True))) == len(keys):
-            raise draft.source.error(
+            raise draft.source.ask(
                 f'raters have several rows for an item, which differ in "{column.name}". Say '
                 f'--question-column "{column.name}" if it names the question, add --item "{column.name}" to '
-                f"--item {quote_all(draft.item)} if it is part of the id, or say --last-row to count only the last row."
+                f"--item {quote_all(draft.item)} if it is part of the id, or say --last-row to count only the last "
+                "row.",
+                choice(f'"{column.name}" names the question', question_column=column.name),
+                choice(f'"{column.name}" is part of the id', item=[each.name for each in (*draft.item, column)]),
+                _CORRECTIONS,
             )
 
 
@@ -68,9 +73,11 @@ def _check_one_time(draft: Draft, answers: list[list[Entry]]) -> None:
     for entry, *_ in answers:
         key = (entry.item, entry.rater, entry.adjudication)
         if key in seen:
-            raise entry.error(
+            raise entry.ask(
                 f"item {quoted(entry.item)} has several rows by one rater, with one tag each and at different times. "
-                f'Say --ignore "{draft.time.name}" if they are one answer, or --last-row if they are corrections.'
+                f'Say --ignore "{draft.time.name}" if they are one answer, or --last-row if they are corrections.',
+                choice("The rows are one answer", ignore=[draft.time.name]),
+                _CORRECTIONS,
             )
         seen.add(key)
 
@@ -82,11 +89,13 @@ def _check_few_edits(draft: Draft, answers: list[list[Entry]]) -> None:
     if len(clashes) < too_many:
         return
     later, first = min(clashes, key=lambda clash: clash[0].line)
-    raise later.error(
+    raise later.ask(
         f"item {quoted(later.item)} has {quoted(str(later.cell))} here and {quoted(str(first.cell))} in "
         f"{first.origin.source.unit} {first.line}, by one rater ({len(clashes):,} such in all). Say --scale multilabel "
         "if each row is one of several tags, repeat --item if the id has several parts, or say --last-row if later "
-        "rows are corrections."
+        "rows are corrections.",
+        _CORRECTIONS,
+        choice("Each row is one of several tags", scale="multilabel"),
     )
 
 
@@ -117,8 +126,13 @@ def check_not_corrections(parts: list[Part]) -> None:
                 differs = differs or cell != earlier_cell
         if differs and repeated_from.total() >= max(len(part.entries) / 2, 3):
             [(other, _)] = repeated_from.most_common(1)
-            raise InvalidInputError(
+            raise AmbiguousFileError(
                 f"{part.description} and {other} give different labels for the same raters and "
-                "items. Say --question-per-file if each is a question. If one corrects the other, read only that one "
-                "(--sheet chooses a sheet), or import them one after the other."
+                "items. Say --question-per-file if each is a question, or --ids-per-file if each numbers its own "
+                "items. If one corrects the other, read only that one (--sheet chooses a sheet), or import them one "
+                "after the other.",
+                [
+                    choice("Each is a question", question_per_file=True),
+                    choice("Each numbers its own items", ids_per_file=True),
+                ],
             )

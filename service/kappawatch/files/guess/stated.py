@@ -10,7 +10,18 @@ from kappawatch.files.mapping import Mapping
 from kappawatch.files.options import flag_of
 from kappawatch.files.tables import name_key, quote_all
 
-_CELL_FLAGS = {"scale", "categories", "min_iou", "missing", "keep_na", "separator", "exact_names", "dates", "encoding"}
+_CELL_FLAGS = {
+    "scale",
+    "categories",
+    "min_iou",
+    "missing",
+    "keep_na",
+    "separator",
+    "exact_names",
+    "role",
+    "dates",
+    "encoding",
+}
 
 
 def with_flags(mapping: Mapping, context: Context) -> Mapping:

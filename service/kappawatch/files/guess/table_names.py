@@ -4,6 +4,7 @@ import re
 from itertools import combinations
 
 from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.grids import name_grid
 from kappawatch.files.options import ReadOptions
 
 _COPY = re.compile(r"^copy of | ?\(\d\)$|[ _-]+copy$")
@@ -21,6 +22,8 @@ def name_tables(drafts: list[Draft], options: ReadOptions) -> None:
         by_sheet = len(sheets) > 1 and (len(by_file) == 1 or _overlap(sheets))
         for draft in sheets:
             draft.name = draft.source.sheet if by_sheet and draft.source.sheet else file_name
+    if not (options.question_per_file or options.rater_name) and name_grid(drafts):
+        return
     if options.question_per_file or not options.rater_name:
         _check_no_copies(drafts)
 

@@ -8,7 +8,7 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.values import CODES_FOR_MISSING, as_number
-from kappawatch.files.choices import Choice, choice
+from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry
 from kappawatch.files.mapping import DEFAULT_SEPARATOR, LINE_BREAK, QuestionMapping
@@ -161,24 +161,21 @@ class _ValueGuess:
         is_missing = choice(f"{quoted(cell)} means that no label was given", missing=[cell])
         is_label = choice(f"{quoted(cell)} is a label", keep_na=True)
         if key in self.stray_words:
-            raise _ask(
-                entry,
+            raise entry.ask(
                 f'{quoted(cell)} stands among plain numbers. Correct it, say --missing "{cell}" if it means that no '
                 "label was given, or say --scale nominal --keep-na if it is a category.",
                 is_missing,
                 choice(is_label.text, scale="nominal", keep_na=True),
             )
         if key in NO_LABEL or (self.numeric and key in PLACEHOLDERS):
-            raise _ask(
-                entry,
+            raise entry.ask(
                 f'"{cell}" could be a category or mean that no label was given. Say --missing "{cell}" if it is '
                 "missing; if it is a category, say --keep-na or declare the categories.",
                 is_missing,
                 is_label,
             )
         if key in self.outliers:
-            raise _ask(
-                entry,
+            raise entry.ask(
                 f"{cell} is far from the other numbers, and may mean that no label was given. Say --missing {cell} if "
                 "so, or --keep-na if it is a real value.",
                 is_missing,
@@ -215,8 +212,7 @@ class _ValueGuess:
             if self._joins_labels(cell, sign) or (self.multilabel and not self._uses_default_separator):
                 otherwise = "give the --scale" if self.numeric else f'--separator "{DEFAULT_SEPARATOR}"'
                 otherwise_flags = {"scale": "interval"} if self.numeric else {"separator": DEFAULT_SEPARATOR}
-                raise _ask(
-                    entry,
+                raise entry.ask(
                     f'{quoted(cell)} could be one value or several labels. Say --separator "{sign}" if "{sign}" '
                     f"joins labels, and {otherwise} if it does not.",
                     choice(f'"{sign}" joins several labels', separator=sign),
@@ -241,10 +237,6 @@ class _ValueGuess:
         """The sets of parts that occur in more than one order."""
         orders = {_parts(value, sign) for sign in _OTHER_SEPARATORS for value in self.present if sign in value}
         return {members for members, count in Counter(map(frozenset, orders)).items() if count > 1}
-
-
-def _ask(entry: Entry, cause: str, *choices: Choice) -> InvalidInputError:
-    return entry.origin.source.ask(cause, *choices, line=entry.line, column=entry.origin.column)
 
 
 def _outlying_codes(values: set[str]) -> set[str]:

@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from contextlib import suppress
+from typing import Any
 
 from kappawatch.domain.answers import check_answer
 from kappawatch.domain.declaration import REGION_SCALES, Declaration
@@ -139,8 +140,8 @@ def tidy(cell: str, separator: str = DEFAULT_SEPARATOR) -> str:
     return number if cell_number(number) is not None else cell
 
 
-def as_list(cell: str, entry: Entry) -> list[Scalar] | None:
-    """Return the members of a list as JSON or Python writes it, or None if the cell is no list."""
+def parse_container(cell: str) -> list[Any] | dict[Any, Any] | None:
+    """Return the list or object that the cell spells as JSON or Python does, or None."""
     if cell[0] + cell[-1] not in ("[]", "{}"):
         return None
     parsed = None
@@ -150,7 +151,13 @@ def as_list(cell: str, entry: Entry) -> list[Scalar] | None:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             parsed = ast.literal_eval(cell)
-    if not isinstance(parsed, list | dict):
+    return parsed if isinstance(parsed, list | dict) else None
+
+
+def as_list(cell: str, entry: Entry) -> list[Scalar] | None:
+    """Return the members of a list as JSON or Python writes it, or None if the cell is no list."""
+    parsed = parse_container(cell)
+    if parsed is None:
         return None
     if isinstance(parsed, dict) or any(not isinstance(member, str | int | float) for member in parsed):
         raise entry.error(

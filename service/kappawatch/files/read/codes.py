@@ -6,6 +6,7 @@ from itertools import compress
 from operator import attrgetter
 
 from kappawatch.domain import code_clash
+from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.events import LabelEvent
 from kappawatch.domain.quoting import quoted
@@ -24,7 +25,8 @@ def check_same_codes(
     labels = Counter(map(attrgetter("question", "rater", "value"), compress(events, typed)))
     keys = {value: value_key(value) for value in {value for _, _, value in labels}}
     for (question, rater, value), count in labels.items():
-        codes[question][rater][keys[value]] += count
+        if not is_anonymous(rater):
+            codes[question][rater][keys[value]] += count
     for question, by_rater in codes.items():
         clash = None if declarations[question].names else code_clash.find_clash(by_rater)
         if clash:

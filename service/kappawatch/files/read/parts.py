@@ -1,9 +1,7 @@
 """Reads each table that a mapping names into a part: its labels as they were typed."""
 
-import glob
 from collections import Counter
 from collections.abc import Collection, Sequence
-from fnmatch import fnmatchcase
 from operator import attrgetter
 
 from kappawatch.domain.errors import InvalidInputError
@@ -16,7 +14,7 @@ from kappawatch.files.missing import SPREADSHEET_ERROR
 from kappawatch.files.read.exports import ExportReader, read_exports
 from kappawatch.files.read.rows import read_rows
 from kappawatch.files.read.table import cut_table, select_table
-from kappawatch.files.tables import RawTable, Table, TableSource, quote_all
+from kappawatch.files.tables import RawTable, Table, TableSource, fits_pattern, quote_all
 
 
 def read_parts(tables: Sequence[RawTable], mapping: Mapping, readers: Sequence[ExportReader]) -> list[Part]:
@@ -52,6 +50,8 @@ def _check_roles(source: TableSource, mapping: TableMapping, export_layouts: Col
         raise source.error("no labels were found, since the mapping names no `labels`.")
     if mapping.rater is not None and not mapping.item:
         raise source.error("the mapping names a column of raters, so it must also name the `item`.")
+    if mapping.anonymous and (mapping.rater is not None or mapping.rater_name):
+        raise source.error("the mapping names the raters, so they cannot be `anonymous`.")
     if mapping.rater is not None or mapping.rater_name:
         default = DEFAULT_QUESTION if mapping.question is None else None
         answers = Counter((label.rater, label.question or default) for label in mapping.labels)
@@ -123,7 +123,6 @@ def _named_tables(tables: Sequence[RawTable], mapping: Mapping) -> list[tuple[Ra
 def _is_meant(name: TableName, wanted: TableName) -> bool:
     """Say whether the mapping means this table by a pattern, or by a path from another folder, as an upload has."""
     own, pattern = TableSource(name.file).path.parts, TableSource(wanted.file).path.parts
-    # Only * is special, since brackets are common in files' names.
     pairs = zip(reversed(own), reversed(pattern), strict=False)
-    same_file = all(fnmatchcase(part, "*".join(map(glob.escape, asked.split("*")))) for part, asked in pairs)
+    same_file = all(fits_pattern(part, asked) for part, asked in pairs)
     return same_file and (name.sheet, name.occurrence) == (wanted.sheet, wanted.occurrence)

@@ -1,22 +1,30 @@
 """Turns a table's rows into entries. Every layout is read here, by the roles that its mapping gives the columns."""
 
+import hashlib
 import re
-from collections.abc import Iterable
-from itertools import compress, repeat, starmap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, repeat, starmap
 
 from kappawatch.domain import limits
+from kappawatch.domain.anonymous import anonymous_name
+from kappawatch.domain.attributes import Attributes, as_attribute_name, check_attributes
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, EFFECTIVE_ROLES, EffectiveRole
-from kappawatch.domain.fields import check_link
+from kappawatch.domain.fields import check_link, check_name
 from kappawatch.domain.quoting import quoted, shortened
 from kappawatch.files.entries import Description, Entry, Origin, Part
 from kappawatch.files.mapping import ColumnRef, LabelColumn, TableMapping
+from kappawatch.files.read.counts import CATEGORY, ROW_CATEGORY
+from kappawatch.files.read.nested import RECORD
 from kappawatch.files.read.region_cells import lists_regions, with_regions
 from kappawatch.files.read.repeats import merge_repeats
 from kappawatch.files.read.times import read_times
 from kappawatch.files.tables import Column, Table, value_key
 
 YES_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+UPLOAD_PREFIX = re.compile(r"^(?:.*/upload/(?:\d+/)?)?[0-9a-f]{8}-(?=[^/]+\.\w+$)")
+_MADE_UP = (CATEGORY, ROW_CATEGORY, RECORD)  # columns that are not in the file
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
@@ -35,9 +43,22 @@ def item_ids(table: Table, mapping: TableMapping) -> list[str]:
     for column in columns:
         _check_not_rounded(table, column)
     if len(columns) == 1:
-        return columns[0].cells
-    rows = zip(*(column.cells for column in columns), strict=True)
-    return ["/".join(part.replace("/", "\\/") for part in parts) if all(parts) else "" for parts in rows]
+        ids = columns[0].cells
+    else:
+        rows = zip(*(column.cells for column in columns), strict=True)
+        ids = ["/".join(part.replace("/", "\\/") for part in parts) if all(parts) else "" for parts in rows]
+    if not (mapping.item_prefix or mapping.strip_upload_prefix or mapping.hash_items):
+        return ids
+    names = {each: _item_name(each, mapping) if each else "" for each in set(ids)}
+    return [names[each] for each in ids]
+
+
+def _item_name(item_id: str, mapping: TableMapping) -> str:
+    if mapping.strip_upload_prefix:
+        item_id = UPLOAD_PREFIX.sub("", item_id)
+    if mapping.hash_items:
+        item_id = hashlib.blake2b(item_id.encode(errors="replace"), digest_size=8).hexdigest()
+    return mapping.item_prefix + item_id
 
 
 def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> list[list[Entry]]:
@@ -50,13 +71,30 @@ def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> 
     marks = [YES_NO.get(value_key(cell), False) for cell in adjudication.cells] if adjudication else repeat(False)
     urls = _links(table, url) if url else repeat(None)
     texts = [short_text(cell) for cell in text.cells] if text else repeat(None)
+    descriptions = _descriptions(table, mapping)
+    places: defaultdict[tuple[str, str], Iterator[int]] = defaultdict(lambda: count(1))
     by_column = []
     for label in mapping.labels:
         column = table.column(label.column)
         origins = repeat(Origin(table.source, column.name))
-        raters = _raters(table, mapping, label)
         questions = _questions(table, mapping, label)
-        fields = (origins, table.lines, items, raters, questions, column.cells, times, marks, urls, texts)
+        if mapping.anonymous and not label.rater:
+            raters: Iterable[str] = _anonymous(map(places.__getitem__, zip(items, questions, strict=False)))
+        else:
+            raters = _raters(table, mapping, label)
+        fields = (
+            origins,
+            table.lines,
+            items,
+            raters,
+            questions,
+            column.cells,
+            times,
+            marks,
+            urls,
+            texts,
+            *descriptions,
+        )
         has_label = column.cells
         if mapping.read_blanks:
             has_label = [cell or item for cell, item in zip(column.cells, items, strict=True)]
@@ -85,6 +123,45 @@ def short_text(text: object) -> str | None:
 
 def _column(table: Table, reference: ColumnRef | None) -> Column | None:
     return None if reference is None else table.column(reference)
+
+
+def _descriptions(table: Table, mapping: TableMapping) -> list[Iterable[object]]:
+    """Return the entries' fields after `item_text`, if the table gives attributes or teams."""
+    team = _column(table, mapping.team)
+    if not (team or mapping.attributes):
+        return []
+    fields: dict[str, Iterable[object]] = {}
+    if mapping.attributes:
+        fields["item_attributes"] = _attributes(table, [table.column(each) for each in mapping.attributes])
+    if team:
+        for cell in filter(None, dict.fromkeys(team.cells)):
+            try:
+                check_name(cell)
+            except InvalidInputError as error:
+                raise table.cell_error(f"the team {error}.", team, cell) from None
+        fields["team"] = [cell or None for cell in team.cells]
+    later = Entry._fields[Entry._fields.index("item_text") + 1 :]
+    return [fields.get(name, repeat(Entry._field_defaults[name])) for name in later]
+
+
+def _attributes(table: Table, columns: list[Column]) -> list[Attributes | None]:
+    """Return each row's attributes. A blank cell says nothing, and rows that say the same share one object."""
+    names = [as_attribute_name(column.title) for column in columns]
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    checked: dict[tuple[str, ...], Attributes | None] = {}
+    for row in dict.fromkeys(rows):
+        try:
+            checked[row] = check_attributes({name: cell for name, cell in zip(names, row, strict=True) if cell}) or None
+        except InvalidInputError as error:
+            raise table.source.error(f"the item {error}.", table.lines[rows.index(row)]) from None
+    return [checked[row] for row in rows]
+
+
+def _anonymous(counters: Iterable[Iterator[int]]) -> list[str]:
+    """Return each label's place among its item's labels, as the name that it is stored under."""
+    places = list(map(next, counters))
+    names = [anonymous_name(place) for place in range(max(places, default=0) + 1)]
+    return [names[place] for place in places]
 
 
 def _raters(table: Table, mapping: TableMapping, label: LabelColumn) -> Iterable[str]:
@@ -136,12 +213,16 @@ def _links(table: Table, column: Column) -> list[str | None]:
 
 
 def _describe(table: Table, mapping: TableMapping) -> Description:
-    columns_are_raters = mapping.rater is None and not mapping.rater_name
+    columns_are_raters = mapping.rater is None and not (mapping.rater_name or mapping.anonymous)
     references: dict[str, Iterable[ColumnRef | None]] = {
         "item": mapping.item,
         "rater": [mapping.rater],
         "question": [mapping.question],
         "raters" if columns_are_raters else "labels": [label.column for label in mapping.labels],
+        "counts": mapping.counts,
+        "frequency": [mapping.frequency],
+        "attributes": mapping.attributes,
+        "team": [mapping.team],
         "time": [mapping.time],
         "adjudication": [mapping.adjudication],
         "role": [mapping.role],
@@ -152,5 +233,7 @@ def _describe(table: Table, mapping: TableMapping) -> Description:
     ignored = [table.column(reference) for reference in mapping.ignored]
     taken = set(ignored).union(*used.values())
     used["not read"] = [column for column in table.columns if column not in taken] + ignored
-    names = {role: [column.name for column in columns] for role, columns in used.items()}
+    names = {role: [column.name for column in columns if column.name not in _MADE_UP] for role, columns in used.items()}
+    if mapping.counts:
+        names.pop("raters", None)
     return Description(table.source.file, table.source.sheet, mapping.layout, names, mapping.rater_name)

@@ -1,12 +1,15 @@
 """Cuts a table out of a file's rows, where its mapping says."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import count, zip_longest
 
 from kappawatch.files.formats.json_text import as_grid
 from kappawatch.files.mapping import RowFilter, TableMapping, Transposition
+from kappawatch.files.read.counts import counted
+from kappawatch.files.read.nested import unfolded
 from kappawatch.files.tables import Column, Grid, RawTable, Records, Table
 
 _WHOLE_AS_FLOAT = re.compile(r"(?:0|[1-9]\d*)[.,]0")
@@ -14,8 +17,13 @@ _WHOLE_AS_FLOAT = re.compile(r"(?:0|[1-9]\d*)[.,]0")
 
 def select_table(raw: RawTable, mapping: TableMapping) -> Table:
     """Return the table whose columns the mapping names."""
-    table = without_other_rows(cut_table(raw, mapping), mapping)
-    return transposed(table, mapping.transpose) if mapping.transpose else table
+    pad = mapping.rater is None
+    if mapping.unfold and isinstance(raw, Records):
+        table = without_other_rows(unfolded(raw, mapping.unfold, pad=pad), mapping)
+    else:
+        table = without_other_rows(cut_table(raw, mapping), mapping)
+        table = unfolded(table, mapping.unfold, pad=pad) if mapping.unfold else table
+    return counted(transposed(table, mapping.transpose) if mapping.transpose else table, mapping)
 
 
 def cut_table(raw: RawTable, mapping: TableMapping) -> Table:
@@ -63,14 +71,22 @@ def matching_rows(table: Table, row_filter: RowFilter) -> list[int]:
 def transposed(table: Table, how: Transposition) -> Table:
     """Return a table with a row per rater as one with a column per rater."""
     columns = [table.column(reference) for reference in how.items]
-    if table.has_header:
-        items = Column("header", [column.name for column in columns])
+    headings = [column.name for column in columns]
+    stem = table.source.path.stem
+    if how.headings_are_questions:
+        turns: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        keys = [
+            Column("position", [f"{stem} item {next(turns[name])}" for name in headings]),
+            Column("header", headings),
+        ]
+    elif table.has_header:
+        keys = [Column("header", headings)]
     else:
-        items = Column("position", [f"{table.source.path.stem} {column.name}" for column in columns])
+        keys = [Column("position", [f"{stem} {name}" for name in headings])]
     rows = zip(*(column.cells for column in columns), strict=True)
     raters = [Column(name, list(cells)) for name, cells in zip(_row_names(table, how), rows, strict=False)]
     places = [table.numbers[column] for column in columns]
-    return Table(replace(table.source, unit="column"), [items, *raters], places, places)
+    return Table(replace(table.source, unit="column"), [*keys, *raters], places, places)
 
 
 def _row_names(table: Table, how: Transposition) -> list[str]:

@@ -54,19 +54,35 @@ class TableLayout:
         """Return the question of a column of labels, or None if the table's question column says it all."""
         options = context.options
         if draft.question:
-            return column.name if self.columns_are_questions and len(draft.labels) > 1 else None
+            return column.title if self.columns_are_questions and len(draft.labels) > 1 else None
         if options.question_per_file:
-            return draft.name if len(draft.labels) == 1 else f"{draft.name}: {column.name}"
+            has_several = self.columns_are_questions and len(draft.labels) > 1
+            return f"{draft.name}: {column.name}" if has_several else draft.name
+        if draft.topic:
+            return draft.topic if len(draft.labels) == 1 else f"{draft.topic}: {column.name}"
         if options.question or not (self.columns_are_questions and column.named):
             return context.default_question
+        if draft.mapping.unfold:
+            return _nested_question(draft, column, context)
         has_usual_name = column.key in vocabulary.LABEL and column.key not in context.question_keys
-        return context.default_question if has_usual_name and one_question else column.name
+        return context.default_question if has_usual_name and one_question else column.title
+
+
+def _nested_question(draft: Draft, column: Column, context: Context) -> str:
+    """Return the question that a nested field's path names, or the whole path where that is not the field's alone."""
+    name = vocabulary.question_in(column.name)
+    if column.key in context.question_keys:
+        return column.title
+    if len(draft.labels) == 1:
+        return context.default_question if name is None or column.key in vocabulary.LABEL else name
+    n_namesakes = sum(vocabulary.question_in(other.name) == name for other in draft.labels)
+    return name if name and n_namesakes == 1 else column.name
 
 
 def settle_question_column(draft: Draft, context: Context) -> None:
     """Take "question" or "dimension" for one more variable, where a rater has one row for each item."""
     column = draft.question
-    if not column or context.options.question_column or len(column.counts) < 2:
+    if not column or draft.mapping.unfold or context.options.question_column or len(column.counts) < 2:
         return
     if any(label.key in vocabulary.LABEL for label in draft.labels):
         return

@@ -3,12 +3,15 @@
 import re
 from collections import Counter, defaultdict
 
-from kappawatch.files.guess import contents
+from kappawatch.files.choices import Choice, choice
+from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.missing import NOT_AVAILABLE
-from kappawatch.files.tables import Column, name_key, quote_all, value_key
+from kappawatch.files.tables import Column, quote_all, value_key
 
 FEW_ROWS = 5  # in fewer, raters may well have no value in common
+COLUMNS_ARE_RATERS = choice("Each column is a rater", layout="wide")
+FILES_ARE_CODERS = choice("Each file or sheet is a coder", layout="per-coder")
 _TWO_PARTS = re.compile(r"(.+)[\s_.:-]+(.+)")
 
 
@@ -21,13 +24,17 @@ def pairs_hint(draft: Draft) -> str:
 
 def check_one_row_per_item(draft: Draft) -> None:
     """Refuse a long table whose column of raters was not recognised."""
-    if not draft.item or draft.question:
+    if len(draft.item) != 1 or draft.question:
         return
     ids = draft.item[0]
     if len(ids.counts) <= 0.6 * ids.filled:
-        raise draft.source.error(
-            "items have several rows, but no column holds the raters. Name it with --rater. The columns are "
-            f"{quote_all(draft.table.columns)}."
+        people = [each for each in draft.table.columns if each is not ids and contents.identify_rows([ids, each])]
+        people = [each for each in people if len(each.counts) < each.filled and each.key not in vocabulary.LABEL]
+        raise draft.source.ask(
+            "items have several rows, but no column holds the raters. Name it with --rater, or say --anonymous if "
+            f"there is none. The columns are {quote_all(draft.table.columns)}.",
+            *(choice(f'"{column.name}" holds the raters', rater=column.name) for column in people),
+            choice("Nothing says who gave which label", anonymous=True),
         )
 
 
@@ -37,11 +44,19 @@ def check_one_question(draft: Draft) -> None:
     starts = {start for start, _ in names}
     ends = {end for _, end in names}
     if len(starts) > 1 and len(ends) > 1 and len(names) == len(starts) * len(ends):
-        raise draft.source.error(
+        raise draft.source.ask(
             f"{quote_all(draft.labels)} look like several raters' answers to several questions. Read one question at a "
             "time, with --label for each of its columns and --question for its name. If each column is a rater of "
-            "its own, say --layout wide."
+            "its own, say --layout wide.",
+            *(_one_question(draft, part) for part in (*sorted(starts), *sorted(ends))),
+            COLUMNS_ARE_RATERS,
         )
+
+
+def _one_question(draft: Draft, part: str) -> Choice:
+    names = ((column.name, _TWO_PARTS.fullmatch(column.name.casefold())) for column in draft.labels)
+    own = [name for name, match in names if match and part in match.groups()]
+    return choice(f"{quote_all(own, 3)} are the raters of one question", label=own, question=part)
 
 
 def check_one_vocabulary(draft: Draft) -> None:
@@ -49,41 +64,40 @@ def check_one_vocabulary(draft: Draft) -> None:
     apart = sorted((column for column in draft.labels if column.filled >= 5), key=lambda column: -column.filled)
     if len(apart) < 4 or contents.holds_numbers(*apart) or any(map(contents.holds_lists, apart)):
         return
-    values = apart[0].counts.keys() - NOT_AVAILABLE
-    while joined := [column for column in apart if values & column.counts.keys()]:
-        values |= {value for column in joined for value in column.counts} - NOT_AVAILABLE
-        apart = [column for column in apart if column not in joined]
-    if len(apart) > 1:
-        raise draft.source.error(
-            f"{quote_all(apart)} have no value in common with the other columns, so they cannot all be raters of one "
-            f"question. Name one question's columns with --label, or say --layout wide if they are.{pairs_hint(draft)}"
+    first, *others = value_groups(apart)
+    rest = [column for group in others for column in group]
+    if len(rest) > 1:
+        raise draft.source.ask(
+            f"{quote_all(rest)} have no value in common with the other columns, so they cannot all be raters of one "
+            f"question. Name one question's columns with --label, or say --layout wide if they are.{pairs_hint(draft)}",
+            *(choice(f"Score {quote_all(group, 3)}", label=[each.name for each in group]) for group in (first, rest)),
+            COLUMNS_ARE_RATERS,
         )
 
 
-def check_not_counts(draft: Draft) -> None:
-    """Refuse the tables of counts that textbooks print: votes for each category, or a confusion table."""
-    columns = draft.labels
-    if not all(cell.isdecimal() and len(cell) < 10 for column in columns for cell in column.cells):
-        return
-    sums = {sum(map(int, row)) for row in zip(*(column.cells for column in columns), strict=True)}
-    values = {value for column in columns for value in column.counts}
-    holds_votes = len(sums) == 1 and len(values) > 2 and len(draft.table.lines) >= 8
-    row_keys = list(map(name_key, draft.item[0].cells)) if draft.item else []
-    is_confusion_table = row_keys == [column.key for column in columns]
-    if holds_votes or is_confusion_table:
-        raise draft.source.error(
-            "seems to hold counts of labels, and kappawatch needs each rater's own label for each item. If each "
-            "column is a rater after all, say --layout wide."
-        )
+def value_groups(columns: list[Column]) -> list[list[Column]]:
+    """Return the columns in groups that have no value in common."""
+    groups = []
+    while columns:
+        group, columns = columns[:1], columns[1:]
+        values = group[0].counts.keys() - NOT_AVAILABLE
+        while joined := [column for column in columns if not values.isdisjoint(column.counts)]:
+            values |= {value for column in joined for value in column.counts} - NOT_AVAILABLE
+            group += joined
+            columns = [column for column in columns if column not in joined]
+        groups.append(group)
+    return groups
 
 
 def check_not_a_comparison(draft: Draft) -> None:
     """Refuse a last column that says whether the raters agree. Beside yes-or-no labels it looks like one more."""
     *raters, last = draft.labels
     if len(raters) >= 2 and len(last.counts) == 2 and _marks_agreement(last, raters):
-        raise draft.source.error(
+        raise draft.source.ask(
             f'"{last.name}" seems to say only whether {quote_all(raters)} agree. Leave it out with --ignore '
-            f'"{last.name}", or say --layout wide if it is a rater.'
+            f'"{last.name}", or say --layout wide if it is a rater.',
+            choice(f'Leave "{last.name}" out', ignore=[last.name]),
+            COLUMNS_ARE_RATERS,
         )
 
 

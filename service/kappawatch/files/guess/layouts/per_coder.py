@@ -3,13 +3,16 @@
 from collections import Counter
 from itertools import pairwise
 
+from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, joins, vocabulary
+from kappawatch.files.guess.descriptions import drop_coders_descriptions
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout, settle_question_column
+from kappawatch.files.guess.layouts.lookalikes import COLUMNS_ARE_RATERS, FILES_ARE_CODERS
 from kappawatch.files.guess.layouts.rater_columns import could_be_raters, named_for_variables
 from kappawatch.files.guess.table_names import share_items
-from kappawatch.files.tables import Column, name_key, quote_all, value_key
+from kappawatch.files.tables import Column, name_key, quote_all
 
 
 class PerCoder(TableLayout):
@@ -19,26 +22,29 @@ class PerCoder(TableLayout):
 
     def choose(self, drafts: list[Draft], context: Context) -> list[Draft]:
         options = context.options
-        if options.layout:
+        if options.layout not in (None, "nested") or options.anonymous:
             return drafts if options.layout == self.name else []
         return drafts if options.rater_name or _look_like_coders(drafts, context) else []
 
     def confirm(self, drafts: list[Draft], context: Context) -> None:
         options = context.options
-        if not (options.layout or options.rater_name or _are_known_coders(drafts, context)):
+        if len(drafts) > 1 and not (options.layout or options.rater_name or _are_known_coders(drafts, context)):
             _check_same_variables(drafts)
             _check_not_a_file_per_question(drafts[0], drafts[1])
             _check_not_batches(drafts, context)
         without_ids = [draft for draft in drafts if not draft.item]
         if without_ids and not options.by_position:
-            raise without_ids[0].source.error(
+            raise without_ids[0].source.ask(
                 "no column holds the item ids, so its rows cannot be matched with another coder's. Name the column "
                 "with --item, or say --by-position if all files list the same items in the same order. The columns "
-                f"are {quote_all(without_ids[0].table.columns)}."
+                f"are {quote_all(without_ids[0].table.columns)}.",
+                choice("All files list the same items in the same order", by_position=True),
             )
 
     def settle(self, drafts: list[Draft], context: Context) -> None:
         options = context.options
+        if not options.label:
+            drop_coders_descriptions(drafts, context)
         for draft in drafts:
             settle_question_column(draft, context)
             if not options.rater_name:
@@ -48,9 +54,10 @@ class PerCoder(TableLayout):
             if not context.codebook.has_blanks:
                 draft.notes += _note_blanks(draft)
             draft.decide(rater_name=options.rater_name or draft.name)
-        with_ids = [draft for draft in drafts if draft.item]
-        if len(with_ids) > 1 and not options.question_per_file:
-            joins.check_same_items(with_ids, options)
+        for batch in dict.fromkeys(draft.mapping.item_prefix for draft in drafts):
+            with_ids = [draft for draft in drafts if draft.item and draft.mapping.item_prefix == batch]
+            if len(with_ids) > 1 and not options.question_per_file:
+                joins.check_same_items(with_ids, options)
 
 
 def _look_like_coders(drafts: list[Draft], context: Context) -> bool:
@@ -58,6 +65,8 @@ def _look_like_coders(drafts: list[Draft], context: Context) -> bool:
         return False
     if _are_known_coders(drafts, context):
         return True
+    if len(drafts) == context.n_coders_files == 1 < context.n_tables:  # the others are gold or models
+        return not could_be_raters(drafts[0], context) and contents.identify_rows(drafts[0].item or drafts[0].labels)
     if len(drafts) < 2 or context.options.question_per_file:
         return False
     return _all_have_variables(drafts, context) or share_items(drafts)
@@ -77,9 +86,10 @@ def _check_same_variables(drafts: list[Draft]) -> None:
     counts = Counter(column.key for draft in drafts for column in draft.labels)
     for draft in drafts:
         if all(counts[column.key] == 1 for column in draft.labels):
-            raise draft.source.error(
+            raise draft.source.ask(
                 f"no other file or sheet has a column called {quote_all(draft.labels)}. Give the same variable the "
-                "same name everywhere, or say --layout wide if each column is a rater."
+                "same name everywhere, or say --layout wide if each column is a rater.",
+                COLUMNS_ARE_RATERS,
             )
 
 
@@ -87,25 +97,16 @@ def _check_not_a_file_per_question(one: Draft, other: Draft) -> None:
     """Refuse columns that agree with their neighbours more than with their namesakes, as raters would."""
     if len(one.labels) < 2 or not (one.item and other.item) or len(one.table.lines) < 10:
         return
-    within = _agreement(one, one, list(pairwise(one.labels)))
-    across = _agreement(one, other, [(a, b) for a in one.labels for b in other.labels if a.key == b.key])
+    within = joins.agreement(one, one, list(pairwise(one.labels)))
+    across = joins.agreement(one, other, joins.namesakes(one, other))
     if within > across + 0.2:
-        raise one.source.error(
+        raise one.source.ask(
             f"{quote_all(one.labels)} agree more with each other than with the same columns of {other.source}. "
             "Say --question-per-file if each column is a rater and each file or sheet a question, or "
-            "--layout per-coder if each file or sheet is a coder."
+            "--layout per-coder if each file or sheet is a coder.",
+            choice("Each column is a rater, and each file or sheet a question", question_per_file=True),
+            FILES_ARE_CODERS,
         )
-
-
-def _agreement(one: Draft, other: Draft, pairs: list[tuple[Column, Column]]) -> float:
-    """Return the share of equal cells, item by item, in pairs of a column of `one` and a column of `other`."""
-    same = []
-    for own, theirs in pairs:
-        by_item = dict(zip(other.item[0].cells, theirs.cells, strict=True))
-        for item, cell in zip(one.item[0].cells[:1_000], own.cells, strict=False):
-            if cell and by_item.get(item):
-                same.append(value_key(cell) == value_key(by_item[item]))
-    return sum(same) / len(same) if same else 1.0
 
 
 def _check_not_batches(drafts: list[Draft], context: Context) -> None:
@@ -114,17 +115,23 @@ def _check_not_batches(drafts: list[Draft], context: Context) -> None:
     n_tables = Counter(item for own in ids for item in own)
     mostly_apart = bool(ids) and all(sum(n_tables[item] > 1 for item in own) < len(own) / 2 for own in ids)
     if mostly_apart and all(could_be_raters(draft, context) for draft in drafts):
-        raise drafts[0].source.error(
+        raise drafts[0].source.ask(
             f"shares few items with the others, and {quote_all(drafts[0].labels)} could be raters or variables. Say "
-            "--layout wide if each column is a rater, or --layout per-coder if each file or sheet is a coder."
+            "--layout wide if each column is a rater, or --layout per-coder if each file or sheet is a coder.",
+            COLUMNS_ARE_RATERS,
+            FILES_ARE_CODERS,
         )
 
 
 def _check_independent(draft: Draft, context: Context) -> None:
     if vocabulary.is_derived(draft.name, context.rater_keys):
-        raise draft.source.error(
-            f'"{draft.name}" does not look like an independent coder. Leave it out, or give its role (gold or human) '
-            "under [raters] in a --codebook."
+        raise draft.source.ask(
+            f'"{draft.name}" does not look like an independent coder. Leave it out, or say --role "{draft.name}=gold" '
+            f'or --role "{draft.name}=human".',
+            *(
+                choice(f'"{draft.name}" is {role}', role=[f"{draft.name}={role}"])
+                for role in ("excluded", "gold", "human")
+            ),
         )
 
 

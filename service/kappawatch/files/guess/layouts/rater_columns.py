@@ -1,5 +1,6 @@
 """Which columns of a table that has no column of raters are themselves raters."""
 
+from kappawatch.files.choices import Choice, choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
@@ -34,10 +35,10 @@ def could_be_raters(draft: Draft, context: Context) -> bool:
 
 
 def narrow_to_rater_headings(drafts: list[Draft], context: Context) -> None:
-    """Keep only the raters in tables with columns like "rater 1", up to the first table that has no two such."""
+    """Keep only the raters in the tables that have two columns like "rater 1"."""
     for draft in drafts:
         if sum(is_named_for_rater(column, context) for column in draft.labels) < 2:
-            return
+            continue
         draft.has_rater_headings = True
         if not context.options.label:
             drop_derived(draft, context)
@@ -60,9 +61,11 @@ def _keep_raters(draft: Draft, context: Context) -> None:
     numbered = [column for column in raters if vocabulary.ONE_RATER.fullmatch(column.key)]
     unknown = [column for column in draft.labels if column not in raters]
     if len(numbered) > 1 and unknown:
-        raise draft.source.error(
+        raise draft.source.ask(
             f"{quote_all(unknown)} may or may not be a rater like {quote_all(numbered, 2)}. Say --layout wide if so, "
-            f'or --ignore "{unknown[0].name}" if not. Give a model its role under [raters] in a --codebook.'
+            f'or --ignore "{unknown[0].name}" if not. For a model, say --role "{unknown[0].name}=model".',
+            *_choices_for(unknown[0]),
+            choice(f'"{unknown[0].name}" is a model', role=[f"{unknown[0].name}=model"]),
         )
 
 
@@ -78,7 +81,7 @@ def drop_derived(draft: Draft, context: Context) -> None:
         draft.labels = [column for column in draft.labels if column not in derived]
         draft.notes.append(
             f"{draft.source}: left out as no independent rater: {quote_all(derived)}. To count one, name it under "
-            "[raters] in a --codebook."
+            "[raters] in a --codebook, or say --role NAME=human."
         )
 
 
@@ -91,33 +94,59 @@ def confirm_raters(draft: Draft, context: Context) -> None:
         raise source.error(f"holds no labels: {quote_all(draft.labels)} are empty.")
     odd = _odd_columns(filled)
     if odd and not draft.table.has_header:
-        raise source.error(
+        raise source.ask(
             f"has no header, and {odd[0].name} holds other values than the rest. For a row per label, give the "
             "columns' numbers, as in --item 1 --rater 2 --label 3. If each column is a rater, say --layout wide."
-            + lookalikes.pairs_hint(draft)
+            + lookalikes.pairs_hint(draft),
+            *(
+                [choice("Each row is an item, a rater and a label", item=["1"], rater="2", label=["3"])]
+                if len(draft.table.columns) > 2
+                else []
+            ),
+            lookalikes.COLUMNS_ARE_RATERS,
         )
     lookalikes.check_one_row_per_item(draft)
     variables = named_for_variables(draft, context)
     if len(draft.labels) == 1 or (variables and not context.options.label):
-        raise source.error(
+        stem = source.path.stem
+        roles = ("model", "gold", "human") if context.n_tables > 1 else ()
+        raise source.ask(
             f"looks like one coder's work, with labels in {quote_all(variables or filled)} and no column of raters. "
             "Give all coders' files together, or name this coder with --rater-name. If a column holds the raters, "
-            "name it with --rater; if each column is a rater, say --layout wide."
+            "name it with --rater; if each column is a rater, say --layout wide, or --anonymous if they are just an "
+            f'item\'s labels. Beside other files, say --role "{stem}=model", or gold or human.',
+            *(choice(f"The file is {role}", role=[f"{stem}={role}"]) for role in roles),
+            choice(f'It is the work of "{stem}"', rater_name=stem),
+            lookalikes.COLUMNS_ARE_RATERS,
+            choice("Nothing says who gave which label", anonymous=True),
         )
     if context.options.label and len(variables) < len(draft.labels):
         return
     lookalikes.check_one_question(draft)
-    lookalikes.check_not_counts(draft)
     lookalikes.check_not_a_comparison(draft)
     if odd:
-        raise source.error(
+        raise source.ask(
             f'"{odd[0].name}" holds other values than the columns beside it, so {quote_all(filled)} may not be raters. '
             f'{_CHOICE} To leave it out, say --ignore "{odd[0].name}". '
-            "If each row is one label, name its columns with --item, --rater and --label."
+            "If each row is one label, name its columns with --item, --rater and --label.",
+            *_choices_for(odd[0]),
+            lookalikes.FILES_ARE_CODERS,
         )
     lookalikes.check_one_vocabulary(draft)
     if variables or vocabulary.CODER_FILE.fullmatch(name_key(source.sheet or source.path.stem)):
-        raise source.error(f"{quote_all(filled)} could be raters or variables. {_CHOICE}")
+        raise source.ask(
+            f"{quote_all(filled)} could be raters or variables. {_CHOICE}",
+            lookalikes.COLUMNS_ARE_RATERS,
+            lookalikes.FILES_ARE_CODERS,
+        )
+
+
+def _choices_for(column: Column) -> list[Choice]:
+    return [
+        choice(f'Leave "{column.name}" out', ignore=[column.name]),
+        choice(f'"{column.name}" describes the item', attribute=[column.name]),
+        lookalikes.COLUMNS_ARE_RATERS,
+    ]
 
 
 def _odd_columns(columns: list[Column]) -> list[Column]:

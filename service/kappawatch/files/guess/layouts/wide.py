@@ -5,7 +5,7 @@ from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.lookalikes import pairs_hint
 from kappawatch.files.guess.layouts.rater_columns import confirm_raters, drop_derived, is_named_for_rater
-from kappawatch.files.tables import Column, quote_all
+from kappawatch.files.tables import quote_all
 
 
 class Wide(TableLayout):
@@ -15,7 +15,7 @@ class Wide(TableLayout):
         return drafts
 
     def confirm(self, drafts: list[Draft], context: Context) -> None:
-        if context.options.layout or all(draft.has_rater_headings for draft in drafts):
+        if context.options.layout or context.options.anonymous or all(draft.has_rater_headings for draft in drafts):
             return
         for draft in drafts:
             confirm_raters(draft, context)
@@ -25,19 +25,15 @@ class Wide(TableLayout):
             drop_derived(draft, context)
             draft.notes += _note_assumption(draft, context)
 
-    def question_name(self, draft: Draft, column: Column, context: Context, *, one_question: bool) -> str | None:
-        if draft.question:
-            return None
-        return draft.name if context.options.question_per_file else context.default_question
-
 
 def _note_assumption(draft: Draft, context: Context) -> list[str]:
     """Return a note on which columns were taken for raters, since one coder's yes-or-no variables look the same."""
-    if context.options.layout or context.options.label:
+    if context.options.layout or context.options.label or draft.mapping.anonymous:
         return []
     if all(is_named_for_rater(column, context) for column in draft.labels):
         return []
     return [
         f"{draft.source}: {quote_all(draft.labels, 6)} were each read as a rater of one question. If they are one "
-        f"coder's variables, say --layout per-coder.{pairs_hint(draft)}"
+        f"coder's variables, say --layout per-coder; if each row is a rater, --layout raters-as-rows."
+        f"{pairs_hint(draft)}"
     ]
