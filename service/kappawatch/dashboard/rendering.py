@@ -14,13 +14,14 @@ from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
+from kappawatch.dashboard.region_drawing import Drawing
 from kappawatch.scoring.messages import methods, models, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
 from kappawatch.scoring.results import AnswerValue
 
 STATIC = Path(__file__).parent / "static"
-STYLESHEETS = ("base.css", "parts.css", "figures.css")
+STYLESHEETS = ("base.css", "parts.css", "figures.css", "regions.css")
 LOWEST_DRAWN = -0.2  # of an interval bar; a score below it stands at the edge
 
 _HEADERS = {
@@ -103,6 +104,7 @@ templates.globals.update(
     scales=scales,
     without_advice=without_advice,
     by_answer=_by_answer,
+    draw_regions=Drawing,
     charts=charts,
     same_view=links.same_view,
 )

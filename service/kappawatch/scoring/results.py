@@ -250,6 +250,7 @@ class Category(Verdict):
     kappa: Coefficient = Field(description="This category against all the others together. For regions it is alpha.")
     specific_agreement: float | None = Field(description="The chance that another rater of the item chose it too.")
     confused_with: str | None = Field(default=None, description="What is most often chosen in its place.")
+    cause: CauseName | None = Field(default=None, description="For spans and boxes: why they most often do not match.")
     f1: F1 = None
     strict_f1: StrictF1 = None
 

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from kappawatch.domain.events import DEFAULT_QUESTION
 from kappawatch.scoring.messages.scales import SCALE_WORDS
-from kappawatch.scoring.messages.wording import counted, figure
+from kappawatch.scoring.messages.wording import counted, figure, limit
 from kappawatch.scoring.results import Coefficient, Scores
 
 
@@ -18,7 +18,8 @@ def methods_sentence(scores: Scores) -> str | None:
     if scores.krippendorff_alpha.value is None or needs_a_scale(scores):
         return None
     about = "" if scores.question == DEFAULT_QUESTION else f' on "{scores.question}"'
-    metric = SCALE_WORDS[scores.scale].distance
+    words = SCALE_WORDS[scores.scale]
+    metric = f"distance: the number of {words.distance}" if scores.f1 else words.distance
     sentence = (
         f"Agreement{about} among {counted(scores.n_raters, 'rater')}, on the {counted(scores.n_items, 'item')} with "
         f"two or more labels ({counted(scores.n_labels - scores.n_single_items, 'label')}), was Krippendorff’s "
@@ -28,6 +29,12 @@ def methods_sentence(scores: Scores) -> str | None:
     if kappa.value is not None:
         weights = "unweighted" if scores.weights == "none" else f"{scores.weights} weights"
         sentence += f" and {name} κ = {_estimate(kappa, weights)}"
+    if scores.f1 and scores.strict_f1 and scores.min_iou:
+        sentence += (
+            f" and F1 = {_estimate(scores.f1, counted(scores.n_regions or 0, 'region'))}, or "
+            f"{figure(scores.strict_f1.value or 0)} {words.strictly}. Regions were matched one to one if they had the "
+            f"same label and an intersection over union of at least {limit(scores.min_iou)}"
+        )
     return f"{sentence}."
 
 

@@ -10,6 +10,7 @@ class ScaleWords(NamedTuple):
     meaning: str  # for someone who chooses a scale
     distance: str  # alpha's, as a paper names it
     part_credit: str | None = None  # how differing answers can still partly agree, if they can without weights
+    strictly: str | None = None  # where the strict F1 of regions is taken
 
 
 SCALE_WORDS: dict[ScaleName, ScaleWords] = {
@@ -18,8 +19,10 @@ SCALE_WORDS: dict[ScaleName, ScaleWords] = {
     "interval": ScaleWords("interval", "numbers with equal steps", "interval metric"),
     "ratio": ScaleWords("ratio", "amounts from a true zero", "ratio metric"),
     "multilabel": ScaleWords("multi-label", "several at once", "MASI distance", "Overlap earns part credit"),
-    "spans": ScaleWords("spans", "stretches of text, audio or video", "distance: unmatched spans"),
-    "boxes": ScaleWords("boxes", "boxes or polygons in an image", "distance: unmatched boxes"),
+    "spans": ScaleWords(
+        "spans", "stretches of text, audio or video", "unmatched spans", strictly="at exact boundaries"
+    ),
+    "boxes": ScaleWords("boxes", "boxes or polygons in an image", "unmatched boxes", strictly="at IoU 0.75"),
 }
 
 

@@ -213,6 +213,7 @@ class CategorySubjects(Subjects):
             kappa=score,
             specific_agreement=float_or_none(found.specific_agreement[index]),
             confused_with=self.names[mix_up.category] if mix_up else None,
+            cause=self._mistakes[index].cause if index in self._mistakes else None,
             **share_fields_of(found.shares, index),
         )
 
@@ -220,6 +221,7 @@ class CategorySubjects(Subjects):
         """Return the row of a category that is chosen only on items with one label."""
         (threshold,) = self.policy.thresholds_of_categories([name])
         is_recent = self.window.is_recent
+        undefined = Coefficient(reason=stats.Undefined.CATEGORY_NOT_CHOSEN)
         return Category(
             status="insufficient",
             threshold=threshold,
@@ -229,6 +231,8 @@ class CategorySubjects(Subjects):
             n_pairable=0,
             prevalence=None if is_recent else self._share(name),
             rare=self._is_rare(name),
-            kappa=Coefficient(reason=stats.Undefined.CATEGORY_NOT_CHOSEN),
+            kappa=undefined,
             specific_agreement=None,
+            f1=undefined if self.measurements.shares else None,
+            strict_f1=undefined if self.measurements.shares else None,
         )

@@ -1,8 +1,8 @@
 """Where regions lie, and how much two of them overlap. shapely is loaded only for rotated boxes and polygons."""
 
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import itemgetter
 from typing import Any, Self
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, owners
+from kappawatch.stats.estimates import concatenate
 
 Region = Mapping[str, Any]
 Shapes = NDArray[np.object_]
@@ -34,9 +35,9 @@ class Geometry:
     shape: Shapes | None  # shapely's, or None for a region that fills its box; None as a whole if all do
 
     @classmethod
-    def of(cls, regions: Sequence[Region]) -> Self:
-        """Build the geometry of spans, or of boxes and polygons. Raise `ValueError` for a region without area."""
-        if regions and "start" in regions[0]:
+    def of(cls, regions: Sequence[Region], *, are_spans: bool) -> Self:
+        """Build the geometry of spans, or of boxes and polygons. Raise `ValueError` for one that is malformed."""
+        if are_spans:
             start, end = _columns(regions, "start", "end")
             return cls._of_boxes(np.array([start, np.zeros_like(start), end, np.ones_like(start)]))
         # Counting the fields is far faster than looking for two of them.
@@ -60,7 +61,7 @@ class Geometry:
     def _with_shapes(cls, regions: Sequence[Region], shaped: list[int]) -> Self:
         import shapely
 
-        shape = np.full(len(regions), None, dtype=object)
+        shape = _no_shapes(regions)
         polygons = [index for index in shaped if "points" in regions[index]]
         rotated = [index for index in shaped if "points" not in regions[index]]
         shape[polygons] = _polygons([regions[index]["points"] for index in polygons])
@@ -73,7 +74,14 @@ class Geometry:
         geometry.area[shaped] = shapely.area(shape[shaped])
         outlines = shapely.to_wkb(shapely.normalize(shape[shaped]))
         geometry.digest[shaped] = _mixed(geometry.digest[shaped], np.fromiter(map(zlib.crc32, outlines), np.uint64))
-        return cls(**vars(geometry) | {"shape": shape})
+        return replace(geometry, shape=shape)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Return the parts' regions one after another."""
+        if any(part.shape is not None for part in parts):
+            parts = [part if part.shape is not None else replace(part, shape=_no_shapes(part.area)) for part in parts]
+        return concatenate(parts)
 
     def iou(self, first: Ints, second: Ints, *, at_least: float = 0) -> Floats:
         """Return the intersection over union of each two regions. One below `at_least` may be any number below it."""
@@ -103,7 +111,7 @@ class Geometry:
         """Return these regions as shapely's geometries."""
         import shapely
 
-        outlines = np.full(len(index), None, dtype=object) if self.shape is None else self.shape[index]
+        outlines = _no_shapes(index) if self.shape is None else self.shape[index]
         is_upright = shapely.is_missing(outlines)
         boxes = index[is_upright]
         outlines[is_upright] = shapely.box(self.left[boxes], self.top[boxes], self.right[boxes], self.bottom[boxes])
@@ -118,6 +126,10 @@ def position_keys(group: Ints, position: Floats) -> Ints:
     keys <<= _POSITION_BITS
     keys |= bits >> (31 - _POSITION_BITS)
     return keys
+
+
+def _no_shapes(regions: Sized) -> Shapes:
+    return np.full(len(regions), None, dtype=object)
 
 
 def _over_union(shared: Floats, first_area: Floats, second_area: Floats) -> Floats:

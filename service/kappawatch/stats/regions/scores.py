@@ -14,7 +14,7 @@ from kappawatch.stats.regions.f1 import RegionScores, RegionUnits
 from kappawatch.stats.regions.ratings import RegionRatings
 from kappawatch.stats.undefined import Undefined
 
-_MOVES_CHANCE = 0.05  # the share of the labels without which chance is estimated anew
+_MOVES_CHANCE = 0.08  # the share of the labels without which chance is estimated anew
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def category_agreement(ratings: RegionRatings, *, first_item: ArrayLike | None =
 def alpha_without(ratings: RegionRatings) -> Floats:
     """Return by rater code the project's alpha without that rater's labels, or NaN where it is undefined.
 
-    Chance is taken to stay as it is without a rater who gave less than a twentieth of the labels.
+    Chance is taken to stay as it is without a rater who gave less than 8% of the labels.
     """
     items, n_raters = ratings.ratings.by_item(), ratings.ratings.n_raters
     label, item = items.label, items.label_item

@@ -1,8 +1,9 @@
 """The regions of many answers, as flat arrays."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count, islice
 from operator import itemgetter
 from typing import Any, Self
 
@@ -14,6 +15,8 @@ from kappawatch.stats.caching import cached_property
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.estimates import take
 from kappawatch.stats.regions.geometry import Geometry, Region, position_keys
+
+_BATCH = 250  # answers; a generator's are let go batch by batch, and never all held as Python objects
 
 
 @dataclass(frozen=True)
@@ -35,24 +38,34 @@ class Regions:
     geometry: Geometry
 
     @classmethod
-    def of(cls, answers: Sequence[Sequence[Region]]) -> Self:
+    def of(cls, answers: Iterable[Sequence[Region]]) -> Self:
         """Build the regions of these answers, with the labels as categories in the order of their text.
 
         A region is `{"label", "start", "end"}`, `{"label", "x", "y", "width", "height"}` with an optional `"rotation"`
         (in degrees, clockwise about the corner x, y), or `{"label", "points"}`. Raises `RatingsError` for any other.
         """
+        code_of: dict[Hashable, int] = defaultdict(count().__next__)
+        sizes: list[int] = []
+        categories = [np.zeros(0, dtype=np.int32)]
+        parts = [Geometry.of([], are_spans=True)]
+        are_spans = None
+        remaining = iter(answers)
         try:
-            sizes = np.fromiter(map(len, answers), np.int64, len(answers))
-            regions = list(chain.from_iterable(answers))
-            labels = list(map(itemgetter("label"), regions))
-            names = sorted(set(labels), key=str)
-            geometry = Geometry.of(regions)
+            while batch := list(islice(remaining, _BATCH)):
+                sizes += map(len, batch)
+                if regions := list(chain.from_iterable(batch)):
+                    are_spans = "start" in regions[0] if are_spans is None else are_spans
+                    categories.append(
+                        np.fromiter(map(code_of.__getitem__, map(itemgetter("label"), regions)), np.int32)
+                    )
+                    parts.append(Geometry.of(regions, are_spans=are_spans))
         except (KeyError, TypeError, ValueError) as error:
             raise RatingsError(f"the answers must be lists of spans, or of boxes and polygons: {error}") from error
-        code_of = {name: code for code, name in enumerate(names)}
-        category = np.fromiter(map(code_of.__getitem__, labels), np.int32, len(labels))
-        position = spans(np.zeros_like(sizes), sizes).astype(np.int32)
-        return cls(len(answers), names, owners(sizes).astype(np.int32), category, position, geometry)._in_order()
+        size = np.array(sizes, dtype=np.int64)
+        answer, position = owners(size).astype(np.int32), spans(np.zeros_like(size), size).astype(np.int32)
+        names = sorted(code_of, key=str)
+        category = _inverse(np.array([code_of[name] for name in names], dtype=np.int64))[np.concatenate(categories)]
+        return cls(len(size), names, answer, category, position, Geometry.joined(parts))._in_order()
 
     def renamed(self, new_names: Mapping[Any, Hashable], category_names: Sequence[Any]) -> Self:
         """Return the regions with other categories. `new_names` gives one of them for each old name that changes."""

@@ -1,12 +1,13 @@
 """Reads a question's current labels as integer arrays, never as a Python object each."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import psycopg
+from pydantic_core import from_json
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select
 
 from kappawatch.stats.arrays import Bools, Ints
@@ -17,6 +18,7 @@ _CHANGED = func.coalesce(labels.c.labeled_at, labels.c.received_at)
 _SIGNED_TIME = func.coalesce(labels.c.made_at, -labels.c.received_at)  # negative for a label that came in bulk
 _IS_ENTERED = IS_CORRECTION & ~labels.c.withdrawn
 _IS_GOLD = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
+_LONG_VALUE = 100  # characters, on average
 _PER_LABEL = ("item", "rater", "raw_value", "time", "in_bulk", "arrival", "changed")
 _RAW_VALUES = LookUp(select(spellings.c.id, spellings.c.value), spellings.c.id)
 
@@ -33,7 +35,7 @@ class LabelArrays:
     rater: Ints = field(default_factory=_none)
     raw_value: Ints = field(default_factory=_none)
     time: Ints = field(default_factory=_none)  # microseconds when first made or, if it came in bulk, when it arrived
-    values: dict[int, Any] = field(default_factory=dict)  # by raw value, oldest first
+    values: Mapping[int, Any] = field(default_factory=dict)  # by raw value, oldest first
     in_bulk: Bools | None = None  # which came in bulk, so that nobody knows when they were made; None if none did
     arrival: Ints | None = None  # rises with each label stored
     changed: Ints | None = None  # microseconds when it got its present value
@@ -53,7 +55,9 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
     stored = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
-    values = _decoded(dict(connection.execute(stored.order_by(spellings.c.id)).all()))
+    encoded = dict(connection.execute(stored.order_by(spellings.c.id)).all())
+    are_long = sum(map(len, encoded.values())) > _LONG_VALUE * len(encoded)
+    values = _DecodedOnDemand(encoded) if are_long else _decoded(encoded)
 
     # Each column costs about as much as finding the rows. So the rater and the raw value share one, and the time's sign
     # carries `in_bulk`. Both are taken apart again here.
@@ -130,6 +134,22 @@ def raw_values(connection: Connection, raw_value_ids: Collection[int]) -> dict[i
 def _by_item(question_id: int) -> ColumnElement[bool]:
     """Return a condition on the question that keeps the database from its indexes, so that it goes by item."""
     return labels.c.question_id + 0 == question_id
+
+
+class _DecodedOnDemand(Mapping[int, Any]):
+    """Long values, such as lists of regions. As Python objects they would take six times the memory of their text."""
+
+    def __init__(self, encoded: dict[int, str]) -> None:
+        self._encoded = encoded
+
+    def __getitem__(self, raw_value: int) -> Any:
+        return from_json(self._encoded[raw_value], cache_strings="keys")
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._encoded)
+
+    def __len__(self) -> int:
+        return len(self._encoded)
 
 
 def _decoded(encoded: dict[int, str]) -> dict[int, Any]:

@@ -1,0 +1,160 @@
+"""Lays out one item's spans over its text or along a ruler, and its boxes in one frame. No image is fetched."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from kappawatch.domain.regions import Region, corners, scale_of
+from kappawatch.scoring.queries.items import Item, ItemLabel
+from kappawatch.scoring.queries.region_marks import Mark, marks_of
+
+_MOST_DRAWN = 400  # regions of one item
+_CONTEXT = 120  # characters that are kept on each side of a span
+_FRAME = 1_000  # the longer side of a frame, in the drawing's units
+_MARGIN = 0.04  # of a frame's longer side
+_TAG_HEIGHT = 30
+
+
+class Piece(NamedTuple):
+    """A stretch of text that the same spans cover."""
+
+    text: str
+    covered_by: list[Mark]
+    ending: list[Mark]
+
+
+class Bar(NamedTuple):
+    """A span along a ruler, in percent."""
+
+    left: str
+    width: str
+    mark: Mark
+
+
+class Outline(NamedTuple):
+    """A box or polygon in a frame, with the place of its tag."""
+
+    points: str
+    x: int
+    y: int
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One label."""
+
+    number: int
+    label: ItemLabel
+    marks: list[Mark]  # those that are drawn
+    n_regions: int
+    n_unmatched: int
+
+    @property
+    def unmatched(self) -> list[tuple[Mark, int]]:
+        """The unmatched marks with their counts. Boxes with the same label and mismatch are one entry."""
+        groups = defaultdict(list)
+        for mark in self.marks:
+            if mark.mismatch:
+                groups[mark.mismatch, *map(mark.region.get, ("label", "start", "end"))].append(mark)
+        return [(marks[0], len(marks)) for marks in groups.values()]
+
+
+class Drawing:
+    """An item's labels. Regions are unmatched against the `chosen` raters, as `marks_of` has it."""
+
+    def __init__(self, item: Item, chosen: Collection[str | None]) -> None:
+        self._text = item.text or ""
+        most = max(_MOST_DRAWN // max(len(item.labels), 1), 1)
+        self.lanes = [
+            Lane(number, label, _unmatched_first(marks, most), len(marks), sum(bool(mark.mismatch) for mark in marks))
+            for number, (label, marks) in enumerate(zip(item.labels, marks_of(item, chosen), strict=True), start=1)
+        ]
+        self._regions = [mark.region for lane in self.lanes for mark in lane.marks]
+        self.n_left_out = sum(lane.n_regions for lane in self.lanes) - len(self._regions)
+        self.layout = self._layout()
+        self._context = list(self._shown_stretches()) if self.layout == "text" else []
+        self.end = max((span["end"] for span in self._regions), default=0) if self.layout == "ruler" else 0
+        self._frame = _Frame.around(self._regions) if self.layout == "frame" else _Frame(0, 0, 1, 1)
+
+    def _layout(self) -> Literal["text", "ruler", "frame"]:
+        if scale_of(self._regions) == "boxes":
+            return "frame"
+        return "text" if self._regions and all(_lies_in(self._text, span) for span in self._regions) else "ruler"
+
+    def _shown_stretches(self) -> Iterator[tuple[int, int]]:
+        """Yield the stretches of the text that are near anyone's span."""
+        near = sorted((max(span["start"] - _CONTEXT, 0), span["end"] + _CONTEXT) for span in self._regions)
+        start, end = near[0]
+        for next_start, next_end in near:
+            if next_start > end:
+                yield start, end
+                start = next_start
+            end = max(end, next_end)
+        yield start, min(end, len(self._text))
+
+    def pieces(self, lane: Lane) -> Iterator[Piece]:
+        """Yield the text as one label cuts it up, with an ellipsis for what is far from all spans."""
+        edges = {mark.region[edge] for mark in lane.marks for edge in ("start", "end")}
+        for start, end in self._context:
+            if start > 0:
+                yield Piece(" … ", [], [])
+            for left, right in pairwise(sorted({start, end, *(edge for edge in edges if start < edge < end)})):
+                covering = [mark for mark in lane.marks if mark.region["start"] <= left < mark.region["end"]]
+                yield Piece(
+                    self._text[left:right], covering, [mark for mark in covering if mark.region["end"] == right]
+                )
+        if self._context[-1][1] < len(self._text):
+            yield Piece(" …", [], [])
+
+    def bars(self, lane: Lane) -> Iterator[Bar]:
+        for mark in lane.marks:
+            start, end = mark.region["start"] / self.end, mark.region["end"] / self.end
+            yield Bar(f"{start:.2%}", f"{max(end - start, 0.003):.2%}", mark)
+
+    @property
+    def view_box(self) -> str:
+        width, height = self._frame.place(self._frame.right, self._frame.bottom)
+        return f"0 0 {width} {height}"
+
+    def outlines(self, lane: Lane) -> Iterator[Outline]:
+        for mark in lane.marks:
+            points = [self._frame.place(x, y) for x, y in corners(mark.region)]
+            x, y = min(points, key=sum)
+            drawn = " ".join(dict.fromkeys(f"{x},{y}" for x, y in points))
+            yield Outline(drawn, x, max(y, _TAG_HEIGHT), mark)
+
+
+class _Frame(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, boxes: list[Region]) -> "_Frame":
+        """Return the frame from the image's top left corner to just past the boxes. The image's size is not known."""
+        xs, ys = zip(*(point for box in boxes for point in corners(box)), strict=True)
+        left, top = min(*xs, 0), min(*ys, 0)
+        margin = _MARGIN * max(max(xs) - left, max(ys) - top) or 1
+        return cls(left, top, max(xs) + margin, max(ys) + margin)
+
+    def place(self, x: float, y: float) -> tuple[int, int]:
+        scale = _FRAME / max(self.right - self.left, self.bottom - self.top)
+        return round((x - self.left) * scale), round((y - self.top) * scale)
+
+
+def _unmatched_first(marks: list[Mark], most: int) -> list[Mark]:
+    """Return at most so many of the marks in their order, keeping the unmatched ones rather than the others."""
+    kept = sorted(range(len(marks)), key=lambda index: marks[index].mismatch is None)[:most]
+    return [marks[index] for index in sorted(kept)]
+
+
+def _lies_in(text: str, span: Region) -> bool:
+    """Return whether a span's offsets can be characters of this text, and not tokens or seconds."""
+    start, end = span["start"], span["end"]
+    if not (isinstance(start, int) and isinstance(end, int) and end <= len(text)):
+        return False
+    return bool(span.get("text", text[start:end]) == text[start:end])
