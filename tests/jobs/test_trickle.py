@@ -2,10 +2,13 @@
 
 import pytest
 
+from kappawatch.dashboard.app import create_app
 from kappawatch.jobs import trickle
 from kappawatch.scoring import publishing
 from kappawatch.scoring.verdicts.humans import HumanSubjects
+from tests.dashboard.support import Visitor, words
 from tests.support.data import Team
+from tests.support.service import ADMIN_TOKEN, Service
 
 
 class Busy:
@@ -41,6 +44,11 @@ def test_each_window_says_how_fresh_it_is_until_writes_go_quiet(service, project
     assert recent["computed_at"] > whole["computed_at"] == service.ok("GET", project)["computed_at"]
     n_points = [len(service.all(f"{project}/history", window=window)) for window in ("all", "recent")]
     assert n_points == [2, 4]
+    dashboard = Service(service.runtime, create_app)
+    with Visitor(dashboard, ADMIN_TOKEN) as admin:
+        pages = [words(admin.read(project, window=window)) for window in ("all", "recent")]
+    dashboard.stop()
+    assert ["Recent scores are newer" in page for page in pages] == [True, False]
 
     assert [busy.step(labels=[]), busy.step(labels=[])] == ["recent", "whole"]
     assert (busy.scores("all")["n_items"], busy.scores("all")["stale"]) == (603, False)
@@ -105,6 +113,30 @@ def test_a_score_that_stays_just_above_its_threshold_costs_no_whole_passes(servi
     (alert,) = service.all(f"{project}/alerts")
     assert (alert["window"], alert["resolved_at"], busy.scores("recent")["status"]) == ("recent", None, "ok")
     assert passes[1:] == ["recent"] * 3
+
+
+def as_span(label):
+    return label | {"value": [{"start": 0, "end": 3 + int(label["item"][1:]), "label": label["value"]}]}
+
+
+def in_a_slice(label):
+    return label | {"item_attributes": {"language": ("en", "de")[int(label["item"][1:]) % 2]}}
+
+
+@pytest.mark.parametrize("changed", [as_span, in_a_slice])
+def test_other_kinds_and_subjects_have_recent_passes_too(service, project, next_tick, changed):
+    team = Team(4)
+    service.ok("PUT", project, {"recent_labels": 20})
+    for n_items in (400, 1, 3):
+        service.post_labels(project, map(changed, team.label(n_items)))
+        next_tick()
+    assert service.ok("GET", project)["stale"]
+    by_recent_pass = service.all(f"{project}/raters", window="recent")
+    next_tick()
+    next_tick()
+    assert not service.ok("GET", project)["stale"]
+    by_whole_pass = service.all(f"{project}/raters", window="recent")
+    assert [row["kappa"] for row in by_recent_pass] == [pytest.approx(row["kappa"]) for row in by_whole_pass]
 
 
 def test_a_verdict_that_needs_older_labels_and_does_not_say_so_gets_whole_passes(
