@@ -119,11 +119,16 @@ def as_span(label):
     return label | {"value": [{"start": 0, "end": 3 + int(label["item"][1:]), "label": label["value"]}]}
 
 
+def as_tags(label):
+    number = int(label["item"][1:])
+    return label | {"value": [label["value"], *(f"tag{bit}" for bit in range(9) if number * 37 % 512 >> bit & 1)]}
+
+
 def in_a_slice(label):
     return label | {"item_attributes": {"language": ("en", "de")[int(label["item"][1:]) % 2]}}
 
 
-@pytest.mark.parametrize("changed", [as_span, in_a_slice])
+@pytest.mark.parametrize("changed", [as_span, as_tags, in_a_slice])
 def test_other_kinds_and_subjects_have_recent_passes_too(service, project, next_tick, changed):
     team = Team(4)
     service.ok("PUT", project, {"recent_labels": 20})
@@ -136,7 +141,9 @@ def test_other_kinds_and_subjects_have_recent_passes_too(service, project, next_
     next_tick()
     assert not service.ok("GET", project)["stale"]
     by_whole_pass = service.all(f"{project}/raters", window="recent")
-    assert [row["kappa"] for row in by_recent_pass] == [pytest.approx(row["kappa"]) for row in by_whole_pass]
+    for ours, theirs in zip(by_recent_pass, by_whole_pass, strict=True):
+        assert ours["kappa"]["value"] == pytest.approx(theirs["kappa"]["value"])
+        assert ours["kappa"] == pytest.approx(theirs["kappa"], abs=0.002 if changed is as_tags else None)
 
 
 def test_a_verdict_that_needs_older_labels_and_does_not_say_so_gets_whole_passes(

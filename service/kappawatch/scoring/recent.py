@@ -25,6 +25,9 @@ from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 
 MOST_LOADED = 0.25  # of the labels; with more, a recent pass would save too little
+_ROUNDING = 1e-9  # which depends on the order of a sum
+# The intervals of numbers and of sets of categories are padded with every answer that has been given.
+_SLACK = {"low": 0.002, "high": 0.002}
 
 
 @dataclass(frozen=True)
@@ -94,11 +97,10 @@ def find_recent_items(
 
 
 def _choices_of_items(verdicts: WindowVerdicts) -> Iterator[Bools]:
-    """Yield masks of items: those of the windows, and then one more for each answer."""
+    """Yield masks of items: those of the windows, and then also one for each answer, for the intervals."""
     is_wanted = np.zeros(verdicts.source.n_items, dtype=bool)
     is_wanted[verdicts.items_needed()] = True
     yield is_wanted
-    # The intervals of numbers and of sets of categories are padded with every answer that has been given.
     pairable = verdicts.scored.pairable
     given = np.bincount(pairable.answer[is_wanted[pairable.item]], minlength=pairable.ratings.n_categories) > 0
     answers, first_label = np.unique(pairable.answer, return_index=True)
@@ -118,12 +120,14 @@ def _gives_the_same_rows(ours: WindowVerdicts, whole: WindowVerdicts, published:
     return _are_close(*(json.loads(f"[{','.join(each)}]") for each in (bodies, published.recent.bodies())))
 
 
-def _are_close(ours: object, theirs: object) -> bool:
-    """Return whether two JSON values are equal but for rounding, which depends on the order of a sum."""
+def _are_close(ours: object, theirs: object, slack: float = _ROUNDING) -> bool:
+    """Return whether two JSON values are equal, but for rounding and the last digits of intervals."""
     if isinstance(ours, float) and isinstance(theirs, float):
-        return math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9)
+        return math.isclose(ours, theirs, abs_tol=slack)
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        return _are_close(list(ours.values()), list(theirs.values()))
+        return ours.keys() == theirs.keys() and all(
+            _are_close(value, theirs[key], _SLACK.get(key, _ROUNDING)) for key, value in ours.items()
+        )
     if isinstance(ours, list) and isinstance(theirs, list):
         return len(ours) == len(theirs) and all(map(_are_close, ours, theirs))
     return ours == theirs
