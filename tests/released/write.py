@@ -59,6 +59,7 @@ def _reviews(service, receiver):
     service.ok("PUT", f"{REVIEWS}/raters/judge", {"role": "model"})
     receiver.subscribe(service, REVIEWS)
     service.post_labels(REVIEWS, [("i0", "ana", "b"), ("i0", "cy", "a"), ("i0", "erased", "a")])
+    service.post_labels(REVIEWS, [{"item": "i0", "rater": "ana", "value": "b", "retest": True}])
     service.post_labels(REVIEWS, [{"item": "i0", "rater": "cy", "value": None, "item_attributes": {"batch": "1"}}])
     service.ok("DELETE", f"{REVIEWS}/raters/erased")
     service.post(f"{REVIEWS}/labels", json=KEYED, headers={"Idempotency-Key": "first"}).raise_for_status()

@@ -32,6 +32,7 @@ _LABEL = {
     "value": "positive",
     "received_at": "2025-03-04T09:30:00Z",
     "adjudication": False,
+    "retest": False,
     "current": True,
     "role": "human",
     "item_attributes": {"language": "ja"},

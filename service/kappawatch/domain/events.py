@@ -13,7 +13,7 @@ EXPORT_COLUMNS = (
     *EXPORT_SIGNATURE,
     *("value_type", "entered_by", "made_at", "received_at", "corrections", "unscored"),
     *("display_name", "role_if_included", "unsupported", "declaration"),
-    *("item_attributes", "team"),
+    *("item_attributes", "team", "retest"),
 )
 
 Role = Literal["human", "model", "gold"]
@@ -44,3 +44,4 @@ class LabelEvent(NamedTuple):
     made_at: datetime | None = None
     received_at: datetime | None = None
     item_attributes: Attributes | None = None  # those that it leaves out stay as they are
+    retest: bool = False  # a blind second answer, which is kept beside the first

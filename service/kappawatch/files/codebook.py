@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from kappawatch.domain.declaration import Declaration, MinIou, ScaleName, Weights
+from kappawatch.domain.declaration import Declaration, Merges, MinIou, ScaleName, Weights
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, EffectiveRole, Role
 from kappawatch.domain.fields import Name, TeamName, cause_of
@@ -32,6 +32,7 @@ class QuestionRules(BaseModel):
     categories: list[CheckedScalar] | None = None
     weights: Weights | None = None
     min_iou: MinIou | None = None
+    merge: Merges | None = None
     blank: Blank | None = None
     missing: list[CheckedScalar] = []
 
@@ -143,7 +144,7 @@ class Context:
             declared["scale"] = options.scale
         if rules.scale is None and options.categories:
             declared["categories"] = [name.strip() for name in options.categories.split(",")]
-        declared |= rules.model_dump(include={"scale", "categories", "weights", "min_iou"}, exclude_none=True)
+        declared |= rules.model_dump(include=set(Declaration.model_fields), exclude_none=True)
         try:
             after = before.with_changes(declared)
             if options.min_iou and rules.min_iou is None and after.may_have_regions:

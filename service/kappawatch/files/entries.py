@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     cell: Value  # text, unless the origin is exact or has regions
     labeled_at: datetime | None = None
     adjudication: bool = False
+    retest: bool = False
     item_url: str | None = None
     item_text: str | None = None
     entered_by: str | None = None

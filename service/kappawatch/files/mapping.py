@@ -97,6 +97,7 @@ class TableMapping(TableName):
     labels: list[LabelColumn] = []
     time: ColumnRef | None = None
     adjudication: ColumnRef | None = None
+    retest: ColumnRef | None = None
     role: ColumnRef | None = None
     text: ColumnRef | None = None
     url: ColumnRef | None = None

@@ -35,6 +35,7 @@ class ReadOptions(BaseModel):
     ids_per_file: bool = Field(False, description="The same id in another file or sheet is another item.")
     anonymous: bool = Field(False, description="Nothing says who gave which label, so no rater or pair is scored.")
     last_row: bool = Field(False, description="A rater's later rows for an item are corrections: the last counts.")
+    retest: bool = Field(False, description="The labels are blind second answers, to be kept beside the first.")
     rater_name: Name | None = Field(None, description="Who gave the labels, for a file that holds one coder's work.")
     role: list[str] = Field(
         [], description="NAME=human, model, gold or excluded, for a rater or all of a file's. Repeatable."

@@ -123,7 +123,8 @@ def _entry(origin: Origin, row: _Row, value: Any) -> Entry:
         row.text("question"),
         value,
         labeled_at=row.parsed("labeled_at", _time),
-        adjudication=bool(row.parsed("adjudication", lambda mark: _MARKS[mark.lower()])),
+        adjudication=bool(row.parsed("adjudication", _mark)),
+        retest=bool(row.parsed("retest", _mark)),
         item_url=row.parsed("item_url", check_link),
         item_text=row.parsed("item_text", check_text),
         entered_by=row.parsed("entered_by", check_name),
@@ -188,6 +189,10 @@ def _is_unscored_text(row: _Row) -> bool:
 
 def _is_structured(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(member, list | dict) for member in value)
+
+
+def _mark(text: str) -> bool:
+    return _MARKS[text.lower()]
 
 
 def _time(text: str) -> datetime:

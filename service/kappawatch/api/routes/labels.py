@@ -1,10 +1,10 @@
 """Labels in and out."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import Header, Query, Request
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 from sqlalchemy import Connection
 
 from kappawatch.api.access import CurrentRuntime, ProjectToLabel, ProjectToRead, project_router
@@ -14,6 +14,7 @@ from kappawatch.api.spreadsheet import csv_reply
 from kappawatch.domain import clock, limits
 from kappawatch.domain.answers import CheckedAnswer
 from kappawatch.domain.attributes import CheckedAttributes
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, EXPORT_COLUMNS, EXPORT_SIGNATURE, LabelEvent
 from kappawatch.domain.fields import Link, Name, PastTime, Text
 from kappawatch.domain.regions import scale_of, without_text
@@ -39,6 +40,9 @@ class NewLabel(BaseModel):
     question: Name | None = Field(default=None, description=f"`{DEFAULT_QUESTION}` by default.")
     labeled_at: PastTime | None = Field(default=None, description="ISO 8601; UTC unless it names a zone.")
     adjudication: StrictBool | None = Field(default=None, description="It settles a dispute, and is not scored.")
+    retest: StrictBool | None = Field(
+        default=None, description="The rater's blind second answer. It is kept beside the first, for `self_agreement`."
+    )
     item_url: Link | None = None
     item_text: Text | None = None
     item_attributes: CheckedAttributes | None = Field(
@@ -46,6 +50,12 @@ class NewLabel(BaseModel):
         description="Facts about the item, by which it is sliced. Those left out stay, and null removes one.",
         examples=[{"language": "ja"}],
     )
+
+    @model_validator(mode="after")
+    def _check_marks(self) -> Self:
+        if self.retest and self.adjudication:
+            raise InvalidInputError("a label cannot be both a retest and an adjudication")
+        return self
 
     def event(self) -> LabelEvent:
         """Return the label as the event that the store takes. Spans keep their text only beside the item's."""
@@ -59,6 +69,7 @@ class NewLabel(BaseModel):
             question=self.question or DEFAULT_QUESTION,
             labeled_at=self.labeled_at,
             adjudication=bool(self.adjudication),
+            retest=bool(self.retest),
             item_url=self.item_url,
             item_text=self.item_text,
             item_attributes=self.item_attributes or None,

@@ -98,7 +98,8 @@ def _sample(parts: list[Part], context: Context) -> list[Entry]:
         name for name in {entry.rater for entry in entries} if name_key(name) in stated or vocabulary.is_settled(name)
     }
     others.update(name for part in parts for name, role in part.roles.items() if role != "human")
-    return [entry for entry in entries if entry.rater not in others and entry.cell and not entry.adjudication]
+    by_humans = (entry for entry in entries if entry.rater not in others and entry.cell)
+    return [entry for entry in by_humans if not (entry.adjudication or entry.retest)]
 
 
 def _items(entries: list[Entry]) -> dict[str, None]:

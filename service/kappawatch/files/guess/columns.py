@@ -23,7 +23,8 @@ def assign_roles(draft: Draft, context: Context) -> None:
     draft.time = draft.time or _find_time(draft)
     draft.url = draft.url or draft.first_named(vocabulary.URL)
     if draft.rater:
-        draft.adjudication = _find_adjudication(draft)
+        draft.adjudication = _find_marks(draft, vocabulary.ADJUDICATION)
+        draft.retest = _find_marks(draft, vocabulary.RETEST)
         draft.role = _find_role(draft, draft.rater)
     draft.labels = draft.labels or find_labels(draft, context)
 
@@ -130,8 +131,9 @@ def _find_time(draft: Draft) -> Column | None:
     return next(filter(holds_times, possible), None)
 
 
-def _find_adjudication(draft: Draft) -> Column | None:
-    named = draft.named(vocabulary.ADJUDICATION)
+def _find_marks(draft: Draft, keys: frozenset[str]) -> Column | None:
+    """Return a column of yes and no that has one of these names, or None."""
+    named = draft.named(keys)
     return next((column for column in named if column.counts.keys() <= YES_NO.keys()), None)
 
 

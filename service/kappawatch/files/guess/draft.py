@@ -22,6 +22,7 @@ class Draft:
     text: Column | None = None
     url: Column | None = None
     adjudication: Column | None = None
+    retest: Column | None = None
     role: Column | None = None
     labels: list[Column] = field(default_factory=list)  # one for each question or for each rater: the layout says which
     attributes: list[Column] = field(default_factory=list)
@@ -50,7 +51,7 @@ class Draft:
 
     def unassigned(self) -> list[Column]:
         """Return the columns that have no role yet."""
-        single = [self.rater, self.question, self.time, self.text, self.url, self.adjudication, self.role]
+        single = [self.rater, self.question, self.time, self.text, self.url, self.adjudication, self.retest, self.role]
         taken = {*self.item, *single, self.team, self.frequency, *self.attributes, *self.labels, *self.ignored}
         return [column for column in self.table.columns if column not in taken]
 
@@ -73,6 +74,7 @@ class Draft:
             question=reference(self.question),
             time=reference(self.time),
             adjudication=reference(self.adjudication),
+            retest=reference(self.retest),
             role=reference(self.role),
             text=reference(self.text),
             url=reference(self.url),

@@ -21,8 +21,8 @@ _RowKey = tuple[str, ...]
 
 
 def row_keys(draft: Draft, items: list[str]) -> list[_RowKey]:
-    """Return what each row answers: its item, with its rater, question and adjudication mark where it has them."""
-    others = [column.cells for column in (draft.rater, draft.question, draft.adjudication) if column]
+    """Return what each row answers: its item, with its rater, question and marks where it has them."""
+    others = [column.cells for column in (draft.rater, draft.question, draft.adjudication, draft.retest) if column]
     return list(zip(items, *others, strict=True))
 
 
@@ -71,7 +71,7 @@ def _check_one_time(draft: Draft, answers: list[list[Entry]]) -> None:
         return
     seen = set()
     for entry, *_ in answers:
-        key = (entry.item, entry.rater, entry.adjudication)
+        key = (entry.item, entry.rater, entry.adjudication, entry.retest)
         if key in seen:
             raise entry.ask(
                 f"item {quoted(entry.item)} has several rows by one rater, with one tag each and at different times. "
@@ -117,7 +117,7 @@ def check_not_corrections(parts: list[Part]) -> None:
         repeated_from: Counter[str] = Counter()
         differs = False
         for entry in part.entries:
-            if entry.labeled_at is not None or entry.adjudication:
+            if entry.labeled_at is not None or entry.adjudication or entry.retest:
                 continue
             cell = str(entry.cell)
             earlier, earlier_cell = seen.setdefault((entry.item, entry.rater, entry.question), (part, cell))

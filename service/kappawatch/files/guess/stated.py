@@ -11,6 +11,7 @@ from kappawatch.files.options import flag_of
 from kappawatch.files.tables import name_key, quote_all
 
 _CELL_FLAGS = {
+    "retest",
     "scale",
     "categories",
     "min_iou",

@@ -49,6 +49,7 @@ TIME = keys("labeled_at labelled_at annotated_at coded_at rated_at submitted_at 
 # In order of preference. These can also be a duration, or the date of the thing that was labelled.
 MAYBE_TIME = ("updatedat", "timestamp", "datetime", "createdat", "created", "date", "time")
 ADJUDICATION = keys("adjudication is_adjudication adjudicated")
+RETEST = keys("retest is_retest")
 URL = keys("item_url")
 
 TEXT = keys(

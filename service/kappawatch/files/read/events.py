@@ -167,7 +167,7 @@ def _note_absent_questions(questions: list[str], mapping: Mapping) -> list[str]:
 
 
 def _note_repeats(events: list[LabelEvent], mapping: Mapping) -> list[str]:
-    answer = attrgetter("item", "rater", "question", "adjudication", "entered_by")
+    answer = attrgetter("item", "rater", "question", "adjudication", "retest", "entered_by")
     # Hashes take much less time and memory, and most files have no repeats.
     hashes = np.sort(np.fromiter(map(hash, map(answer, events)), np.int64))
     if np.diff(hashes).all():

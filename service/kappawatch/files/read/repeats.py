@@ -23,7 +23,8 @@ def answers_by_question(entries: list[Entry]) -> dict[str, list[list[Entry]]]:
     """Return each question's answers. An answer is the entries of one rater on one item at one time."""
     by_question: defaultdict[str, defaultdict[object, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries:
-        by_question[entry.question][entry.item, entry.rater, entry.labeled_at, entry.adjudication].append(entry)
+        answer = entry.item, entry.rater, entry.labeled_at, entry.adjudication, entry.retest
+        by_question[entry.question][answer].append(entry)
     return {question: list(answers.values()) for question, answers in by_question.items()}
 
 

@@ -64,11 +64,10 @@ def _item_name(item_id: str, mapping: TableMapping) -> str:
 def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> list[list[Entry]]:
     """Return, for each of the mapping's columns of labels, an entry for every row that has a label in it."""
     time = _column(table, mapping.time)
-    adjudication = _column(table, mapping.adjudication)
     url = _column(table, mapping.url)
     text = _column(table, mapping.text)
     times = read_times(table, time, mapping.dates) if time else repeat(None)
-    marks = [YES_NO.get(value_key(cell), False) for cell in adjudication.cells] if adjudication else repeat(False)
+    marks = _marks(_column(table, mapping.adjudication)), _marks(_column(table, mapping.retest))
     urls = _links(table, url) if url else repeat(None)
     texts = [short_text(cell) for cell in text.cells] if text else repeat(None)
     descriptions = _descriptions(table, mapping)
@@ -90,7 +89,7 @@ def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> 
             questions,
             column.cells,
             times,
-            marks,
+            *marks,
             urls,
             texts,
             *descriptions,
@@ -119,6 +118,11 @@ def short_text(text: object) -> str | None:
         return None
     text = text.replace("\0", "").encode(errors="replace").decode()
     return shortened(text, limits.TEXT_LENGTH)
+
+
+def _marks(column: Column | None) -> Iterable[bool]:
+    """Return for each row whether this column of yes and no says yes."""
+    return [YES_NO.get(value_key(cell), False) for cell in column.cells] if column else repeat(False)
 
 
 def _column(table: Table, reference: ColumnRef | None) -> Column | None:
@@ -225,6 +229,7 @@ def _describe(table: Table, mapping: TableMapping) -> Description:
         "team": [mapping.team],
         "time": [mapping.time],
         "adjudication": [mapping.adjudication],
+        "retest": [mapping.retest],
         "role": [mapping.role],
         "text": [mapping.text],
         "link": [mapping.url],

@@ -59,7 +59,7 @@ class Contents:
 
     def __init__(self, upload: Upload, reading: Reading) -> None:
         self.upload, self.reading = upload, reading
-        self._codes = _file_codes(reading.tables, _given_question(upload))
+        self._codes = _file_codes(reading.tables, _given_question(upload), retest=upload.options.retest)
         # Each step reads the stored labels of its items, so an item's labels go together. Their order is kept.
         places: dict[str, int] = {}
         item_places = [places.setdefault(event.item, len(places)) for event in reading.events]
@@ -107,11 +107,11 @@ class Contents:
         held: set[object] = set()
         codes = set(self._codes.values())
         stored = file_labels.brought_by(connection, project_id, codes, except_import=earlier.id if earlier else None)
-        for label_id, item_id, item, rater, question, adjudication, annotation in stored:
+        for label_id, item_id, item, rater, question, adjudication, retest, annotation in stored:
             if not held:  # made only when needed, since it is large
-                held.update((each.item, each.rater, each.question, each.adjudication) for each in self._events)
+                held.update(map(attrgetter("item", "rater", "question", "adjudication", "retest"), self._events))
                 held.update(each.id for _, task in self._tasks for each in task.annotations)
-            if (annotation or (item, rater, question, adjudication)) not in held:
+            if (annotation or (item, rater, question, adjudication, retest)) not in held:
                 missing[label_id] = item_id
         if missing:
             for label_id in file_labels.repeated_by_other_files(connection, project_id, codes):
@@ -173,7 +173,7 @@ class Contents:
         asked = {event.question for event in self._events}.union(*(each.questions for each in self.reading.annotations))
         for name in asked:
             rules = context.rules(name)
-            if by_flags or rules.scale or rules.categories or rules.weights or rules.min_iou:
+            if by_flags or rules.scale or rules.categories or rules.weights or rules.min_iou or rules.merge:
                 declared.add(name)
         return declared
 
@@ -228,17 +228,21 @@ def _given_question(upload: Upload) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def _file_codes(tables: Sequence[Description], question: str | None) -> dict[tuple[str, str | None], int]:
+def _file_codes(
+    tables: Sequence[Description], question: str | None, *, retest: bool
+) -> dict[tuple[str, str | None], int]:
     """Return a number for each file and sheet that is the same for its later versions. Labels store these.
 
     A coder's file is known under a copy's name too. Any other copy's name may be that of another batch.
-    Files of one name are different files if they are read for different raters or questions.
+    Files of one name are different files if they are read for different raters or questions, or as retests.
     """
     codes = {}
     for table in tables:
         stem = TableSource(table.file).path.stem
         name = copies.original(stem) if table.rater else folded(stem)
-        parts = name, table.sheet or "", folded(table.rater or ""), question or ""
+        parts = [name, table.sheet or "", folded(table.rater or ""), question or ""]
+        if retest:
+            parts.append("retest")
         digest = hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).digest()
         codes[table.file, table.sheet] = int.from_bytes(digest, signed=True)
     return codes

@@ -9,7 +9,7 @@ from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import GOLD_RATER
 from kappawatch.domain.declaration import Declaration
-from kappawatch.domain.errors import ConflictError, ForbiddenError
+from kappawatch.domain.errors import ConflictError, ForbiddenError, InvalidInputError
 from kappawatch.files.codebook import Context
 from kappawatch.files.reader import Reading
 from kappawatch.files.tables import TableSource
@@ -44,6 +44,8 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
         team_of = {rater.name: rater.team for rater in raters.of_project(connection, project_id)}
     known_raters = list(team_of)
     reading = read(upload, declared, known_raters)
+    if upload.options.retest:
+        reading = _as_retests(reading)
     if not upload.may_declare and (change := next(_declared_changes(reading, known, team_of), None)):
         raise ForbiddenError(
             f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
@@ -58,6 +60,14 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
         # A copy of an erased rater's file must not bring them back as "Ann (1)".
         return copies.under_known_names(reading, copies.KnownRaters([*erased, *known_raters]))
     return reading
+
+
+def _as_retests(reading: Reading) -> Reading:
+    if reading.annotations:
+        raise InvalidInputError("--retest is for tables of labels. A tool's export holds first answers.")
+    events = [event if event.adjudication else event._replace(retest=True) for event in reading.events]
+    note = "The labels are retests: each is kept beside its rater's first answer, and only compared with that."
+    return replace(reading, events=events, notes=[*reading.notes, note])
 
 
 def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[str]) -> Reading:

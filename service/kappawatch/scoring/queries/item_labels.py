@@ -76,7 +76,7 @@ class ItemLabels:
 
     def load(self, item_ids: Ints | None, *, whole: bool = False) -> LoadedItems:
         """Return at least these items, or with None all. `whole` is as for `load_labels`."""
-        whole = whole and self._has_start
+        whole = whole and self._differs_from_whole
         kept = self._loaded[whole]
         found = next((each for each in kept if each.covers(item_ids)), None)
         if found is None:
@@ -85,7 +85,9 @@ class ItemLabels:
         return found
 
     @cached_property
-    def _has_start(self) -> bool:
+    def _differs_from_whole(self) -> bool:
+        if self.question and self.question.declaration.merge:
+            return True
         return any(marker.starts_scoring for marker in markers.of_project(self.connection, self.project.id))
 
     def load_rows(self, *rows: Ints) -> LoadedItems:

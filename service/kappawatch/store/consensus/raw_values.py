@@ -19,4 +19,4 @@ def of_some_votes(connection: Connection, question_id: int) -> set[int]:
     """Return the ids of the raw values of some human labels, which tell the scale."""
     by_human = exists().where(raters.c.id == labels.c.rater_id, raters.c.role == "human", ~raters.c.excluded)
     query = select(labels.c.spelling_id).where(labels.c.question_id == question_id, IS_CURRENT, ~labels.c.adjudication)
-    return set(connection.scalars(query.where(by_human).limit(_VOTES)))
+    return set(connection.scalars(query.where(by_human, ~labels.c.retest).limit(_VOTES)))

@@ -45,7 +45,7 @@ def _conditions(table: FromClause, question_id: int | ColumnElement[Any]) -> lis
     gold_raters = _gold_raters(question_id)
     by_included = exists().where(raters.c.id == label.rater_id, ~raters.c.excluded)
     by_excluded_reviewer = exists().where(raters.c.id == label.entered_by, raters.c.excluded, ~raters.c.erased)
-    is_current = label.current == true()
+    is_current = (label.current == true()) & ~label.retest
     is_entered = label.entered_by.is_not(None) & ~label.withdrawn & label.spelling_id.is_not(None)
     return [
         is_current & label.adjudication & by_included,

@@ -38,11 +38,12 @@ def brought_by(
     """Yield the current labels from these files.
 
     A row holds the ids of the label and its item, the names of its item, rater and question, whether it is an
-    adjudication, and its annotation's name or None.
+    adjudication and whether a retest, and its annotation's name or None.
     """
     names = (items.c.name.label("item"), raters.c.name.label("rater"), questions.c.name.label("question"))
+    marks = labels.c["adjudication", "retest"]
     query = (
-        select(labels.c.id, labels.c.item_id, *names, labels.c.adjudication, annotations.c.name.label("annotation"))
+        select(labels.c.id, labels.c.item_id, *names, *marks, annotations.c.name.label("annotation"))
         .join_from(labels, questions, questions.c.id == labels.c.question_id)
         .join(items, items.c.id == labels.c.item_id)
         .join(raters, raters.c.id == labels.c.rater_id)
@@ -76,6 +77,8 @@ def retract(connection: Connection, project_id: int, item_by_label: Mapping[int,
     meant = [
         each for each in label_versions if each.id in item_by_label and each.current and each.import_file is not None
     ]
-    label_versions.add(Version(*each.key, None, None, to_micros(now), None, each.entered_by) for each in meant)
+    label_versions.add(
+        Version(*each.key[:4], None, None, to_micros(now), None, each.entered_by, retest=each.retest) for each in meant
+    )
     if label_versions.save():
         projects.raise_revision(connection, project_id)

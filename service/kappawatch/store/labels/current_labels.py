@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, JsonValue
-from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
+from sqlalchemy import BigInteger, Boolean, ColumnElement, Connection, Row, Select, func, literal, select, tuple_
 
 from kappawatch.domain.answers import check_answer
 from kappawatch.domain.clock import from_micros
@@ -25,6 +25,7 @@ class Label(BaseModel):
     labeled_at: datetime | None = Field(description="The source's time, where it gave one.")
     received_at: datetime
     adjudication: bool
+    retest: bool
     entered_by: str | None = Field(description="Who entered the value, if not the rater: a reviewer, or gold's author.")
     current: bool
     unscored: str | None = Field(description="Why the value cannot be scored, if it cannot.")
@@ -77,7 +78,7 @@ def page(
     """Return a page of labels, each with the cursor for those after it. `asked` is in the order of ids."""
     found: list[tuple[tuple[int, ...], Label]] = []
     # A label has one current version, in the index's order, but may have many corrections.
-    order = (labels.c.id,) if only.corrections else labels.c["item_id", "rater_id", "adjudication"]
+    order = (labels.c.id,) if only.corrections else labels.c["item_id", "rater_id", "adjudication", "retest"]
     if after and len(after) != 1 + len(order):
         raise InvalidInputError("The cursor belongs to another list.")
     query = matching(project_id, only).order_by(*order)
@@ -89,7 +90,7 @@ def page(
         rest = query.where(labels.c.question_id == question.id).limit(limit - len(found))
         if after and question.id == after[0]:
             place = [
-                bool(part) if column is labels.c.adjudication else literal(part, BigInteger)
+                bool(part) if isinstance(column.type, Boolean) else literal(part, BigInteger)
                 for column, part in zip(order, after[1:], strict=True)
             ]
             rest = rest.where(tuple_(*order) > tuple_(*place))
@@ -137,6 +138,7 @@ def label_of(row: Row[Any], question: Question, attributes: dict[str, str] | Non
         labeled_at=None if row.labeled_at is None else from_micros(row.labeled_at),
         received_at=from_micros(row.received_at),
         adjudication=row.adjudication,
+        retest=row.retest,
         entered_by=row.editor,
         current=row.current,
         unscored=None if value is None else why_unscored(question, value),

@@ -19,7 +19,7 @@ from kappawatch.store.projects.questions import Question
 _ROWS_AT_ONCE = 5_000
 _VALUES_REMEMBERED = 10_000
 _READ = (
-    *labels.c["question_id", "item_id", "rater_id", "adjudication", "entered_by"],
+    *labels.c["question_id", "item_id", "rater_id", "adjudication", "retest", "entered_by"],
     *labels.c["labeled_at", "made_at", "received_at"],
     *items.c["name", "url", "text"],
     spellings.c.value,
@@ -60,7 +60,7 @@ def rows(
         # Rows are unpacked, since reading their fields by name would take longer than all the rest.
         row: Any
         for row in with_attributes(found) if has_attributes else found:
-            question_id, item_id, rater_id, adjudication, editor_id, *times, item, url, text, raw_value = row
+            question_id, item_id, rater_id, adjudication, retest, editor_id, *times, item, url, text, raw_value = row
             question = by_id[question_id]
             rater = rater_by_id[rater_id]
             editor = rater_by_id.get(editor_id)
@@ -80,7 +80,7 @@ def rows(
                 editor.name if editor else None,
                 made_at,
                 received_at,
-                corrections.get((question_id, item_id, rater_id, adjudication)),
+                corrections.get((question_id, item_id, rater_id, adjudication, retest)),
                 unscored,
                 rater.display_name,
                 rater.role if rater.excluded else None,
@@ -88,6 +88,7 @@ def rows(
                 unwritten_declarations.pop(question_id, None),
                 attributes.get(item_id),
                 rater.team,
+                retest or None,
             )
 
 
@@ -106,7 +107,7 @@ def _corrections(
 
 
 def _key(row: Row[Any]) -> LabelKey:
-    return row.question_id, row.item_id, row.rater_id, row.adjudication
+    return row.question_id, row.item_id, row.rater_id, row.adjudication, row.retest
 
 
 @lru_cache(maxsize=16)  # a label's times are mostly the same, and a batch shares its time of arrival

@@ -12,13 +12,14 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select
 
 from kappawatch.stats.arrays import Bools, Ints
 from kappawatch.store.db.look_up import LookUp
-from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, labels, raters, spellings
+from kappawatch.store.db.tables.labeling import IS_CORRECTION, IS_CURRENT, IS_RETEST, labels, raters, spellings
 
 _CHANGED = func.coalesce(labels.c.labeled_at, labels.c.received_at)
 _SIGNED_TIME = func.coalesce(labels.c.made_at, -labels.c.received_at)  # negative for a label that came in bulk
 _IS_ENTERED = IS_CORRECTION & ~labels.c.withdrawn
 _IS_GOLD = labels.c.rater_id.in_(select(raters.c.id).where(raters.c.role == "gold"))
 _LONG_VALUE = 100  # characters, on average
+_IS_FIRST_ANSWER = ~labels.c.adjudication & ~labels.c.retest
 _PER_LABEL = ("item", "rater", "raw_value", "time", "in_bulk", "arrival", "changed")
 _RAW_VALUES = LookUp(select(spellings.c.id, spellings.c.value), spellings.c.id)
 
@@ -29,7 +30,7 @@ def _none() -> Ints:
 
 @dataclass(frozen=True)
 class LabelArrays:
-    """The arrays have one entry for each label that is no adjudication. Items, raters and raw values are their ids."""
+    """One entry for each label but adjudications and retests. Items, raters and raw values are their ids."""
 
     item: Ints = field(default_factory=_none)
     rater: Ints = field(default_factory=_none)
@@ -67,7 +68,7 @@ def load(connection: Connection, question_id: int, *, in_full: bool = False) -> 
     wanted: list[Any] = [labels.c.item_id, rater_and_raw_value, _SIGNED_TIME]
     if in_full:
         wanted += [labels.c.id, _CHANGED]
-    item, packed, time, *more = _columns(connection, wanted, of_question & IS_CURRENT & ~labels.c.adjudication)
+    item, packed, time, *more = _columns(connection, wanted, of_question & IS_CURRENT & _IS_FIRST_ANSWER)
     rater, raw_value = np.divmod(packed, span, out=(packed, np.empty_like(packed)))
     raw_value += lowest
     in_bulk = time < 0
@@ -108,7 +109,7 @@ def load_items(
     wanted: list[Any] = [*labels.c["id", "item_id", "rater_id", "spelling_id"], _SIGNED_TIME]
     wanted += [_CHANGED] if in_full else []
     # Spelled so that it leads SQLite to no index but that of the current labels by item.
-    is_own = labels.c.adjudication.is_not(True)
+    is_own = labels.c.adjudication.is_not(True) & ~labels.c.retest
     found = _columns(connection, wanted, of_question & IS_CURRENT & is_own, item_ids)
     in_stored_order = np.argsort(found[0])
     arrival, item, rater, raw_value, time, *changed = (column[in_stored_order] for column in found)
@@ -129,6 +130,17 @@ def load_items(
 def raw_values(connection: Connection, raw_value_ids: Collection[int]) -> dict[int, Any]:
     """Return these raw values by id, oldest first."""
     return _decoded(dict(sorted(map(tuple, _RAW_VALUES(connection, raw_value_ids)))))
+
+
+def load_retests(connection: Connection, question_id: int) -> LabelArrays:
+    """Return a question's current retests, without their `values`."""
+    wanted = [*labels.c["item_id", "rater_id", "spelling_id"], _SIGNED_TIME]
+    # Spelled so that it leads SQLite to no index but that of the retests.
+    is_current = labels.c.current.is_not(False)
+    item, rater, raw_value, time = _columns(
+        connection, wanted, (labels.c.question_id == question_id) & IS_RETEST & is_current
+    )
+    return LabelArrays(item, rater, raw_value, np.abs(time), in_bulk=time < 0)
 
 
 def _by_item(question_id: int) -> ColumnElement[bool]:
@@ -158,7 +170,7 @@ def _decoded(encoded: dict[int, str]) -> dict[int, Any]:
 
 def _earlier_versions(connection: Connection, question_id: int, item_ids: Collection[int] | None = None) -> list[Ints]:
     """Return the item, rater, raw value (-1 retracts) and time of the raters' own versions that have been replaced."""
-    is_own = ~labels.c.adjudication & labels.c.entered_by.is_(None)
+    is_own = _IS_FIRST_ANSWER & labels.c.entered_by.is_(None)
     columns = [labels.c.item_id, labels.c.rater_id, func.coalesce(labels.c.spelling_id, -1), _CHANGED]
     of_question = labels.c.question_id == question_id if item_ids is None else _by_item(question_id)
     return _columns(connection, columns, of_question & ~labels.c.current & is_own, item_ids)

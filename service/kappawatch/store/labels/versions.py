@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-LabelKey = tuple[int, int, int, bool]  # the ids of the question, item and rater, and whether it is an adjudication
+# The ids of the question, item and rater, and whether it is an adjudication, and whether a retest.
+LabelKey = tuple[int, int, int, bool, bool]
 _DAY = 86_400 * 10**6
 
 
@@ -25,10 +26,11 @@ class Version:
     id: int | None = None
     import_step: int | None = None  # while only imports have brought it; see `store.imports.journal`
     import_file: int | None = None  # then also a code for the name of its file
+    retest: bool = False  # part of the key too, so that a blind second answer is kept beside the first
 
     @property
     def key(self) -> LabelKey:
-        return self.question_id, self.item_id, self.rater_id, self.adjudication
+        return self.question_id, self.item_id, self.rater_id, self.adjudication, self.retest
 
     @property
     def time(self) -> int:

@@ -84,7 +84,7 @@ def add_events(
             made_at = arrival if live and labeled_at is None else labeled_at
         entered_by = editor_ids.get(event.entered_by, ERASED_EDITOR) if event.entered_by else None
         key = known[event.question].id, item_ids[event.item], rater_ids[event.rater], event.adjudication
-        incoming.append(Version(*key, raw_value_id, labeled_at, received_at, made_at, entered_by))
+        incoming.append(Version(*key, raw_value_id, labeled_at, received_at, made_at, entered_by, retest=event.retest))
     for version, file in zip(incoming, compress(files or (), kept), strict=False):
         version.import_file = file
 

@@ -143,19 +143,22 @@ labels = Table(
     Column("current", Boolean, nullable=False),
     Column("import_step", Integer),
     Column("import_file", BigInteger),
+    Column("retest", Boolean, nullable=False, server_default="0"),
     Index(None, "item_id", "rater_id"),
     Index(None, "question_id", "current", "adjudication"),  # leads a recompute through the table in its stored order
 )
 # SQLite uses a partial index only for a query that spells the same condition.
 IS_CURRENT = labels.c.current == true()
+IS_RETEST = labels.c.retest == true()
 IS_CORRECTION = labels.c.entered_by.is_not(None)
 Index(
     "labels_current_key",
-    *labels.c["question_id", "item_id", "rater_id", "adjudication"],
+    *labels.c["question_id", "item_id", "rater_id", "adjudication", "retest"],
     unique=True,
     sqlite_where=IS_CURRENT,
     postgresql_where=IS_CURRENT,
 )
+Index("labels_retests_idx", labels.c.question_id, sqlite_where=IS_RETEST, postgresql_where=IS_RETEST)
 Index("labels_corrections_idx", labels.c.question_id, sqlite_where=IS_CORRECTION, postgresql_where=IS_CORRECTION)
 
 receipts = Table(
