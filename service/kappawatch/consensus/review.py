@@ -8,12 +8,14 @@ from pydantic import JsonValue
 from kappawatch.consensus import settled
 from kappawatch.consensus.final import final_labels
 from kappawatch.consensus.settled import ItemWithRuling
-from kappawatch.domain.declaration import ScaleName
+from kappawatch.domain.declaration import REGION_SCALES, ScaleName
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels
+from kappawatch.scoring.queries.items import ItemLabel
 from kappawatch.scoring.queries.listing import Listing, Place
 
 _CANDIDATES = 200  # far more than people who review at once
+_MERGED = "Merged"
 _KEYED = 9  # so many categories each have a key of their own
 _LISTED = 200  # categories that a form offers
 
@@ -34,6 +36,10 @@ class Turn:
     choices: list[Choice]
     categories: list[str]  # of which another answer can be made
 
+    @property
+    def has_regions(self) -> bool:
+        return self.scale in REGION_SCALES
+
 
 def next_turn(
     labels: ItemLabels, queue: Listing, after: Place, take_first: Callable[[Sequence[int]], int | None]
@@ -49,6 +55,9 @@ def next_turn(
     categories = answers.categories
     is_listed = not categories.are_continuous and len(categories.names) <= _LISTED
     choices = _choices(item, consensus, answers)
+    if answers.scale_name in REGION_SCALES:  # merged regions may be nobody's, and must be seen to be chosen
+        merged = {"rater": _MERGED, "display_name": None, "role": "model", "scored": True, "votes": False}
+        item.labels.insert(0, ItemLabel.model_validate(merged | {"value": consensus}))
     return Turn(place_of[item_id], item, answers.scale_name, choices, categories.names if is_listed else [])
 
 

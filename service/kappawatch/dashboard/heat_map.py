@@ -8,6 +8,7 @@ from kappawatch.domain import limits
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Pair, RaterScores
 
+FEW_PAIRS = 300  # those of 25 raters who all meet
 _ROOMY = 14  # up to so many raters, a cell has room for its figures
 
 

@@ -14,6 +14,7 @@ from kappawatch.consensus.rulings import LONGEST_NOTE, NewRuling, RulingBook
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
+from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.pages.items import ListPart, Start, asked_filter, reading
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain import clock
@@ -54,6 +55,7 @@ def review_page(visit: OnQuestion, cursor: Cursor = "") -> Response:
         asked=asked,
         latest=latest,
         is_stale=is_stale,
+        no_links=Links(None),
         longest_note=LONGEST_NOTE,
     )
 

@@ -28,7 +28,7 @@ router = page_router(prefix=PROJECT)
 
 _ROWS = 200
 _RATERS_MAPPED = 200
-_PAIRS_MAPPED = 1_300  # unless the whole map is asked for
+_ALL_PAIRS_MAPPED = 1_300  # with more, the map starts small and links to the whole
 _PAIRS_LISTED = 25
 _ITEMS_SHOWN = 5
 
@@ -53,7 +53,8 @@ def pairs_page(visit: OnQuestion, start: Start = 0, whole_map: bool = False) -> 
     with visit.runtime.database.read() as connection:
         raters = published.rows(connection, visit.question, RaterScores)
         pairs = PublishedPairs(connection, visit.question)
-        mapped = heat_map.build(raters, pairs, _RATERS_MAPPED, len(pairs) if whole_map else _PAIRS_MAPPED)
+        most_pairs = len(pairs) if whole_map or len(pairs) <= _ALL_PAIRS_MAPPED else heat_map.FEW_PAIRS
+        mapped = heat_map.build(raters, pairs, _RATERS_MAPPED, most_pairs)
         rows = pairs.part(start, _PAIRS_LISTED)
     return visit.page(
         "pairs.html",
