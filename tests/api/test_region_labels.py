@@ -3,7 +3,7 @@
 import json
 
 from tests.support.captures import answers
-from tests.support.uploads import imported, upload
+from tests.support.uploads import imported, undo, upload
 
 SPAN = {"label": "org", "start": 4, "end": 8}
 BOX = {"label": "cat", "x": 1, "y": 2.5, "width": 3, "height": 4, "rotation": 30}
@@ -48,4 +48,11 @@ def test_a_malformed_or_unfit_region_refuses_the_batch_and_names_its_place(servi
         assert reply.status_code == 422
         assert "labels[1].value" in reply.json()["detail"]
         assert cause in reply.json()["detail"]
+    assert service.all(f"{project}/labels") == []
+
+
+def test_an_upload_takes_folders_as_the_names_of_its_files_and_can_be_undone(service, project):
+    reply = imported(service, project, {"ana/1.ann": "T1\torg 4 8\tAcme\n", "ana/2.ann": "", "ben/1.ann": ""})
+    assert answers(service, project, "label") == {"1/ana": [SPAN], "2/ana": [], "1/ben": []}
+    undo(service, project, reply)
     assert service.all(f"{project}/labels") == []
