@@ -7,6 +7,7 @@ from kappawatch.jobs import registry
 from kappawatch.store.consensus import fits, labels
 from kappawatch.store.db.tables.consensus import consensus_labels
 from kappawatch.store.db.tables.labeling import items
+from kappawatch.store.labels import label_arrays
 from kappawatch.store.projects import questions
 
 PROJECT = 1
@@ -132,6 +133,23 @@ def test_a_costly_fit_rests_under_a_trickle_starts_warm_and_writes_only_what_cha
     assert is_due(service)
     job.prepare_read(service.runtime, PROJECT)
     assert "batch 0" in final(service) and not read(service, fits.is_stale)
+
+
+@pytest.mark.both_databases
+def test_an_update_from_memory_takes_in_edits_retractions_and_rulings(service, project, monkeypatch):
+    monkeypatch.setattr(fitting, "_FEWEST_LABELS", 0)
+    service.post_labels(project, [row for n in range(100) for row in votes(str(n), "cat", "cat", "dog")])
+    job.catch_up(service.runtime, PROJECT)
+    monkeypatch.delattr(label_arrays, "load")
+    monkeypatch.delattr(labels, "of_question")
+    service.post_labels(project, votes("0", "dog", "dog") + votes("1", None, None, None) + votes("new", "fox", "fox"))
+    service.post_labels(project, votes("2", "owl", adjudication=True))
+    assert job.catch_up(service.runtime, PROJECT)
+    service.post_labels(project, votes("3", None, None))
+    assert job.catch_up(service.runtime, PROJECT)
+    expected = {str(n): ("cat", "consensus", 3) for n in range(4, 100)}
+    expected |= {"0": ("dog", "consensus", 3), "2": ("owl", "adjudication", 3), "3": ("dog", "single", 1)}
+    assert final(service) == expected | {"new": ("fox", "consensus", 2)}
 
 
 def test_a_fit_that_an_erasure_overtakes_stores_nothing_and_runs_again(service, project, monkeypatch):

@@ -1,13 +1,14 @@
 """The consensus job: fits the questions whose labels have changed, and stores the rows that differ."""
 
 import time
-from collections.abc import Iterator
 
 import numpy as np
 from pydantic_core import to_json
+from sqlalchemy import Connection
 
-from kappawatch.consensus import fitting
+from kappawatch.consensus import fitting, latest_fits
 from kappawatch.consensus.fitting import QuestionFit
+from kappawatch.consensus.latest_fits import StoredState
 from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
 from kappawatch.stats.arrays import find
@@ -17,6 +18,8 @@ from kappawatch.store.consensus.labels import ConsensusRow
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.transactions import Pace, short_transaction
 from kappawatch.store.projects import changes, projects, questions
+from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
 from kappawatch.store.results.recomputes import VERSION
 
 NAME = "consensus"  # of the job and its lock
@@ -27,21 +30,22 @@ _POLL_SECONDS = 0.05
 _Change = tuple[int, bool, ConsensusRow | None]  # an item's id, whether it has a row, and its new row
 
 
-def run(runtime: Runtime, project_id: int, *, at_once: bool = False) -> None:
+def run(runtime: Runtime, project_id: int, *, at_once: bool = False) -> bool:
     """Bring a project's consensus up to date if that is due, or `at_once` even while the job rests.
 
-    The caller holds the job's lock.
+    Return whether it was tried. The caller holds the job's lock.
     """
     database = runtime.database
     with database.write() as connection:
         if not fits.begin(connection, project_id, clock.now(), at_once=at_once):
-            return
+            return False
     fitted = _fit_and_store(database, project_id)
     with database.write() as connection:
         if fitted:
             fits.finish(connection, project_id, fitted, clock.now())
         else:
             fits.give_way(connection, project_id)
+    return True
 
 
 def prepare_read(runtime: Runtime, project_id: int) -> None:
@@ -74,10 +78,10 @@ def catch_up(runtime: Runtime, project_id: int) -> bool:
 
     while is_behind() and time.monotonic() < deadline:
         with database.try_lock(NAME, project_id) as ours:
-            if ours:
-                run(runtime, project_id, at_once=True)
+            if ours and not run(runtime, project_id, at_once=True):
                 break
-        time.sleep(_POLL_SECONDS)
+        if not ours:
+            time.sleep(_POLL_SECONDS)
     return not is_behind()
 
 
@@ -91,16 +95,18 @@ def _fit_and_store(database: Database, project_id: int) -> Fitted | None:
             return None
         marks = changes.marks(snapshot, project_id)
         last_label = fits.last_label(snapshot)
-        before = fits.questions(snapshot, project_id)
-        after = {}
+        version = fits.version(snapshot, project_id)
+        latest = latest_fits.take(project, StoredState(marks.n_general, version))
+        before, after = fits.questions(snapshot, project_id), {}
         for question in questions.of_project(snapshot, project_id).values():
             digest = to_json([VERSION, marks.of_question(question.id)]).decode()
             if question.id in before and before[question.id].digest == digest:
                 after[question.id] = before[question.id]
                 continue
-            fit = fitting.fit(snapshot, project, question, marks.n_general)
-            changed[question.id] = list(_changes(fit, labels.of_question(snapshot, question.id)))
+            fit, changed[question.id] = _refit(snapshot, project, question, latest.pop(question.id, None))
             after[question.id] = FittedQuestion(digest, fit.n_labels)
+            if fit.start:
+                latest[question.id] = fit
 
     pace = Pace()
     for question_id, waiting in changed.items():
@@ -111,27 +117,29 @@ def _fit_and_store(database: Database, project_id: int) -> Fitted | None:
                 part, waiting = waiting[:count], waiting[count:]
                 labels.remove(connection, question_id, [item_id for item_id, has_row, _ in part if has_row])
                 labels.add(connection, question_id, [row for _, _, row in part if row])
+            version += 1
+    latest_fits.keep(project, StoredState(marks.n_general, version), latest)
     return Fitted(project.revision, marks.n_general, last_label, after, time.thread_time() - began)
 
 
-def _changes(fit: QuestionFit, stored: labels.ConsensusColumns) -> Iterator[_Change]:
-    """Yield how the stored rows differ from a fit, in the order of the items' ids."""
-    for item_id in np.setdiff1d(stored.item_id, fit.item_ids, assume_unique=True).tolist():
-        yield item_id, True, None
-    found = fit.consensus
-    value = np.array([to_json(each).decode() for each in found.values], dtype=object)[found.value]
-    place, has_row = find(stored.item_id, fit.item_ids)
-    old = place[has_row]
+def _refit(
+    snapshot: Connection, project: Project, question: Question, latest: QuestionFit | None
+) -> tuple[QuestionFit, list[_Change]]:
+    """Return a new fit with its rows as they will be stored, and the changes that lead there."""
+    fit = fitting.fit(snapshot, project, question, latest.start if latest else None)
+    new, old = fit.rows, latest.rows if latest else labels.of_question(snapshot, question.id)
+    place, has_row = find(old.item_id, new.item_id)
     is_same = has_row.copy()
     is_same[has_row] = (
-        (stored.value[old] == value[has_row])
-        & (np.abs(stored.confidence[old] - found.confidence[has_row]) < _CONFIDENCE_STEP)
-        & (stored.n_labels[old] == found.n_labels[has_row])
-        & (stored.disputed[old] == found.disputed[has_row])
+        (old.value[place[has_row]] == new.value[has_row])
+        & (np.abs(old.confidence[place[has_row]] - new.confidence[has_row]) < _CONFIDENCE_STEP)
+        & (old.n_labels[place[has_row]] == new.n_labels[has_row])
+        & (old.disputed[place[has_row]] == new.disputed[has_row])
     )
-    new = np.flatnonzero(~is_same)
-    new = new[np.argsort(fit.item_ids[new])]
-    columns = fit.item_ids, value, found.confidence.round(4), found.n_labels, found.disputed
-    rows = map(ConsensusRow, *(column[new].tolist() for column in columns))
-    for row, replaces in zip(rows, has_row[new].tolist(), strict=True):
-        yield row.item_id, replaces, row
+    new.confidence[is_same] = old.confidence[place[is_same]]
+
+    gone = np.setdiff1d(old.item_id, new.item_id, assume_unique=True).tolist()
+    rows = map(ConsensusRow, *(column[~is_same].tolist() for column in new))
+    found: list[_Change] = [(item_id, True, None) for item_id in gone]
+    found += [(row.item_id, replaces, row) for row, replaces in zip(rows, has_row[~is_same].tolist(), strict=True)]
+    return fit, found

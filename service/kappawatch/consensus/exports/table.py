@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from kappawatch.consensus import fitting
+from kappawatch.consensus import votes
 from kappawatch.consensus.exports.items import FinalItem, FinalItems
 from kappawatch.consensus.exports.options import ExportOptions
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
@@ -97,7 +97,8 @@ class _QuestionColumns:
         self._raters: dict[int, int] = {}
         self._shares: list[int] = []
         if options.answers or options.shares:
-            self._votes = _Votes(fitting.load(items.snapshot, project, question))
+            arrays = votes.read(items.snapshot, question).arrays
+            self._votes = _Votes(votes.coded(items.snapshot, project, question, arrays))
         if self._votes and options.shares:
             names = self._votes.categories
             self._shares = [table.add(f"{prefix}share.{name}", Content.NUMBER) for name in names]
