@@ -387,3 +387,23 @@ def test_the_command_connects_and_backfills(service, studio, processes, database
     assert "stars: ordinal" in done.stdout
     assert f"{len(studio.tasks)}/{len(studio.tasks)}" in done.stderr
     assert len(answers(service, PROJECT)) == 16  # 15 by people, and one ground truth
+
+
+def test_named_fields_become_attributes_also_when_they_are_named_later(service, studio, argilla):
+    for task in studio.tasks:
+        task["data"] |= {"language": "ja", "secret": "kept out", "tags": ["a"]}
+        task["meta"] = {"batch": 7}
+    connect(service, studio, attribute_fields=["language", "tags", "absent"]).raise_for_status()
+    service.tick("reconcile")
+    assert [*{str(label["item_attributes"]) for label in service.all(f"{PROJECT}/labels")}] == ["{'language': 'ja'}"]
+    assert service.ok("PUT", STUDIO, {"attribute_fields": ["meta.batch"]})["url"] == studio.url
+    service.tick("recompute", "reconcile")
+    assert service.all(f"{PROJECT}/labels")[0]["item_attributes"] == {"language": "ja", "meta.batch": "7"}
+    assert service.ok("GET", PROJECT)["stale"]
+
+    for record in argilla.records:
+        record["metadata"] = {"source": "web"}
+    source = {"url": f"{argilla.url}/dataset/{argilla.dataset['id']}", "token": argilla.TOKEN}
+    service.ok("PUT", "/projects/other/sources/argilla", source | {"attribute_fields": ["source"]})
+    service.tick("reconcile")
+    assert service.all("/projects/other/labels")[0]["item_attributes"] == {"source": "web"}

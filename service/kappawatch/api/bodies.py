@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
+from kappawatch.domain import limits
 from kappawatch.domain.declaration import Categories, MinIou, ScaleName, Weights
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, PastTime, TeamName, Text
@@ -91,6 +92,11 @@ class NewSource(BaseModel):
     token: SecretStr | None = Field(default=None, description="For the tool's API. It is stored encrypted.")
     remote_id: Name | None = Field(default=None, description="The project's or dataset's id, if `url` lacks it.")
     text_field: Name | None = Field(default=None, description="The field to keep as each item's text. By default none.")
+    attribute_fields: Annotated[list[Name], Field(max_length=limits.ATTRIBUTES)] | None = Field(
+        default=None,
+        description="The fields or metadata to keep as each item's attributes. Sent alone, it changes nothing else.",
+        examples=[["language"]],
+    )
     webhook: StrictBool = Field(default=True, description="False registers none: labels come by reconciling alone.")
     secret: SecretStr | None = Field(
         default=None, description="With `remote_id` alone: the secret of a signed webhook that was made by hand."

@@ -37,13 +37,25 @@ def connect(
     ],
     remote_id: Annotated[str | None, typer.Option(help="The project's or dataset's id, if URL lacks it.")] = None,
     text_field: Annotated[str | None, typer.Option(help="The field to keep as each item's text.")] = None,
+    attribute: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD", help="A field or metadata to slice the items by. Repeat it for several."),
+    ] = None,
     webhook: Annotated[bool, typer.Option(help="Without a webhook, labels come by reconciling alone.")] = True,
 ) -> None:
     """Follow a project or dataset in a labeling tool, and fetch the labels that it has so far."""
     slug = checked_slug(project)
     runtime = open_runtime()
     connected = connections.connect(
-        runtime, slug, tool, url, token, remote_id=remote_id, text_field=text_field, webhook=webhook
+        runtime,
+        slug,
+        tool,
+        url,
+        token,
+        remote_id=remote_id,
+        text_field=text_field,
+        attribute_fields=attribute,
+        webhook=webhook,
     )
     source = connected.source
     connector = CONNECTORS[tool]

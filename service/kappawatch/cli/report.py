@@ -26,12 +26,14 @@ from kappawatch.runtime import Runtime
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.queries.coverage import ProjectScores, unjudged_questions
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 from kappawatch.store.db import schema
 from kappawatch.store.projects import projects, questions
 from kappawatch.store.projects.projects import Project
 
 app = typer.Typer()
 
+_CONFIRMED_LOW = 3  # as an exit code; 1 and 2 say that the command could not run
 _SLUG = "report"
 
 
@@ -65,6 +67,9 @@ def report(
     model_margin: Annotated[
         float | None, typer.Option(min=0, max=0.5, help="How far below a rater a model is still as good; 0.05.")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit with 3 if a question, a slice or a team is confirmed low.")
+    ] = False,
 ) -> None:
     """Score label files, with no server or database."""
     options = ExportOptions(answers=final_answers, shares=final_shares, unit=final_unit)
@@ -83,6 +88,9 @@ def report(
         print_summary(results.questions, results.files)
     for path in filter(None, (html, final)):
         typer.echo(printable(f"Wrote {path}"), err=True)
+    scores = [each.scores for each in results.questions.values()]
+    if check and any(each.status == "confirmed" or each.low_subsets for each in scores):
+        raise typer.Exit(_CONFIRMED_LOW)
 
 
 def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:
@@ -141,6 +149,8 @@ def by_question(loaded: ScoredFiles) -> dict[str, QuestionReport]:
                 pairs=published.rows(connection, question, Pair),
                 categories=published.rows(connection, question, Category),
                 raters=published.rows(connection, question, RaterScores),
+                slices=published.rows(connection, question, SliceScores),
+                teams=published.rows(connection, question, TeamScores),
                 flags=published.rows(connection, question, Flag),
             )
         return reports

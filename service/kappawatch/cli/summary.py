@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pydantic import BaseModel
 from rich import box
@@ -11,18 +11,21 @@ from rich.table import Table
 from rich.text import Text
 
 from kappawatch.cli.terminal import printable
+from kappawatch.domain.quoting import quoted
 from kappawatch.intake.imports.account import FilesRead
 from kappawatch.scoring.messages import team
 from kappawatch.scoring.messages.methods import interval_sentence, intraclass_sentence, methods_sentence, needs_a_scale
 from kappawatch.scoring.messages.wording import counted, figure, named
 from kappawatch.scoring.queries.coverage import ProjectScores
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores, Scores
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 
+_SUBSETS_SHOWN = 8
 _FLAGS_SHOWN = 3
 _WIDEST = 110
 _STYLES = {"ok": "green", "low": "yellow", "confirmed": "bold red", "insufficient": "dim"}
 # One poor rater drags down many pairs, so the pairs come last.
-_KIND_ORDER = ("rater", "model", "neglect", "category", "pair")
+_KIND_ORDER = ("rater", "model", "slice", "team", "neglect", "category", "pair")
 
 
 class QuestionReport(BaseModel):
@@ -31,6 +34,8 @@ class QuestionReport(BaseModel):
     categories: list[Category]
     raters: list[RaterScores]
     flags: list[Flag]
+    slices: list[SliceScores] = []
+    teams: list[TeamScores] = []
 
 
 def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) -> None:
@@ -42,6 +47,9 @@ def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) ->
     console.print(_overview(report.scores for report in reports.values()))
     for name, report in reports.items():
         _section(console, name if len(reports) > 1 else "Findings", _findings(report))
+        for title, rows in (("Slices", report.slices), ("Teams", report.teams)):
+            if rows:
+                _section(console, f"{name}: {title.lower()}" if len(reports) > 1 else title, _subsets(rows))
         if models := team.ranked_models(report.raters):
             _section(console, f"{name}: models" if len(reports) > 1 else "Models", map(_verdict_on, models))
     _section(console, "How the files were read", imported.account())
@@ -68,9 +76,31 @@ def _overview(questions: Iterable[Scores]) -> Table:
             f"{scores.n_raters:,}",
             *("-" if score.value is None else figure(score.value, scores.threshold) for score in (kappa, alpha)),
             "-" if alpha.low is None or alpha.high is None else f"{figure(alpha.low)} to {figure(alpha.high)}",
-            Text(scores.status, _STYLES[scores.status]),
+            _status(scores),
         )
     return table
+
+
+def _status(scores: Scores) -> Text:
+    if scores.status == "ok" and scores.low_subsets:
+        kinds = dict.fromkeys(each.kind for each in scores.low_subsets)
+        return Text(f"low {', '.join(kinds)}", _STYLES["confirmed"])
+    return Text(scores.status, _STYLES[scores.status])
+
+
+def _subsets(rows: Sequence[SliceScores | TeamScores]) -> Iterator[str]:
+    """Yield a line for each of the first slices or pairings of teams."""
+    for row in rows[:_SUBSETS_SHOWN]:
+        if isinstance(row, SliceScores):
+            name, n_items = f"{row.attribute} {quoted(row.value)}", row.n_items
+        else:
+            name, n_items = f"within {row.a}" if row.a == row.b else f"{row.a} and {row.b}", row.overlap
+        score = "no score" if row.score.value is None else f"alpha {figure(row.score.value, row.threshold)}"
+        status = "low by the kappa paradox" if row.paradox else row.status
+        on_category = f" on {quoted(row.category)}" if isinstance(row, TeamScores) and row.category else ""
+        yield f"{name}: {score} on {counted(n_items, 'shared item')}, {status}{on_category}"
+    if rest := len(rows[_SUBSETS_SHOWN:]):
+        yield f"--json lists {rest:,} more."
 
 
 def _findings(report: QuestionReport) -> Iterator[str]:

@@ -16,6 +16,7 @@ from kappawatch.dashboard.pages import (
     sign_in,
     sources,
     subjects,
+    subsets,
 )
 from kappawatch.dashboard.rendering import STATIC
 from kappawatch.runtime import Runtime
@@ -24,6 +25,7 @@ ROUTERS = (
     sign_in.router,
     projects.router,
     subjects.router,
+    subsets.router,
     items.router,
     review.router,
     export.router,

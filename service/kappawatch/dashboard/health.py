@@ -14,7 +14,8 @@ from kappawatch.store import alerts, channels, deliveries
 from kappawatch.store.db.database import vault_of
 from kappawatch.store.imports import imports
 from kappawatch.store.imports.imports import Import
-from kappawatch.store.projects import faults
+from kappawatch.store.labels import item_attributes
+from kappawatch.store.projects import faults, raters
 from kappawatch.store.projects.faults import Fault
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import recomputes
@@ -34,6 +35,8 @@ class ProjectHealth:
     imports: list[Import]
     n_undelivered: int  # notifications that were given up
     wrong_key: bool  # for a channel, as after a restore without it
+    has_slices: bool
+    has_teams: bool
     etag: str
 
     def alerts_on(self, question: str | None, kinds: Container[str], subject: Iterable[str | None]) -> list[Alert]:
@@ -64,6 +67,8 @@ def of_project(connection: Connection, project: Project) -> ProjectHealth:
         "imports": imports.of_project(connection, project.id, now, most=_IMPORTS_SHOWN),
         "n_undelivered": deliveries.count_undelivered(connection, project.id),
         "wrong_key": not all(vault.can_decrypt(channel.encrypted_settings) for channel in own_channels),
+        "has_slices": bool(item_attributes.names(connection, project.id)),
+        "has_teams": raters.has_teams(connection, project.id),
     }
     freshness = recomputes.freshness(connection, project.id, now)
     last_attempts = [deliveries.last_attempt(connection, channel.id) for channel in own_channels]

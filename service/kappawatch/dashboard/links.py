@@ -34,6 +34,10 @@ class Links:
                 return self.to("rater", **within, rater=alert.subject[0])
             case "category":
                 return self.to("category", **within, category=alert.subject[0])
+            case "slice":
+                return self.to("slices", **within, attribute=alert.subject[0])
+            case "team":
+                return self.to("teams", **within)
             case "pair":
                 return self.to("pair", question=alert.question, window="all", a=alert.subject[0], b=alert.subject[1])
         return ""

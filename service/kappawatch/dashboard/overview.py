@@ -12,6 +12,7 @@ from kappawatch.domain.policy import Policy, Window
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, RaterScores, Scores
+from kappawatch.scoring.subset_results import SliceScores, TeamScores
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -21,6 +22,7 @@ WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40
 _PAIRS_MAPPED = 300  # those of 25 raters who all meet
 _CONFUSIONS = 5
+_SUBSETS = 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Overview:
     raters: list[RaterScores]
     categories: list[Category]  # the flagged ones first
     confusions: list[Confusion]
+    slices: list[SliceScores]  # the worst
+    teams: list[TeamScores]
     heat_map: HeatMap
     n_pairs: int
     trend: Trend | None
@@ -49,6 +53,8 @@ def load(connection: Connection, project: Project, question: Question | None, wi
         raters=raters,
         categories=sorted(categories, key=lambda row: (row.status != "confirmed", row.status != "low")),
         confusions=published.rows(connection, question, Confusion, window, limit=_CONFUSIONS),
+        slices=published.rows(connection, question, SliceScores, window, limit=_SUBSETS),
+        teams=published.rows(connection, question, TeamScores, window, limit=_SUBSETS),
         heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED, _PAIRS_MAPPED),
         n_pairs=len(pairs),
         trend=trends.of_project(connection, question, window),

@@ -94,4 +94,5 @@ def _worst(scored: list[tuple[Question, Scores]]) -> tuple[Question, Scores] | N
 
 
 def _rank(scores: Scores) -> tuple[int, float]:
-    return WORST_FIRST.index(scores.status), scores.krippendorff_alpha.value or 0
+    status = "low" if scores.low_subsets and scores.status == "ok" else scores.status
+    return WORST_FIRST.index(status), scores.krippendorff_alpha.value or 0

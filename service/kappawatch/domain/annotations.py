@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from kappawatch.domain import limits
-from kappawatch.domain.attributes import Attributes
+from kappawatch.domain.attributes import Attributes, as_attribute_name, check_attribute_value
 from kappawatch.domain.declaration import Declaration, ScaleName
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.values import Scalar, as_number
 
 RecordKey = tuple[str, str]  # "task" or "annotation", and its id in the tool
@@ -48,6 +50,8 @@ class Task:
     url: str | None = None
     text: str | None = None
     attributes: Attributes | None = None
+    # Its data and metadata, which are never stored: `Changes.with_attributes` takes what the admin has named.
+    fields: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +84,16 @@ class Changes:
     display_names: Mapping[str, str] = field(default_factory=dict)  # by rater
     origin: str | None = None  # the tool's project whose whole config `questions` holds, if it does
     exported_after: datetime | None = None  # if read from a file, its last edit: all that it tells of its age
+
+    def with_attributes(self, field_names: Sequence[str]) -> "Changes":
+        """Return these changes with the named fields of each task as its attributes, and without its other fields."""
+        tasks = [
+            replace(task, fields=None, attributes=attributes_in(task.fields, field_names) or task.attributes)
+            if task.fields is not None
+            else task
+            for task in self.tasks
+        ]
+        return replace(self, tasks=tasks) if tasks else self
 
     def slices(self, size: int = SLICE) -> Iterator["Changes"]:
         """Yield parts that can be stored one by one, in any order. There is at least one, and no task is split."""
@@ -156,3 +170,22 @@ def item_text(data: Mapping[str, Any], text_field: str | None) -> str | None:
     """Return the start of the text in one field of a task's data, or None if it has none."""
     text = data.get(text_field) if text_field else None
     return storable_name(text, limits.TEXT_LENGTH) if isinstance(text, str) else None
+
+
+def task_fields(data: object, metadata: object, metadata_name: str) -> dict[str, Any]:
+    """Return a task's data and its metadata as one, with the metadata also under the name that its tool gives it."""
+    own, meta = (each if isinstance(each, dict) else {} for each in (data, metadata))
+    return {metadata_name: meta, **meta, **own}
+
+
+def attributes_in(fields: Mapping[str, Any], names: Sequence[str]) -> dict[str, str | None]:
+    """Return the attributes in the named fields. A dot reaches into an object, and a list or object is no value."""
+    found = {}
+    for name in names:
+        value: Any = fields
+        for key in [name] if name in fields else name.split("."):
+            value = value.get(key, {}) if isinstance(value, Mapping) else {}
+        if not isinstance(value, Mapping | list):
+            with suppress(InvalidInputError):  # a tool cannot correct it, and its labels must not be lost
+                found[as_attribute_name(name)] = check_attribute_value(value)
+    return found

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -40,12 +41,14 @@ def connect(
     *,
     remote_id: str | None = None,
     text_field: str | None = None,
+    attribute_fields: Sequence[str] | None = None,
     webhook: bool = True,
 ) -> Connected:
     """Connect a project, created if need be, to a tool that has an API, and return its source.
 
     `url` is the tool's address, or that of the project's page in it. Where the API can, a webhook is registered in
-    place of any that we registered before. The backfill is the first reconcile.
+    place of any that we registered before. The backfill is the first reconcile. Without `attribute_fields`, those
+    that were named before stay.
     """
     connector = CONNECTORS[tool]
     url, remote_id = _split_address(connector, url, remote_id)
@@ -71,6 +74,7 @@ def connect(
             "remote_id": remote.id,
             "remote_created_at": remote.created_at,
             "text_field": text_field,
+            "attribute_fields": _field_list(attribute_fields, before),
             "webhook_id": hook.id if hook else None,
             "secret": runtime.vault.encrypt(hook.secret) if hook and hook.secret else kept_secret,
             "ingest_token_id": ingest_token_id,
@@ -104,6 +108,7 @@ def connect_and_backfill(
     token: SecretStr | None,
     remote_id: str | None,
     text_field: str | None,
+    attribute_fields: Sequence[str] | None,
     webhook: bool,
     secret: SecretStr | None,
 ) -> Connected:
@@ -113,13 +118,41 @@ def connect_and_backfill(
         source = _accept_signed_webhook(
             runtime, slug, tool, connector.signature, remote_id, secret.get_secret_value(), text_field
         )
+        if attribute_fields is not None:
+            source = name_attribute_fields(runtime, slug, tool, attribute_fields)
+        return Connected(source, webhook_url=None, event_arrived=None)
+    if attribute_fields is not None and not (url or token or remote_id or secret or text_field):
+        source = name_attribute_fields(runtime, slug, tool, attribute_fields)
         return Connected(source, webhook_url=None, event_arrived=None)
     if connector.api is None or not (url and token) or secret:
         raise InvalidInputError(_how_to_connect(runtime, slug, connector))
     connected = connect(
-        runtime, slug, tool, url, token.get_secret_value(), remote_id=remote_id, text_field=text_field, webhook=webhook
+        runtime,
+        slug,
+        tool,
+        url,
+        token.get_secret_value(),
+        remote_id=remote_id,
+        text_field=text_field,
+        attribute_fields=attribute_fields,
+        webhook=webhook,
     )
     return connected._replace(source=reconcile_soon(runtime, connected.source.project_id, tool))
+
+
+def name_attribute_fields(runtime: Runtime, slug: str, tool: str, names: Sequence[str]) -> Source:
+    """Set the fields that become attributes, and return the source. A connected tool's tasks are all fetched again."""
+    with runtime.database.write() as connection:
+        project_id = projects.get(connection, slug).id
+        source = sources.put(connection, project_id, tool, attribute_fields=_field_list(names, None))
+    return reconcile_soon(runtime, project_id, tool) if source.url else source
+
+
+def _field_list(names: Sequence[str] | None, before: Source | None) -> list[str]:
+    """Return the attribute fields to store: those that are named, or with None those that the source had."""
+    if names is None:
+        return before.attribute_fields if before else []
+    return list(dict.fromkeys(filter(None, map(str.strip, names))))
 
 
 def reconcile_soon(runtime: Runtime, project_id: int, tool: str) -> Source:

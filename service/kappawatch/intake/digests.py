@@ -85,6 +85,7 @@ def _later_defaults(kind: Any, listed: tuple[str, ...]) -> list[tuple[str, objec
         defaults = {
             field.name: field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
             for field in dataclasses.fields(kind)
+            if field.compare
         }
     else:
         defaults = kind._field_defaults

@@ -40,7 +40,12 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
         totals.append(page.total)
         if since is None:
             backfill_id = _note_progress(runtime, source, backfill, read, page.total)
-        _store(runtime, source, replace(page.changes, display_names=display_names), started)
+        _store(
+            runtime,
+            source,
+            replace(page.changes.with_attributes(source.attribute_fields), display_names=display_names),
+            started,
+        )
         read = len(seen)
         progress(read, page.total)
     resettling.finish(runtime.database, source.project_id)

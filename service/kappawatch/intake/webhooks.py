@@ -42,7 +42,7 @@ def receive(runtime: Runtime, project_id: int, connector: Connector, body: bytes
             return
         if event.project:
             _check_installation(runtime, project_id, connector, source, event.project, event.changes, now)
-        _store(runtime, project_id, tool, event.changes, now)
+        _store(runtime, project_id, tool, event.changes.with_attributes(source.attribute_fields if source else []), now)
 
 
 def clear_faults(connection: Connection, project_id: int, tool: str) -> None:

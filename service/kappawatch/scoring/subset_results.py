@@ -2,12 +2,21 @@
 
 from pydantic import Field
 
-from kappawatch.scoring.results import Agreement, Verdict
+from kappawatch.scoring.results import F1, Agreement, Coefficient, CoefficientName, StrictF1, Verdict
 
 
 class SubsetScores(Verdict, Agreement):
+    f1: F1 = None
+    strict_f1: StrictF1 = None
+    n_disputed: int = Field(description="Those of its items on which the labels differ.", examples=[58])
+    judged_by: CoefficientName = Field(description="The coefficient that the status rests on.")
     paradox: bool = Field(description="The score is low since answers vary little here, not since raters do worse.")
     message: str | None = Field(description="How it compares with the rest, if it is below its threshold.")
+
+    @property
+    def score(self) -> Coefficient:
+        score: Coefficient = getattr(self, self.judged_by)
+        return score
 
 
 class SliceScores(SubsetScores):

@@ -43,6 +43,7 @@ class Yardstick(NamedTuple):
 
     others: Moments
     level: float  # the disagreement to expect of them, which is at least the others' mean
+    n: float  # the number of items that the level is as sure as
 
     def excess(self, own: Moments, n_items: int) -> float:
         """Return by how many standard errors the mean of `own` lies above the level, with its margin.
@@ -51,12 +52,12 @@ class Yardstick(NamedTuple):
         `n_items` is the number of independent items behind `own`. Without two items on each side the result is NaN.
 
         >>> others = Moments.of(np.array([0.0, 0, 0, 1] * 100))
-        >>> round(Yardstick(others, others.mean).excess(Moments.of(np.array([0.0, 1] * 50)), 100), 1)
+        >>> round(Yardstick(others, others.mean, others.n).excess(Moments.of(np.array([0.0, 1] * 50)), 100), 1)
         4.0
         """
         if min(n_items, self.others.n) < 2:
             return math.nan
-        variance = max(own.variance, self.others.variance) / n_items + MARGIN**2 * self.others.variance / self.others.n
+        variance = max(own.variance, self.others.variance) / n_items + MARGIN**2 * self.others.variance / self.n
         return (own.mean - MARGIN * self.level) / math.sqrt(max(variance, _LEAST_VARIANCE))
 
 

@@ -43,6 +43,7 @@ class SourceDetails(BaseModel):
     )
     remote_id: str | None
     text_field: str | None
+    attribute_fields: list[str]
     last_event_at: datetime | None
     last_reconcile_at: datetime | None = Field(description="When the last one that succeeded began.")
     last_error: str | None = Field(description="It stays after the cause has gone; see `last_error_at`.")

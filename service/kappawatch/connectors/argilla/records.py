@@ -15,6 +15,7 @@ from kappawatch.domain.annotations import (
     model_rater,
     storable,
     storable_name,
+    task_fields,
 )
 from kappawatch.domain.declaration import ScaleName
 from kappawatch.domain.fields import Name
@@ -71,6 +72,7 @@ class RawRecord(BaseModel):
     id: Name
     external_id: str | None = None
     fields: Any = None
+    metadata: Any = None
     inserted_at: ToolTime
 
     @property
@@ -143,4 +145,5 @@ def read_record(
     # Argilla has no address for a single record.
     link = f"{url}/dataset/{dataset_id}/annotation-mode" if url else None
     text = item_text(raw.fields, text_field) if isinstance(raw.fields, dict) else None
-    return Task(raw.name, raw.inserted_at, annotations, origin_of(dataset_id), raw.id, link, text)
+    fields = task_fields(raw.fields, raw.metadata, "metadata")
+    return Task(raw.name, raw.inserted_at, annotations, origin_of(dataset_id), raw.id, link, text, fields=fields)

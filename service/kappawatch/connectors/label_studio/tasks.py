@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from kappawatch.connectors.label_studio.results import AnswerReader
 from kappawatch.connectors.payloads import ToolId, ToolList, ToolTime
-from kappawatch.domain.annotations import Annotation, Changes, Task, item_text, model_rater, storable_name
+from kappawatch.domain.annotations import Annotation, Changes, Task, item_text, model_rater, storable_name, task_fields
 
 # A new annotation's two times are read from the clock one after the other.
 _ONE_SAVE = timedelta(milliseconds=50)
@@ -62,6 +62,7 @@ class RawTask(BaseModel):
     created_at: ToolTime | None = None
     project: ToolId | None = None
     data: Any = None
+    meta: Any = None
     annotations: ToolList[RawAnnotation] = Field(default_factory=list)
     predictions: Annotated[ToolList[RawPrediction], BeforeValidator(_spelled_out)] = Field(default_factory=list)
 
@@ -87,7 +88,8 @@ def read_tasks(
         origin = origin_of(raw.project) if raw.project else None
         link = f"{url}/projects/{raw.project}/data?task={raw.id}" if url and raw.project else None
         text = item_text(raw.data, text_field) if isinstance(raw.data, dict) else None
-        tasks.append(Task(raw.id, raw.created_at, annotations, origin, url=link, text=text))
+        fields = task_fields(raw.data, raw.meta, "meta")
+        tasks.append(Task(raw.id, raw.created_at, annotations, origin, url=link, text=text, fields=fields))
         for user in (each.completed_by for each in raw.annotations):
             if user and user.display_name:
                 display_names[user.id] = user.display_name

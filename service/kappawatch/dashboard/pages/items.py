@@ -68,6 +68,10 @@ def _alerts(visit: QuestionVisit, only: ItemFilter) -> list[Alert]:
         return on(("neglect",), [only.rater, only.misses])
     if only.rater:
         return [alert for alert in on(("rater", "model"), [only.rater]) if alert.against_gold == only.against_gold]
+    if only.team_a:
+        return on(("team",), [only.team_a, only.team_b])
+    if only.in_slice and (on_slice := on(("slice",), only.in_slice)):
+        return on_slice
     if only.a:
         return on(("pair",), [only.a, only.b])
     return on(("category",), [only.category]) or on(("project",), [])

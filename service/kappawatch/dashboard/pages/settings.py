@@ -4,6 +4,7 @@ import re
 from typing import Any, get_args
 
 from fastapi import Response
+from pydantic import BaseModel, Field
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import MarkerChanges, NewMarker, NewToken, ProjectChanges, QuestionChanges, RaterChanges
@@ -13,9 +14,9 @@ from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
-from kappawatch.domain import clock
+from kappawatch.domain import clock, limits
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
-from kappawatch.domain.fields import Name
+from kappawatch.domain.fields import Name, TeamName
 from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
@@ -46,6 +47,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
         raters=matching[:_RATERS_SHOWN],
         n_matching=len(matching),
         find=find,
+        teams=sorted({rater.team for rater in team if rater.team}),
         channels=manage.of_project(visit.runtime, project),
         channel_forms=channel_forms.all_forms(),
         defaults=DEFAULTS,
@@ -89,8 +91,10 @@ def delete_question(visit: InProject, question: Name) -> Response:
 def change_category(visit: OnQuestion, category: Name, fields: Fields) -> Response:
     if visit.question is None:
         raise NotFoundError("This project has no question yet.")
-    limits = forms.filled((visit.question.overrides.category_thresholds or {}) | {category: fields.get("threshold")})
-    _change_question(visit, visit.question.name, {"category_thresholds": limits or None})
+    thresholds = forms.filled(
+        (visit.question.overrides.category_thresholds or {}) | {category: fields.get("threshold")}
+    )
+    _change_question(visit, visit.question.name, {"category_thresholds": thresholds or None})
     return _done(visit, _SAVED)
 
 
@@ -99,6 +103,19 @@ def change_rater(visit: InProject, rater: Name, fields: Fields) -> Response:
     changes = forms.parse(RaterChanges, {"excluded": False, **fields})  # an unticked box is not sent
     with visit.runtime.database.write() as connection:
         raters.put(connection, visit.project.id, rater, **changes.model_dump(exclude_unset=True))
+    return _done(visit, _SAVED)
+
+
+class _TeamMembers(BaseModel):
+    team: TeamName
+    raters: list[Name] = Field(min_length=1, max_length=limits.PAGE)
+
+
+@router.post("/settings/team")
+def fill_team(visit: InProject, fields: Fields) -> Response:
+    given = forms.parse(_TeamMembers, {"team": fields.get("team") or "", "raters": forms.lines(fields.get("raters"))})
+    with visit.runtime.database.write() as connection:
+        raters.put_in_team(connection, visit.project.id, given.raters, given.team)
     return _done(visit, _SAVED)
 
 

@@ -84,7 +84,7 @@ def forget_import(visit: InProject, import_id: RowId) -> Response:
 
 @router.post("/sources")
 def connect(visit: InProject, fields: Fields) -> Response:
-    new = forms.parse(ToolToConnect, forms.filled(fields))
+    new = forms.parse(ToolToConnect, forms.filled(fields | {"attribute_fields": _named_fields(fields) or None}))
     connected = connections.connect_and_backfill(visit.runtime, visit.project.slug, **new.model_dump())
     notice = Notice(text=f"Connected to {CONNECTORS[new.tool].title}. Its labels are being fetched.")
     if connected.event_arrived is False:
@@ -93,6 +93,18 @@ def connect(visit: InProject, fields: Fields) -> Response:
             "KAPPAWATCH_PUBLIC_URL to one that it can, and connect again. Until then new labels come a little later."
         ]
     return visit.done(notice, visit.links.to())
+
+
+@router.post("/sources/{tool}/attributes")
+def name_attribute_fields(visit: InProject, tool: SourceTool, fields: Fields) -> Response:
+    names = forms.parse(NewSource, {"attribute_fields": _named_fields(fields)}).attribute_fields or []
+    source = connections.name_attribute_fields(visit.runtime, visit.project.slug, tool, names)
+    outlook = "Every task will be fetched again." if source.url else "It holds for the tasks of later webhooks."
+    return visit.done(f"Saved. {outlook}", visit.links.to("sources"))
+
+
+def _named_fields(fields: Fields) -> list[str]:
+    return forms.lines((fields.get("attribute_fields") or "").replace(",", "\n"))
 
 
 @router.post("/sources/{tool}/reconcile")

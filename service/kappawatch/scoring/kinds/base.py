@@ -11,6 +11,7 @@ from scipy import sparse
 from kappawatch import stats
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.scoring.kinds.extras import Categories, Diagnostics
+from kappawatch.scoring.kinds.groups import GroupMeasurements
 from kappawatch.scoring.kinds.measurements import (
     ComparisonMeasurement,
     ItemConsensus,
@@ -21,7 +22,7 @@ from kappawatch.scoring.kinds.measurements import (
     not_applicable,
 )
 from kappawatch.scoring.results import AnswerValue, WeightsName
-from kappawatch.stats.arrays import Bools, Floats, Ints, owners
+from kappawatch.stats.arrays import Bools, Floats, Ints, owners, run_bounds, sort_with_order
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import concatenate, float_or_none
@@ -144,6 +145,11 @@ class LabelSet(ABC):
         ratings = self.ratings.where(mask)
         return self if ratings is self.ratings else replace(self, ratings=ratings)
 
+    def rearranged(self, labels: Ints, item: Ints, rater: Ints) -> Self:
+        """Return the answers of the labels with these indices, as labels of these items and raters."""
+        ratings = stats.Ratings(item, rater, self.answer[labels], max(self.n_raters, 2), self.ratings.n_categories)
+        return replace(self, ratings=ratings)
+
     def narrowed(self) -> Self:
         """Return these labels, to be scored as if no other answers had been given. Answers may get new codes."""
         return self
@@ -218,6 +224,14 @@ class LabelSet(ABC):
         return np.unique(found.item[(found.commonest == answer) & (found.commonest != found.own)])
 
     # Further measurements
+
+    def measure_groups(self, group: Ints) -> GroupMeasurements:
+        """Return `measure_project` for each group of items, given each label's. Groups count from 0, with no gap."""
+        ordered, labels = sort_with_order(group)
+        groups = (
+            self.rearranged(own, self.item[own], self.rater[own]) for own in np.split(labels, run_bounds(ordered)[1:-1])
+        )
+        return concatenate([GroupMeasurements.of_one(each.measure_project()) for each in groups])
 
     def measure_pair(self, a: int, b: int, min_overlap: int) -> PairMeasurements:
         """Return the entry that `measure_pairs` has for these two raters, if any, from their labels alone."""

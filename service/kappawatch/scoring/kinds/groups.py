@@ -1,13 +1,13 @@
 """What a kind of question measures on many groups of items at once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from kappawatch import stats
-from kappawatch.scoring.kinds.measurements import Measurement
-from kappawatch.scoring.results import CoefficientName
+from kappawatch.scoring.kinds.measurements import Measurement, not_applicable
+from kappawatch.scoring.results import CoefficientName, ShareName
 from kappawatch.stats.arrays import Floats, Ints
 from kappawatch.stats.contrasts import on_independent_items
 
@@ -18,6 +18,7 @@ class GroupMeasurements:
 
     coefficients: dict[CoefficientName, stats.Estimates]
     judged_by: CoefficientName
+    shares: dict[ShareName, stats.Estimates] = field(default_factory=dict)
     observed_agreement: Floats
     expected_agreement: Floats
 
@@ -28,6 +29,7 @@ class GroupMeasurements:
         return cls(
             coefficients=coefficients,
             judged_by=found.judged_by,
+            shares={name: stats.Estimates.of_one(share) for name, share in found.shares.items()},
             observed_agreement=observed,
             expected_agreement=expected,
         )
@@ -39,6 +41,7 @@ class GroupMeasurements:
         return cls(
             coefficients=dict.fromkeys(like.coefficients, nothing),
             judged_by=like.judged_by,
+            shares=dict.fromkeys(like.shares, nothing),
             observed_agreement=nothing.value,
             expected_agreement=nothing.value,
         )
@@ -47,7 +50,12 @@ class GroupMeasurements:
     def score(self) -> stats.Estimates:
         return self.coefficients[self.judged_by]
 
+    def coefficient(self, name: CoefficientName) -> stats.Estimates:
+        """Return a coefficient, which is undefined if the kind does not have it."""
+        return self.coefficients[name] if name in self.coefficients else not_applicable(self.score.n)
+
     def on_independent_items(self, n_items: Ints) -> Self:
         """Return these with the standard errors of so many items, where each was measured as several."""
         coefficients = {name: on_independent_items(each, n_items) for name, each in self.coefficients.items()}
-        return replace(self, coefficients=coefficients)
+        shares = {name: on_independent_items(each, n_items) for name, each in self.shares.items()}
+        return replace(self, coefficients=coefficients, shares=shares)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from kappawatch.scoring.kinds.base import LabelSet
-from kappawatch.scoring.labels import regrouping
 from kappawatch.scoring.labels.attributes import NO_VALUE
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.labels.selection import ScoredLabels
@@ -86,7 +85,7 @@ class Subsets:
     def label_set(self, units: Ints) -> LabelSet:
         """Return these units' labels under their real raters, with each unit's index as its item's code."""
         labels = self.labels_on(units)
-        return regrouping.rearranged(self.units, labels, self.unit_of_label[labels], self.rater_of_label[labels])
+        return self.units.rearranged(labels, self.unit_of_label[labels], self.rater_of_label[labels])
 
     @cached_property
     def _running_totals(self) -> Floats:
@@ -99,17 +98,19 @@ class Subsets:
         total, squares = self._running_totals[:, -1] - self._running_totals[:, start]
         return Moments(len(self.item) - start, total, squares)
 
-    def expected_of_its_answers(self, index: int, units: Ints) -> float:
+    def expected_of_its_answers(self, index: int, units: Ints) -> tuple[float, float]:
         """Return the disagreement that these units of a subset would have if each answer were as hard as elsewhere.
 
-        Raters slip more often on some classes, so a subset that is full of those is not harder for it.
+        Raters slip more often on some classes, so a subset that is full of those is not harder for it. The
+        second figure is the number of other units that the first is as sure as.
         """
         n_all, total_all = self._tally_of_all
         n_own, total_own = self._tally_by_answer(self.members(index))
         n_others, total_others = n_all - n_own, total_all - total_own
         average = total_others.sum() / n_others.sum()
         by_answer = (total_others + _PRIOR_UNITS * average) / (n_others + _PRIOR_UNITS)
-        return float(self._tally_by_answer(units)[0] @ by_answer / len(units))
+        share = self._tally_by_answer(units)[0] / len(units)
+        return float(share @ by_answer), 1 / float((share**2 / (n_others + 1)).sum())
 
     @cached_property
     def _tally_of_all(self) -> tuple[Floats, Floats]:
@@ -127,7 +128,7 @@ class Subsets:
 
 def no_subsets(scored: ScoredLabels) -> Subsets:
     nothing = np.zeros(0, dtype=np.int64)
-    return Subsets(scored, [], regrouping.rearranged(scored.pairable, nothing, nothing, nothing), nothing, [nothing])
+    return Subsets(scored, [], scored.pairable.rearranged(nothing, nothing, nothing), nothing, [nothing])
 
 
 def of_slices(scored: ScoredLabels) -> Subsets:

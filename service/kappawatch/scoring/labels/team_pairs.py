@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kappawatch.domain import limits
-from kappawatch.scoring.labels import regrouping
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.subsets import NO_SUBSET, Subsets, no_subsets
 from kappawatch.stats.arrays import Ints, keys_of, owners, places, run_bounds, sort_with_order, spans, sums
 
-_MOST_PAIRS = 2_000_000  # of labels between teams; past it, fewer of each team's labels on an item are paired
+_MOST_PAIRS = 500_000  # of labels between teams; past it, fewer of each team's labels on an item are paired
 _SHUFFLE = 2_654_435_761  # Knuth's multiplier, by which those few are drawn alike at every recompute
 
 
@@ -51,7 +50,7 @@ def of_teams(scored: ScoredLabels) -> Subsets:
     subset_of = np.full((len(teams) + 1,) * 2, NO_SUBSET)
     subset_of[np.triu_indices(len(teams))] = np.arange(len(teams) * (len(teams) + 1) // 2)
     subset = subset_of[cells.team[np.concatenate([within, first])], cells.team[np.concatenate([within, second])]]
-    units = regrouping.rearranged(scored.pairable, original, unit, rater)
+    units = scored.pairable.rearranged(original, unit, rater)
     return Subsets(scored, list(combinations_with_replacement(teams, 2)), units, item, [subset[order]], original)
 
 

@@ -37,9 +37,14 @@ def answer_in_words(scale: RegionScale, n_regions: int) -> str:
 
 def advise_rater(rater: str, others: str, mistake: Mistake) -> str:
     """Return the cause and the next step for a rater whose commonest mistake against the `others` is this."""
+    return f"{commonest_cause(rater, others, mistake)} {_step(mistake)}"
+
+
+def commonest_cause(rater: str, others: str, mistake: Mistake) -> str:
+    """Return a sentence on how a rater or a team most often differs from the `others`."""
     assert mistake.cause is not None
     cause = _OF_A_RATER[mistake.cause].format(rater=named(rater), others=others, **_facts(mistake))
-    return f"Most often {cause}. {_step(mistake)}"
+    return f"Most often {cause}."
 
 
 def advise_project(mistake: Mistake) -> str:

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from kappawatch.domain import attributes
 from kappawatch.domain.attributes import Slice, parse_slice
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name, Text
@@ -20,17 +21,11 @@ from kappawatch.scoring.results import CauseName
 from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.stats.arrays import Ints
 
-
-def _checked_slice(text: str) -> str:
-    parse_slice(text)
-    return text
-
-
-Where = Annotated[str, AfterValidator(_checked_slice), Field(description="Only one slice, such as `language:ja`.")]
+Where = Annotated[attributes.Where, Field(description="Only one slice, such as `language:ja`.")]
 
 
 class ItemFilter(BaseModel):
-    """Give one of: `rater`; `a` and `b`; `category`. The other fields narrow those, and `where` any list."""
+    """Give one of: `rater`; `a` and `b`; two teams; `category`. The other fields narrow those, and `where` any list."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -45,6 +40,8 @@ class ItemFilter(BaseModel):
     b_value: Text | None = None
     category: Text | None = Field(default=None, description="Items on which only some chose it.")
     confused_with: Text | None = Field(default=None, description="With `category`: and some chose this.")
+    team_a: Name | None = Field(default=None, description="With `team_b`: items on which these two teams differ.")
+    team_b: Name | None = Field(default=None, description="The same as `team_a` for the disputes within that team.")
     where: Where | None = None
     cause: CauseName | None = Field(
         default=None,
@@ -63,13 +60,15 @@ class ItemFilter(BaseModel):
             ({"rater"}, {"against_gold", "picks", "others_pick", "cause"}),
             ({"rater", "misses"}, set()),
             ({"a", "b"}, {"a_value", "b_value", "cause"}),
+            ({"team_a", "team_b"}, set()),
             ({"category"}, {"confused_with", "cause"}),
             ({"cause"}, {"picks", "others_pick"}),
         ]
         if given and not any(needed <= given <= needed | optional for needed, optional in forms):
             raise InvalidInputError(
                 "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
-                "b_value), or by category (with confused_with). For spans and boxes, cause narrows each."
+                "b_value), by team_a and team_b, or by category (with confused_with). For spans and boxes, cause "
+                "narrows each but the teams."
             )
 
 
@@ -80,6 +79,9 @@ def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
         return _of_rater(verdicts, only.rater, only)
     if only.category is not None:
         return _of_category(verdicts, only.category, only)
+    if only.team_a and only.team_b:
+        index = verdicts.teams.find(sorted((only.team_a, only.team_b)))
+        return np.zeros(0, dtype=np.int64) if index is None else verdicts.teams.disputed_items(index)
     if only.a and only.b:
         codes = _of_pair(loaded.scored, only.a, only.b, only)
     elif (

@@ -12,6 +12,7 @@ from kappawatch.domain.attributes import Slice
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.labels.question import QuestionLabels
+from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.queries import choices, item_filters
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_index import DIFFERS, RECENT, ItemIndex, voted_items
@@ -62,11 +63,23 @@ def majority(labels: ItemLabels, where: Slice | None = None) -> Listing:
 def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listing:
     """List the disputed items that pass the filter: the most disputed first, and among equals the latest."""
     only.check()
+    if window == "recent" and only.in_slice and only == ItemFilter(where=only.where):
+        return _recent_in_slice(labels, only.in_slice)
     listing = _from_index(labels, labels.index, only) if labels.index and window == "all" else None
     if listing is None:
         loaded = deciding(labels, window, only)
         listing = Listing(loaded.keys_of(item_filters.matching(loaded, window, only)), descending=True)
     return within(labels, listing, only.in_slice)
+
+
+def _recent_in_slice(labels: ItemLabels, where: Slice) -> Listing:
+    """List the disputed items among a slice's own latest, which its recent score rests on."""
+    members = item_attributes.item_ids_in(labels.connection, labels.project.id, where)
+    loaded = labels.load(members)
+    timed = loaded.scored.timed_items
+    own = timed[np.isin(loaded.scored.source.item_ids[timed], members)]
+    latest = own[-WindowLabels(loaded.scored, "recent").size :]
+    return Listing(loaded.keys_of(latest[loaded.disagreement[latest] > 0]), descending=True)
 
 
 def within(labels: ItemLabels, listing: Listing, where: Slice | None) -> Listing:
@@ -108,6 +121,8 @@ def deciding(labels: ItemLabels, window: Window, only: ItemFilter) -> LoadedItem
 
 def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: ItemFilter) -> list[Ints] | None:
     is_recent = window == "recent"
+    if only.team_a is not None:
+        return None
     if only.rater is not None:
         rows = _rows_of_rater(labels, index, only.rater, window, only)
         return None if rows is None else [rows]

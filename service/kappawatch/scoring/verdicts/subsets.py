@@ -8,19 +8,18 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.groups import GroupMeasurements
-from kappawatch.scoring.labels import regrouping
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.labels.subsets import Subsets
 from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import subsets as messages
 from kappawatch.scoring.messages.facts import JudgedScore
 from kappawatch.scoring.messages.subsets import Contrast, Paradox
-from kappawatch.scoring.results import Coefficient, CoefficientName, LowSubset
+from kappawatch.scoring.results import COEFFICIENTS, Coefficient, CoefficientName, LowSubset, share_fields_of
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.project import ProjectSubject
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.stats.arrays import Bools, Floats, Ints
+from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, compact, owners
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.contrasts import HINT, Moments, Yardstick
 from kappawatch.stats.estimates import concatenate, float_or_none
@@ -28,6 +27,7 @@ from kappawatch.stats.estimates import concatenate, float_or_none
 SUSPICION = 2.33  # standard errors, a one-sided test at 1%: enough to hold back blame, and too little for an alert
 _LOPSIDED = 2 / 3  # of the project's chance disagreement; with less, a subset's kappa is much harder to reach
 _UNSTABLE_CHANCE = 0.8
+_UNIT_COST = 20  # in the elements that `blocks` counts
 _MOST_SUMMARISED = 20
 
 
@@ -99,6 +99,11 @@ class SubsetSubjects(Subjects):
         units = self.subsets.members(index)
         return units[np.searchsorted(units, self._first_unit[index]) :]
 
+    def disputed_items(self, index: int) -> Ints:
+        """Return the codes of the items in a subset's window on which its labels differ."""
+        units = self.members(index)
+        return np.unique(self.subsets.item[units[self.subsets.disagreement[units] > 0]])
+
     @cached_property
     def n_items(self) -> Ints:
         return np.array([self.subsets.count_items(self.members(index)) for index in range(self.n_subsets)], np.int64)
@@ -107,29 +112,28 @@ class SubsetSubjects(Subjects):
     def measurements(self) -> GroupMeasurements:
         subsets = self.subsets
         first_unit = np.append(self._first_unit, len(subsets.item))  # the last entry is that of NO_SUBSET
-        parts, measured = [], []
-        for subset in subsets.partitions:
-            units = np.flatnonzero(np.arange(len(subset)) >= first_unit[subset])
-            if len(units):
-                present, group = np.unique(subset[units], return_inverse=True)
-                parts.append(self._measure(units, group))
-                measured.append(present)
-        like = self._project.measurement
-        found = concatenate([*parts, GroupMeasurements.of_no_items(like)])
-        place = np.full(self.n_subsets, -1)  # of each subset in `found`, whose last entry stands for the empty ones
-        if measured:
-            present = np.concatenate(measured)
-            place[present] = np.arange(len(present))
+        in_window = [np.flatnonzero(np.arange(len(subset)) >= first_unit[subset]) for subset in subsets.partitions]
+        of_unit = [subset[units] for subset, units in zip(subsets.partitions, in_window, strict=True)]
+        place = np.full(self.n_subsets, -1)  # of each subset among those measured; the last entry stands for the empty
+        parts, n_measured = [], 0
+        # Small partitions are measured together, since each call costs as much as thousands of items do.
+        for block in blocks(np.array([len(units) * _UNIT_COST for units in in_window])):
+            present, group = compact(np.concatenate(of_unit[block]))
+            if len(present):
+                parts.append(self._measure(in_window[block], group))
+                place[present] = n_measured + np.arange(len(present))
+                n_measured += len(present)
+        found = concatenate([*parts, GroupMeasurements.of_no_items(self._project.measurement)])
         return stats.take(found, place).on_independent_items(self.n_items)
 
-    def _measure(self, units: Ints, group: Ints) -> GroupMeasurements:
-        """Return the agreement in each group, given the group of each of these units."""
+    def _measure(self, units_of_each: list[Ints], group: Ints) -> GroupMeasurements:
+        """Return the agreement in each group, given the group of each of some partitions' units."""
         everything = self.subsets.units
-        if len(units) == len(self.subsets.item):  # then the labels need not be sorted again
-            return regrouping.measure_groups(everything, group[self.subsets.unit_of_label])
-        labels = self.subsets.labels_on(units)
-        own = regrouping.rearranged(everything, labels, everything.item[labels], everything.rater[labels])
-        return regrouping.measure_groups(own, np.repeat(group, everything.labels_per_pairable_item[units]))
+        if len(units_of_each) == 1 and len(group) == len(self.subsets.item):  # its labels need not be sorted again
+            return everything.measure_groups(group[self.subsets.unit_of_label])
+        units = np.concatenate(units_of_each)
+        labels, place = self.subsets.labels_on(units), owners(everything.labels_per_pairable_item[units])
+        return everything.rearranged(labels, place, everything.rater[labels]).measure_groups(group[place])
 
     @property
     def judged_by(self) -> CoefficientName:
@@ -192,10 +196,11 @@ class SubsetSubjects(Subjects):
     def _yardstick(self, index: int, units: Ints, own: Moments) -> Yardstick:
         others = self._others(index)
         if others.n < self.policy.min_overlap:
-            return Yardstick(others, np.nan)
+            return Yardstick(others, np.nan, others.n)
         if own.mean > others.mean and self.subsets.units.diagnostics.answers_recur:
-            return Yardstick(others, max(others.mean, self.subsets.expected_of_its_answers(index, units)))
-        return Yardstick(others, others.mean)
+            level, n_behind = self.subsets.expected_of_its_answers(index, units)
+            return Yardstick(others, max(others.mean, level), min(others.n, n_behind))
+        return Yardstick(others, others.mean, others.n)
 
     def _others(self, index: int) -> Moments:
         """Return the disagreement outside a subset since its window began, so that a general fall marks out none.
@@ -288,14 +293,17 @@ class SubsetSubjects(Subjects):
     def row_fields(self) -> list[dict[str, Any]]:
         """Return by index the fields that the rows of slices and of teams share."""
         found = self.measurements
-        coefficients = {name: Coefficient.of_each(scores) for name, scores in found.coefficients.items()}
+        coefficients = {name: Coefficient.of_each(found.coefficient(name)) for name in COEFFICIENTS}
         is_flagged = self.statuses.flagged
         return [
             {
                 **vars(self.verdict(index)),
                 **{name: each[index] for name, each in coefficients.items()},
+                **share_fields_of(found.shares, index),
                 "observed_agreement": float_or_none(found.observed_agreement[index]),
                 "expected_agreement": float_or_none(found.expected_agreement[index]),
+                "n_disputed": len(self.disputed_items(index)),
+                "judged_by": self.judged_by,
                 "paradox": bool(is_flagged[index]) and self._paradox(index) is not None,
                 "message": self.describe(index) if is_flagged[index] else None,
             }

@@ -8,6 +8,7 @@ from scipy.special import ndtr, ndtri
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.labels.subsets import Subsets
+from kappawatch.scoring.results import CoefficientName
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.team_differences import lead_of_second, most_uneven_category
 from kappawatch.stats.arrays import Bools, Ints, sums
@@ -19,6 +20,7 @@ class CategorySplit(NamedTuple):
 
     name: str
     score: stats.Estimate  # on that category, between the two teams
+    judged_by: CoefficientName
     threshold: float
     is_confirmed: bool
 
@@ -48,7 +50,8 @@ def find(subsets: Subsets, units: Ints, needed: float) -> CategorySplit | None:
     if not _is_below(score, bar, HINT) or _rests_on_one_rater(subsets, pairs, is_second, index, threshold):
         return None
     needed = -float(ndtri(ndtr(-needed) / len(names)))  # each category gives chance another try
-    return CategorySplit(names[index], score, threshold, strength > needed and _is_below(score, bar, needed))
+    is_confirmed = strength > needed and _is_below(score, bar, needed)
+    return CategorySplit(names[index], score, pairs.categories.measure(None).judged_by, threshold, is_confirmed)
 
 
 def _score(subsets: Subsets, labels: LabelSet, index: int) -> stats.Estimate:

@@ -8,11 +8,12 @@ from scipy.sparse.csgraph import connected_components
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
-from kappawatch.scoring.labels import regrouping, team_pairs
+from kappawatch.scoring.labels import team_pairs
 from kappawatch.scoring.labels.subsets import Subsets
+from kappawatch.scoring.messages import regions as region_messages
 from kappawatch.scoring.messages import subsets as messages
 from kappawatch.scoring.messages.facts import JudgedScore
-from kappawatch.scoring.messages.wording import joined
+from kappawatch.scoring.messages.wording import joined, named
 from kappawatch.scoring.subset_results import TeamScores
 from kappawatch.scoring.verdicts import team_differences, team_splits
 from kappawatch.scoring.verdicts.evidence import Statuses
@@ -92,7 +93,7 @@ class TeamSubjects(SubsetSubjects):
         """Return these units' labels, with the two teams as the raters 0 and 1 and the units numbered from 0."""
         labels = self.subsets.labels_on(units)
         both = self.subsets.units
-        return regrouping.rearranged(both, labels, np.repeat(np.arange(len(units)), 2), both.rater[labels])
+        return both.rearranged(labels, np.repeat(np.arange(len(units)), 2), both.rater[labels])
 
     def rests_on(self, index: int) -> int | None:
         """A team that comes down to one or two raters is judged as those raters."""
@@ -133,7 +134,9 @@ class TeamSubjects(SubsetSubjects):
 
     def describe(self, index: int) -> str:
         if split := self._deciding_splits.get(index):
-            own = JudgedScore("kappa", split.score, split.threshold, self.statuses[index], self.window.is_recent)
+            own = JudgedScore(
+                split.judged_by, split.score, split.threshold, self.statuses[index], self.window.is_recent
+            )
             overall = own._replace(coefficient=self.judged_by, estimate=self.measurements.score[index])
             score = messages.describe_split(*self.subsets.names[index], split.name, own, overall)
             return joined(score, self._difference_in_words(index))
@@ -141,8 +144,15 @@ class TeamSubjects(SubsetSubjects):
         return joined(score, self._comparison(index, messages.IN_OTHER_PAIRINGS), self._difference_in_words(index))
 
     def _difference_in_words(self, index: int) -> str | None:
-        difference = self.difference(index) if self.statuses.flagged[index] else None
-        return difference.worded(*self.subsets.names[index]) if difference else None
+        if not (self.is_between(index) and self.statuses.flagged[index]):
+            return None
+        a, b = self.subsets.names[index]
+        pairs = self._side_by_side(self.members(index))
+        of_a, of_b = (pairs.where(pairs.rater == side) for side in (0, 1))
+        if mistake := of_b.diagnostics.commonest_mistake(of_a):
+            return region_messages.commonest_cause(b, named(a), mistake)
+        difference = self.difference(index)
+        return difference.worded(a, b) if difference else None
 
     def advise(self, index: int) -> str:
         if not self.stands_out[index]:

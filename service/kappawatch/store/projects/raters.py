@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, exists, select, update
 
-from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.errors import ConflictError, NotFoundError
 from kappawatch.domain.events import Role
+from kappawatch.domain.quoting import quoted
 from kappawatch.store.db.tables.labeling import raters
 from kappawatch.store.imports import journal, overwrites
 from kappawatch.store.labels import ids
@@ -58,6 +59,22 @@ def put(connection: Connection, project_id: int, name: str, *, readmit: bool = F
     if readmit:
         erasure.readmit(connection, project_id, name)
     return change(connection, project_id, name, changes)
+
+
+def put_in_team(connection: Connection, project_id: int, called: Collection[str], team: str) -> None:
+    """Give a team to the raters with these names or display names. Raise `NotFoundError` for one who is unknown."""
+    projects.lock(connection, project_id)
+    known = of_project(connection, project_id)
+    name_of = {rater.shown: rater.name for rater in known} | {rater.name: rater.name for rater in known}
+    if unknown := [each for each in called if each not in name_of]:
+        raise NotFoundError(f"This project has no rater {quoted(unknown[0])}. Nothing was changed.")
+    for each in called:
+        change(connection, project_id, name_of[each], {"team": team})
+
+
+def has_teams(connection: Connection, project_id: int) -> bool:
+    in_a_team = exists().where(raters.c.project_id == project_id, raters.c.team.is_not(None))
+    return connection.execute(select(in_a_team)).scalar_one()
 
 
 def change(connection: Connection, project_id: int, name: str, changes: Mapping[str, Any]) -> Rater:

@@ -13,6 +13,7 @@ from kappawatch.scoring.kinds.categorical import comparison, consensus
 from kappawatch.scoring.kinds.categorical.categories import CodedCategories
 from kappawatch.scoring.kinds.categorical.coding import Coding
 from kappawatch.scoring.kinds.categorical.diagnostics import CategoricalDiagnostics
+from kappawatch.scoring.kinds.groups import GroupMeasurements
 from kappawatch.scoring.kinds.measurements import (
     ComparisonMeasurement,
     ItemConsensus,
@@ -80,6 +81,15 @@ class CategoricalLabels(LabelSet):
             judged_by="krippendorff_alpha",
             second_opinion="fleiss_kappa",
             typical_rater=None if self.coding.scale.why_no_kappa else "fleiss_kappa",
+            observed_agreement=found.observed_agreement,
+            expected_agreement=found.expected_agreement,
+        )
+
+    def measure_groups(self, group: Ints) -> GroupMeasurements:
+        found = stats.group_agreement(self.ratings, self.coding.scale, group=group)
+        return GroupMeasurements(
+            coefficients={name: getattr(found, name) for name in COEFFICIENTS},
+            judged_by="krippendorff_alpha",
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
         )
