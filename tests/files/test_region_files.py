@@ -141,6 +141,13 @@ def test_a_table_whose_places_belong_to_its_items_holds_categories():
     assert labels(timed)["1", "ben"] == "b"
 
 
+def test_a_table_of_regions_gives_attributes_and_teams():
+    table = "doc,rater,vendor,lang,label,start,end\nd1,ana,north,ja,PER,0,3\nd1,ana,north,ja,ORG,8,12\n"
+    reading = read(table, attribute=["lang"], team="vendor")
+    [event] = reading.events
+    assert (event.value, event.item_attributes, reading.teams) == ([ANN, ACME], {"lang": "ja"}, {"ana": "north"})
+
+
 def test_every_tagging_scheme_gives_the_same_spans():
     tokens = ["Ann", "Lee", "Bob", "at", "#", "Acme"]
     schemes = {

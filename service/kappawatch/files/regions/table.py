@@ -132,6 +132,8 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
         role=reference(None, "", ["role"]),
         text=reference(options.text, "--text"),
         url=reference(options.url, "--url", vocabulary.URL),
+        attributes=[table.reference(table.require(name, "--attribute")) for name in options.attribute],
+        team=reference(options.team, "--team"),
         dates=options.dates,
         exact=options.exact_names,
         default_question=context.default_question,
