@@ -6,7 +6,7 @@ from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
 from kappawatch.domain import limits
-from kappawatch.domain.declaration import Categories, MinIou, ScaleName, Weights
+from kappawatch.domain.declaration import Categories, Merges, MinIou, ScaleName, Weights
 from kappawatch.domain.events import Role
 from kappawatch.domain.fields import Name, PastTime, TeamName, Text
 from kappawatch.domain.policy import Overrides
@@ -41,6 +41,11 @@ class QuestionChanges(Overrides):
         default=None,
         description="Credit for near misses; quadratic on ordered scales unless set. A matrix follows `categories` and "
         "holds agreement weights (1 on the diagonal) or disagreement weights (0 on the diagonal).",
+    )
+    merge: Merges | None = Field(
+        default=None,
+        description="Groups of categories that are scored as one. Labels stay as they are, so null undoes it.",
+        examples=[[["negative", "neutral"]]],
     )
     min_iou: MinIou | None = Field(
         default=None,

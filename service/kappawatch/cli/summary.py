@@ -111,18 +111,25 @@ def _findings(report: QuestionReport) -> Iterator[str]:
         yield standings
     flags = [flag for flag in report.flags if flag.kind != "project"]
     level = {row.rater for row in report.raters if team.shares_the_level(row)}
-    flags = [flag for flag in flags if flag.kind != "rater" or flag.against_gold or flag.subject[0] not in level]
     flags.sort(key=lambda flag: (flag.status != "confirmed", _KIND_ORDER.index(flag.kind), flag.score))
-    yield from (flag.message for flag in flags[:_FLAGS_SHOWN])
-    if rest := len(flags[_FLAGS_SHOWN:]):
-        yield f"--json lists {counted(rest, 'more flag')}."
-    told = {flag.subject[0] for flag in flags[:_FLAGS_SHOWN] if flag.kind in ("rater", "model")}
+    shown = [flag for flag in flags if not _follows_from_a_low_team(flag, level)][:_FLAGS_SHOWN]
+    yield from (flag.message for flag in shown)
+    told = {flag.subject[0] for flag in shown if flag.kind in ("rater", "model")}
     yield from team.leanings([row for row in report.raters if row.rater not in told])
+    if rest := len(flags) - len(shown):
+        yield f"--json lists {counted(rest, 'more flag')}."
     if intraclass := intraclass_sentence(report.scores):
         yield intraclass
     if retests := team.self_agreement(report.raters):
         yield retests
     yield from report.scores.notes
+
+
+def _follows_from_a_low_team(flag: Flag, level: set[str]) -> bool:
+    """Return whether a flag says no more than that the team is low. Those in `level` are no worse than it."""
+    if flag.kind == "rater":
+        return not flag.against_gold and flag.subject[0] in level
+    return flag.kind == "pair" and bool(level)
 
 
 def _verdict_on(model: RaterScores) -> str:

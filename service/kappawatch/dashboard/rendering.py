@@ -15,6 +15,7 @@ from markupsafe import Markup
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.dashboard import charts, links
 from kappawatch.dashboard.region_drawing import Drawing
+from kappawatch.domain import merges
 from kappawatch.scoring.messages import methods, models, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
@@ -99,6 +100,7 @@ templates.globals.update(
     stylesheets=STYLESHEETS,
     connectors=CONNECTORS,
     methods=methods,
+    merged_name=merges.name_of,
     summing_up=team,
     model_verdicts=models.VERDICT_WORDS,
     scales=scales,

@@ -13,10 +13,10 @@ from kappawatch.dashboard import channel_forms, forms
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
-from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
-from kappawatch.domain import clock, limits
+from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit, QuestionVisit
+from kappawatch.domain import clock, limits, merges
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
-from kappawatch.domain.fields import Name, TeamName
+from kappawatch.domain.fields import Name, TeamName, Text
 from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
@@ -66,18 +66,17 @@ def change_project(visit: InProject, fields: Fields) -> Response:
 
 @router.post("/settings/question")
 def change_question(visit: OnQuestion, fields: Fields) -> Response:
-    if visit.question is None:
-        raise NotFoundError("This project has no question yet.")
+    question = _asked(visit)
     changes: dict[str, Any] = dict(fields)
     if "categories" in changes:
         changes["categories"] = forms.lines(changes["categories"]) or None
-        if changes["categories"] == forms.lines("\n".join(visit.question.declaration.names)):
+        if changes["categories"] == forms.lines("\n".join(question.declaration.names)):
             del changes["categories"]  # they stay as they were spelled
         elif len(typed := changes["categories"] or []) == 1 and re.search("[,;]", typed[0]):
             raise InvalidInputError("Write each category on a line of its own.")
     if changes.get("weights") == "matrix":
         del changes["weights"]
-    _change_question(visit, visit.question.name, changes)
+    _change_question(visit, question.name, changes)
     return _done(visit, _SAVED)
 
 
@@ -89,12 +88,23 @@ def delete_question(visit: InProject, question: Name) -> Response:
 
 @router.post("/settings/category")
 def change_category(visit: OnQuestion, category: Name, fields: Fields) -> Response:
-    if visit.question is None:
-        raise NotFoundError("This project has no question yet.")
-    thresholds = forms.filled(
-        (visit.question.overrides.category_thresholds or {}) | {category: fields.get("threshold")}
-    )
-    _change_question(visit, visit.question.name, {"category_thresholds": thresholds or None})
+    question = _asked(visit)
+    thresholds = forms.filled((question.overrides.category_thresholds or {}) | {category: fields.get("threshold")})
+    _change_question(visit, question.name, {"category_thresholds": thresholds or None})
+    return _done(visit, _SAVED)
+
+
+@router.post("/settings/merge")
+def merge_categories(visit: OnQuestion, a: Text, b: Text) -> Response:
+    question = _asked(visit)
+    _change_question(visit, question.name, {"merge": merges.joining(question.declaration, a, b)})
+    return _done(visit, "Merged for scoring. The labels stay as they are, and the scores follow in a few seconds.")
+
+
+@router.post("/settings/unmerge")
+def unmerge_categories(visit: OnQuestion, category: Text) -> Response:
+    question = _asked(visit)
+    _change_question(visit, question.name, {"merge": merges.without(question.declaration, category)})
     return _done(visit, _SAVED)
 
 
@@ -177,6 +187,12 @@ def revoke_token(visit: InProject, token_id: RowId) -> Response:
     with visit.runtime.database.write() as connection:
         tokens.revoke(connection, visit.project.id, token_id, clock.now())
     return _done(visit, "The token has been revoked.")
+
+
+def _asked(visit: QuestionVisit) -> questions.Question:
+    if visit.question is None:
+        raise NotFoundError("This project has no question yet.")
+    return visit.question
 
 
 def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> None:
