@@ -18,7 +18,7 @@ def settings_digest(source: QuestionLabels) -> str:
     setting to the text only where it differs from its default.
     """
     policy, declaration = source.policy, source.question.declaration
-    policy_fields = {
+    policy_fields: dict[str, object] = {
         "threshold": policy.threshold,
         "min_overlap": policy.min_overlap,
         "rare_below": policy.rare_below,
@@ -30,6 +30,8 @@ def settings_digest(source: QuestionLabels) -> str:
     }
     if policy.model_margin != DEFAULTS.model_margin:
         policy_fields["model_margin"] = policy.model_margin
+    if teams := sorted((each.id, each.team) for each in source.raters if each.team):
+        policy_fields["teams"] = teams
     declared: dict[str, object] = {name: getattr(declaration, name) for name in ("scale", "categories", "weights")}
     if declaration.merge:
         declared["merge"] = declaration.merge

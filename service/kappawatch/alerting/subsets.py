@@ -97,20 +97,23 @@ class SubsetCauses:
         """
         if not self._causes or alert.kind in (*SUBSET_KINDS, "rater", "model") or self._project_is_a_cause:
             return None
+        statuses = {window: _standing(self._verdicts, alert, window).status for window in self._verdicts}
+        # A recent window is `low` now and then by chance, and that needs no explaining.
+        failing = [
+            window for window, status in statuses.items() if status == "confirmed" or (status, window) == ("low", "all")
+        ]
         for causes in self._attempts():
-            if all(self._is_lifted(alert, window, causes) for window in self._verdicts):
+            if failing and all(self._is_lifted(alert, window, causes) for window in failing):
                 return causes[0]
         return None
 
     def _is_lifted(self, alert: Identity, window: Window, causes: Sequence[Identity]) -> bool:
         """Return whether the causes make up over half of what a subject lacks to reach its threshold."""
         now = _standing(self._verdicts, alert, window)
-        if now.status in ("ok", "insufficient") or (now.status == "low" and window == "recent"):
-            return window == "recent" or _standing(self._verdicts, alert, "recent").status == "confirmed"
-        then = _standing(self._without(causes), alert, window)
-        if then.status != "low":
-            return then.status != "confirmed" and self._may_explain(alert, window, causes)
-        return then.score > (now.score + now.threshold) / 2 and self._may_explain(alert, window, causes)
+        without = _standing(self._without(causes), alert, window)
+        if without.status == "confirmed" or not self._may_explain(alert, window, causes):
+            return False
+        return without.status != "low" or without.score > (now.score + now.threshold) / 2
 
     @cached_property
     def _project_is_a_cause(self) -> bool:

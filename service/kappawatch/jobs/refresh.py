@@ -14,6 +14,8 @@ from kappawatch.alerting.recency import Recency
 from kappawatch.jobs.question_inputs import QuestionInputs
 from kappawatch.jobs.trickle import Trickle
 from kappawatch.scoring import publishing
+from kappawatch.scoring.labels import attributes
+from kappawatch.stats.caching import cached_property
 from kappawatch.store import alerts
 from kappawatch.store.projects import faults, questions
 from kappawatch.store.projects.projects import Project
@@ -64,10 +66,14 @@ class Refresh:
         for part in self.parts:
             part.outcome.add(data_faults.of_stored(project.slug, fault) for fault in stored_faults)
 
+    @cached_property
+    def _attributes(self) -> attributes.StoredAttributes:
+        return attributes.load(self._snapshot, self._project.id)
+
     def _score(self, question: Question, before: Sequence[Finding]) -> None:
         """Score a question whole. Its labels are let go on return, so that only one question's are in memory."""
         began = time.monotonic()
-        verdicts, publication = publishing.score(self._snapshot, self._project, question, self._now)
+        verdicts, publication = publishing.score(self._snapshot, self._project, question, self._now, self._attributes)
         recency = Recency(self._now)
 
         def decide(open_alerts: Sequence[Finding]) -> rules.AlertOutcome:

@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from kappawatch.domain.policy import Window
 from kappawatch.scoring import periods
 from kappawatch.scoring.labels import attributes
+from kappawatch.scoring.labels.attributes import StoredAttributes
 from kappawatch.scoring.labels.loading import load_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.results import Category, Coefficient, Flag, HistoryPoint, RaterScores, Scores, StoredScores
@@ -63,11 +64,13 @@ class Publication:
 
 
 def score(
-    connection: Connection, project: Project, question: Question, now: datetime
+    connection: Connection, project: Project, question: Question, now: datetime, stored: StoredAttributes | None = None
 ) -> tuple[QuestionVerdicts, Publication]:
-    """Return a question's verdicts and changed rows."""
+    """Return a question's verdicts and changed rows. `stored` are the project's attributes, if the caller has them."""
     source = load_labels(connection, project, question)
-    verdicts = judge(select(replace(source, attributes=attributes.load(connection, project.id, source.item_ids))))
+    if stored is None:
+        stored = attributes.load(connection, project.id)
+    verdicts = judge(select(replace(source, attributes=attributes.code(stored, source.item_ids))))
     return verdicts, prepare(connection, project, verdicts, now)
 
 

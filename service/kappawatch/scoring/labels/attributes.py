@@ -9,6 +9,8 @@ from sqlalchemy import Connection
 from kappawatch.stats.arrays import Ints, find, owners
 from kappawatch.store.labels import item_attributes
 
+StoredAttributes = Mapping[str, Mapping[str, Ints] | None]  # each one's item ids by value; None with too many values
+
 NO_VALUE = -1
 _FEW_VALUES = 10  # an attribute with no more is sliced, however few items there are yet
 
@@ -26,14 +28,14 @@ class CodedAttributes:
     unsliced: list[str] = field(default_factory=list)  # the names of those with too many values
 
 
-def load(connection: Connection, project_id: int, item_ids: Ints) -> CodedAttributes:
-    """Return the attributes of the items with these ids, which are given by item code."""
+def load(connection: Connection, project_id: int) -> StoredAttributes:
+    """Return the attributes of a project's items, which all its questions share."""
     names = item_attributes.names(connection, project_id)
-    return code({name: item_attributes.item_ids_by_value(connection, project_id, name) for name in names}, item_ids)
+    return {name: item_attributes.item_ids_by_value(connection, project_id, name) for name in names}
 
 
-def code(stored: Mapping[str, Mapping[str, Ints] | None], item_ids: Ints) -> CodedAttributes:
-    """Return the coded attributes, given each one's item ids by value, or None if it has too many values."""
+def code(stored: StoredAttributes, item_ids: Ints) -> CodedAttributes:
+    """Return the attributes of the items with these ids, which are given by item code."""
     coded = CodedAttributes()
     if not stored:
         return coded
