@@ -155,3 +155,15 @@ def test_a_note_goes_with_its_author_question_or_project(service, labelled, runt
     service.ok("DELETE", f"{labelled}{gone}")
     service.tick()
     assert "Private remark" not in everything_stored(runtime)
+
+
+def test_a_ruling_and_its_note_survive_the_labels_export_and_go_with_its_undo(service, labelled):
+    ruling = service.ok("POST", f"{labelled}/rulings", {"item": "tie", "value": "b", "note": "=1,\nor so"})
+    copy = service.create_project("copy")
+    imported = service.post(
+        f"{copy}/imports", files={"file": ("a.csv", service.get(f"{labelled}/labels?format=csv").content)}
+    )
+    (copied,) = service.all(f"{copy}/rulings")
+    assert copied | {"id": ruling["id"]} == ruling
+    service.ok("POST", f"{copy}/imports/{imported.json()['id']}/undo")
+    assert row_counts(service.runtime)["ruling_notes"] == 1

@@ -21,6 +21,10 @@ VALUES = {
     "nominal": lambda rng: rng.choices(["Yes", "no", "NO", "rare"], [10, 5, 2, 1])[0],
     "interval": lambda rng: round(rng.gauss(0, 1), 3),
     "multilabel": lambda rng: rng.sample(["Yes", "no", "rare"], rng.randint(0, 2)),
+    "spans": lambda rng: [
+        {"label": rng.choice(["Yes", "no", "rare"]), "start": start, "end": start + rng.randint(4, 5)}
+        for start in sorted(rng.sample([0, 10, 20], rng.randint(0, 2)))
+    ],
 }
 
 
@@ -65,6 +69,12 @@ def everything(open_labels, has_categories):
         compared = comparison.compare(open_labels(), *pair).model_dump()
         if not has_categories:  # the intervals are padded with a sample of the values
             found[pair, "bounds"] = [compared[name].pop(end) or 0 for name in COEFFICIENTS for end in ("low", "high")]
+        if compared.get("f1") and compared["f1"]["value"]:  # regions take their chance agreement from the index
+            alpha = compared.pop("krippendorff_alpha")
+            found[pair, "bounds"] = [
+                compared.pop("expected_agreement"),
+                *(alpha[each] for each in ("value", "low", "high")),
+            ]
         found[pair] = rounded(compared)
     listing = items.majority(open_labels())
     found["voted"] = listing.item_ids.tolist()
@@ -95,6 +105,7 @@ def check_against_all_labels(runtime, scale, monkeypatch):
         ("sqlite", "nominal", "tie-breaks"),
         ("sqlite", "interval", "first two"),
         ("sqlite", "multilabel", "plain"),
+        ("sqlite", "spans", "plain"),
     ],
 )
 def test_an_old_index_gives_what_all_labels_give(runtime, monkeypatch, scale, design):

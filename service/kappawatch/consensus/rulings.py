@@ -19,9 +19,9 @@ from kappawatch.domain.quoting import quoted
 from kappawatch.domain.regions import scale_of, without_text
 from kappawatch.domain.values import Value, folded
 from kappawatch.scoring.queries.listing import Place
-from kappawatch.store.consensus import notes, rulings
+from kappawatch.store.consensus import rulings
 from kappawatch.store.consensus.rulings import Ruling
-from kappawatch.store.labels import ids, label_arrays, write
+from kappawatch.store.labels import ids, label_arrays, notes, write
 from kappawatch.store.projects import projects, questions, raters
 from kappawatch.store.projects.questions import Question
 
@@ -77,13 +77,11 @@ class RulingBook:
         if (before.label_id if before else None) != new.replaces:
             raise ConflictError(self._why_not_replaced(new.item, item_id, before))
         self._check_ruler(ruler)
-        self._write(new.item, ruler, self._to_store(item_id, new.value), now)
+        self._write(new.item, ruler, self._to_store(item_id, new.value), now, (new.note or "").strip() or None)
         after = self._in_force(item_id)
         assert after is not None
         if not self._reader.read([after.raw_value_id]):  # the caller's transaction is rolled back
             raise InvalidInputError("The value is not of the kind that this question's raters give.")
-        if note := (new.note or "").strip():
-            notes.add(self._connection, after.label_id, note)
         return self.describe({item_id: after})[0]
 
     def take_back(self, ruling_id: int, item_id: int, now: datetime) -> str:
@@ -192,11 +190,11 @@ class RulingBook:
         is_spans = isinstance(value, list) and scale_of(value) == "spans"
         return without_text(value) if isinstance(value, list) and is_spans and not has_text else value
 
-    def _write(self, item: str, ruler: str, value: Value | None, now: datetime) -> None:
+    def _write(self, item: str, ruler: str, value: Value | None, now: datetime, note: str | None = None) -> None:
         """Store an adjudication that wins over all earlier ones, even those from a clock that runs ahead."""
         last = rulings.last_time(self._connection, self._question.id, self._item_id(item))
         at = from_micros(max(to_micros(now), last + 1))
-        event = LabelEvent(item, ruler, value, self._question.name, labeled_at=at, adjudication=True)
+        event = LabelEvent(item, ruler, value, self._question.name, labeled_at=at, adjudication=True, note=note)
         for _, cause in write.find_misfits({self._question.name: self._question.declaration}, [event]):
             raise InvalidInputError(f"The value {cause.removesuffix('.')}.")
         write.add_events(self._connection, self._project_id, [event], now, live=True)

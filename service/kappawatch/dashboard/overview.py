@@ -20,7 +20,6 @@ from kappawatch.store.results.lists import ResultFilter
 
 WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40
-_PAIRS_MAPPED = 300  # those of 25 raters who all meet
 _CONFUSIONS = 5
 _SUBSETS = 200
 
@@ -55,7 +54,7 @@ def load(connection: Connection, project: Project, question: Question | None, wi
         confusions=published.rows(connection, question, Confusion, window, limit=_CONFUSIONS),
         slices=published.rows(connection, question, SliceScores, window, limit=_SUBSETS),
         teams=published.rows(connection, question, TeamScores, window, limit=_SUBSETS),
-        heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED, _PAIRS_MAPPED),
+        heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED, heat_map.FEW_PAIRS),
         n_pairs=len(pairs),
         trend=trends.of_project(connection, question, window),
         markers=published.marker_scores(connection, project, question),

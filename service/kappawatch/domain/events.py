@@ -13,7 +13,7 @@ EXPORT_COLUMNS = (
     *EXPORT_SIGNATURE,
     *("value_type", "entered_by", "made_at", "received_at", "corrections", "unscored"),
     *("display_name", "role_if_included", "unsupported", "declaration"),
-    *("item_attributes", "team", "retest"),
+    *("item_attributes", "team", "retest", "note"),
 )
 
 Role = Literal["human", "model", "gold"]
@@ -45,3 +45,4 @@ class LabelEvent(NamedTuple):
     received_at: datetime | None = None
     item_attributes: Attributes | None = None  # those that it leaves out stay as they are
     retest: bool = False  # a blind second answer, which is kept beside the first
+    note: str | None = None  # why, on an adjudication

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     labeled_at: datetime | None = None
     adjudication: bool = False
     retest: bool = False
+    note: str | None = None
     item_url: str | None = None
     item_text: str | None = None
     entered_by: str | None = None

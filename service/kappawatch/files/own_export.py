@@ -125,6 +125,7 @@ def _entry(origin: Origin, row: _Row, value: Any) -> Entry:
         labeled_at=row.parsed("labeled_at", _time),
         adjudication=bool(row.parsed("adjudication", _mark)),
         retest=bool(row.parsed("retest", _mark)),
+        note=row.parsed("note", check_text),
         item_url=row.parsed("item_url", check_link),
         item_text=row.parsed("item_text", check_text),
         entered_by=row.parsed("entered_by", check_name),

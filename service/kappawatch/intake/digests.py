@@ -15,7 +15,7 @@ from kappawatch.domain.annotations import Annotation, Task
 from kappawatch.domain.events import LabelEvent
 
 _EVENT = ("item", "rater", "value", "question", "labeled_at", "adjudication", "item_url", "item_text")
-_LATER_UNSET = (None, None, None, None)  # the fields that follow in most events, and add no text
+_LATER_UNSET = LabelEvent("", "", None)[len(_EVENT) :]  # the fields that follow in most events, and add no text
 _TASK = ("name", "created_at", "annotations", "origin", "tool_id", "url", "text")
 _ANNOTATION = ("id", "rater", "created_at", "updated_at", "answers", "role", "editor", "gold", "copied", "partial")
 

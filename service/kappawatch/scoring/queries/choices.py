@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from kappawatch.scoring.kinds.measurements import MistakePattern
 from kappawatch.scoring.labels.selection import ScoredLabels
-from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.arrays import Bools, Ints, bounds_of
 
 BY_SOME, BY_ALL = 1, 2
 
@@ -27,6 +28,16 @@ def of_items(scored: ScoredLabels, first_item: Ints | None = None) -> Any:
     if first_item is not None:
         kept &= item >= first_item[chosen.col]
     return sparse.csr_array((by_whom[kept], (item[kept], chosen.col[kept])), shape)
+
+
+def unmatched(scored: ScoredLabels) -> Any:
+    """Return a table like that of `of_items`, with `BY_SOME` where a region of the category has no match."""
+    labels = scored.pairable
+    found = (labels.diagnostics.items_showing(MistakePattern(picks=name)) for name in labels.categories.names)
+    columns = [each for each in found if each is not None]
+    items = np.concatenate([np.zeros(0, dtype=np.int64), *columns])
+    cells = np.full(len(items), BY_SOME, dtype=np.int8), items, bounds_of(np.array(list(map(len, columns))))
+    return sparse.csc_array(cells, (scored.source.n_items, len(columns))).tocsr()
 
 
 def split_over(choices: Any, category: int, confused_with: int | None = None) -> Ints:

@@ -73,11 +73,11 @@ class ItemIndex:
         rater_ids, n_labels = np.unique(label_rater, return_counts=True)
 
         categories = pairable.categories
-        is_indexed = categories.are_rivals and not categories.are_continuous and len(categories.names) <= MOST_LANDMARKS
+        is_indexed = not categories.are_continuous and len(categories.names) <= MOST_LANDMARKS
         recent = in_windows = scored.timed_items[-size:]
         chosen = sparse.csc_array((source.n_items, 0), dtype=np.int8)
         if is_indexed:
-            chosen = choices.of_items(scored)[order].tocsc()
+            chosen = (choices.of_items(scored) if categories.are_rivals else choices.unmatched(scored))[order].tocsc()
             first_item = windows.of_categories(scored, size).first_item
             in_windows = np.union1d(recent, choices.of_items(scored, first_item).tocoo().row)
 
@@ -120,7 +120,7 @@ class ItemIndex:
 
     @cached_property
     def choices(self) -> Any:
-        """The table of `choices.of_items`, by row."""
+        """The table of `choices.of_items`, or for regions of `choices.unmatched`, by row."""
         shape = len(self.keys), len(self.choice_bounds) - 1
         return sparse.csc_array((self.choice_by, self.choice_row, self.choice_bounds), shape)
 

@@ -97,7 +97,7 @@ def _from_index(labels: ItemLabels, index: ItemIndex, only: ItemFilter) -> Listi
         stored = index.disputed
     elif set(given) == {"rater"} and (rater := labels.human(given["rater"])):
         stored = index.keys[index.rows_of_rater(rater.id, DIFFERS)]
-    elif only.category is not None and labels.has_indexed_categories and not only.cause:
+    elif only.category is not None and labels.has_indexed_categories and _is_listed_by_index(labels, only):
         columns = item_filters.columns_of(labels.load_rows().scored, only.category, only.confused_with)
         if columns is None:
             return None
@@ -111,6 +111,12 @@ def _from_index(labels: ItemLabels, index: ItemIndex, only: ItemFilter) -> Listi
     codes = item_filters.matching(loaded, "all", only)
     changed = codes[np.isin(loaded.scored.source.item_ids[codes], labels.changed)]
     return listing.without(labels.changed).merged(loaded.keys_of(changed))
+
+
+def _is_listed_by_index(labels: ItemLabels, only: ItemFilter) -> bool:
+    """Return whether the index alone tells which items pass a filter by category. For regions it knows no causes."""
+    are_rivals = labels.load_rows().scored.pairable.categories.are_rivals
+    return not only.cause and (are_rivals or only.confused_with is None)
 
 
 def deciding(labels: ItemLabels, window: Window, only: ItemFilter) -> LoadedItems:
@@ -127,9 +133,14 @@ def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: I
         rows = _rows_of_rater(labels, index, only.rater, window, only)
         return None if rows is None else [rows]
     if only.category is not None:
-        if not labels.has_indexed_categories or only.cause:
+        if not labels.has_indexed_categories:
             return None
-        return [index.recent_by_category if is_recent else NO_ITEMS]  # the index lists those over all labels itself
+        if is_recent:
+            return [index.recent_by_category]
+        columns = item_filters.columns_of(labels.load_rows().scored, only.category, None)
+        if columns is None or _is_listed_by_index(labels, only):
+            return [NO_ITEMS]
+        return [choices.split_over(index.choices, *columns)]
     if is_recent:
         return [index.recent, labels.rows_shared_by(only.a, only.b)] if only.a and only.b else [index.recent]
     return [labels.rows_shared_by(only.a, only.b)] if only.a and only.b else None

@@ -62,10 +62,13 @@ def of_category(labels: ItemLabels, window: Window, category: str) -> ConfusionC
     The diagonal counts the items on which all chose it. The names kept are those most confused with `category`.
     Return None for an unknown category, a continuous scale or regions.
     """
+    kind = labels.load(labels.changed).scored.pairable.categories
+    if kind.are_continuous or not kind.are_rivals:
+        return None
     scored = items.deciding(labels, window, ItemFilter(category=category)).scored
     categories = scored.pairable.categories
     column = categories.find(category)
-    if column is None or categories.are_continuous or not categories.are_rivals:
+    if column is None:
         return None
     chosen = choices.of_items(scored)
     if window == "recent":

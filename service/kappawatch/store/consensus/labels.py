@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Text, bindparam, cast, delete, exists, func, select
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, Numbers
 from kappawatch.store.consensus.rulings import is_settled
@@ -29,6 +29,7 @@ class ConsensusColumns(NamedTuple):
     disputed: Bools
 
 
+_MILLION = 1_000_000
 _OF_QUESTION = consensus_labels.c.question_id == bindparam("question")
 _ROWS = select(*consensus_labels.c[ConsensusRow._fields]).where(_OF_QUESTION)
 _BY_ITEM = LookUp(_ROWS, consensus_labels.c.item_id)
@@ -48,9 +49,12 @@ def of_items(connection: Connection, question_id: int, item_ids: Iterable[int]) 
 
 def disputes(connection: Connection, question_id: int) -> tuple[Ints, Floats]:
     """Return the ids of the items whose votes differ, and the confidence in each."""
-    query = select(*consensus_labels.c["item_id", "confidence"]).where(_OF_QUESTION, IS_DISPUTED)
-    rows = connection.execute(query, {"question": question_id}).all()
-    return np.array([row[0] for row in rows], np.int64), np.array([row[1] for row in rows], np.float64)
+    # Joined by the database, which is much faster than rows. It writes whole numbers much faster than fractions.
+    columns = consensus_labels.c.item_id, cast(consensus_labels.c.confidence * _MILLION, BigInteger)
+    query = select(*(func.aggregate_strings(cast(column, Text), ",") for column in columns))
+    row = connection.execute(query.where(_OF_QUESTION, IS_DISPUTED), {"question": question_id}).one()
+    item_ids, millionths = (np.fromstring(text or "", dtype=np.int64, sep=",") for text in row)
+    return item_ids, millionths / _MILLION
 
 
 def has_final_label(question_id: int, item_id: ColumnElement[int]) -> ColumnElement[bool]:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Result, Row
 
 from kappawatch.domain.clock import from_micros
 from kappawatch.store.db.tables.labeling import items, labels, spellings
-from kappawatch.store.labels import current_labels, item_attributes
+from kappawatch.store.labels import current_labels, item_attributes, notes
 from kappawatch.store.labels.current_labels import LabelFilter
 from kappawatch.store.labels.versions import LabelKey
 from kappawatch.store.projects import raters
@@ -36,6 +36,7 @@ def rows(
     by_id = {question.id: question for question in asked}
     rater_by_id = {rater.id: rater for rater in raters.of_project(connection, project_id)}
     corrections = _corrections(connection, project_id, list(by_id), only)
+    noted = notes.of_questions(connection, list(by_id))
     unwritten_declarations = {question.id: _declaration(question) for question in asked}
 
     @lru_cache(_VALUES_REMEMBERED)
@@ -89,6 +90,7 @@ def rows(
                 attributes.get(item_id),
                 rater.team,
                 retest or None,
+                noted.get((question_id, item_id, rater_id)) if adjudication else None,
             )
 
 

@@ -11,7 +11,7 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import ItemDetails, LabelEvent
 from kappawatch.store.imports import overwrites
-from kappawatch.store.labels import ids, item_attributes
+from kappawatch.store.labels import ids, item_attributes, notes
 from kappawatch.store.labels.stored_versions import LabelVersions
 from kappawatch.store.labels.versions import Version
 from kappawatch.store.projects import projects, questions
@@ -91,10 +91,25 @@ def add_events(
     label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
     added = label_versions.add(incoming)
     if labeled := label_versions.save():
+        _write_notes(connection, events, incoming, label_versions)
         projects.raise_revision(connection, project_id, label_received_at=now, only_labels_of={*labeled, *touched})
     elif touched:
         projects.raise_revision(connection, project_id, only_labels_of=touched)
     return added
+
+
+def _write_notes(
+    connection: Connection, events: Sequence[LabelEvent], incoming: Sequence[Version], stored: Iterable[Version]
+) -> None:
+    """Store the notes of the adjudications that were no repeat, so that a note comes and goes with its label."""
+    noted = [
+        (version, event.note)
+        for event, version in zip(events, incoming, strict=True)
+        if event.note and event.adjudication
+    ]
+    if noted:
+        kept = set(map(id, stored))
+        notes.add(connection, ((version, note) for version, note in noted if id(version) in kept))
 
 
 def _write_attributes(
