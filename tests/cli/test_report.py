@@ -36,8 +36,30 @@ def alpha(question):
     ],
 )
 def test_public_files_give_their_known_alpha(data_folder, path, flags, expected):
-    first, *_ = results(data_folder / path, *flags.split()).values()
-    assert alpha(first) == pytest.approx(expected, abs=1e-6)
+    *_, last = results(data_folder / path, *flags.split()).values()
+    assert alpha(last) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("min_iou", [0.5, 1.0])
+def test_leokas_spans_give_their_expected_scores(data_folder, min_iou):
+    folder = data_folder / "labelstudio_leoka"
+    expected = json.loads((folder / "expected_spans.json").read_text())[f"min_iou {min_iou}"]
+    found = results(folder / "export.json", *["--min-iou", 1] * (min_iou == 1))["label"]
+    scores = found["scores"]
+    assert [scores[count] for count in ("n_items", "n_labels", "n_regions")] == [130, 389, 3257]
+    assert alpha(found) == pytest.approx(expected["alpha"], abs=0.01)
+    f1 = {"all": scores["f1"]["value"], "exact": scores["strict_f1"]["value"]}
+    f1 |= {f"{row['a']} {row['b']}": row["f1"]["value"] for row in found["pairs"]}
+    f1 |= {row["category"]: row["f1"]["value"] for row in found["categories"]}
+    known = {"all": expected["f1"], "exact": 0.383789, **expected["pair_f1"], **expected["category_f1"]}
+    assert f1 == pytest.approx(known, abs=5e-7)
+
+
+def test_the_summary_and_the_page_of_boxes_give_f1(data_folder, tmp_path):
+    summary = report(data_folder / "crowd_boxes" / "labels.jsonl", "--html", tmp_path / "report.html")
+    assert ["label", "boxes", "200", "196", "0.61", "0.60"] in [line.split()[:6] for line in summary.splitlines()]
+    for text in (summary, (tmp_path / "report.html").read_text()):
+        assert "F1 = 0.61 (7,533 regions; 95% CI 0.58 to 0.64), or 0.32 at IoU 0.75" in text
 
 
 def test_three_coders_workbooks_give_the_alpha_of_their_labels(data_folder, tmp_path):

@@ -120,6 +120,22 @@ def test_a_team_of_two_and_a_category_get_their_causes_too(service, project):
     assert len(listed(service, project, alert)) == 75
 
 
+def test_two_categories_that_are_confused_raise_one_alert(service, project):
+    def answer(item, rater):
+        return [
+            *usual(item, rater),
+            span(9_000 + 20 * item, 9_010 + 20 * item, ("org", "place")[(item + len(rater)) % 2]),
+        ]
+
+    service.score(project, labels(range(80), answer, ("ana", "cy")))
+    (alert,) = service.all(f"{project}/alerts")
+    assert (alert["kind"], len(listed(service, project, alert))) == ("category", 80)
+    assert "they give the same place different labels (100% of the unmatched regions)" in alert["message"]
+    assert [(row["a"], row["b"], row["n_items"]) for row in service.all(f"{project}/confusions")] == [
+        ("org", "place", 80)
+    ]
+
+
 def test_answers_that_match_are_no_dispute_and_make_a_majority(service, project):
     scores = service.score(project, labels(range(30)) + labels([30], lambda item, rater: [span(0, 5)] * (rater < "c")))
     assert (scores["status"], scores["scale"], scores["cohen_kappa"]["value"]) == ("ok", "spans", None)

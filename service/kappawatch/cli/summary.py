@@ -44,7 +44,7 @@ def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) ->
         sys.stdout.reconfigure(errors="backslashreplace")
     console = Console(markup=False, emoji=False, highlight=False)
     console.width = min(console.width, _WIDEST)
-    console.print(_overview(report.scores for report in reports.values()))
+    console.print(_overview([report.scores for report in reports.values()]))
     for name, report in reports.items():
         _section(console, name if len(reports) > 1 else "Findings", _findings(report))
         for title, rows in (("Slices", report.slices), ("Teams", report.teams)):
@@ -59,22 +59,23 @@ def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) ->
         console.print(printable(" ".join([*methods, interval_sentence()])), soft_wrap=True)
 
 
-def _overview(questions: Iterable[Scores]) -> Table:
+def _overview(questions: list[Scores]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
     table.add_column("Question", overflow="fold")
     table.add_column("Scale", no_wrap=True)
-    for heading in ("Items", "Raters", "Kappa", "Alpha", "95% interval"):
+    beside_alpha = " or ".join(dict.fromkeys("F1" if scores.f1 else "Kappa" for scores in questions)) or "Kappa"
+    for heading in ("Items", "Raters", beside_alpha, "Alpha", "95% interval"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column("Status", no_wrap=True)
     for scores in questions:
         alpha = scores.krippendorff_alpha
-        kappa = scores.cohen_kappa if scores.n_raters == 2 else scores.fleiss_kappa
+        beside = scores.f1 or (scores.cohen_kappa if scores.n_raters == 2 else scores.fleiss_kappa)
         table.add_row(
             Text(printable(scores.question)),
             scores.scale if scores.n_labels else "-",
             f"{scores.n_items:,}",
             f"{scores.n_raters:,}",
-            *("-" if score.value is None else figure(score.value, scores.threshold) for score in (kappa, alpha)),
+            *("-" if score.value is None else figure(score.value, scores.threshold) for score in (beside, alpha)),
             "-" if alpha.low is None or alpha.high is None else f"{figure(alpha.low)} to {figure(alpha.high)}",
             _status(scores),
         )

@@ -28,6 +28,7 @@ from kappawatch.stats.commonest import against_commonest
 from kappawatch.stats.estimates import concatenate, float_or_none
 from kappawatch.stats.pairs import count_pairs
 
+_SAMPLE = 1_000
 MOST_LANDMARKS = 1_000  # a question with more categories has no landmark for each
 
 
@@ -38,6 +39,12 @@ class RawValues:
     by_id: Mapping[int, Any]  # oldest first
     in_use: Container[int]  # by a current label
     deciding: Collection[int]  # by a label that counts; only these may choose the scale and the categories' names
+
+    @cached_property
+    def sample(self) -> list[Any]:
+        """Some of the deciding values, spread from the oldest to the newest, by which to recognise their kind."""
+        deciding = list(self.deciding)
+        return [self.by_id[raw_value] for raw_value in deciding[:: len(deciding) // _SAMPLE + 1]]
 
 
 @dataclass(frozen=True)
@@ -163,6 +170,11 @@ class LabelSet(ABC):
     @property
     def weights(self) -> WeightsName:
         return "none"
+
+    @property
+    def min_iou(self) -> float | None:
+        """The least overlap at which two regions match, or None if the answers are no regions."""
+        return None
 
     def name_of(self, answer: int) -> str:
         """Return an answer as one text."""

@@ -43,7 +43,6 @@ class ProjectMeasurement(Measurement):
 
     second_opinion: CoefficientName | None = None  # must give the same status, where it is defined
     typical_rater: CoefficientName | None = None  # compares with one rater's score, if `judged_by` does not
-    min_iou: float | None = None  # like `n_regions`, only for regions
     n_regions: int | None = None
 
     def straddles(self, threshold: float) -> bool:

@@ -15,5 +15,4 @@ def kind_of(declaration: Declaration, raw_values: RawValues) -> QuestionKind:
     """Return the kind that has the declared scale, or else the first that recognises the values."""
     if declaration.scale:
         return next(kind for kind in KINDS if declaration.scale in kind.scales)
-    values = [raw_values.by_id[raw_value] for raw_value in raw_values.deciding]
-    return next(kind for kind in KINDS if kind.recognises(values))
+    return next(kind for kind in KINDS if kind.recognises(raw_values.sample))

@@ -41,7 +41,7 @@ ORDERED_CATEGORIES = Reason(
     "Categories on an ordered scale are not judged one by one, because that would count near misses as errors.",
 )
 BINARY_CATEGORIES = Reason(
-    "binary_categories", "With two categories this is the project's own score, so it is judged as the project."
+    "binary_categories", "With so few categories this is the project's own score, so it is judged as the project."
 )
 MODEL_ON_DISPUTES = Reason(
     "model_on_disputes",

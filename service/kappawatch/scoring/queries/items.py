@@ -200,7 +200,7 @@ def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) ->
             text=stored.text,
             labels=given[item_id],
             template=source.kind.item_template,
-            min_iou=source.question.declaration.min_iou,
+            min_iou=source.all.min_iou,
         )
         row = row_of.get(item_id)
         if row is None:

@@ -134,7 +134,7 @@ class ProjectSubject(Subjects):
             observed_agreement=found.observed_agreement,
             expected_agreement=found.expected_agreement,
             **share_fields(found.shares),
-            min_iou=found.min_iou,
+            min_iou=pairable.min_iou,
             n_regions=found.n_regions,
             intraclass=pairable.diagnostics.intraclass(),
             message=self._message(reason),

@@ -49,6 +49,10 @@ class RegionLabels(LabelSet):
     def scale_name(self) -> ScaleName:
         return self.answers.scale
 
+    @property
+    def min_iou(self) -> float:
+        return self.answers.matcher.min_iou
+
     def value_of(self, answer: int) -> AnswerValue:
         return self.answers.values[answer]
 
@@ -76,7 +80,6 @@ class RegionLabels(LabelSet):
             shares={"f1": found.f1, "strict_f1": found.strict_f1},
             observed_agreement=found.f1.value,
             expected_agreement=found.chance,
-            min_iou=self.answers.matcher.min_iou,
             n_regions=found.n_regions,
         )
 

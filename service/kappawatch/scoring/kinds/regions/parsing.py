@@ -1,8 +1,8 @@
 """Reads a question's stored raw values as regions."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Any, Self, cast
 
 import numpy as np
@@ -39,52 +39,71 @@ class RegionAnswers:
 
 def are_regions(values: Sequence[Any]) -> bool:
     """Return whether most of the distinct values that say anything are regions."""
-    n_regions = sum(scale_of(value) is not None for value in values if isinstance(value, list))
-    return n_regions > 0 and n_regions >= sum(
-        scale_of(value) is None and value != [] and not isinstance(value, dict) for value in values
-    )
+    telling = [value for value in values if value != [] and not isinstance(value, dict)]  # a dict is kept unscored
+    n_regions = sum(scale_of(value) is not None for value in telling)
+    return 2 * n_regions >= max(len(telling), 1)
+
+
+class _StoredAnswers(Sequence[list[Region]]):
+    """Raw values by code, each read when it is asked for. One that does not fit reads as empty, and joins `misfits`."""
+
+    def __init__(self, declared: Declaration, by_id: Mapping[int, Any], raw_values: list[int]) -> None:
+        self._declared = declared
+        self._by_id = by_id
+        self.raw_values = raw_values
+        self.misfits: dict[int, str] = {}
+        self.trusts_the_store = True
+        self._last: tuple[int, list[Region]] = -1, []
+
+    def __len__(self) -> int:
+        return len(self.raw_values)
+
+    def __getitem__(self, code: Any) -> Any:
+        last = self._last
+        if last[0] != code:  # callers take a large answer's regions one by one
+            last = self._last = code, self._read(self.raw_values[code])
+        return last[1]
+
+    def __iter__(self) -> Iterator[list[Region]]:
+        return map(self._read, self.raw_values)
+
+    def _read(self, raw_value: int) -> list[Region]:
+        value: list[Region] = self._by_id[raw_value]
+        # Every door stores regions in their normal form, so only what does not look like that is checked.
+        if self.trusts_the_store and scale_of(value) == self._declared.scale and "label" in value[0]:
+            return value
+        return self.checked(raw_value)
+
+    def checked(self, raw_value: int) -> list[Region]:
+        try:
+            regions = check_regions(self._by_id[raw_value], keep_text=True)
+            self._declared.read(regions)
+        except InvalidInputError as error:
+            self.misfits[raw_value] = f"the value {error}"
+            return []
+        return regions
 
 
 def read_answers(declared: Declaration, raw_values: RawValues) -> tuple[RegionAnswers, dict[int, int], dict[int, str]]:
     """Return the answers, the code of each raw value in use that fits, and for the others in use why they do not."""
-    in_use = {raw_value: value for raw_value, value in raw_values.by_id.items() if raw_value in raw_values.in_use}
-    scales = {raw_value: scale_of(value) for raw_value, value in in_use.items()}
-    commonest = Counter(filter(None, map(scales.get, raw_values.deciding))).most_common(1)
-    scale = cast(RegionScale, declared.scale or commonest[0][0])
-    declared = declared.model_copy(update={"scale": scale})
-
-    # Every door stores regions in their normal form, so only what does not look like that is checked one by one.
-    doubtful = [each for each, value in in_use.items() if scales[each] != scale or "label" not in value[0]]
-    misfits = _check(declared, in_use, doubtful)
+    scale = cast(RegionScale, declared.scale or mode(filter(None, map(scale_of, raw_values.sample))))
+    in_use = [raw_value for raw_value in raw_values.by_id if raw_value in raw_values.in_use]
+    stored = _StoredAnswers(declared.model_copy(update={"scale": scale}), raw_values.by_id, in_use)
     try:
-        regions = Regions.of(list(in_use.values()))
+        regions = Regions.of(stored)
     except stats.RatingsError:
-        misfits |= _check(declared, in_use, list(in_use))
-        regions = Regions.of(list(in_use.values()))
+        stored.trusts_the_store = False
+        regions = Regions.of(stored)
 
-    raw_value_of = list(in_use)
     if declared.names:
         regions = _with_declared_names(regions, declared)
-        undeclared = np.unique(regions.answer[regions.category >= len(declared.names)]).tolist()
-        misfits |= _check(declared, dict(in_use), [raw_value_of[answer] for answer in undeclared])
+        for code in np.unique(regions.answer[regions.category >= len(declared.names)]).tolist():
+            stored.checked(in_use[code])
     else:
-        regions = _with_first_spellings(regions, [each not in raw_values.deciding for each in raw_value_of])
+        regions = _with_first_spellings(regions, [each not in raw_values.deciding for each in in_use])
     matcher = Matcher(regions, declared.min_iou or DEFAULT_MIN_IOU, STRICT_IOU[scale])
-    codes = {raw_value: code for code, raw_value in enumerate(raw_value_of) if raw_value not in misfits}
-    return RegionAnswers(scale, list(in_use.values()), matcher, bool(declared.names)), codes, misfits
-
-
-def _check(declared: Declaration, values: dict[int, Any], raw_values: list[int]) -> dict[int, str]:
-    """Bring these values into their normal form. Remove those that do not fit, and return why."""
-    misfits = {}
-    for raw_value in raw_values:
-        try:
-            values[raw_value] = check_regions(values[raw_value], keep_text=True)
-            declared.read(values[raw_value])
-        except InvalidInputError as error:
-            misfits[raw_value] = f"the value {error}"
-            del values[raw_value]
-    return misfits
+    codes = {raw_value: code for code, raw_value in enumerate(in_use) if raw_value not in stored.misfits}
+    return RegionAnswers(scale, stored, matcher, bool(declared.names)), codes, stored.misfits
 
 
 def _with_declared_names(regions: Regions, declared: Declaration) -> Regions:

@@ -1,0 +1,68 @@
+"""Pages of spans and boxes."""
+
+import html
+import re
+
+from tests.dashboard.support import words
+from tests.scoring.test_regions import labels, only, span
+
+TEXT = "<b>Ada</b> Lovelace met Babbage"
+
+
+def item_on(page, name):
+    return re.search(rf'<li class="item[^>]*data-key="{name}".*?</li>', page, re.DOTALL)[0]
+
+
+def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service, project, admin):
+    def given(item, question, text, *answers):
+        about = {"item": item, "question": question} | ({"item_text": text} if text else {})
+        return [about | {"rater": rater, "value": answer} for rater, answer in zip("abc", answers, strict=True)]
+
+    ada, babbage = span(0, 19, "<i>"), span(24, 31)
+    token = span(0, 2) | {"text": "Ada Lovelace"}
+    box = {"label": "car", "x": 0, "y": 0, "width": 50, "height": 25}
+    turned = {"label": "bus", "x": 100, "y": 0, "width": 50, "height": 25, "rotation": 90}
+    crowd = [box | {"x": 60 * n} for n in range(500)]
+    service.post_labels(project, given("text", "spans", TEXT, [ada, babbage], [ada, babbage], [ada]))
+    service.post_labels(project, given("tokens", "spans", TEXT, [token], [token, span(3, 4)], []))
+    service.post_labels(project, given("image", "boxes", None, [box, turned], [box], [box]))
+    service.score(project, given("crowd", "boxes", None, crowd, crowd, crowd[:-1]), question="boxes")
+
+    page = admin.read(f"{project}/items", question="spans", rater="c")
+    marks = re.findall(r"<mark( class=\"unmatched\")?>(.*?)</mark>", item_on(page, "text"))
+    name = "<b>Ada</b> Lovelace"
+    assert [(bool(unmatched), html.unescape(text)) for unmatched, text in marks] == [
+        *[(False, name), (True, "Babbage")] * 2,
+        (False, name),
+    ]
+    assert "<b>Ada" not in page
+    assert "<i>" not in item_on(page, "text")
+    ruler = item_on(page, "tokens")
+    assert re.findall(r'<rect.*? x="(.*?)" width="(.*?)"', ruler) == [*[("0.00%", "50.00%")] * 2, ("75.00%", "25.00%")]
+    assert "× name “Ada Lovelace” (0 to 2): no counterpart" in words(ruler)
+    assert "Nothing here" in words(ruler)
+
+    page = admin.read(f"{project}/items", question="boxes")
+    frame = item_on(page, "image")
+    # The frame is 104 wide, and drawn 1,000 wide.
+    assert re.findall(r' unmatched">.*?points="(.*?)"', frame) == ["962,0 962,481 721,481 721,0"]
+    assert (frame.count("<polygon"), "<img" in page, "<image" in page) == (4, False, False)
+    crowded = item_on(page, "crowd")
+    assert (crowded.count("<polygon"), crowded.count(' unmatched"><title>')) == (399, 2)
+    assert "Not drawn: 1,100 more regions" in words(crowded)
+
+
+def test_every_page_names_alpha_and_f1_and_leads_to_the_items_that_it_counts(service, project, admin):
+    service.ok("PUT", f"{project}/raters/ana", {"role": "gold"})
+    service.ok("PUT", project, {"threshold": 0.8})
+    service.score(project, labels(range(60), only("ed", lambda own: own[3:])))
+    pages = ("", "/raters", "/categories", "/pairs", "/rater?rater=ed", "/pair?a=ben&b=ed", "/category?category=name")
+    read = {page: admin.read(project + page) for page in pages}
+    for page, body in read.items():
+        assert "F1" in words(body), page
+        assert not re.search(r"\bkappa\b", words(body), re.IGNORECASE), page
+    assert "F1 at exact boundaries" in words(read[""])
+    assert re.search(r"Precision against gold ?1.00.*Recall against gold ?0.44", words(read["/rater?rater=ed"]))
+
+    (alert,) = (each for each in service.all(f"{project}/alerts") if each["subject"] == ["ed"])
+    assert "45 items where ed misses “name” marked by most others" in words(admin.read(alert["path"]))
