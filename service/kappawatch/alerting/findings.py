@@ -81,7 +81,7 @@ def _project_causes(window: WindowVerdicts) -> Iterator[str | None]:
         if rest.score.value is not None:
             threshold = window.project.threshold(PROJECT)
             yield project_messages.without_worst_raters(rest.score.value, rest.judged_by, threshold)
-    elif window.project.n_raters > 2 and not humans.backed_by_gold.any():
+    elif window.project.n_raters > 2 and not window.has_anonymous_labels and not humans.backed_by_gold.any():
         yield project_messages.NO_RATER_IS_WORSE
     yield window.humans_against_gold.note
     if window.low_subsets:

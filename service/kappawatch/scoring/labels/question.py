@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from kappawatch.domain import anonymous
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Policy
@@ -104,9 +105,14 @@ class QuestionLabels:
     def rater_codes(self) -> dict[str, int]:
         return {rater.name: code for code, rater in enumerate(self.raters)}
 
+    @cached_property
+    def is_anonymous(self) -> Bools:
+        """By rater code, which are only places among an item's labels. They count for the project, and are nobody."""
+        return np.array([anonymous.is_anonymous(rater.name) for rater in self.raters], dtype=bool)
+
     def code_of(self, rater: str) -> int:
         """Return a rater's code. Raise `NotFoundError` for an unknown name."""
-        if rater not in self.rater_codes:
+        if rater not in self.rater_codes or anonymous.is_anonymous(rater):
             raise NotFoundError(f'This project has no rater "{rater}".')
         return self.rater_codes[rater]
 

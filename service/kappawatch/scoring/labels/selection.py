@@ -108,7 +108,9 @@ class ScoredLabels:
     def foreign_codes(self) -> ForeignCodes | None:
         """The humans whose codes are not the other humans', or None."""
         found = self.pairable.diagnostics.clashing_codes([rater.name for rater in self.source.raters])
-        return self._with_reason(found) if found else None
+        if not found or self.source.is_anonymous[found.raters].any():
+            return None
+        return self._with_reason(found)
 
     @cached_property
     def foreign_outsiders(self) -> dict[int, ForeignCodes]:

@@ -13,6 +13,8 @@ from kappawatch.scoring.results import CoefficientName, Confusion
 NO_LABELS_YET = "It has no labels yet."
 NOT_SCORED_YET = "It has not been scored yet."
 NO_RATER_IS_WORSE = "No rater is clearly worse than the others."
+ANONYMOUS_LABELS = "Nothing says who gave the anonymous labels, so they are scored for no rater or pair."
+NO_COHEN_WITHOUT_RATERS = "it needs to know which rater gave which label"
 TIE_BREAKS_LEFT_OUT = (
     f"{TIE_BREAKS}. So only each item's first two labels are scored; the setting score_first changes that."
 )

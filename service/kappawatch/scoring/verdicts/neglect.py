@@ -87,7 +87,7 @@ class NeglectSubjects(Subjects):
         no_interval = np.full(len(use), np.nan)
         score = stats.Estimates.of(use, no_interval, found.n_items, no_interval, no_interval, ceiling=np.inf)
 
-        is_judged = score.defined
+        is_judged = score.defined & ~self.source.is_anonymous[found.rater]
         if self.window.is_recent and len(use):
             is_judged &= self.scored.made_at[self._uses.picks.order[found.start]] != UNKNOWN_TIME
         is_low = is_judged & (use <= 2 * _THRESHOLD) & (found.evidence >= needed / 2)

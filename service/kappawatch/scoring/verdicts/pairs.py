@@ -49,7 +49,13 @@ class PairSubjects(Subjects):
 
     @cached_property
     def _tally(self) -> PairTally:
-        return PairTally.of(self._labels.measure_pairs(self.policy.min_overlap), len(self.source.raters), self._doubt)
+        found = self._named(self._labels).measure_pairs(self.policy.min_overlap)
+        return PairTally.of(found, len(self.source.raters), self._doubt)
+
+    def _named(self, labels: LabelSet) -> LabelSet:
+        """Return the labels less the anonymous ones, which make no pairs."""
+        is_anonymous = self.source.is_anonymous
+        return labels.where(~is_anonymous[labels.rater]) if is_anonymous.any() else labels
 
     def _doubt(self, found: PairMeasurements, n_pairs: int) -> Floats:
         """Return by how many standard errors each pair falls short of being confirmed low."""

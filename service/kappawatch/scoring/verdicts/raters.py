@@ -86,8 +86,8 @@ class RaterSubjects(Subjects):
             looks = evidence.looks_at_recent(seen, self.window.size)
         else:
             looks = evidence.looks_at_all(score.n)
-        has_enough = score.n >= self.policy.min_overlap
-        return Statuses.of(self.window, score, self.policy.threshold_of(self.kind), eligible & has_enough, looks)
+        eligible = eligible & (score.n >= self.policy.min_overlap) & ~self.source.is_anonymous
+        return Statuses.of(self.window, score, self.policy.threshold_of(self.kind), eligible, looks)
 
     def names_of(self, index: int) -> list[str]:
         return [self.source.raters[index].name]

@@ -10,6 +10,7 @@ from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.facts import AllTimeFacts
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import project as project_messages
 from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages import subsets as subset_messages
@@ -91,8 +92,19 @@ class WindowVerdicts:
         """The project's score without each rater, by rater code."""
         return self.window.pairable.score_without_each_rater()
 
+    @property
+    def has_anonymous_labels(self) -> bool:
+        is_anonymous = self.source.is_anonymous
+        if not is_anonymous.any():
+            return False
+        return self.window.all_time("anonymous", lambda: bool(is_anonymous[self.scored.pairable.rater].any()))
+
     def scores(self) -> Scores:
         scores = self.project.scores()
+        if self.has_anonymous_labels:
+            scores.n_raters = None
+            scores.cohen_kappa = Coefficient(reason=project_messages.NO_COHEN_WITHOUT_RATERS)
+            scores.notes.append(project_messages.ANONYMOUS_LABELS)
         if not self.window.is_recent and self.pairs.note:
             scores.notes.append(self.pairs.note)
         scores.low_subsets = self.low_subsets
@@ -123,7 +135,8 @@ class WindowVerdicts:
         """Return everyone who has labelled this question: the worst first, and those who cannot be judged last."""
         labels = self.source.all
         n_labels = self.window.all_time("labels by rater", lambda: np.bincount(labels.rater, minlength=labels.n_raters))
-        rows = [self._rater(code, int(n_labels[code])) for code in np.flatnonzero(n_labels).tolist()]
+        codes = np.flatnonzero((n_labels > 0) & ~self.source.is_anonymous).tolist()
+        rows = [self._rater(code, int(n_labels[code])) for code in codes]
         return sorted(rows, key=lambda row: (row.status == "insufficient", row.kappa.value is None, row.kappa.value))
 
     def _rater(self, code: int, n_labels: int) -> RaterScores:
