@@ -2,7 +2,7 @@
 
 python -m benchmarks.nested --labels 1000000
 
-Only the reading is timed, since storing and scoring cost the same for every file, and would bring the ratios nearer to 1.
+Only the reading is timed, since storing and scoring cost the same for every file.
 """
 
 import argparse
@@ -26,7 +26,9 @@ def _lines(items: Items, fields: Callable[[dict[str, str]], dict[str, object]]) 
 
 
 SHAPES: dict[str, Callable[[Items], str]] = {
-    "rater, item": lambda items: json.dumps({name: {item: own[name] for item, own in items.items()} for name in RATERS}),
+    "rater, item": lambda items: json.dumps(
+        {name: {item: own[name] for item, own in items.items()} for name in RATERS}
+    ),
     "item, rater": json.dumps,
     "annotator objects": lambda items: _lines(
         items, lambda own: {"annotations": [{"annotator": name, "label": value} for name, value in own.items()]}

@@ -135,6 +135,25 @@ def test_several_questions_stay_apart(shape):
     assert (len(found), found["fluency", "t3", "bob"]) == (180, SECOND["t3"]["bob"])
 
 
+def test_every_list_beside_the_labels_is_a_question_unless_it_describes_the_raters():
+    data = lines(records(lambda own: parallel(own) | {"heft": list(own.values()), "age_annotators": [20, 30, 20]}))
+    assert {question for question, _, _ in by_question(data)} == {"labels", "heft"}
+
+
+def test_scores_beside_their_majority_are_named_for_their_question_and_text_is_no_id():
+    instances = [
+        {"id": item, "instance": TEXT.format(item), "annotations": {"safety": {"scores": own, "majority_human": "no"}}}
+        for item, own in BAGS.items()
+    ]
+    assert anonymous_labels(file({"annotations": [{"metric": "safety"}], "instances": instances}), "safety") == BAGS
+
+
+def test_raters_listed_beside_as_many_responses_did_not_give_those():
+    responses = [{"response": TEXT.format(item), "model": item, "natural": own} for item, own in BAGS.items()]
+    data = file([{"annotators": list(RATERS), "responses": responses[n : n + 3]} for n in range(0, 30, 3)])
+    assert list(anonymous_labels(data, "natural").values()) == list(BAGS.values())
+
+
 def test_two_panels_are_asked_about_and_an_id_may_have_two_parts():
     def panel(item):
         return [{"coherence": int(value), "fluency": 5} for value in SECOND[item].values()]

@@ -77,7 +77,8 @@ def assign_descriptions(draft: Draft, context: Context) -> None:
         is_named = column.key in vocabulary.ATTRIBUTE
         # The right answer under another name would make slices in which nobody could beat chance.
         may_be_answers = not labels.isdisjoint(column.counts) or vocabulary.has_usual_name(column)
-        if not is_named and (may_be_answers or _is_no_fact(column)):
+        is_per_item = bool(draft.item) and 2 * len(column.counts) > len(draft.item[0].counts)
+        if not is_named and (may_be_answers or is_per_item or _is_no_fact(column)):
             continue
         if sample is None:
             is_attribute = is_named
@@ -121,6 +122,8 @@ class _Sample:
 
     def describes_raters(self, column: Column) -> bool:
         """Say whether each rater keeps to one value. With a name such as "city", a few may have moved."""
+        if words(column.title) & vocabulary.PERSONAL and words(column.title) & vocabulary.RATER_WORDS:
+            return True
         n_agreeing, n_repeats = _purity(self._raters, self._cells(column))
         if self._raters and words(column.title) & (vocabulary.PERSONAL | vocabulary.TEAM):
             return n_agreeing >= 0.9 * n_repeats

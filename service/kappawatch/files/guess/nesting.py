@@ -50,6 +50,11 @@ class Level:
         return not any(isinstance(member, list | dict) for member in self.members)
 
     @property
+    def holds_lists_of_labels(self) -> bool:
+        """Whether the members are objects with lists of their own, and so more likely items than answers."""
+        return self.path not in self.fields and any(isinstance(values[0], list) for values in self.fields.values())
+
+    @property
     def lists_raters(self) -> bool:
         """Whether it is a list such as "annotators", of names."""
         return self.is_list and self.holds_scalars and vocabulary.names_raters(title_of(self.path))
@@ -108,20 +113,23 @@ def find_route(source: Records | Table, context: Context) -> Route | None:
     routes = [route for route in _routes(fields, context, 1) if not _is_flat(route, fields, context)]
     if options.label:
         routes = [route for route in routes if _labels_named(route[-1], options.label)]
+        # A list that is named holds the labels itself, and is no field of tags.
+        routes = [
+            route for route in routes if not any(other[:-1] == route for other in routes if not _rank(route).has_raters)
+        ]
     if not routes:
         return None
-    best = max(map(_rank, routes))
-    first, *others = [route for route in routes if options.label or _rank(route) == best]
+    first = max(routes, key=_rank)
     last = first[-1]
-    for other in others:
-        if _lie_side_by_side(first, other, asked=bool(options.label)):
-            last.beside.append(other[-1])
-        else:
-            paths = [route[-1].path for route in (first, *others)]
-            raise source.source.ask(
-                f"{quote_all(paths)} could each hold the labels. Name one with --label.",
-                *(choice(f'"{path}" holds the labels', label=[path]) for path in paths if not options.label),
-            )
+    others = [route for route in routes if route is not first]
+    beside = [route for route in others if _lie_side_by_side(first, route, asked=bool(options.label))]
+    last.beside += [route[-1] for route in beside]
+    if rivals := [each for each in others if each not in beside and (options.label or _rank(each) == _rank(first))]:
+        paths = [route[-1].path for route in (first, *rivals)]
+        raise source.source.ask(
+            f"{quote_all(paths)} could each hold the labels. Name one with --label.",
+            *(choice(f'"{path}" holds the labels', label=[path]) for path in paths if [path] != options.label),
+        )
     if (raters := _raters_beside(last, context)) and not options.anonymous:
         last.beside.append(raters)
     return first
@@ -151,6 +159,9 @@ def _is_keyed_by_id(objects: list[dict[Any, Any]]) -> bool:
         return False
     if n_objects or n_lists == len(members):
         return len(keys) > 1 or len(objects) > 1  # or it only wraps the data
+    listing = {key for each in objects for key, value in each.items() if isinstance(value, list)}
+    if listing and all(isinstance(each.get(key, []), list) for each in objects for key in listing):
+        return False  # such as the scores beside their mean
     if len(keys) < 2 or 2 * sum(map(vocabulary.names_a_variable, keys)) >= len(keys):
         return False
     by_key = [_column([each.get(key) for each in objects]) for key in dict.fromkeys(chain.from_iterable(objects))]
@@ -221,7 +232,9 @@ def _may_be_labels(path: str, values: list[Any]) -> bool:
         return False
     if any(isinstance(value, list) for value in values):
         return key in vocabulary.LABEL
-    return key in vocabulary.LABEL or (not vocabulary.names_a_field(title_of(path)) and _are_few_values(values))
+    if key in vocabulary.LABEL:
+        return not contents.is_prose(_column(values))
+    return not vocabulary.names_a_field(title_of(path)) and _are_few_values(values)
 
 
 def _are_few_values(values: list[Any]) -> bool:
@@ -237,7 +250,7 @@ def _tags_tokens(level: Level) -> bool:
 
 def _raters_beside(level: Level, context: Context) -> Level | None:
     """Return the list of raters that runs parallel to a list of labels, or None."""
-    if not level.is_list or level.is_tally:
+    if not level.is_list or level.is_tally or level.holds_lists_of_labels:
         return None
     others = [each for each in _levels(level.siblings) if each.path != level.path and each.is_list]
     named = [each for each in others if context.options.rater in (each.path, title_of(each.path))]
@@ -261,7 +274,7 @@ def _is_flat(route: Route, fields: Fields, context: Context) -> bool:
     rank = _rank(route)
     if rank.has_raters or last.words & vocabulary.RATER_WORDS:
         return False
-    has_own_label = bool(keys & vocabulary.LABEL)
+    has_own_label = any(name_key(path) in vocabulary.LABEL and _may_be_labels(path, fields[path]) for path in scalars)
     if (has_own_label and context.n_coders_files > 1) or (
         not rank.is_named and (has_own_label or last.path not in last.fields)
     ):
@@ -297,7 +310,8 @@ def _rank(route: Route) -> _Rank:
     names = [title_of(path) for level in route for path in (level.path, *level.fields)]
     reaches_raters = len(route) > 1 or last.path != ROOT
     has_raters = any(name_key(title_of(path)) in vocabulary.RATER for path in last.fields)
-    has_raters = has_raters or any(each.lists_raters and last.matches(each) for each in _levels(last.siblings))
+    if not last.holds_lists_of_labels:
+        has_raters = has_raters or any(each.lists_raters and last.matches(each) for each in _levels(last.siblings))
     is_named = any(words(name) & (vocabulary.LABEL_WORDS | vocabulary.RATER_WORDS) for name in names)
     is_named = is_named or any(map(vocabulary.names_a_variable, names))
     # A list within a named rater's answer holds their tags, and one within an item holds its raters' labels.

@@ -106,7 +106,7 @@ TEAM = keys("team vendor agency supplier company organization organisation", "na
 )
 PERSONAL = keys(
     "ip address email phone city country region state zip postcode location latitude longitude age gender sex race "
-    "ethnicity religion nationality education"
+    "ethnicity religion nationality education countries cities ethnicities"
 )
 SPLITS = keys("train dev test val valid validation")
 MODEL = re.compile(

@@ -6,11 +6,13 @@ from itertools import combinations
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
+from kappawatch.files.guess.descriptions import without_descriptions
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.nesting import Level, Route, find_route
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.nested import RECORD, key_name, title_of, unfolded
 from kappawatch.files.tables import Column, Records, Table, quote_all
+from kappawatch.stats.caching import cached_property
 
 _FEW_KEYS = 20  # more raters than this are a crowd, which may outnumber the items
 _MOST_QUESTIONS = 50
@@ -25,12 +27,13 @@ class _Axis:
     title: str
     fields: list[Column]  # that lie at this level
 
-    @property
+    @cached_property
     def ids(self) -> list[Column]:
         """The fields that may identify a member, the likeliest first."""
         named = [each for each in self.fields if each.key in vocabulary.ITEM or vocabulary.may_be_an_id(each)]
         full = [each for each in named if each.filled == len(each.cells) and each.key not in vocabulary.NO_ITEM_IDS]
-        return sorted(full, key=lambda each: (each.key not in vocabulary.ITEM, each.key != "id"))
+        short = [each for each in full if not contents.is_prose(each)]  # a text may be confidential
+        return sorted(short, key=lambda each: (each.key not in vocabulary.ITEM, each.key != "id"))
 
     @property
     def name(self) -> Column | None:
@@ -62,6 +65,8 @@ def unfold_draft(source: Records | Table, mapping: TableMapping, context: Contex
     draft.outer = {column for axis in axes[:-1] for column in (axis.key, *axis.fields)} | {axes[-1].key}
     _assign_labels(draft, route, axes, context)
     _assign_axes(draft, [axis for axis in axes if axis.key not in draft.labels], context)
+    if not options.label:
+        draft.labels = without_descriptions(draft, draft.labels, context)
     return draft
 
 
@@ -212,12 +217,17 @@ def _axis_of_raters(draft: Draft, axes: list[_Axis], context: Context) -> _Axis:
     clearly_fewer = [axis for axis in few if 2 * _size(axis) <= _size(items) or _only_items_are_numbered(axis, items)]
     if len(names) == 1 or len(few) == len(clearly_fewer) == 1:
         return next(iter(few or names))
-    options = [names[axis] for axis in sorted(few if len(few) > 1 else names, key=_size)]
+    options = [names[axis] for axis in sorted(few if len(few) > 1 else names, key=_likeliest_raters_first)]
     examples = " or ".join(f'--rater "{each.name}" for {quote_all(dict.fromkeys(each.cells), 3)}' for each in options)
     raise draft.source.ask(
         f"does not show which keys are the raters. Say {examples}.",
         *(choice(f"The raters are {quote_all(dict.fromkeys(each.cells), 3)}", rater=each.name) for each in options),
     )
+
+
+def _likeliest_raters_first(axis: _Axis) -> tuple[bool, int]:
+    """Return a key for sorting. In a crowd, the items all have as many labels, and the raters do not."""
+    return len(set(axis.key.counts.values())) == 1, _size(axis)
 
 
 def _only_items_are_numbered(raters: _Axis, items: _Axis) -> bool:

@@ -34,6 +34,6 @@ def _note_assumption(draft: Draft, context: Context) -> list[str]:
         return []
     return [
         f"{draft.source}: {quote_all(draft.labels, 6)} were each read as a rater of one question. If they are one "
-        f"coder's variables, say --layout per-coder; if each row is a rater, --layout raters-as-rows."
-        f"{pairs_hint(draft)}"
+        f"coder's variables, say --layout per-coder; if each row is a rater, --layout raters-as-rows. "
+        f"If a column is not always the same person, say --anonymous.{pairs_hint(draft)}"
     ]
