@@ -65,6 +65,7 @@ def test_a_confusion_table_gives_the_pairs_that_it_counts(text):
 
 def test_a_confusion_table_may_name_its_raters_in_the_margins_or_have_none():
     assert pairs(",B: yes,B: no\nA: yes,2,1\nA: no,0,3") == {("yes", "yes"): 2, ("yes", "no"): 1, ("no", "no"): 3}
+    assert pairs(",yes,no,remark\nyes,2,1,checked\nno,0,3,checked").total() == 6
     bare = "20,5,1\n10,15,1\n1,2,30"
     assert pairs(bare, **choices_of(bare)[0])["2", "1"] == 10
 
@@ -77,5 +78,7 @@ def test_a_frequency_under_any_name_is_asked_about():
 def test_a_count_that_is_none_or_too_large_is_refused():
     with pytest.raises(InvalidInputError, match=r'line 3, column "b": "1.5" is not a count'):
         read("id,a,b\nx,1,2\ny,2,1.5", layout="counts", label=["a", "b"])
+    with pytest.raises(InvalidInputError, match='"n/a" is not a count'):
+        read(",a,b,c\na,n/a,2,1\nb,2,1,1\nc,0,0,9")
     with pytest.raises(TooLargeError):
         read(",a,b\na,99999999999,2\nb,2,1")

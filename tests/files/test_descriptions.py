@@ -1,5 +1,7 @@
 """Columns that describe the item or the rater, and the exports of crowd platforms. The labels are simulated."""
 
+import json
+
 from tests.support.files import by_item, csv_text, labels, read, simulated
 
 ANSWERS = simulated()
@@ -55,3 +57,11 @@ def test_a_toloka_task_is_its_input_and_rejected_work_is_left_out():
     found = labels(csv_text(header, [*rows, [rows[0][0], "no", "", "spammer", "REJECTED"]]), "tone")
     assert list(found.values()) == list(ANSWERS.values())
     assert not any("customer" in item for item, _ in found)
+
+
+def test_a_field_of_label_studios_tasks_is_an_attribute_if_asked():
+    annotation = {"id": 1, "completed_by": 1, "created_at": "2024-05-17T14:30:00Z", "result": []}
+    annotation["result"] = [{"from_name": "tone", "to_name": "text", "type": "choices", "value": {"choices": ["calm"]}}]
+    export = json.dumps([{"id": 1, "data": {"lang": "ja"}, "annotations": [annotation]}])
+    [changes] = read({"export.json": export}, attribute=["lang"]).annotations
+    assert changes.tasks[0].attributes == {"lang": "ja"}

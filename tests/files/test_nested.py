@@ -35,6 +35,7 @@ def parallel(own):
 NAMED = {
     "rater, item": file(RATERS),
     "item, rater": file(ITEMS),
+    "beside a remark": file({"saved by": "a script", **RATERS}),
     "under one key": file({"results": ITEMS}),
     "beside facts": file({"version": 2, "meta": {"by": "us"}, "ratings": RATERS}),
     "by split": file({"train": records(parallel)[:20], "dev": records(parallel)[20:]}),

@@ -16,7 +16,7 @@ from kappawatch.files.mapping import LabelColumn, TableMapping
 from kappawatch.files.tables import Records, Table, TableSource, name_key, quote_all
 
 _OWN = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
-_TABLE_FLAGS = ("item", "rater", "rater_name", "question", "question_column", "missing", "layout")
+_TABLE_FLAGS = ("item", "rater", "rater_name", "question", "question_column", "missing", "layout", "team", "anonymous")
 
 
 _Opened = Records | Table
@@ -46,14 +46,14 @@ def _guess(opened: _Opened, mapping: TableMapping, context: Context) -> TableMap
     options, source = context.options, opened.source
     lists_tasks = _lists_tasks(opened)
     fields = _fields(opened)
-    wanted = [options.text] if lists_tasks else [options.text, *options.label]
+    wanted = [options.text, *options.attribute, *([] if lists_tasks else options.label)]
     if absent := [name for name in wanted if name and name not in fields]:
         raise source.error(f"has no field {quote_all(absent)}. The fields are {quote_all(fields, 30)}.")
     notes = []
     flags = (*_TABLE_FLAGS, "label", "ignore") if lists_tasks else _TABLE_FLAGS
     if idle := [f"--{name.replace('_', '-')}" for name in flags if getattr(options, name)]:
         notes.append(f"{source}: this Label Studio export was read without {', '.join(idle)}, which it does not take.")
-    mapping = mapping.updated(text=options.text, notes=notes)
+    mapping = mapping.updated(text=options.text, attributes=options.attribute, notes=notes)
     if lists_tasks:
         return mapping
     named = [*options.label, *context.question_keys.values()]
@@ -77,6 +77,8 @@ def _read_export(opened: _Opened, mapping: TableMapping) -> Part:
     text = str(mapping.text) if mapping.text else None
     with _in_file(source):
         changes = _read_changes(opened, mapping, text)
+        if mapping.attributes:
+            changes = changes.with_attributes(list(map(str, mapping.attributes)))
     fields = [] if _lists_tasks(opened) else _fields(opened)
     answered = {*changes.questions, *(label.column for label in mapping.labels)}
     columns = {

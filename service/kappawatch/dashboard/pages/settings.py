@@ -15,6 +15,7 @@ from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit, QuestionVisit
 from kappawatch.domain import clock, limits, merges
+from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name, TeamName, Text
 from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
@@ -33,7 +34,7 @@ _SAVED = "Saved. The scores follow in a few seconds."
 def settings_page(visit: InProject, find: str = "") -> Response:
     project = visit.project
     with visit.runtime.database.read() as connection:
-        team = raters.of_project(connection, project.id)
+        team = [rater for rater in raters.of_project(connection, project.id) if not is_anonymous(rater.name)]
         stored = {
             "questions": questions.of_project(connection, project.id).values(),
             "markers": markers.of_project(connection, project.id),

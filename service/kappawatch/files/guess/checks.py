@@ -34,12 +34,13 @@ def check_shape(draft: Draft, context: Context) -> None:
         return
     if draft.mapping.unfold:
         _check_few_anonymous(draft)
+        _check_keys(draft, context)
         return
     if draft.has_row_per_label or draft.frequency:
         return
     n_raters, n_items = len(draft.labels), len(draft.table.lines)
     are_raters = contents.are_named_like_raters([column.name for column in draft.labels], context)
-    if n_raters >= _MANY_RATERS and n_raters > _RATERS_AN_ITEM * n_items and not are_raters:
+    if _are_far_more(n_raters, n_items) and not are_raters:
         raise draft.source.ask(
             f"would give {n_raters:,} raters for only {n_items:,} items. Say --layout raters-as-rows if each row is a "
             "rater, or --layout wide if each column is.",
@@ -48,13 +49,34 @@ def check_shape(draft: Draft, context: Context) -> None:
         )
 
 
+def _check_keys(draft: Draft, context: Context) -> None:
+    """Refuse an object's keys as raters if they far outnumber the items."""
+    rater = draft.rater
+    if rater not in draft.outer or rater is None or rater.key in vocabulary.RATER or len(draft.item) != 1:
+        return
+    [ids] = draft.item
+    if _are_far_more(len(rater.counts), len(ids.counts)) and not contents.are_named_like_raters(rater.counts, context):
+        raise draft.source.ask(
+            f"would give {len(rater.counts):,} raters for only {len(ids.counts):,} items. Say --rater "
+            f'"{ids.name}" if {quote_all(dict.fromkeys(ids.cells), 3)} are the raters, or --rater "{rater.name}".',
+            *(
+                choice(f"The raters are {quote_all(dict.fromkeys(each.cells), 3)}", rater=each.name)
+                for each in (ids, rater)
+            ),
+        )
+
+
+def _are_far_more(n_raters: int, n_items: int) -> bool:
+    return n_raters >= _MANY_RATERS and n_raters > _RATERS_AN_ITEM * n_items
+
+
 def _check_few_anonymous(draft: Draft) -> None:
     if not draft.mapping.anonymous or draft.frequency or len(draft.item) != 1:
         return
     [ids] = draft.item
     n_items = len(ids.counts)
     n_each = ids.filled // (n_items * (len(draft.question.counts) if draft.question else 1))
-    if n_each >= _MANY_RATERS and n_each > _RATERS_AN_ITEM * n_items:
+    if _are_far_more(n_each, n_items):
         raise draft.source.ask(
             f'would give {n_each:,} labels each to only {n_items:,} items. Say --rater "{ids.name}" if '
             f"{quote_all(dict.fromkeys(ids.cells), 3)} are raters who list the same items in order, or --anonymous if "

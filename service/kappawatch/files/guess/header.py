@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
-from kappawatch.files.guess import tallies, vocabulary
+from kappawatch.files.guess import platforms, tallies, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.nested import unfold_draft
 from kappawatch.files.mapping import TableMapping
@@ -34,8 +34,8 @@ def start_draft(raw: RawTable, mapping: TableMapping, context: Context, *, may_n
         return Draft(cut_table(grid, mapping), mapping)
     sample = [[cell.strip() for cell in grid.rows[index]] for index in indexes]
     start, has_known_names = _find_start(sample, _mentioned_keys(context))
-    if {"startdate", "responseid"} <= set(map(name_key, sample[0])):  # Qualtrics has further headers below this one
-        start, has_known_names = 0, True
+    if (top := platforms.find_qualtrics_header(sample[:_TITLE_ROWS])) is not None:
+        start, has_known_names = top, True
     line = grid.lines[indexes[start]]
     header = context.options.header
     if header is None:
@@ -112,7 +112,7 @@ def _heads_a_confusion_table(rows: list[_Row]) -> bool:
     if _NUMBER.fullmatch(corner) or corner in down:
         return False
     has_numbers = all(_NUMBER.fullmatch(cell) for row in body for cell in row[1:] if cell)
-    return has_numbers and tallies.have_matching_margins(across, down)
+    return has_numbers and tallies.share_of_matching_margins(across, down) == 1
 
 
 def _is_header(rows: list[_Row]) -> bool | None:

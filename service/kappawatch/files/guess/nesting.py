@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, tallies, vocabulary
-from kappawatch.files.read.nested import ROOT, Fields, as_container, inner_fields, title_of, top_fields
+from kappawatch.files.read.nested import ROOT, Fields, as_containers, inner_fields, title_of, top_fields
 from kappawatch.files.tables import Column, Records, Table, cell_text, name_key, quote_all, words
 from kappawatch.stats.caching import cached_property
 
@@ -155,6 +155,8 @@ def _is_keyed_by_id(objects: list[dict[Any, Any]]) -> bool:
     n_lists = sum(isinstance(member, list) for member in members)
     if len(keys) > _MOST_FIELDS:
         return sum(map(vocabulary.names_a_field, keys)) < 3 or len(keys) > 4 * _MOST_FIELDS
+    if len(objects) == 1 and _are_alike_but_for_remarks(objects[0]):
+        return True
     if not members or 0 < n_objects < len(members) or any(map(vocabulary.names_a_field, keys)):
         return False
     if n_objects or n_lists == len(members):
@@ -167,6 +169,15 @@ def _is_keyed_by_id(objects: list[dict[Any, Any]]) -> bool:
     by_key = [_column([each.get(key) for each in objects]) for key in dict.fromkeys(chain.from_iterable(objects))]
     are_alike = len({contents.holds_numbers(column) for column in by_key if column.filled}) == 1
     return are_alike and not any(map(contents.is_prose, by_key))
+
+
+def _are_alike_but_for_remarks(members: dict[Any, Any]) -> bool:
+    """Say whether objects with the same keys stand beside a few plain values, such as a version."""
+    inner = {key: value for key, value in members.items() if isinstance(value, dict)}
+    if len(inner) < max(2, len(members) / 2) or any(vocabulary.names_a_field(str(key)) for key in inner):
+        return False
+    first, second, *_ = inner.values()
+    return not first.keys().isdisjoint(second)
 
 
 def _routes(fields: Fields, context: Context, depth: int) -> Iterator[Route]:
@@ -193,7 +204,7 @@ def _levels(fields: Fields) -> list[Level]:
     for path, values in fields.items():
         is_nested = any(isinstance(value, list | dict) for value in values)
         if is_nested or (has_joined_raters and _is_joined(values)):
-            levels.append(Level(path, list(map(as_container, values)), fields))
+            levels.append(Level(path, as_containers(values), fields))
     return [level for level in levels if level.members]
 
 

@@ -76,7 +76,14 @@ def _longest(column: Column) -> int:
 
 
 def is_qualtrics(table: Table) -> bool:
-    return {"startdate", "responseid"} <= {column.key for column in table.columns}
+    return find_qualtrics_header([[column.name for column in table.columns]]) is not None
+
+
+def find_qualtrics_header(rows: list[list[str]]) -> int | None:
+    """Return the index of the first of Qualtrics' header rows, or None if it wrote none of these."""
+    return next(
+        (index for index, row in enumerate(rows) if {"startdate", "responseid"} <= set(map(name_key, row))), None
+    )
 
 
 def is_survey(table: Table) -> bool:

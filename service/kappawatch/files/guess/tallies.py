@@ -37,13 +37,13 @@ def _total_is_steady(rows: Rows) -> bool:
     return bool(counts.sum(axis=1).var() < _STEADY * counts.var(axis=0).sum())
 
 
-def have_matching_margins(columns: list[str], rows: list[str]) -> bool:
-    """Say whether the rows and columns are named for the same categories, give or take an unused one."""
+def share_of_matching_margins(columns: list[str], rows: list[str]) -> float:
+    """Return the share of the rows that are named for a column's category. One unused category costs nothing."""
     above, beside = shared_prefix(columns), shared_prefix(rows)
     across = {value_key(name.removeprefix(above)) for name in columns}
     down = {value_key(name.removeprefix(beside)) for name in rows}
     if len(down) < len(rows) or len(across & down) < 2:
-        return False
-    if all(map(str.isdecimal, across | down)):  # items and raters may both be numbered
-        return across == down and above == beside
-    return len(across ^ down) <= 1
+        return 0
+    if all(map(str.isdecimal, across & down)):  # items and raters may both be numbered
+        return 1 if across == down and above == beside else 0
+    return 1 if len(across ^ down) <= 1 else len(across & down) / len(across | down)

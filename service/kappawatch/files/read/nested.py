@@ -35,7 +35,7 @@ def unfolded(source: Records | Table, steps: Sequence[Unfolding], *, pad: bool =
         if absent := [name for name in names if name not in fields]:
             known = quote_all([name for name, _ in flattened(fields)], 20)
             raise place.error(f"there is no field {quote_all(absent)} to unfold. The fields are {known}.")
-        containers = {name: list(map(as_container, fields.pop(name))) for name in names}
+        containers = {name: as_containers(fields.pop(name)) for name in names}
         # Beside the members, other lists could only be repeated on every row.
         columns += _as_columns((name, values) for name, values in flattened(fields) if not _holds_lists(values))
         keys, fields = _members(containers, place, lines, pad=pad)
@@ -89,9 +89,16 @@ def flattened(fields: Fields) -> Iterator[tuple[str, list[Any]]]:
             yield path, values
 
 
-def as_container(value: Any) -> list[Any] | dict[Any, Any]:
-    """Return a value's members. Text such as "ann,bob" is a list, and a lone value is a list of one."""
-    if isinstance(value, list | dict):
+def as_containers(values: list[Any]) -> list[Any]:
+    """Return each value's members. Among objects, anything else is a remark, and has none."""
+    if dict in set(map(type, values)):
+        return [value if isinstance(value, dict | list) else {} for value in values]
+    return list(map(_as_list, values))
+
+
+def _as_list(value: Any) -> list[Any]:
+    """Return a value as a list. Text such as "ann,bob" is one, and a lone value is a list of one."""
+    if isinstance(value, list):
         return value
     if value is None or value == "":
         return []

@@ -72,8 +72,9 @@ class Contents:
 
     @property
     def lacks_ids(self) -> bool:
-        """Whether all tables are wide ones without a column of item ids."""
-        return all(table.layout == "wide" and "item" not in table.columns for table in self.reading.tables)
+        """Whether all tables are wide ones or counts, without a column of item ids."""
+        layouts = ("wide", "counts", "confusion")
+        return all(table.layout in layouts and "item" not in table.columns for table in self.reading.tables)
 
     @property
     def has_dates_alone(self) -> bool:

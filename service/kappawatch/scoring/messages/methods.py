@@ -20,7 +20,7 @@ def methods_sentence(scores: Scores) -> str | None:
     about = "" if scores.question == DEFAULT_QUESTION else f' on "{scores.question}"'
     words = SCALE_WORDS[scores.scale]
     metric = f"distance: the number of {words.distance}" if scores.f1 else words.distance
-    raters = "anonymous raters" if scores.n_raters is None else counted(scores.n_raters, "rater")
+    raters = counted(scores.n_raters, "rater") if scores.n_raters else "anonymous raters"
     sentence = (
         f"Agreement{about} among {raters}, on the {counted(scores.n_items, 'item')} with "
         f"two or more labels ({counted(scores.n_labels - scores.n_single_items, 'label')}), was Krippendorff’s "

@@ -13,7 +13,7 @@ from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.rater_columns import is_named_for_rater
 from kappawatch.files.mapping import LabelColumn
 from kappawatch.files.read.counts import CATEGORY, ROW_CATEGORY, as_count, shared_prefix
-from kappawatch.files.tables import Column, Table, name_key, quote_all, words
+from kappawatch.files.tables import Column, Table, name_key, quote_all, value_key, words
 
 _SAMPLE_ROWS = 300
 _MOST_ASIDE = 4  # columns of whole numbers on either side of the counts, such as an id, a total and a majority
@@ -67,29 +67,27 @@ class Confusion(TableLayout):
             return context.options.layout == self.name
         if len(table.lines) > _MOST_CATEGORIES:
             return False
-        if _is_bare_confusion(table):
+        corner, columns = _margins(table.columns)
+        match = tallies.share_of_matching_margins([column.name for column in columns], corner.cells) if corner else 0
+        if 0.5 <= match < 1 or _is_bare_confusion(table):
             raise table.source.ask(
                 "seems to count how often two raters gave each pair of labels. Say --layout confusion if so, or "
                 "--layout wide if each column is a rater.",
                 choice("It is two raters' confusion table", layout=self.name),
                 choice("Each column is a rater", layout="wide"),
             )
-        first, *others = table.columns
-        columns = [column for column in others if not _is_total(column)]
-        return tallies.have_matching_margins([column.name for column in columns], first.cells) and all(
-            map(_holds_counts, columns)
-        )
+        return match == 1
 
     def assign_roles(self, draft: Draft, context: Context) -> None:
-        table = draft.table
         assign_flagged(draft, context.options)
-        draft.labels = [column for column in draft.unassigned() if not _is_total(column)]
-        if len(draft.labels) != len(table.lines) or not _holds_counts(draft.labels[0]):
-            draft.labels = draft.labels[1:]
-        draft.decide(counts=list(map(table.reference, draft.labels)))
+        columns = [column for column in draft.unassigned() if not _is_total(column)]
+        is_bare = len(columns) == len(draft.table.lines) and all(map(_holds_counts, columns))
+        corner, draft.labels = (None, columns) if is_bare else _margins(columns)
+        draft.outer = {corner} if corner else set()
+        draft.decide(counts=list(map(draft.table.reference, draft.labels)))
 
     def label_columns(self, draft: Draft, context: Context, *, one_question: bool) -> list[LabelColumn]:
-        corner = draft.table.columns[0]
+        corner = next(iter(draft.outer), draft.labels[0])
         question = self.question_name(draft, corner, context, one_question=one_question)
         raters = ("rows", "columns")
         if corner in draft.labels:
@@ -104,6 +102,24 @@ class Confusion(TableLayout):
             LabelColumn(column=rows, rater=raters[0], question=question),
             LabelColumn(column=CATEGORY, rater=raters[1], question=question),
         ]
+
+
+def _margins(columns: list[Column]) -> tuple[Column | None, list[Column]]:
+    """Return the column that would name a confusion table's rows, and those that would hold its counts."""
+    counts = [column for column in columns if _mostly_holds_counts(column)]
+    corner = next((column for column in columns if column not in counts), columns[0] if columns else None)
+    if corner is not None and columns[0] in counts and _is_remark(corner, counts):
+        corner = columns[0]  # the categories are numbers
+    return corner, [column for column in counts if column is not corner and not _is_total(column)]
+
+
+def _is_remark(column: Column, counts: list[Column]) -> bool:
+    return column.counts.keys().isdisjoint(value_key(each.name) for each in counts)
+
+
+def _mostly_holds_counts(column: Column) -> bool:
+    """Say whether the column holds counts, but for a slip that is refused when they are read."""
+    return 2 * sum(as_count(cell) is not None for cell in column.cells) > len(column.cells) and column.filled > 0
 
 
 def _is_bare_confusion(table: Table) -> bool:
