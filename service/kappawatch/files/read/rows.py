@@ -63,14 +63,7 @@ def _item_name(item_id: str, mapping: TableMapping) -> str:
 
 def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> list[list[Entry]]:
     """Return, for each of the mapping's columns of labels, an entry for every row that has a label in it."""
-    time = _column(table, mapping.time)
-    url = _column(table, mapping.url)
-    text = _column(table, mapping.text)
-    times = read_times(table, time, mapping.dates) if time else repeat(None)
-    marks = _marks(_column(table, mapping.adjudication)), _marks(_column(table, mapping.retest))
-    urls = _links(table, url) if url else repeat(None)
-    texts = [short_text(cell) for cell in text.cells] if text else repeat(None)
-    descriptions = _descriptions(table, mapping)
+    details = _details(table, mapping)
     places: defaultdict[tuple[str, str], Iterator[int]] = defaultdict(lambda: count(1))
     by_column = []
     for label in mapping.labels:
@@ -81,19 +74,7 @@ def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> 
             raters: Iterable[str] = _anonymous(map(places.__getitem__, zip(items, questions, strict=False)))
         else:
             raters = _raters(table, mapping, label)
-        fields = (
-            origins,
-            table.lines,
-            items,
-            raters,
-            questions,
-            column.cells,
-            times,
-            *marks,
-            urls,
-            texts,
-            *descriptions,
-        )
+        fields = (origins, table.lines, items, raters, questions, column.cells, *details)
         has_label = column.cells
         if mapping.read_blanks:
             has_label = [cell or item for cell, item in zip(column.cells, items, strict=True)]
@@ -120,32 +101,44 @@ def short_text(text: object) -> str | None:
     return shortened(text, limits.TEXT_LENGTH)
 
 
-def _marks(column: Column | None) -> Iterable[bool]:
+def _marks(column: Column) -> Iterable[bool]:
     """Return for each row whether this column of yes and no says yes."""
-    return [YES_NO.get(value_key(cell), False) for cell in column.cells] if column else repeat(False)
+    return [YES_NO.get(value_key(cell), False) for cell in column.cells]
 
 
 def _column(table: Table, reference: ColumnRef | None) -> Column | None:
     return None if reference is None else table.column(reference)
 
 
-def _descriptions(table: Table, mapping: TableMapping) -> list[Iterable[object]]:
-    """Return the entries' fields after `item_text`, if the table gives attributes or teams."""
-    team = _column(table, mapping.team)
-    if not (team or mapping.attributes):
-        return []
-    fields: dict[str, Iterable[object]] = {}
+def _details(table: Table, mapping: TableMapping) -> list[Iterable[object]]:
+    """Return the entries' optional fields in their order, up to the last that the table gives."""
+    given: dict[str, Iterable[object]] = {}
+    if time := _column(table, mapping.time):
+        given["labeled_at"] = read_times(table, time, mapping.dates)
+    if adjudication := _column(table, mapping.adjudication):
+        given["adjudication"] = _marks(adjudication)
+    if retest := _column(table, mapping.retest):
+        given["retest"] = _marks(retest)
+    if url := _column(table, mapping.url):
+        given["item_url"] = _links(table, url)
+    if text := _column(table, mapping.text):
+        given["item_text"] = [short_text(cell) for cell in text.cells]
     if mapping.attributes:
-        fields["item_attributes"] = _attributes(table, [table.column(each) for each in mapping.attributes])
-    if team:
-        for cell in filter(None, dict.fromkeys(team.cells)):
-            try:
-                check_name(cell)
-            except InvalidInputError as error:
-                raise table.cell_error(f"the team {error}.", team, cell) from None
-        fields["team"] = [cell or None for cell in team.cells]
-    later = Entry._fields[Entry._fields.index("item_text") + 1 :]
-    return [fields.get(name, repeat(Entry._field_defaults[name])) for name in later]
+        given["item_attributes"] = _attributes(table, [table.column(each) for each in mapping.attributes])
+    if team := _column(table, mapping.team):
+        given["team"] = _teams(table, team)
+    defaults = Entry._field_defaults
+    n_needed = max((number for number, name in enumerate(defaults, 1) if name in given), default=0)
+    return [given.get(name, repeat(defaults[name])) for name in list(defaults)[:n_needed]]
+
+
+def _teams(table: Table, column: Column) -> list[str | None]:
+    for cell in filter(None, dict.fromkeys(column.cells)):
+        try:
+            check_name(cell)
+        except InvalidInputError as error:
+            raise table.cell_error(f"the team {error}.", column, cell) from None
+    return [cell or None for cell in column.cells]
 
 
 def _attributes(table: Table, columns: list[Column]) -> list[Attributes | None]:
