@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from kappawatch.cli.main import app
 from kappawatch.domain.errors import InvalidInputError
+from tests.support.files import CASES, CASES_FOLDER
 
 STUDY = "id,ann,bob,notes\na,1,1,\nb,2,x,unsure\nc,3,2,\nd,2,2,\n"
 
@@ -79,3 +80,10 @@ def test_an_upload_takes_the_mapping_of_a_file_in_any_folder(study, service, pro
     files = {"file": ("study.csv", STUDY), "mapping": ("mapping.toml", mapping)}
     assert service.post(f"{project}/imports", files=files).json()["new"] == 7
     assert "a,ann,tone,1" in service.get(f"{project}/labels?format=csv").text
+
+
+def test_choices_on_several_lines_give_the_cases_alpha():
+    case = CASES["crowdflower_newline_choices"]
+    report = json.loads(run("report", CASES_FOLDER / case["name"] / case["files"][0], *case["flags"], "--json"))
+    alpha = report["questions"]["topics"]["scores"]["krippendorff_alpha"]["value"]
+    assert alpha == pytest.approx(case["alpha"], abs=1e-6)

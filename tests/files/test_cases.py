@@ -1,22 +1,16 @@
 """Small invented files in the shapes that people bring. `cases/cases.json` has the right results."""
 
-import json
-from pathlib import Path
-
 import krippendorff
 import pytest
 
 from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.files.choices import AmbiguousFileError
 from kappawatch.files.options import ReadOptions
-from tests.support.files import read
-
-FOLDER = Path(__file__).parent / "cases"
-CASES = {case["name"]: case for case in json.loads((FOLDER / "cases.json").read_text())}
+from tests.support.files import CASES, CASES_FOLDER, read
 
 
 def files_of(case):
-    return {name: (FOLDER / case["name"] / name).read_bytes() for name in case["files"]}
+    return {name: (CASES_FOLDER / case["name"] / name).read_bytes() for name in case["files"]}
 
 
 def options_of(case):
@@ -45,7 +39,7 @@ def test_each_case_is_read_with_no_more_than_its_flags(name):
     assert len({event.question for event in events}) == 1
     assert (len({event.item for event in events}), len(raters) or None) == (case["n_items"], case["n_raters"])
     if options.get("scale") == "multilabel":
-        assert max(len(event.value) for event in events) > 1  # `test_report.py` has its alpha
+        assert max(len(event.value) for event in events) > 1  # `test_inspect.py` has its alpha
     else:
         assert alpha_of(events, options.get("scale")) == pytest.approx(case["alpha"], abs=1e-6)
 

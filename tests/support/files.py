@@ -1,9 +1,11 @@
 """Files made in memory, and the reader's result in a form that is easy to compare."""
 
 import io
+import json
 import random
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -16,6 +18,9 @@ from kappawatch.files.codebook import Codebook, Context, read_codebook
 from kappawatch.files.mapping_text import as_toml, read_mapping
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.tables import InputFile
+
+CASES_FOLDER = Path(__file__).parents[1] / "files" / "cases"
+CASES = {case["name"]: case for case in json.loads((CASES_FOLDER / "cases.json").read_text())}
 
 
 def as_bytes(content):

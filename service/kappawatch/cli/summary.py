@@ -74,7 +74,7 @@ def _overview(questions: list[Scores]) -> Table:
             Text(printable(scores.question)),
             scores.scale if scores.n_labels else "-",
             f"{scores.n_items:,}",
-            f"{scores.n_raters:,}",
+            "-" if scores.n_raters is None else f"{scores.n_raters:,}",
             *("-" if score.value is None else figure(score.value, scores.threshold) for score in (beside, alpha)),
             "-" if alpha.low is None or alpha.high is None else f"{figure(alpha.low)} to {figure(alpha.high)}",
             _status(scores),

@@ -130,7 +130,7 @@ class Scores(Verdict, Agreement):
     n_labels: int = Field(description="Of the humans who are not excluded, those on single items included.")
     n_items: int = Field(description="Items with two or more of those labels. The scores rest on these.")
     n_single_items: int = Field(description="Items with one label, which are left out.")
-    n_raters: int
+    n_raters: int | None = Field(description="Null where some of the labels are anonymous.")
     n_unscored: int
     unscored: list[Unscored] = Field(description="The most frequent reasons why labels cannot be scored.")
     n_adjudications: int
