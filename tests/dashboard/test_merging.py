@@ -33,6 +33,7 @@ def test_merging_gives_the_alpha_that_was_promised_and_changes_no_label(service,
     as_one = [x | {"value": first["a"]} if x["value"] == first["b"] else x for x in labels]
     assert merged["krippendorff_alpha"]["value"] == pytest.approx(oracle_alpha(as_one))
     assert merged["krippendorff_alpha"]["value"] == pytest.approx(first["alpha_if_merged"])
+    assert any("merged for scoring" in note for note in merged["notes"])
     name = f"{first['a']} or {first['b']}"
     assert {row["category"] for row in service.all(f"{project}/categories")} == {name, "neutral"}
     assert service.all(f"{project}/disagreements", category=name)

@@ -83,6 +83,8 @@ def _project_causes(window: WindowVerdicts) -> Iterator[str | None]:
             yield project_messages.without_worst_raters(rest.score.value, rest.judged_by, threshold)
     elif window.project.n_raters > 2 and not window.has_anonymous_labels and not humans.backed_by_gold.any():
         yield project_messages.NO_RATER_IS_WORSE
+    if humans.leanings:
+        yield project_messages.raters_lean(len(humans.leanings))
     yield window.humans_against_gold.note
     if window.low_subsets:
         yield subset_messages.confirmed_low(window.low_subsets)

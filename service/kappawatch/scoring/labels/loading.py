@@ -14,6 +14,7 @@ from kappawatch.domain.merges import Merger
 from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring.labels.precedents import Excerpt
 from kappawatch.scoring.labels.question import QuestionLabels, build_labels
+from kappawatch.scoring.labels.retests import Retests
 from kappawatch.scoring.labels.rounds import END, Rounds
 from kappawatch.store.labels import label_arrays
 from kappawatch.store.labels.label_arrays import LabelArrays
@@ -66,6 +67,7 @@ def load_labels(
         n_edited=n_edited,
         is_second_round=is_second_round,
         n_questions=n_questions,
+        retests=None if only or whole else Retests.of(label_arrays.load_retests(connection, question.id), arrays),
         precedents=precedents,
     )
 

@@ -16,6 +16,7 @@ from kappawatch.scoring.kinds.base import LabelSet, QuestionKind, RawValues
 from kappawatch.scoring.labels import reviews
 from kappawatch.scoring.labels.attributes import CodedAttributes
 from kappawatch.scoring.labels.precedents import Precedents
+from kappawatch.scoring.labels.retests import Retests
 from kappawatch.scoring.labels.rounds import END
 from kappawatch.stats.arrays import Bools, Ints, compact, keys_of
 from kappawatch.stats.caching import cached_property
@@ -54,6 +55,7 @@ class QuestionLabels:
     n_edited: int = 0  # labels from before the start that have been corrected since, and are left out all the same
     n_questions: int = 1  # that the project scores, since each gives chance more tries
     is_second_round: bool = False  # older labels that were sent again after the start are included
+    retests: Retests | None = None  # loaded only with all the labels that are scored
     precedents: Precedents | None = None  # where these are only some of the question's items
     attributes: CodedAttributes = field(default_factory=CodedAttributes)  # loaded only where slices are scored
 

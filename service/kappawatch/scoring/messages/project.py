@@ -56,12 +56,26 @@ def without_worst_raters(score: float, coefficient: CoefficientName, threshold: 
     return f"Without their labels {COEFFICIENT_WORDS[coefficient]} would be {figure(score, threshold)}."
 
 
+def raters_lean(n_raters: int) -> str:
+    return (
+        f"{counted(n_raters, 'rater')} {'rates' if n_raters == 1 else 'rate'} clearly lower or higher than the others: "
+        "see each one's mean difference, and give the guideline an example for each point of the scale."
+    )
+
+
 def rare_category(category: str, specific_agreement: float) -> str:
     return f"When one picks the rare {quoted(category)}, another agrees {specific_agreement:.0%} of the time."
 
 
 def one_answer_lately(n_items: int, answer: str) -> str:
     return f"Every label on the last {n_items:,} shared items is {quoted(answer)}."
+
+
+def scored_as_one(categories: Sequence[str]) -> str:
+    return (
+        f"{wording.first_few([quoted(name) for name in categories])} are merged for scoring, so these scores do not "
+        "say whether raters can tell them apart. Labels and final labels stay as they were given."
+    )
 
 
 def only_first_labels(n: int) -> str:

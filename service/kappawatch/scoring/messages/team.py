@@ -32,7 +32,7 @@ def standings(rows: Sequence[RaterScores]) -> str | None:
     return wording.joined(
         f"Clearly worse than the team: {wording.first_few(worse)}." if worse else NO_RATER_IS_WORSE,
         f"{counted(n_doubtful, 'rater')} may be worse." if n_doubtful else None,
-        f"{n_sharing:,} {sharing} the team’s level or a better one, so do not blame them.",
+        f"{n_sharing:,} {sharing} the team’s level or a better one, as far as their labels show.",
     )
 
 

@@ -50,7 +50,7 @@ def figure(value: float, threshold: float | None = None) -> str:
 
 def points(value: float) -> str:
     """Return a distance on a rating scale with two decimals, or with two digits if it is tiny."""
-    return f"{value:.2g}" if 0 < abs(value) < 0.1 else f"{value + 0.0:,.2f}"
+    return f"{value:.2g}" if 0 < abs(value) < 0.01 else f"{value + 0.0:,.2f}"
 
 
 def limit(threshold: float) -> str:

@@ -13,7 +13,6 @@ from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.raters import Blame
 from kappawatch.scoring.messages.reasons import Reason
-from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.results import CoefficientName, Standing
 from kappawatch.scoring.verdicts import excuses
 from kappawatch.scoring.verdicts.evidence import Statuses
@@ -142,11 +141,13 @@ class HumanSubjects(RaterSubjects):
             return None
         if high < 0:
             return "maybe_worse"
+        if index in self.leanings:  # their offset is a cause of their own
+            return None
         return "better" if low > 0 else "shared"
 
     def advise(self, index: int) -> str:
         if self.standing(index) in ("shared", "better"):
-            return joined(self._describe_leaning(index), messages.START_WITH_THE_TEAM)
+            return messages.START_WITH_THE_TEAM
         return super().advise(index)
 
     def describe(self, index: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kappawatch import stats
+from kappawatch.domain.values import category_name
 from kappawatch.scoring.kinds.measurements import ProjectMeasurement
 from kappawatch.scoring.messages import faults, reasons
 from kappawatch.scoring.messages import project as messages
@@ -169,6 +170,8 @@ class ProjectSubject(Subjects):
         source = self.source
         if self.scored.note:
             yield self.scored.note
+        for group in source.question.declaration.merge or []:
+            yield messages.scored_as_one([category_name(member) for member in group])
         if source.start:
             yield messages.scoring_starts(source.start.note, source.start.at)
             if n_undated := int(np.count_nonzero(source.in_bulk & self.scored.mask)):

@@ -16,6 +16,7 @@ from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.results import AgainstGold, Coefficient, Flag, LowSubset, RaterScores, Scores, share_fields_of
+from kappawatch.scoring.verdicts import self_agreement
 from kappawatch.scoring.verdicts.categories import CategorySubjects
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold, ModelsAgainstGold
 from kappawatch.scoring.verdicts.humans import HumanSubjects
@@ -144,6 +145,7 @@ class WindowVerdicts:
         subjects = self.against_humans_of(code)
         counts = subjects is self.humans
         score = subjects.statuses.score[code]
+        retested = self._self_agreement.get(rater.id)
         verdict = subjects.verdict(code)
         if rater.excluded:
             verdict.reason = reasons.EXCLUDED.text
@@ -164,6 +166,8 @@ class WindowVerdicts:
             standing=self.humans.standing(code) if counts else None,
             mean_difference=subjects.mean_difference(code),
             leaning=subjects.leanings.get(code),
+            n_retests=retested.n if retested else 0,
+            self_agreement=Coefficient.of(retested) if retested else None,
             overuses=subjects.overuses.get(code, []),
             underuses=subjects.underuses.get(code, []),
             most_often=subjects.mistakes.get(code),
@@ -171,6 +175,10 @@ class WindowVerdicts:
             gold=self._against_gold(code),
             like_for_like=self._outsiders_of(code).like_for_like(code) if rater.role == "model" else None,
         )
+
+    @cached_property
+    def _self_agreement(self) -> dict[int, stats.Estimate]:
+        return self.window.all_time("self agreement", lambda: self_agreement.by_rater_id(self.window))
 
     def _project_without(self, code: int) -> Coefficient:
         value = float_or_none(self.score_without_each_rater[code])
