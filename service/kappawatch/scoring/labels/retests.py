@@ -1,5 +1,6 @@
 """Sets each retest beside its rater's first answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -17,7 +18,7 @@ class Retests:
     first: Ints
     second: Ints
     is_timed: Bools
-    values: dict[int, Any] = field(repr=False)  # by raw value
+    values: Mapping[int, Any] = field(repr=False)  # by raw value
 
     @classmethod
     def of(cls, retests: LabelArrays, firsts: LabelArrays) -> Self | None:
