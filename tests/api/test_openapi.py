@@ -92,9 +92,9 @@ def test_every_list_has_its_csv_form(document):
     forms = [
         each["responses"]["200"]["content"]
         for name, each in operations(document).items()
-        if name.startswith("GET /api")
+        if name.startswith("GET /api") and not name.endswith("/export")
     ]
-    lists = [form for form in forms if "/Page_" in form["application/json"]["schema"]["$ref"]]
+    lists = [form for form in forms if "Page" in form["application/json"]["schema"]["$ref"]]
     assert len(lists) > 15
     assert [form for form in forms if "text/csv" in form] == lists
 

@@ -86,6 +86,9 @@ def test_two_people_get_different_items_and_neither_overwrites_the_other(service
     assert "Settled: a" in words(admin.read(f"{project}/items"))
     mia.post("/sign-out")
     assert handed(admin, project) == '"two"'
+    service.post_labels(project, [("two", rater, None) for rater in "ab"])
+    between_rulings = admin.get(f"{project}/review", headers={"Kappawatch-Script": "1"})  # which waits for no fit
+    assert between_rulings.status_code == 200 and 'name="item"' not in between_rulings.text
     for each in (mia, third, reader):
         each.close()
 

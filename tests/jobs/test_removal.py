@@ -28,6 +28,7 @@ def team_with_a_poor_rater(**options):
 def test_a_deleted_project_is_gone_at_once_and_leaves_no_row(service, runtime, receiver, studio):
     other = service.create_project("other")
     scores = service.score(other, from_table([[30, 3], [3, 30]]))
+    service.tick()
     before = row_counts(runtime)
     project = service.create_project()
     receiver.subscribe(service, project)

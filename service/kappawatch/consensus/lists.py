@@ -21,7 +21,7 @@ from kappawatch.store.projects.questions import Question
 _by_doubt = Remembered[Keys](8)
 
 
-class FinalItem(BaseModel):
+class FinalRow(BaseModel):
     item: str = Field(examples=["review-17"])
     value: JsonValue = Field(examples=["neutral"])
     decided_by: DecidedBy
@@ -70,7 +70,7 @@ def _keys(labels: ItemLabels, question: Question, item_ids: Ints) -> Keys:
     return keys_of_items(np.array(list(rows), dtype=np.int64), in_steps(confidence))
 
 
-def page(labels: ItemLabels, listing: Listing, after: Place, limit: int) -> list[tuple[Place, FinalItem]]:
+def page(labels: ItemLabels, listing: Listing, after: Place, limit: int) -> list[tuple[Place, FinalRow]]:
     """Return some of a list's final labels, each with its place. Items that the job has yet to reach are left out."""
     found: list[tuple[Place, FinalLabel]] = []
     while labels.question and len(found) < limit and (places := listing.page(after, limit)):
@@ -78,4 +78,4 @@ def page(labels: ItemLabels, listing: Listing, after: Place, limit: int) -> list
         found += [(place, decided[place[-1]]) for place in places if place[-1] in decided]
         after = places[-1]
     names = ids.items_by_id(labels.connection, (place[-1] for place, _ in found[:limit]))
-    return [(place, FinalItem(item=names[place[-1]].name, **label._asdict())) for place, label in found[:limit]]
+    return [(place, FinalRow(item=names[place[-1]].name, **label._asdict())) for place, label in found[:limit]]

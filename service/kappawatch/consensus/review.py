@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from pydantic import JsonValue
 
 from kappawatch.consensus import settled
@@ -10,18 +11,18 @@ from kappawatch.consensus.final import final_labels
 from kappawatch.consensus.settled import ItemWithRuling
 from kappawatch.domain.declaration import REGION_SCALES, ScaleName
 from kappawatch.scoring.kinds.base import LabelSet
-from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels
+from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.queries.items import ItemLabel
 from kappawatch.scoring.queries.listing import Listing, Place
 
-_CANDIDATES = 200  # far more than people who review at once
+_CANDIDATES = 100  # far more than people who review at once
 _MERGED = "Merged"
 _KEYED = 9  # so many categories each have a key of their own
 _LISTED = 200  # categories that a form offers
 
 
 @dataclass(frozen=True)
-class Choice:
+class OfferedAnswer:
     value: JsonValue
     raters: list[str]  # whose answer it is
     n_votes: int
@@ -33,7 +34,7 @@ class Turn:
     place: Place
     item: ItemWithRuling
     scale: ScaleName
-    choices: list[Choice]
+    choices: list[OfferedAnswer]
     categories: list[str]  # of which another answer can be made
 
     @property
@@ -46,12 +47,16 @@ def next_turn(
 ) -> Turn | None:
     """Return the turn of the item that `take_first` picks among the next in the queue, or None if it picks none."""
     place_of = {place[-1]: place for place in queue.page(after, _CANDIDATES)}
-    item_id = take_first(list(place_of))
-    if item_id is None or labels.question is None:
+    if not place_of or labels.question is None:
+        return None
+    source = labels.load(np.array(list(place_of)), whole=True).scored.source
+    final = final_labels(labels.connection, labels.question, place_of)
+    labelled = set(source.item_ids.tolist())  # the queue may be older than a retraction
+    item_id = take_first([each for each in place_of if each in labelled and each in final])
+    if item_id is None:
         return None
     (item,) = settled.show(labels, [item_id], whole=True)
-    answers = labels.load(NO_ITEMS, whole=True).scored.source.all
-    consensus = final_labels(labels.connection, labels.question, [item_id])[item_id].value
+    answers, consensus = source.all, final[item_id].value
     categories = answers.categories
     is_listed = not categories.are_continuous and len(categories.names) <= _LISTED
     choices = _choices(item, consensus, answers)
@@ -61,14 +66,14 @@ def next_turn(
     return Turn(place_of[item_id], item, answers.scale_name, choices, categories.names if is_listed else [])
 
 
-def _choices(item: ItemWithRuling, consensus: JsonValue, answers: LabelSet) -> list[Choice]:
+def _choices(item: ItemWithRuling, consensus: JsonValue, answers: LabelSet) -> list[OfferedAnswer]:
     """Return the answers to offer. A few categories keep their order, so that each has the same key on every item."""
     given = item.model_dump(mode="json", include={"labels"})["labels"]
 
-    def choice(value: JsonValue) -> Choice:
+    def choice(value: JsonValue) -> OfferedAnswer:
         same = [label for label in given if label["value"] == value]
         n_votes = sum(1 for label in same if label["votes"])
-        return Choice(value, [label["rater"] for label in same], n_votes, is_consensus=value == consensus)
+        return OfferedAnswer(value, [label["rater"] for label in same], n_votes, is_consensus=value == consensus)
 
     names = answers.categories.names
     has_few = answers.diagnostics.answers_recur and len(names) <= _KEYED

@@ -11,7 +11,7 @@ from kappawatch.api.paging import Page, Pages, Paging, by_position
 from kappawatch.api.query import OneQuestion
 from kappawatch.api.routes.items import read_for
 from kappawatch.consensus import job, lists, rulings
-from kappawatch.consensus.lists import FinalItem
+from kappawatch.consensus.lists import FinalRow
 from kappawatch.consensus.rulings import ItemRuling, NewRuling, RulingBook
 from kappawatch.domain import clock
 from kappawatch.domain.fields import Name, Text
@@ -27,7 +27,7 @@ router = project_router("final labels")
 RulingId = Annotated[int, Path(ge=1, lt=2**63)]
 
 
-class FinalPage(Page[FinalItem]):
+class FinalPage(Page[FinalRow]):
     stale: bool = Field(description="Whether the consensus has yet to take in some changes. Rulings show at once.")
 
 
@@ -63,7 +63,7 @@ def list_review_queue(
 
 
 def _reply(pages: Paging, labels: ItemLabels, listing: Listing) -> FinalPage | Response:
-    reply = pages.reply(partial(lists.page, labels, listing), list(FinalItem.model_fields))
+    reply = pages.reply(partial(lists.page, labels, listing), list(FinalRow.model_fields))
     if isinstance(reply, Response):
         return reply
     return FinalPage(results=reply.results, next=reply.next, stale=fits.is_stale(labels.connection, labels.project.id))
