@@ -35,7 +35,7 @@ def choose_nominal(votes: Votes, start: Learnt | None, background: Background | 
     model = DawidSkene(candidates, raters_differ=differ, background=background)
     probability, confusions = model.fit(_WARM_STEPS, start.confusions) if start else model.fit(dawid_skene.STEPS)
     learnt = Learnt(confusions)
-    if differ and background is None:
+    if differ and background is None and len(candidates.cell_keys) <= subtypes.MOST_CELLS:
         earlier = start.subtypes if start else None
         by_subtypes, counts = Subtypes(candidates).fit(_WARM_STEPS if earlier else subtypes.STEPS, earlier)
         probability = (probability + by_subtypes) / 2

@@ -14,6 +14,7 @@ from kappawatch.stats.aggregation.votes import Candidates
 from kappawatch.stats.arrays import Floats, Ints, Numbers
 
 STEPS = 30
+MOST_CELLS = 500_000  # with more, most rest on one label, and the model costs much memory for no gain
 _SUBTYPES = 10
 _SUBTYPE_PRIOR = 0.1 / _SUBTYPES
 _HIT_PRIOR, _MISS_PRIOR = 4.0, 1.0  # Dirichlet parameters of a row of a confusion matrix
