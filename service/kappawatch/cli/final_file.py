@@ -29,8 +29,8 @@ _SIGNATURE = b"decided_by"  # a column of every table of final labels, and of no
 def checked(path: Path | None, options: ExportOptions) -> ExportOptions:
     """Return the options with the format that the path's ending names. Refuse a path that may hold labels."""
     if path is None:
-        if options != ExportOptions():
-            raise InvalidInputError("--final-answers, --final-shares and --final-unit need --final PATH.")
+        if options.model_dump(exclude_defaults=True):
+            raise InvalidInputError("The flags that start with --final- need --final PATH.")
         return options
     format_of = {known.suffix: name for name, known in FORMATS.items()}
     name = format_of.get(path.suffix.lower() or ".csv")

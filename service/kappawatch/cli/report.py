@@ -58,6 +58,7 @@ def report(
         Path | None, typer.Option(metavar="PATH", dir_okay=False, help="Also write one self-contained web page.")
     ] = None,
     final: FinalPath = None,
+    final_question: Annotated[str | None, typer.Option(metavar="NAME", help="With only this question.")] = None,
     final_answers: Annotated[bool, typer.Option("--final-answers", help="With each rater's answer.")] = False,
     final_shares: Annotated[bool, typer.Option("--final-shares", help="With each category's share of votes.")] = False,
     final_unit: Annotated[Unit | None, typer.Option(help="What regions count, for COCO and CoNLL.")] = None,
@@ -72,7 +73,9 @@ def report(
     ] = False,
 ) -> None:
     """Score label files, with no server or database."""
-    options = ExportOptions(answers=final_answers, shares=final_shares, unit=final_unit)
+    options = ExportOptions.model_construct(
+        question=final_question, answers=final_answers, shares=final_shares, unit=final_unit
+    )
     options = final_file.checked(final, options)
     with load(upload, threshold, model_margin) as loaded:
         results = Report(questions=by_question(loaded), files=loaded.imported)
