@@ -92,6 +92,12 @@ def test_teams_are_pooled_and_take_over_the_alerts_that_they_explain(service, pr
     assert len(listed) == between["n_disputed"] == sum(any(a != b for a, b in each) for each in sides)
 
 
+def test_a_hard_slice_and_teams_that_differ_are_two_alerts(service, project):
+    vendors.set_teams(service, project)
+    service.post_labels(project, vendors.labels(1200, japanese=0.05, bolt_differs=True))
+    assert sorted(open_alerts(service, project)) == [("slice", "language", "ja"), ("team", "acme", "bolt")]
+
+
 def spans(start, n):
     return [{"label": "name", "start": start + 20 * place, "end": start + 20 * place + 9} for place in range(n)]
 

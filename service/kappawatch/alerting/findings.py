@@ -39,7 +39,7 @@ def finding(slug: str, verdicts: QuestionVerdicts, subjects: Subjects, index: in
         flag.message = joined(subjects.describe(index), *_project_causes(window), subjects.advise(index))
     elif isinstance(subjects, SubsetSubjects):
         lone = subjects.lone_rater(index)
-        details["worst_raters"] = [team[lone.code].name] if lone else []  # by which an erasure finds the name
+        details["group"] = [team[code].name for code in lone.codes] if lone else []  # by which an erasure finds them
         flag.message = joined(subjects.describe(index), subjects.advise_in_full(index))
     elif isinstance(subjects, PairSubjects):
         details["group"] = [team[code].name for code in subjects.group_of(index)]

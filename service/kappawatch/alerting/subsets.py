@@ -13,7 +13,7 @@ from kappawatch.domain.policy import SUBSET_KINDS, Window
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.results import Status
 from kappawatch.scoring.verdicts.subsets import SubsetSubjects
-from kappawatch.scoring.verdicts.window import QuestionVerdicts, judge
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts, judge
 from kappawatch.stats.caching import cached_property
 
 _SEVERITY: dict[Status, int] = {"ok": 0, "insufficient": 1, "low": 1, "confirmed": 2}
@@ -32,6 +32,16 @@ def _standing(verdicts: QuestionVerdicts, identity: Identity, window: Window) ->
     if index is None:
         return _Standing("insufficient", np.nan, np.nan)
     return _Standing(subjects.statuses[index], subjects.statuses.score.value[index], subjects.threshold(index))
+
+
+def _is_suspect(verdicts: QuestionVerdicts, subset: Candidate) -> bool:
+    """Return whether a slice or a team still seems to stand out. Fewer labels alone could make it unconfirmed."""
+    subjects = _subsets_of(verdicts[subset.window], subset.identity.kind)
+    return subjects.find(list(subset.identity.subject)) in subjects.suspects
+
+
+def _subsets_of(verdicts: WindowVerdicts, kind: str) -> SubsetSubjects:
+    return verdicts.slices if kind == "slice" else verdicts.teams
 
 
 class SubsetCauses:
@@ -124,7 +134,7 @@ class SubsetCauses:
     # Slices and teams among themselves
 
     def _subjects(self, kind: str, window: Window = "all") -> SubsetSubjects:
-        return self._verdicts[window].slices if kind == "slice" else self._verdicts[window].teams
+        return _subsets_of(self._verdicts[window], kind)
 
     def _index(self, identity: Identity) -> int:
         return self._subjects(identity.kind).subsets.index_of[identity.subject]
@@ -177,8 +187,7 @@ class SubsetCauses:
         )
 
     def _stands_out_without_poor_raters(self, candidate: Candidate) -> bool:
-        rest = self._without_poor_raters[candidate.window]
-        subjects = rest.slices if candidate.identity.kind == "slice" else rest.teams
+        subjects = _subsets_of(self._without_poor_raters[candidate.window], candidate.identity.kind)
         index = subjects.find(list(candidate.identity.subject))
         return index is not None and bool(subjects.stands_out[index])
 
@@ -206,7 +215,7 @@ class SubsetCauses:
         explained = {
             each: replace(each, due_to_subset=causes[0])
             for each in symptoms
-            if each.identity not in self._open and _standing(what_if, each.identity, each.window).status != "confirmed"
+            if each.identity not in self._open and not _is_suspect(what_if, each)
         }
         return [explained.get(each, each) for each in found]
 

@@ -100,14 +100,16 @@ def commonest_split(confusion: Confusion) -> str:
     return f"Most often they split between {quoted(confusion.a)} and {quoted(confusion.b)}."
 
 
-def lone_rater(rater: str, score_without: float | None) -> str:
-    """Return a sentence on the one rater on whom a subset's low score rests."""
-    if score_without is None:
-        return (
-            f"Nearly all of it rests on the labels of {named(rater)}, so the scores cannot tell the rater from the "
-            "items. Have two others label some of them."
-        )
-    return f"Without the labels of {named(rater)}, who is not low on the whole, it would be {figure(score_without)}."
+def rests_on(raters: Sequence[str]) -> str:
+    """Return a sentence that nearly all of a subset's shared items have a label by each of these raters."""
+    return (
+        f"Nearly all of it rests on the labels of {wording.listed([named(rater) for rater in raters])}, so the scores "
+        "cannot tell whether the items are the cause. Have other raters label some of them."
+    )
+
+
+def without_rater(rater: str, score: float) -> str:
+    return f"Without the labels of {named(rater)}, who is not low on the whole, it would be {figure(score)}."
 
 
 def swap(first: str, second: str, n_items: int, n_reverse: int, a: str, b: str) -> str:

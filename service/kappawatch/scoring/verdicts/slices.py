@@ -74,9 +74,7 @@ class SliceSubjects(SubsetSubjects):
         labels = self.subsets.label_set(self.members(index))
         confusions = [] if labels.categories.are_ordered else labels.diagnostics.confusions()
         split = messages.commonest_split(confusions[0]) if confusions else None
-        lone = self.lone_rater(index)
-        about_rater = messages.lone_rater(self._shown(lone.code), lone.score_without) if lone else None
-        return joined(split, about_rater, messages.SLICE_ADVICE)
+        return joined(split, self._about_lone_rater(index), messages.SLICE_ADVICE)
 
     def items_filter(self, index: int) -> dict[str, str]:
         return {"where": str(Slice(*self.subsets.names[index]))}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from kappawatch import stats
+from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.groups import GroupMeasurements
 from kappawatch.scoring.labels.question import UNKNOWN_TIME
 from kappawatch.scoring.labels.subsets import Subsets
@@ -36,6 +37,11 @@ class LoneRater(NamedTuple):
 
     code: int
     score_without: float | None  # None if too few items are left without them to tell
+    partner: int | None = None  # another of whom that holds too, so that neither may be singled out
+
+    @property
+    def codes(self) -> list[int]:
+        return [self.code] if self.partner is None else [self.code, self.partner]
 
 
 class SubsetSubjects(Subjects):
@@ -237,9 +243,22 @@ class SubsetSubjects(Subjects):
             still_worse = self._yardstick(index, rest.pairable_items, own).excess(own, n_left)
             if scores[worst] >= self.threshold(index) or still_worse < HINT:
                 return LoneRater(worst, float_or_none(np.nan_to_num(scores[worst], neginf=np.nan)))
-        busiest = int(np.argmax(np.bincount(labels.rater)))
-        n_left = self.subsets.count_items(labels.where(labels.rater != busiest).pairable_items)
-        return LoneRater(busiest, None) if n_left < self.policy.min_overlap else None
+        busiest, second = np.argsort(-np.bincount(labels.rater), kind="stable")[:2].tolist()
+        if not self._is_needed(labels, busiest):
+            return None
+        return LoneRater(busiest, None, second if self._is_needed(labels, second) else None)
+
+    def _is_needed(self, labels: LabelSet, rater: int) -> bool:
+        """Return whether too few items would be left to judge without a rater."""
+        return self.subsets.count_items(labels.where(labels.rater != rater).pairable_items) < self.policy.min_overlap
+
+    def _about_lone_rater(self, index: int) -> str | None:
+        lone = self.lone_rater(index)
+        if lone is None:
+            return None
+        if lone.score_without is None:
+            return messages.rests_on([self._shown(code) for code in lone.codes])
+        return messages.without_rater(self._shown(lone.code), lone.score_without)
 
     def rests_on(self, index: int) -> int | None:
         """Return the code of the rater who is the likelier cause of a subset's low score, or None."""

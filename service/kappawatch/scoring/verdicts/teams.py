@@ -171,9 +171,7 @@ class TeamSubjects(SubsetSubjects):
             for other, names in enumerate(self.subsets.names)
             if other != index and self.statuses[other] != "insufficient" and not set(names).isdisjoint(teams)
         ]
-        lone = self.lone_rater(index)
-        about_rater = messages.lone_rater(self._shown(lone.code), lone.score_without) if lone else None
-        return joined(messages.related_pairings(related), about_rater, self._next_step(index))
+        return joined(messages.related_pairings(related), self._about_lone_rater(index), self._next_step(index))
 
     def items_filter(self, index: int) -> dict[str, str]:
         a, b = self.subsets.names[index]
