@@ -79,6 +79,18 @@ def test_gold_and_a_model_join_the_raters_question():
     assert {event.question for event in reading.events} == {"ripe"}
 
 
+def test_a_file_named_for_the_system_that_was_rated_holds_no_model():
+    def batch(start):
+        return csv_text("item,rater,label", ([start + item, name, value] for (item, name), value in ANSWERS.items()))
+
+    assert read({"gpt4.csv": batch("a"), "baseline.csv": batch("b")}).roles == {}
+
+
+def test_a_small_matrix_without_a_header_may_have_its_raters_in_rows():
+    text = "1,2,3,3,2,1,4,1\n1,2,3,3,2,2,4,1\n2,3,3,3,2,3,4,2"
+    assert len(by_item(labels(text, **choices_of(text)[0]))) == 8
+
+
 FIRST, SECOND = (simulated(seed=seed, accuracy=0.9) for seed in (1, 2))
 
 

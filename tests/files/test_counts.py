@@ -34,6 +34,12 @@ def test_counts_without_a_steady_total_are_asked_about():
     assert anonymous_labels(text, **choices_of(text)[0]) == VOTES
 
 
+def test_no_is_a_category_and_a_few_rows_of_counts_are_asked_about():
+    votes = {"a": ["no", "yes", "yes"], "b": ["no"] * 3, "c": ["yes"] * 2}
+    assert anonymous_labels("item,n,yes,no\na,3,2,1\nb,3,0,3\nc,2,2,0") == votes
+    assert choices_of("item,a,b,c\n1,3,0,0\n2,1,2,0\n3,0,0,3\n4,0,2,1")[0] == {"layout": "counts"}
+
+
 def test_a_row_for_each_item_and_category():
     rows = [[item, value, count] for item, own in VOTES.items() for value, count in Counter(own).items()]
     assert anonymous_labels(csv_text("item,label,count", rows)) == VOTES

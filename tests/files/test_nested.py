@@ -57,6 +57,7 @@ NAMED = {
     "judges with reasons": file(
         records(lambda own: {"judges": {name: {"verdict": value, "reason": TEXT} for name, value in own.items()}})
     ),
+    "pairs": lines(records(lambda own: {"annotations": list(own.items())})),
     "parallel lists": lines(records(parallel)),
     "parallel lists within": lines(
         records(lambda own: {"annotators": {"label": list(own.values()), "annotator_id": list(own)}})
@@ -119,6 +120,20 @@ QUESTIONS = {
             for item, own in ITEMS.items()
         }
     ),
+    "question, rater, item": file(
+        {
+            "stance": RATERS,
+            "fluency": by_item({(name, item): own[name] for item, own in SECOND.items() for name in own}),
+        }
+    ),
+    "rows of questions": lines(
+        {
+            "id": item,
+            "rater": name,
+            "answers": [{"question": "stance", "value": value}, {"question": "fluency", "value": SECOND[item][name]}],
+        }
+        for (item, name), value in ANSWERS.items()
+    ),
     "side by side": lines(
         {"id": item, "stance": own, "fluency": SECOND[item], "text": TEXT} for item, own in ITEMS.items()
     ),
@@ -179,6 +194,16 @@ def test_keys_that_could_be_raters_or_items_are_asked_about():
     }
     outer, inner = choices_of(file(square))
     assert labels(file(square), **outer)["kim", "ash"] == labels(file(square), **inner)["ash", "kim"] == "yes"
+
+
+def test_the_raters_are_the_keys_along_which_labels_agree():
+    found = by_question(file({item: {"reif": own, "Größe": SECOND[item]} for item, own in ITEMS.items()}))
+    assert found["Größe", "t3", "bob"] == SECOND["t3"]["bob"]
+
+
+def test_joined_labels_without_raters_are_split_when_asked():
+    data = file(records(lambda own: {"labels": ",".join(own.values())}))
+    assert anonymous_labels(data, **choices_of(data)[-1]) == BAGS
 
 
 def test_a_few_long_lists_may_be_raters_in_order():

@@ -20,7 +20,7 @@ def test_a_live_project_makes_up_no_rater(service, project):
 
     scores = service.ok("GET", f"{project}/scores")
     assert scores["fleiss_kappa"]["value"] == pytest.approx(fleiss_kappa(COUNTS))
-    assert (scores["n_raters"], scores["cohen_kappa"]["value"], scores["status"]) == (0, None, "confirmed")
+    assert (scores["n_raters"], scores["cohen_kappa"]["value"], scores["status"]) == (None, None, "confirmed")
     listed = {
         name: service.ok("GET", f"{project}/{name}")["results"] for name in ("raters", "pairs", "categories", "flags")
     }

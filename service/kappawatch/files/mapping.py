@@ -3,7 +3,7 @@
 A field that may be None has None as its default, so that TOML, which has no null, can leave it out.
 """
 
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -14,7 +14,8 @@ from kappawatch.domain.values import CheckedScalar
 ColumnRef = str | int  # a column's name, or its number counted from 1
 Layout = Literal["long", "wide", "raters-as-rows", "per-coder", "column-pairs", "nested", "counts", "confusion"]
 DateOrder = Literal["day-first", "month-first"]
-Unfolding = str | list[str]  # the path of a list or object, or of several that are matched member by member
+# The path of a list or object, or those of several that are matched member by member.
+Unfolding = str | Annotated[list[str], Field(min_length=1)]
 RepeatedRows = Literal["edits", "tags"]
 Blank = CheckedScalar | tuple[()]  # what an empty cell stands for; [] is "none of the categories"
 

@@ -19,7 +19,7 @@ from kappawatch.files.guess.draft import Draft
 from kappawatch.files.tables import cell_number, name_key, quote_all, value_key
 
 _MANY_RATERS = 10
-_RATERS_AN_ITEM = 3  # more raters than this for each item are far more
+_RATERS_AN_ITEM = 3  # so many raters for each item are far more
 _LARGEST_TEAM = 15  # among more, one made-up rater moves no score much
 _SAMPLE_ITEMS = 1_000
 _BY_CHANCE = 0.001
@@ -40,7 +40,9 @@ def check_shape(draft: Draft, context: Context) -> None:
         return
     n_raters, n_items = len(draft.labels), len(draft.table.lines)
     are_raters = contents.are_named_like_raters([column.name for column in draft.labels], context)
-    if _are_far_more(n_raters, n_items) and not are_raters:
+    # Textbooks print their small examples with a row per rater and no header.
+    is_bare_and_flat = not draft.table.has_header and n_raters >= max(2 * n_items, _MANY_RATERS - 2)
+    if (_are_far_more(n_raters, n_items) or is_bare_and_flat) and not are_raters:
         raise draft.source.ask(
             f"would give {n_raters:,} raters for only {n_items:,} items. Say --layout raters-as-rows if each row is a "
             "rater, or --layout wide if each column is.",
@@ -67,7 +69,7 @@ def _check_keys(draft: Draft, context: Context) -> None:
 
 
 def _are_far_more(n_raters: int, n_items: int) -> bool:
-    return n_raters >= _MANY_RATERS and n_raters > _RATERS_AN_ITEM * n_items
+    return n_raters >= _MANY_RATERS and n_raters >= _RATERS_AN_ITEM * n_items
 
 
 def _check_few_anonymous(draft: Draft) -> None:

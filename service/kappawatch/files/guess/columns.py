@@ -81,7 +81,8 @@ def _counts_an_items_labels(draft: Draft) -> bool:
 
 
 def _find_rater(draft: Draft) -> Column | None:
-    found = draft.named(vocabulary.RATER) or _people_who_label(draft)
+    models = draft.named({"model", "modelname"}) if draft.file_role == "model" else []
+    found = draft.named(vocabulary.RATER) or models or _people_who_label(draft)
     # A name means more to people than the id beside it.
     found.sort(key=lambda column: column.key.endswith("id"))
     choices = [choice(f'"{column.name}" holds the raters', rater=column.name) for column in found]

@@ -181,7 +181,7 @@ def _are_alike_but_for_remarks(members: dict[Any, Any]) -> bool:
 
 
 def _routes(fields: Fields, context: Context, depth: int) -> Iterator[Route]:
-    for level in _levels(fields):
+    for level in _levels(fields, split=context.options.anonymous):
         asked = level.path in context.options.label
         is_aside = level.words & vocabulary.NOT_LABEL_WORDS or _holds_regions(level)
         if (is_aside or level.lists_raters) and not asked:
@@ -195,15 +195,15 @@ def _routes(fields: Fields, context: Context, depth: int) -> Iterator[Route]:
             yield from ([level, *rest] for rest in _routes(level.fields, context, depth + 1))
 
 
-def _levels(fields: Fields) -> list[Level]:
-    """Return the fields that hold lists or keyed objects. Joined text counts only beside a joined list of raters."""
+def _levels(fields: Fields, *, split: bool = False) -> list[Level]:
+    """Return the fields that hold lists or keyed objects. Joined text counts beside joined raters, or with `split`."""
     has_joined_raters = any(
         vocabulary.names_raters(title_of(path)) and _is_joined(values) for path, values in fields.items()
     )
     levels = []
     for path, values in fields.items():
         is_nested = any(isinstance(value, list | dict) for value in values)
-        if is_nested or (has_joined_raters and _is_joined(values)):
+        if is_nested or ((split or has_joined_raters) and _is_joined(values)):
             levels.append(Level(path, as_containers(values), fields))
     return [level for level in levels if level.members]
 

@@ -50,6 +50,7 @@ def guess_plain_tables(drafts: list[Draft], context: Context, notes: list[str]) 
         checks.check_shape(draft, context)
         _check_roles(draft, options)
     joins.strip_upload_prefixes(kept)
+    references.unmark_raters_files(kept, context)
     layouts = _choose_layouts(kept, by_shape, context)
     limits.check_total(sum(column.filled for draft in drafts for column in draft.labels), limits.LABELS, "labels")
     without_ids = [draft for draft in kept if not draft.item]
@@ -77,13 +78,14 @@ def guess_plain_tables(drafts: list[Draft], context: Context, notes: list[str]) 
 
 def _with_label_rows(draft: Draft, context: Context) -> Draft:
     """Return the draft without the rows that hold no labels, and unfolded if its cells list several raters' labels."""
-    drop_other_rows(draft, context.options)
+    options = context.options
+    drop_other_rows(draft, options)
     table = draft.table
     has_lists = any(cell.startswith(("[", "{")) for column in table.columns for cell in column.cells[:5])
     has_raters = any(
         vocabulary.names_raters(column.name) and column.key not in vocabulary.RATER for column in table.columns
     )
-    may_nest = table.has_header and (has_lists or has_raters or context.options.layout == "nested")
+    may_nest = table.has_header and (has_lists or has_raters or options.anonymous or options.layout == "nested")
     nested = unfold_draft(table, draft.mapping, context) if may_nest else None
     if nested is None:
         return draft

@@ -27,6 +27,12 @@ def have_one_total(rows: Rows) -> bool:
     return total > 1 and has_zero and n_rows >= needed and _total_is_steady(rows)
 
 
+def may_have_one_total(rows: Rows) -> bool:
+    """Say whether a few rows, too few to be sure, differ and yet all add up to one number."""
+    totals = set(map(sum, rows))
+    return len(set(map(tuple, rows))) > 2 and len(totals) == 1 and min(totals) > 1
+
+
 def compete(rows: Rows) -> bool:
     """Say whether a high number in one column clearly goes with low ones in the others."""
     return len(rows) >= _ROWS_FOR_A_TREND and max(map(max, rows)) > 1 and _total_is_steady(rows)

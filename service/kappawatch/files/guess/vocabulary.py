@@ -115,6 +115,8 @@ MODEL = re.compile(
     re.IGNORECASE,
 )
 
+_OF_A_MODEL = keys("chat mini turbo instruct pro flash opus sonnet haiku judge output result run", "s")
+
 # Words in the names of nested lists and objects.
 RATER_WORDS = keys(f"{_RATER_WORDS} turker contributor", "s")
 RATING_WORDS = keys("rating score", "s")
@@ -179,6 +181,12 @@ def question_in(path: str) -> str | None:
     generic = LABEL_WORDS | RATER_WORDS | COUNT_WORDS | _FILLERS
     named = [part for part in last if not words(part) <= generic]
     return named[-1] if named else None
+
+
+def is_model(name: str) -> bool:
+    """Say whether a file is called like "gpt-4o-mini" or "llm_annotations", and not like "ann_on_gpt4"."""
+    rest = {word for word in words(MODEL.sub(" ", name)) if len(word) > 1}
+    return bool(MODEL.search(name)) and rest <= _OF_A_MODEL | _OF_ANYONES_WORK | SPLITS
 
 
 def is_gold(name: str) -> bool:

@@ -93,7 +93,16 @@ def as_containers(values: list[Any]) -> list[Any]:
     """Return each value's members. Among objects, anything else is a remark, and has none."""
     if dict in set(map(type, values)):
         return [value if isinstance(value, dict | list) else {} for value in values]
+    if all(_lists_pairs(value) for value in values if value):
+        return [dict(value or ()) for value in values]
     return list(map(_as_list, values))
+
+
+def _lists_pairs(value: Any) -> bool:
+    """Say whether the value is like [["ann", "yes"], ["bob", "no"]], which is an object in all but form."""
+    if not isinstance(value, list) or not all(isinstance(pair, list) and len(pair) == 2 for pair in value):
+        return False
+    return all(isinstance(key, str) for key, _ in value) and len(dict(value)) == len(value)
 
 
 def _as_list(value: Any) -> list[Any]:

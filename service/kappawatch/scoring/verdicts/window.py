@@ -103,7 +103,7 @@ class WindowVerdicts:
     def scores(self) -> Scores:
         scores = self.project.scores()
         if self.has_anonymous_labels:
-            scores.n_raters = 0
+            scores.n_raters = None
             scores.cohen_kappa = Coefficient(reason=project_messages.NO_COHEN_WITHOUT_RATERS)
             scores.notes.append(project_messages.ANONYMOUS_LABELS)
         if not self.window.is_recent and self.pairs.note:

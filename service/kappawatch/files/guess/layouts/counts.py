@@ -13,7 +13,7 @@ from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.rater_columns import is_named_for_rater
 from kappawatch.files.mapping import LabelColumn
 from kappawatch.files.read.counts import CATEGORY, ROW_CATEGORY, as_count, shared_prefix
-from kappawatch.files.tables import Column, Table, name_key, quote_all, value_key, words
+from kappawatch.files.tables import Column, Table, quote_all, value_key, words
 
 _SAMPLE_ROWS = 300
 _MOST_ASIDE = 4  # columns of whole numbers on either side of the counts, such as an id, a total and a majority
@@ -51,7 +51,7 @@ class Counts(TableLayout):
         if not draft.item and not context.options.by_position:
             ids = (each for each in draft.unassigned() if len(each.counts) == len(each.cells))
             first = draft.table.columns[0]
-            draft.item = [each for each in ids if _is_id(each) or (each is first and _is_short(each))][:1]
+            draft.item = [each for each in ids if _is_id(each, draft.table) or (each is first and _is_short(each))][:1]
         draft.decide(anonymous=True, counts=list(map(draft.table.reference, draft.labels)))
 
     def label_columns(self, draft: Draft, context: Context, *, one_question: bool) -> list[LabelColumn]:
@@ -143,7 +143,7 @@ def _whole_numbers(table: Table, context: Context) -> list[Column]:
         return [column for name in options.label if (column := table.find(name)) and _holds_counts(column)]
     flagged = [table.find(name) for name in (*options.item, *options.ignore, *options.attribute)]
     columns = [column for column in table.columns if column not in flagged and not is_named_for_rater(column, context)]
-    return [column for column in columns if not _is_id(column) and _holds_counts(column) and column.filled]
+    return [column for column in columns if not _is_id(column, table) and _holds_counts(column) and column.filled]
 
 
 def _runs(columns: list[Column]) -> Iterator[list[Column]]:
@@ -189,7 +189,10 @@ def _may_be_votes(run: list[Column]) -> bool:
     has_gaps = any(column.filled < len(column.cells) for column in run)  # raters who share the work fill other rows
     if all(column.key in vocabulary.CATEGORY for column in run) and not _may_be_ticks(_rows(run)):
         return True
-    return not has_gaps and tallies.compete(_rows(run)) and any(0 in row for row in _rows(run))
+    rows = _rows(run)
+    return (
+        not has_gaps and any(0 in row for row in rows) and (tallies.compete(rows) or tallies.may_have_one_total(rows))
+    )
 
 
 def _rows(columns: list[Column]) -> list[list[int]]:
@@ -213,9 +216,12 @@ def _has_another_role(column: Column) -> bool:
     return vocabulary.has_usual_name(column) and column.key not in vocabulary.CATEGORY
 
 
-def _is_id(column: Column) -> bool:
-    is_called_id = column.key in vocabulary.ITEM or vocabulary.may_be_an_id(column)
-    return is_called_id and (name_key(column.name) != "no" or len(column.counts) == len(column.cells))
+def _is_id(column: Column, table: Table) -> bool:
+    if len(set(column.cells[:_SAMPLE_ROWS])) < len(column.cells[:_SAMPLE_ROWS]):
+        return False
+    if column.key.endswith("no"):  # a number, or the opposite of yes
+        return column is table.columns[0] and not any("yes" in each.key for each in table.columns)
+    return column.key in vocabulary.ITEM or vocabulary.may_be_an_id(column)
 
 
 def _is_short(column: Column) -> bool:

@@ -1,7 +1,9 @@
 """Nested JSON, and lists within cells: says which of the unfolded levels are the items, raters and questions."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
@@ -15,6 +17,9 @@ from kappawatch.files.tables import Column, Records, Table, quote_all
 from kappawatch.stats.caching import cached_property
 
 _FEW_KEYS = 20  # more raters than this are a crowd, which may outnumber the items
+_CLEARLY_MORE = 0.2  # agreement
+_FEWEST_PAIRS = 50
+_SAMPLE_GROUPS = 2_000
 _MOST_QUESTIONS = 50
 
 
@@ -176,7 +181,11 @@ def _is_taken(axis: _Axis, columns: list[Column | None], axes: list[_Axis]) -> b
         return False
     if not axis.is_list:
         return any(contents.group_alike(axis.key, column) for column in own)
-    return not any(column.key in vocabulary.ITEM for column in axis.fields)
+    if any(column.key in vocabulary.ITEM for column in axis.fields):
+        return False
+    ids = [column for column in axis.ids if not contents.group_alike(column, own[0])]
+    keys = [each.key for each in axes[: axes.index(axis) + 1]]
+    return not any(len(column.counts) < _n_distinct(keys) for column in ids)  # an id that recurs is an item's
 
 
 def _size(axis: _Axis) -> int:
@@ -212,12 +221,17 @@ def _axis_of_raters(draft: Draft, axes: list[_Axis], context: Context) -> _Axis:
         return last
     if axes[0].key.name == RECORD and axes[0].ids and len(names) > 1:
         names.pop(axes[0], None)  # records with ids are items
-    items = max(axes, key=_size)
+    items = max(axes, key=lambda axis: (_size(axis), _is_numbered(axis)))
     few = [axis for axis in names if _size(axis) <= _FEW_KEYS and axis is not items]
     clearly_fewer = [axis for axis in few if 2 * _size(axis) <= _size(items) or _only_items_are_numbered(axis, items)]
     if len(names) == 1 or len(few) == len(clearly_fewer) == 1:
         return next(iter(few or names))
-    options = [names[axis] for axis in sorted(few if len(few) > 1 else names, key=_likeliest_raters_first)]
+    agreement = {axis: _agreement_along(axis, axes, draft) for axis in (few if len(few) > 1 else names)}
+    ranked = sorted(agreement, key=lambda axis: (-(agreement[axis] or 0), _size(axis)))
+    best, second = agreement[ranked[0]], agreement[ranked[1]]
+    if best is not None and second is not None and best > second + _CLEARLY_MORE:
+        return ranked[0]
+    options = [names[axis] for axis in ranked]
     examples = " or ".join(f'--rater "{each.name}" for {quote_all(dict.fromkeys(each.cells), 3)}' for each in options)
     raise draft.source.ask(
         f"does not show which keys are the raters. Say {examples}.",
@@ -225,16 +239,33 @@ def _axis_of_raters(draft: Draft, axes: list[_Axis], context: Context) -> _Axis:
     )
 
 
-def _likeliest_raters_first(axis: _Axis) -> tuple[bool, int]:
-    """Return a key for sorting. In a crowd, the items all have as many labels, and the raters do not."""
-    return len(set(axis.key.counts.values())) == 1, _size(axis)
+def _agreement_along(axis: _Axis, axes: list[_Axis], draft: Draft) -> float | None:
+    """Return the share of equal labels among those that differ only in this axis, or None if there are too few.
+
+    Raters agree on an item far more often than one rater's labels agree across items or questions.
+    """
+    if not draft.labels:
+        return None
+    groups: dict[tuple[str, ...], Counter[str]] = {}
+    others = zip(*(each.key.cells for each in axes if each is not axis), strict=True)
+    for group, cell in zip(others, draft.labels[0].cells, strict=True):
+        if cell and (group in groups or len(groups) < _SAMPLE_GROUPS):
+            groups.setdefault(group, Counter())[cell] += 1
+    n_pairs = sum(comb(counts.total(), 2) for counts in groups.values())
+    n_equal = sum(comb(count, 2) for counts in groups.values() for count in counts.values())
+    return n_equal / n_pairs if n_pairs >= _FEWEST_PAIRS else None
 
 
 def _only_items_are_numbered(raters: _Axis, items: _Axis) -> bool:
-    def has_digits(key: str) -> bool:
-        return any(map(str.isdigit, key))
+    return _is_numbered(items) and not any(map(_has_digits, raters.key.counts))
 
-    return all(map(has_digits, items.key.counts)) and not any(map(has_digits, raters.key.counts))
+
+def _is_numbered(axis: _Axis) -> bool:
+    return all(map(_has_digits, axis.key.counts))
+
+
+def _has_digits(key: str) -> bool:
+    return any(map(str.isdigit, key))
 
 
 def _item_columns(draft: Draft, axes: list[_Axis]) -> list[Column]:

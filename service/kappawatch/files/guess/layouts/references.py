@@ -7,7 +7,7 @@ from kappawatch.files.guess import vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.rater_columns import could_be_raters
-from kappawatch.files.tables import TableSource, name_key, quote_all
+from kappawatch.files.tables import TableSource, name_key, quote_all, value_key
 
 
 class Reference(TableLayout):
@@ -35,7 +35,7 @@ def role_of_file(source: TableSource, context: Context) -> EffectiveRole | None:
             return role
     if vocabulary.is_gold(stem):
         return "gold"
-    return "model" if vocabulary.MODEL.search(stem) else None
+    return "model" if vocabulary.is_model(stem) else None
 
 
 def assign_file_roles(drafts: list[Draft], context: Context) -> None:
@@ -53,6 +53,24 @@ def assign_file_roles(drafts: list[Draft], context: Context) -> None:
         # A person's file stands apart only beside one that holds several raters.
         if role != "human" or (context.n_coders_files == 2 and None in roles.values()):
             draft.file_role = role
+
+
+def unmark_raters_files(drafts: list[Draft], context: Context) -> None:
+    """Unmark the files that are named for the system that was rated, since they hold the same raters as the others."""
+    if not any(draft.file_role == "model" for draft in drafts):
+        return
+    people = {name for draft in drafts if not draft.file_role for name in _raters_in(draft, context)}
+    for draft in drafts:
+        is_stated = name_key(draft.source.path.stem) in map(name_key, context.stated_roles)
+        holds_people = context.options.question_per_file or not people.isdisjoint(_raters_in(draft, context))
+        if draft.file_role == "model" and holds_people and not is_stated:
+            draft.file_role = None
+
+
+def _raters_in(draft: Draft, context: Context) -> set[str]:
+    if draft.rater:
+        return set(draft.rater.counts)
+    return {value_key(column.name) for column in draft.labels} if could_be_raters(draft, context) else set()
 
 
 def share_question(drafts: list[Draft]) -> None:
