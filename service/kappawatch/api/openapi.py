@@ -59,7 +59,7 @@ def completed(document: Json) -> Json:
                 for status in _statuses(path, method, operation)
             }
             if any(parameter["name"] == "format" for parameter in operation.get("parameters", ())):
-                replies["200"]["content"]["text/csv"] = _CSV
+                replies["200"]["content"].setdefault("text/csv", _CSV)
             operation.setdefault("security", [])
     return document
 

@@ -13,7 +13,7 @@ from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
 from kappawatch.stats.arrays import find
 from kappawatch.store.consensus import fits, labels
-from kappawatch.store.consensus.fits import Fitted, FittedQuestion
+from kappawatch.store.consensus.fits import FittedProject, FittedQuestion
 from kappawatch.store.consensus.labels import ConsensusRow
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.transactions import Pace, short_transaction
@@ -85,7 +85,7 @@ def catch_up(runtime: Runtime, project_id: int) -> bool:
     return not is_behind()
 
 
-def _fit_and_store(database: Database, project_id: int) -> Fitted | None:
+def _fit_and_store(database: Database, project_id: int) -> FittedProject | None:
     """Return what was fitted, or None if a general change has overtaken it."""
     began = time.thread_time()
     changed: dict[int, list[_Change]] = {}
@@ -119,7 +119,7 @@ def _fit_and_store(database: Database, project_id: int) -> Fitted | None:
                 labels.add(connection, question_id, [row for _, _, row in part if row])
             version += 1
     latest_fits.keep(project, StoredState(marks.n_general, version), latest)
-    return Fitted(project.revision, marks.n_general, last_label, after, time.thread_time() - began)
+    return FittedProject(project.revision, marks.n_general, last_label, after, time.thread_time() - began)
 
 
 def _refit(

@@ -11,10 +11,13 @@ from kappawatch.consensus.exports.options import FORMATS, ExportOptions
 router = project_router("items")
 
 _FILE = {"schema": {"type": "string", "description": "The file, in the format that was asked for."}}
-_REPLY: dict[str, Any] = {"content": {each.media_type: _FILE for each in FORMATS.values()}}
+_CONTENT: dict[str, Any] = {each.media_type: _FILE for each in FORMATS.values()}
+_CONTENT["text/csv"] = _FILE | {
+    "example": "item,value,decided_by,confidence,n_labels\nreview-17,neutral,consensus,0.79,3\n"
+}
 
 
-@router.get("/final/export", response_class=Response, responses={200: _REPLY})
+@router.get("/final/export", response_class=Response, responses={200: {"content": _CONTENT}})
 def export_final_labels(
     runtime: CurrentRuntime, project: ProjectToRead, options: Annotated[ExportOptions, Depends()]
 ) -> Response:

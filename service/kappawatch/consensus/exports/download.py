@@ -8,7 +8,7 @@ from kappawatch.consensus import job
 from kappawatch.consensus.exports import coco, conll, tabular
 from kappawatch.consensus.exports.items import FinalItems
 from kappawatch.consensus.exports.options import FORMATS, ExportOptions
-from kappawatch.consensus.exports.table import Table
+from kappawatch.consensus.exports.table import ExportTable
 from kappawatch.domain.attributes import parse_slice
 from kappawatch.domain.errors import BusyError, InvalidInputError
 from kappawatch.domain.quoting import quoted
@@ -31,7 +31,7 @@ def write(runtime: Runtime, project: Project, options: ExportOptions, file: IO[b
         if options.format in _REGION_WRITERS:
             _REGION_WRITERS[options.format](file, items, options.unit)
         else:
-            _TABLE_WRITERS[options.format](file, Table(items, project, options))
+            _TABLE_WRITERS[options.format](file, ExportTable(items, project, options))
 
 
 def _asked(connection: Connection, project: Project, options: ExportOptions) -> list[Question]:

@@ -34,7 +34,7 @@ class Content(Enum):
     JSON = auto()
 
 
-class Column(NamedTuple):
+class ExportColumn(NamedTuple):
     name: str
     content: Content
 
@@ -42,10 +42,10 @@ class Column(NamedTuple):
 Row = dict[int, Any]  # by the column's index, without the empty cells
 
 
-class Table:
+class ExportTable:
     def __init__(self, items: FinalItems, project: Project, options: ExportOptions) -> None:
         self._items = items
-        self.columns: list[Column] = []
+        self.columns: list[ExportColumn] = []
         self._names: set[str] = set()
         self.add("item", Content.TEXT)
         self._questions = [_QuestionColumns(self, items, project, question, options) for question in items.asked]
@@ -66,7 +66,7 @@ class Table:
             number += 1
             free = f"{name} ({number})"
         self._names.add(free)
-        self.columns.append(Column(free, content))
+        self.columns.append(ExportColumn(free, content))
         return len(self.columns) - 1
 
     def __iter__(self) -> Iterator[Row]:
@@ -83,7 +83,7 @@ class _QuestionColumns:
     """One question's part of the table. Alone, its columns are named as the fields of `GET final` are."""
 
     def __init__(
-        self, table: Table, items: FinalItems, project: Project, question: Question, options: ExportOptions
+        self, table: ExportTable, items: FinalItems, project: Project, question: Question, options: ExportOptions
     ) -> None:
         self._question = question
         self._content = _content_of(question, items.readers[question.id].examples())

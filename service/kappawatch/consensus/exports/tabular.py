@@ -6,24 +6,24 @@ from typing import IO, Any
 
 from pydantic_core import to_json
 
-from kappawatch.consensus.exports.table import Content, Table
+from kappawatch.consensus.exports.table import Content, ExportTable
 from kappawatch.platform import spreadsheet
 
 _CELLS_AT_ONCE = 500_000
 
 
-def write_csv(file: IO[bytes], table: Table) -> None:
+def write_csv(file: IO[bytes], table: ExportTable) -> None:
     indices = range(len(table.columns))
     spreadsheet.write_csv(file, [column.name for column in table.columns], (map(row.get, indices) for row in table))
 
 
-def write_json_lines(file: IO[bytes], table: Table) -> None:
+def write_json_lines(file: IO[bytes], table: ExportTable) -> None:
     """Write an object for each row, without its empty cells."""
     for row in table:
         file.write(to_json({table.columns[index].name: row[index] for index in sorted(row)}) + b"\n")
 
 
-def write_parquet(file: IO[bytes], table: Table) -> None:
+def write_parquet(file: IO[bytes], table: ExportTable) -> None:
     import pyarrow as pa  # slow to load, and rarely needed
     from pyarrow import parquet
 

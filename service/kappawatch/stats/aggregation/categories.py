@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kappawatch.stats.aggregation import dawid_skene, evidence, subtypes
-from kappawatch.stats.aggregation.dawid_skene import Background, ConfusionCounts, DawidSkene
+from kappawatch.stats.aggregation.dawid_skene import Background, DawidSkene, MatrixCounts
 from kappawatch.stats.aggregation.subtypes import SubtypeCounts, Subtypes
 from kappawatch.stats.aggregation.votes import Candidates, Votes
 from kappawatch.stats.arrays import Bools, Floats, Ints
@@ -18,7 +18,7 @@ _TIE = 1e-4  # probabilities that are closer differ only by rounding errors
 class Learnt(NamedTuple):
     """What a later fit can start from."""
 
-    confusions: ConfusionCounts
+    confusions: MatrixCounts
     subtypes: SubtypeCounts | None = None
 
 

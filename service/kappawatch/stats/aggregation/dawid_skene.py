@@ -19,7 +19,7 @@ _PREVALENCE_PRIOR = 200.0  # items' worth of the shares of the votes, in the sha
 _TINY = 1e-9
 
 
-class ConfusionCounts(NamedTuple):
+class MatrixCounts(NamedTuple):
     """All that a fit has learnt: the expected counts of each cell and each true category."""
 
     cell_keys: Ints
@@ -57,7 +57,7 @@ class DawidSkene:
         by_vote[0] += self._background.n_items
         self._prevalence_prior = 1 + by_vote * min(1, _PREVALENCE_PRIOR / (by_vote.sum() + 1))
 
-    def fit(self, steps: int, start: ConfusionCounts | None = None) -> tuple[Floats, ConfusionCounts]:
+    def fit(self, steps: int, start: MatrixCounts | None = None) -> tuple[Floats, MatrixCounts]:
         """Return each candidate's probability after some steps of expectation maximisation, and the counts."""
         candidates = self._candidates
         if start is None:
@@ -69,13 +69,13 @@ class DawidSkene:
             counts = self._count(probability)
         return probability, counts
 
-    def _count(self, probability: Floats) -> ConfusionCounts:
+    def _count(self, probability: Floats) -> MatrixCounts:
         candidates = self._candidates
         weight = candidates.for_learning(probability)
         cells = candidates.count_cells(weight).astype(np.float64)
-        return ConfusionCounts(candidates.cell_keys, cells, candidates.count_categories(weight))
+        return MatrixCounts(candidates.cell_keys, cells, candidates.count_categories(weight))
 
-    def _probability(self, counts: ConfusionCounts) -> Floats:
+    def _probability(self, counts: MatrixCounts) -> Floats:
         candidates = self._candidates
         prevalence = counts.categories + self._prevalence_prior
         prevalence[0] += self._background.n_items

@@ -32,7 +32,7 @@ class FittedQuestion(NamedTuple):
     n_labels: int
 
 
-class Fitted(NamedTuple):
+class FittedProject(NamedTuple):
     """What a run of the job has seen and spent."""
 
     revision: int
@@ -128,7 +128,7 @@ def give_way(connection: Connection, project_id: int) -> None:
     connection.execute(update(fits).where(fits.c.project_id == project_id).values(attempts=0, retry_at=None))
 
 
-def finish(connection: Connection, project_id: int, fitted: Fitted, now: datetime) -> None:
+def finish(connection: Connection, project_id: int, fitted: FittedProject, now: datetime) -> None:
     cost = timedelta(seconds=max(fitted.seconds - _FREE_SECONDS, 0))
     n_labels = sum(question.n_labels for question in fitted.questions.values())
     connection.execute(
