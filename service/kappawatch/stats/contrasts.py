@@ -53,12 +53,22 @@ class Yardstick(NamedTuple):
 
         >>> others = Moments.of(np.array([0.0, 0, 0, 1] * 100))
         >>> round(Yardstick(others, others.mean, others.n).excess(Moments.of(np.array([0.0, 1] * 50)), 100), 1)
-        4.0
+        3.9
         """
         if min(n_items, self.others.n) < 2:
             return math.nan
         variance = max(own.variance, self.others.variance) / n_items + MARGIN**2 * self.others.variance / self.n
-        return (own.mean - MARGIN * self.level) / math.sqrt(max(variance, _LEAST_VARIANCE))
+        t = (own.mean - MARGIN * self.level) / math.sqrt(max(variance, _LEAST_VARIANCE))
+        return _as_normal(t, n_items - 1)
+
+
+def _as_normal(t: float, df: int) -> float:
+    """Return the normal deviate that is as rare as Student's t, by an approximation that holds far into the tail.
+
+    >>> round(_as_normal(3.725, 25), 2)  # both are the tables' points for 0.05%
+    3.29
+    """
+    return math.copysign(math.sqrt((df - 0.5) * math.log1p(t * t / df)), t)
 
 
 def one_way_strength(lead: Floats, item: Ints) -> float:
