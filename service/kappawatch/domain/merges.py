@@ -52,7 +52,7 @@ class Merger:
     def declaration(self) -> Declaration:
         """Return the declaration that the renamed values fit."""
         categories = list(dict.fromkeys(map(self._renamed, self._declaration.names))) or None
-        return Declaration.model_construct(**self._declaration.model_dump() | {"categories": categories})
+        return Declaration.model_validate(self._declaration.model_dump() | {"categories": categories})
 
     def value(self, value: Any) -> Any:
         """Return a raw value with its categories renamed: one category, a list of them, or regions."""

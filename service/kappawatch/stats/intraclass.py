@@ -129,8 +129,9 @@ def _rater_effects(items: Items, rater: Ints, totals: Floats) -> Floats | None:
     """Return each rater's least-squares offset, given their total within items. None if the fit does not settle."""
     rates = csr_array((np.ones(len(rater)), rater, items.label_bounds), shape=(items.n, len(totals)))
     n_labels = np.bincount(rater).astype(np.float64)
-    item_means: Any = diags_array(1 / items.size) @ rates
-    normal: Any = aslinearoperator(diags_array(n_labels)) - aslinearoperator(rates.T) @ aslinearoperator(item_means)
+    factors: list[Any] = [diags_array(n_labels), rates.T, diags_array(1 / items.size) @ rates]
+    diagonal, to_raters, item_means = map(aslinearoperator, factors)
+    normal: Any = diagonal - to_raters @ item_means
     effects, unsettled = cg(normal, totals, M=diags_array(1 / n_labels), rtol=1e-8, atol=1e-9, maxiter=_MOST_STEPS)
     return None if unsettled else np.asarray(effects, dtype=np.float64)
 
