@@ -105,12 +105,10 @@ def load_items(
     in_full: bool = False,
 ) -> LabelArrays:
     """Return what `load` does of some items, with only their raw values and those named. Nothing is counted."""
-    of_question = labels.c.question_id == question_id
     wanted: list[Any] = [*labels.c["id", "item_id", "rater_id", "spelling_id"], _SIGNED_TIME]
     wanted += [_CHANGED] if in_full else []
-    # Spelled so that it leads SQLite to no index but that of the current labels by item.
-    is_own = labels.c.adjudication.is_not(True) & ~labels.c.retest
-    found = _columns(connection, wanted, of_question & IS_CURRENT & is_own, item_ids)
+    is_own = ~labels.c.adjudication & ~labels.c.retest
+    found = _columns(connection, wanted, _by_item(question_id) & IS_CURRENT & is_own, item_ids)
     in_stored_order = np.argsort(found[0])
     arrival, item, rater, raw_value, time, *changed = (column[in_stored_order] for column in found)
     arrays = LabelArrays(item, rater, raw_value, np.abs(time), in_bulk=time < 0)
