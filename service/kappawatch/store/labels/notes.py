@@ -29,7 +29,7 @@ def of_questions(connection: Connection, question_ids: Collection[int]) -> dict[
     """Return the notes of the current adjudications, by the ids of their question, item and rater."""
     query = select(*labels.c["question_id", "item_id", "rater_id"], ruling_notes.c.note).join_from(ruling_notes, labels)
     rows = connection.execute(query.where(labels.c.question_id.in_(question_ids), IS_CURRENT, labels.c.adjudication))
-    return {(question_id, item_id, rater_id): note for question_id, item_id, rater_id, note in rows}
+    return {(row.question_id, row.item_id, row.rater_id): row.note for row in rows}
 
 
 def add(connection: Connection, noted: Iterable[tuple[Version, str]]) -> None:
