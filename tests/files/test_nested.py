@@ -206,6 +206,11 @@ def test_joined_labels_without_raters_are_split_when_asked():
     assert anonymous_labels(data, **choices_of(data)[-1]) == BAGS
 
 
+def test_a_stray_remark_does_not_turn_items_into_raters():
+    found = labels(file(RATERS | {"ann": RATERS["ann"] | {"remarks": "checked"}}))
+    assert found.items() >= ANSWERS.items()
+
+
 def test_a_few_long_lists_may_be_raters_in_order():
     data = file({"note": "in order", "labels": {name: list(own.values()) for name, own in RATERS.items()}})
     assert list(labels(data, **choices_of(data)[0]).values())[:30] == list(RATERS["ann"].values())

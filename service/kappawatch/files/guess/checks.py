@@ -35,7 +35,6 @@ def check_shape(draft: Draft, context: Context) -> None:
     if draft.mapping.unfold:
         _check_few_anonymous(draft)
         _check_keys(draft, context)
-        return
     if draft.has_row_per_label or draft.frequency:
         return
     n_raters, n_items = len(draft.labels), len(draft.table.lines)
@@ -43,9 +42,14 @@ def check_shape(draft: Draft, context: Context) -> None:
     # Textbooks print their small examples with a row per rater and no header.
     is_bare_and_flat = not draft.table.has_header and n_raters >= max(2 * n_items, _MANY_RATERS - 2)
     if (_are_far_more(n_raters, n_items) or is_bare_and_flat) and not are_raters:
+        cause = f"would give {n_raters:,} raters for only {n_items:,} items."
+        if draft.mapping.unfold:
+            raise draft.source.ask(
+                f"{cause} Say --layout nested if that is right, or edit the mapping that `kappawatch inspect` prints.",
+                choice("Each field is a rater", layout="nested"),
+            )
         raise draft.source.ask(
-            f"would give {n_raters:,} raters for only {n_items:,} items. Say --layout raters-as-rows if each row is a "
-            "rater, or --layout wide if each column is.",
+            f"{cause} Say --layout raters-as-rows if each row is a rater, or --layout wide if each column is.",
             choice("Each row is a rater", layout="raters-as-rows"),
             choice("Each column is a rater", layout="wide"),
         )

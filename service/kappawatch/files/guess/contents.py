@@ -118,10 +118,10 @@ def shares_values(column: Column, columns: list[Column]) -> bool:
     if not numeric:
         return len(used & own.keys()) >= len(own) / 2  # a category that only this rater favours
     has_few_codes = size >= 20 and len(own) < size / 3
-    return holds_numbers(*others) and not has_few_codes and _is_in_range(column, others)
+    return holds_numbers(*others) and not has_few_codes and is_in_range(column, others)
 
 
-def _is_in_range(column: Column, others: list[Column]) -> bool:
+def is_in_range(column: Column, others: list[Column]) -> bool:
     """Say whether most of the column's numbers lie within or near the range of the others'."""
     theirs = [number for other in others for number in _numbers(other)] or [0.0]
     margin = max(max(theirs) - min(theirs), 2) / 2

@@ -157,7 +157,9 @@ def _is_keyed_by_id(objects: list[dict[Any, Any]]) -> bool:
         return sum(map(vocabulary.names_a_field, keys)) < 3 or len(keys) > 4 * _MOST_FIELDS
     if len(objects) == 1 and _are_alike_but_for_remarks(objects[0]):
         return True
-    if not members or 0 < n_objects < len(members) or any(map(vocabulary.names_a_field, keys)):
+    fields = filter(vocabulary.names_a_field, keys)
+    has_fields = any(2 * sum(key in each for each in objects) >= len(objects) for key in fields)  # and no stray remark
+    if not members or 0 < n_objects < len(members) or has_fields:
         return False
     if n_objects or n_lists == len(members):
         return len(keys) > 1 or len(objects) > 1  # or it only wraps the data

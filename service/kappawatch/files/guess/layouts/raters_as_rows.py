@@ -141,6 +141,9 @@ def _without_questions_about_the_rater(draft: Draft, columns: list[Column]) -> l
     sharing = [column for column in columns if any(n_with[value] > 1 for value in column.counts)]
     if contents.holds_numbers(*sharing) and len(n_with) > 2 * len(columns):  # measurements seldom recur
         sharing = [column for column in columns if contents.holds_numbers(column)]
+    elif sharing and contents.holds_numbers(*sharing):
+        numbers = [each for each in columns if each.filled and contents.holds_numbers(each)]
+        sharing = [each for each in numbers if each in sharing or contents.is_in_range(each, sharing)]
     items = in_series if len(in_series) >= 0.7 * len(columns) else sharing
     items = [column for column in items if not words(column.name) <= vocabulary.PERSONAL or not words(column.name)]
     if 2 * len(items) <= len(columns):
