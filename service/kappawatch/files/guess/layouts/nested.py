@@ -10,7 +10,8 @@ from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.descriptions import without_descriptions
 from kappawatch.files.guess.draft import Draft
-from kappawatch.files.guess.nesting import Level, Route, find_route
+from kappawatch.files.guess.levels import Level
+from kappawatch.files.guess.nesting import Route, find_route
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.read.nested import RECORD, key_name, title_of, unfolded
 from kappawatch.files.tables import Column, Records, Table, quote_all
