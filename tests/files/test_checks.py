@@ -2,9 +2,20 @@
 
 import pytest
 
+from kappawatch.connectors.registry import FILE_READER
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.files.choices import AmbiguousFileError
-from tests.support.files import by_item, by_question, choices_of, csv_text, labels, read, simulated, workbook
+from tests.support.files import (
+    by_item,
+    by_question,
+    choices_of,
+    csv_text,
+    input_files,
+    labels,
+    read,
+    simulated,
+    workbook,
+)
 
 ANSWERS = simulated(n_items=300, values=("yes", "no"), accuracy=0.5)
 ITEMS = by_item(ANSWERS)
@@ -46,7 +57,8 @@ def test_real_raters_are_seldom_asked_about():
     for seed in range(100):
         items = by_item(simulated(n_items=50, seed=seed))
         try:
-            read(csv_text("id,ann,bob,cy", ([item, *own.values()] for item, own in items.items())))
+            text = csv_text("id,ann,bob,cy", ([item, *own.values()] for item, own in items.items()))
+            FILE_READER.read_files(input_files(text))
         except AmbiguousFileError:
             n_asked += 1
     assert n_asked <= 5
