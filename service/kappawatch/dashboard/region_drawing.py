@@ -33,7 +33,7 @@ class Bar(NamedTuple):
     mark: Mark
 
 
-class Outline(NamedTuple):
+class DrawnShape(NamedTuple):
     """A box or polygon in a frame, with the place of its tag."""
 
     points: str
@@ -119,12 +119,12 @@ class Drawing:
         width, height = self._frame.place(self._frame.right, self._frame.bottom)
         return f"0 0 {width} {height}"
 
-    def outlines(self, lane: Lane) -> Iterator[Outline]:
+    def outlines(self, lane: Lane) -> Iterator[DrawnShape]:
         for mark in lane.marks:
             points = [self._frame.place(x, y) for x, y in corners(mark.region)]
             x, y = min(points, key=sum)
             drawn = " ".join(dict.fromkeys(f"{x},{y}" for x, y in points))
-            yield Outline(drawn, x, max(y, _TAG_HEIGHT), mark)
+            yield DrawnShape(drawn, x, max(y, _TAG_HEIGHT), mark)
 
 
 class _Frame(NamedTuple):

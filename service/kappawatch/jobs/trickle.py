@@ -20,7 +20,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.scoring import publishing
 from kappawatch.scoring.labels.facts import UnknownFactError
 from kappawatch.scoring.publishing import Publication
-from kappawatch.scoring.recent import Outline, RecentItems, find_recent_items
+from kappawatch.scoring.recent import RecentItems, WindowOutline, find_recent_items
 from kappawatch.scoring.verdicts.window import QuestionVerdicts
 from kappawatch.store.labels import label_changes
 from kappawatch.store.labels.label_changes import LabelPosition
@@ -41,7 +41,7 @@ class Baseline:
     """What a whole pass leaves for the recent passes that follow it."""
 
     items: RecentItems
-    outline: Outline
+    outline: WindowOutline
     faults: list[list[str]]  # the subjects of those that its items show
     position: LabelPosition
     circumstances: str  # a digest of all inputs but the labels

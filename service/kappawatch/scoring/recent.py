@@ -43,7 +43,7 @@ class RecentItems:
         excerpt = self.excerpt._replace(item_ids=[*self.excerpt.item_ids, *more_items])
         return judge(select(load_labels(connection, project, self.question, only=excerpt)), self.facts)
 
-    def outline(self, recent: WindowVerdicts) -> "Outline":
+    def outline(self, recent: WindowVerdicts) -> "WindowOutline":
         """Return what must hold still for these items and facts to go on standing for all labels."""
         source, pairable = recent.source, recent.scored.pairable
         is_original = np.isin(source.item_ids, np.asarray(self.excerpt.item_ids))
@@ -59,7 +59,7 @@ class RecentItems:
             subjects += [source.all.categories.names, pairable.categories.names]
             counts = zip(pairable.categories.counts().tolist(), self._far_categories, strict=False)
             subjects.append([count for count, is_far in counts if is_far])
-        return Outline(subjects, np.concatenate(supplies), recent.window.spare)
+        return WindowOutline(subjects, np.concatenate(supplies), recent.window.spare)
 
     @property
     def _far_categories(self) -> Bools:
@@ -68,12 +68,12 @@ class RecentItems:
 
 
 @dataclass(frozen=True)
-class Outline:
+class WindowOutline:
     subjects: list[object]  # the scale, who and what has labels, and how many the far categories have
     supplies: Ints  # how many items or labels each window can draw on
     spare: int  # of those, beyond what it holds
 
-    def is_kept_in(self, later: "Outline") -> bool:
+    def is_kept_in(self, later: "WindowOutline") -> bool:
         """Return whether the subjects are the same, and no window has lost enough to reach past the loaded items."""
         return later.subjects == self.subjects and bool(np.all(later.supplies >= self.supplies - self.spare // 2))
 

@@ -28,7 +28,7 @@ from kappawatch.stats.regions.raters import (
 from kappawatch.stats.regions.ratings import RegionRatings
 from kappawatch.stats.regions.scores import (
     RegionAgreement,
-    RegionCategories,
+    RegionCategoryScores,
     RegionPairs,
     alpha_without,
     category_agreement,
@@ -42,7 +42,7 @@ __all__ = [
     "CommonestDifferences",
     "MergedRegions",
     "RegionAgreement",
-    "RegionCategories",
+    "RegionCategoryScores",
     "RegionDifferences",
     "RegionPairs",
     "RegionPanel",

@@ -38,7 +38,7 @@ class RegionPairs(RegionScores):
 
 
 @dataclass(frozen=True)
-class RegionCategories(RegionScores):
+class RegionCategoryScores(RegionScores):
     """One entry for each category. `count` pairable labels hold it, on `n_items` items, out of `n_labels` labels."""
 
     count: Ints
@@ -90,7 +90,7 @@ def pair_agreement(ratings: RegionRatings, *, min_overlap: int = 1, chance: floa
     return RegionPairs(**vars(found), a=a, b=b, overlap=units.n)
 
 
-def category_agreement(ratings: RegionRatings, *, first_item: ArrayLike | None = None) -> RegionCategories:
+def category_agreement(ratings: RegionRatings, *, first_item: ArrayLike | None = None) -> RegionCategoryScores:
     """Return each category's scores, from its regions alone.
 
     `first_item` gives each category a window: the items from that code on.
@@ -126,7 +126,7 @@ def category_agreement(ratings: RegionRatings, *, first_item: ArrayLike | None =
     distances = np.array([by_unit(unmatched.pair, unmatched.region), by_unit(*strictly_unmatched)])
     n_labels = len(items.label) - items.label_bounds[first]
     chance = chance_f1_by_category(ratings.matcher, cell, n_labels)
-    return RegionCategories(
+    return RegionCategoryScores(
         **vars(units.scores(distances, chance, Undefined.NO_PAIRABLE_ITEM)),
         count=np.bincount(category, minlength=n_categories),
         n_items=np.bincount(subject, minlength=n_categories),

@@ -59,7 +59,7 @@ class Counts(TableLayout):
         return [LabelColumn(column=CATEGORY, question=question)]
 
 
-class Confusion(TableLayout):
+class ConfusionLayout(TableLayout):
     name = "confusion"
 
     def recognises(self, table: Table, context: Context) -> bool:

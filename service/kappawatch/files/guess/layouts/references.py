@@ -10,7 +10,7 @@ from kappawatch.files.guess.layouts.rater_columns import could_be_raters
 from kappawatch.files.tables import TableSource, name_key, quote_all, value_key
 
 
-class Reference(TableLayout):
+class ReferenceLayout(TableLayout):
     name = "per-coder"
     columns_are_questions = True
 

@@ -5,10 +5,10 @@ from kappawatch.files.guess.layouts.base import TableLayout
 
 LAYOUTS: list[TableLayout] = [
     raters_as_rows.RatersAsRows(),
-    counts.Confusion(),
+    counts.ConfusionLayout(),
     counts.Counts(),
     long.Long(),
-    references.Reference(),
+    references.ReferenceLayout(),
     column_pairs.ColumnPairs(),
     per_coder.PerCoder(),
     wide.Wide(),  # takes whatever is left
