@@ -57,7 +57,7 @@ def _reviews(service, receiver):
     service.create_project("reviews", title="Reviews ✓", threshold=0.7, alert_on="low")
     service.ok("PUT", f"{REVIEWS}/questions/label", {"scale": "nominal", "categories": ["a", "b"]})
     service.ok("PUT", f"{REVIEWS}/raters/judge", {"role": "model"})
-    receiver.subscribe(service, REVIEWS)
+    service.ok("PATCH", receiver.subscribe(service, REVIEWS), {"weekly_digest": True})
     service.post_labels(REVIEWS, [("i0", "ana", "b"), ("i0", "cy", "a"), ("i0", "erased", "a")])
     service.post_labels(REVIEWS, [{"item": "i0", "rater": "ana", "value": "b", "retest": True}])
     service.post_labels(REVIEWS, [{"item": "i0", "rater": "cy", "value": None, "item_attributes": {"batch": "1"}}])

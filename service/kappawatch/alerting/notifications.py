@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from kappawatch.domain.policy import SubjectKind
-from kappawatch.scoring.results import Confusion
+from kappawatch.scoring.results import Confusion, Status
 
 AlertState = Literal["firing", "acknowledged", "silenced", "resolved"]
 Resolution = Literal["recovered", "excluded", "no_data", "rescored", "cleared", "deleted"]
@@ -58,12 +58,40 @@ class Alert(Finding):
     resolution: Resolution | None = None
 
 
+class QuestionDigest(BaseModel):
+    """One question's published scores, beside those that stood at the digest's start if they can be compared."""
+
+    question: str
+    status: Status
+    n_low_subsets: int
+    threshold: float
+    n_items: int
+    alpha: float | None
+    alpha_before: float | None
+    recent_alpha: float | None
+    recent_alpha_before: float | None
+    n_to_review: int
+
+
+class Digest(BaseModel):
+    since: datetime
+    until: datetime
+    overdue: bool
+    questions: list[QuestionDigest]  # the worst
+    n_questions: int
+    n_to_review: int
+    n_opened: int
+    n_closed: int
+    n_open: int
+
+
 class NotificationData(BaseModel):
     project: str = Field(description="The project's slug.")
     alerts: list[Alert]
+    digest: Digest | None = Field(default=None, exclude_if=lambda digest: digest is None)
 
 
 class Notification(BaseModel):
-    type: Literal["alert.firing", "alert.resolved", "test"]
+    type: Literal["alert.firing", "alert.resolved", "digest", "test"]
     timestamp: datetime
     data: NotificationData

@@ -44,7 +44,7 @@ def form_of(model: type[ChannelSettings]) -> ChannelForm:
     """Return the form for a settings model: its own fields in their order, and then the channel's name."""
     [kind] = get_args(model.model_fields["kind"].annotation)
     schemas = model.model_json_schema()["properties"]
-    names = [name for name in schemas if name not in ("kind", "name", *model.not_in_form)]
+    names = [name for name in schemas if name not in ("kind", "name", "weekly_digest", *model.not_in_form)]
     fields = [_field(model, name, schemas[name]) for name in (*names, "name")]
     return ChannelForm(kind, model.form_title or f"Add {kind.capitalize()}", fields)
 

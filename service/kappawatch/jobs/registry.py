@@ -16,9 +16,9 @@ from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.intake import reconcile, resettling, webhooks
 from kappawatch.jobs import housekeeping, indexing, recompute, removal
-from kappawatch.notify import delivery
+from kappawatch.notify import delivery, digest
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, deliveries, schedule
+from kappawatch.store import alerts, channels, deliveries, schedule
 from kappawatch.store.consensus import fits
 from kappawatch.store.db.database import UNAVAILABLE
 from kappawatch.store.labels import sizes
@@ -45,6 +45,7 @@ JOBS = {
     "index": Job(item_indexes.due, indexing.run, threads=1, slow_threads=1),
     consensus.NAME: Job(fits.due, consensus.run, threads=1, slow_threads=1, is_small=sizes.is_small),
     "remind": Job(alerts.projects_to_remind, lifecycle.remind, threads=1, slow_threads=1),
+    "digest": Job(channels.digests_due, digest.queue, threads=1, slow_threads=1),
     "deliver": Job(deliveries.channels_due, delivery.deliver, threads=32, slow_threads=32),
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),
     "delete": Job(project_deletion.due, removal.finish_deleting, threads=1, slow_threads=1),

@@ -77,7 +77,9 @@ def view(connection: Connection, project_id: int, channel_id: int, delivery_id: 
 
 def _without_outdated_alerts(connection: Connection, project: Project, delivery: StoredDelivery) -> dict[str, Any]:
     """Return the delivery's notification without its outdated alerts. Raise `ConflictError` if none is left."""
-    later = deliveries.sent_after(connection, delivery)
+    if delivery.notification["type"] == "digest":  # it tells of a week, and stays true of it
+        return delivery.notification
+    later = [each for each in deliveries.sent_after(connection, delivery) if each["type"] != "digest"]
     keys_sent_since = {key_of(Alert(**alert)) for notification in later for alert in notification["data"]["alerts"]}
     data = delivery.notification["data"]
     resolved_ids = alerts.resolved_among(connection, project.id, [alert["id"] for alert in data["alerts"]])

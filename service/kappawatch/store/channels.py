@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Select, delete, insert, select, update
 
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.store.db.tables.channels import channels
@@ -20,6 +20,7 @@ class StoredChannel:
     encrypted_settings: str = field(repr=False)
     created_at: datetime
     retry_at: datetime | None
+    next_digest_at: datetime | None
 
 
 def add(connection: Connection, project_id: int, **fields: Any) -> StoredChannel:
@@ -46,6 +47,11 @@ def get(connection: Connection, project_id: int, channel_id: int) -> StoredChann
     return StoredChannel(*row)
 
 
+def find(connection: Connection, channel_id: int) -> StoredChannel | None:
+    row = connection.execute(select(channels).where(channels.c.id == channel_id)).first()
+    return StoredChannel(*row) if row else None
+
+
 def lock(connection: Connection, channel_id: int) -> StoredChannel | None:
     """Lock the channel's queue for this transaction, and return the channel, or None if it has been deleted."""
     query = select(channels).where(channels.c.id == channel_id).with_for_update(key_share=True)
@@ -56,6 +62,16 @@ def lock(connection: Connection, channel_id: int) -> StoredChannel | None:
 def wait_until(connection: Connection, channel_id: int, retry_at: datetime | None) -> None:
     """Hold the channel's queue back until a time. None ends the wait."""
     connection.execute(update(channels).where(channels.c.id == channel_id).values(retry_at=retry_at))
+
+
+def set_next_digest(connection: Connection, channel_id: int, at: datetime | None) -> None:
+    """Set when the channel's next digest is due. None switches digests off."""
+    connection.execute(update(channels).where(channels.c.id == channel_id).values(next_digest_at=at))
+
+
+def digests_due(now: datetime) -> Select[int]:
+    """Return a query for the ids of the channels whose digest is due."""
+    return select(channels.c.id).where(channels.c.next_digest_at <= now)
 
 
 def remove(connection: Connection, channel_id: int) -> None:

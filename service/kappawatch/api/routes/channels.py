@@ -5,7 +5,7 @@ from kappawatch.api.paging import Page, Pages, Place, RowId, by_position
 from kappawatch.notify import outbox
 from kappawatch.notify.channels import manage
 from kappawatch.notify.channels.kinds import NewChannel
-from kappawatch.notify.channels.manage import Channel, CreatedChannel
+from kappawatch.notify.channels.manage import Channel, ChannelChanges, CreatedChannel
 from kappawatch.notify.outbox import Delivery
 from kappawatch.store.deliveries import DeliveryState
 
@@ -26,6 +26,14 @@ def list_channels(runtime: CurrentRuntime, project: ProjectToManage, pages: Page
 @router.get("/channels/{channel_id}")
 def get_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId) -> Channel:
     return manage.get(runtime, project, channel_id)
+
+
+@router.patch("/channels/{channel_id}")
+def change_channel(
+    runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId, changes: ChannelChanges
+) -> Channel:
+    """Switches the channel's weekly digest on or off."""
+    return manage.change(runtime, project, channel_id, changes)
 
 
 @router.delete("/channels/{channel_id}", status_code=204)

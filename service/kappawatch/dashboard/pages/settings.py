@@ -169,6 +169,12 @@ def send_test(visit: InProject, channel_id: RowId) -> Response:
     return _done(visit, Notice(text="The test message was not delivered.", details=details, failed=True))
 
 
+@router.post("/channels/{channel_id}/digest")
+def switch_digest(visit: InProject, channel_id: RowId, fields: Fields) -> Response:
+    channel = manage.change(visit.runtime, visit.project, channel_id, forms.parse(manage.ChannelChanges, fields))
+    return _done(visit, "A digest will be sent every Monday." if channel.weekly_digest else "The digest is off.")
+
+
 @router.post("/channels/{channel_id}/delete")
 def delete_channel(visit: InProject, channel_id: RowId) -> Response:
     manage.remove(visit.runtime, visit.project, channel_id)

@@ -55,6 +55,11 @@ class ChannelSettings(BaseModel):
     not_in_form: ClassVar[tuple[str, ...]] = ()  # the fields that only the API takes
 
     name: Text | None = Field(default=None, description="What it is for.", examples=["Team leads"])
+    weekly_digest: bool = Field(
+        default=False,
+        exclude=True,  # it is stored in the open, where the scheduler can see it
+        description="Also send a summary every Monday.",
+    )
 
     @abstractmethod
     def check(self) -> None:

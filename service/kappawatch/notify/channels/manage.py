@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from sqlalchemy import Connection
 
 from kappawatch.alerting import views
 from kappawatch.alerting.notifications import Notification, NotificationData
 from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
-from kappawatch.notify import outbox
+from kappawatch.notify import digest, outbox
 from kappawatch.notify.channels import kinds
 from kappawatch.notify.channels.base import Message
 from kappawatch.notify.channels.kinds import NewChannel
@@ -29,6 +29,8 @@ class Channel(BaseModel):
     name: str | None
     target: str = Field(description="The destination, without its secret parts.", examples=["https://example.org"])
     created_at: datetime
+    weekly_digest: bool
+    next_digest_at: datetime | None
     n_pending: int
     n_failed: int
     last_attempt: Attempt | None
@@ -38,6 +40,12 @@ class CreatedChannel(Channel):
     secret: str | None = Field(
         description="Signs the channel's calls, if it signs. Shown only once.", examples=["whsec_…"]
     )
+
+
+class ChannelChanges(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    weekly_digest: StrictBool = Field(description="Also send a summary every Monday.", examples=[True])
 
 
 def add(runtime: Runtime, project: Project, settings: NewChannel) -> CreatedChannel:
@@ -52,7 +60,8 @@ def add(runtime: Runtime, project: Project, settings: NewChannel) -> CreatedChan
         if projects.find_by_id(connection, project.id) is None:
             raise NotFoundError("The project has been deleted.")
         now = clock.now()
-        channel = channels.add(connection, project.id, **shown, encrypted_settings=encrypted, created_at=now)
+        times = {"created_at": now, "next_digest_at": digest.end_of_week(now) if settings.weekly_digest else None}
+        channel = channels.add(connection, project.id, **shown, encrypted_settings=encrypted, **times)
         if firing := views.firing_now(connection, project, public_url, now):
             deliveries.add(connection, channel.id, firing.model_dump(mode="json"), now)
         return CreatedChannel(**dict(_view(connection, channel)), secret=settings.signing_secret())
@@ -65,6 +74,15 @@ def of_project(runtime: Runtime, project: Project) -> list[Channel]:
 
 def get(runtime: Runtime, project: Project, channel_id: int) -> Channel:
     with runtime.database.read() as connection:
+        return _view(connection, channels.get(connection, project.id, channel_id))
+
+
+def change(runtime: Runtime, project: Project, channel_id: int, changes: ChannelChanges) -> Channel:
+    """Switch the channel's weekly digest on or off."""
+    with runtime.database.write() as connection:
+        channel = outbox.locked_channel(connection, project.id, channel_id)
+        due = channel.next_digest_at or digest.end_of_week(clock.now())
+        channels.set_next_digest(connection, channel.id, due if changes.weekly_digest else None)
         return _view(connection, channels.get(connection, project.id, channel_id))
 
 
@@ -100,6 +118,7 @@ def _view(connection: Connection, channel: StoredChannel) -> Channel:
     return Channel.model_validate(
         vars(channel)
         | {
+            "weekly_digest": channel.next_digest_at is not None,
             "n_pending": deliveries.count(connection, channel.id, "pending"),
             "n_failed": deliveries.count(connection, channel.id, "failed"),
             "last_attempt": deliveries.last_attempt(connection, channel.id),

@@ -46,7 +46,7 @@ def text_of(message: Message) -> str:
     message = replace(message, project_url=_escaped(message.project_url))
     room = ALERT_LENGTH - len(text.heading(message.notification) + "\n\n\n")
     entries = [_entry(alert, message.project_url, room) for alert in message.notification.data.alerts]
-    return text.compose(message, entries, TEXT_LENGTH)
+    return text.compose(message, entries, TEXT_LENGTH, _escaped)
 
 
 def _entry(alert: Alert, project_url: str, room: int) -> str:

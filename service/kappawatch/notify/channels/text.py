@@ -1,10 +1,11 @@
 """A notification as plain text, for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from kappawatch.alerting.notifications import Alert, Notification
+from kappawatch.alerting.notifications import Alert, Digest, Notification
 from kappawatch.domain.quoting import shortened
+from kappawatch.notify.channels import digest_text
 from kappawatch.notify.channels.base import Message
 
 # Controls, line and paragraph separators, and the marks that reverse the text after them.
@@ -23,6 +24,8 @@ def heading(notification: Notification) -> str:
     project = shortened(notification.data.project, _NAME_LENGTH)
     if notification.type == "test":
         return f"kappawatch: test message for {project}"
+    if notification.type == "digest":
+        return f"kappawatch: the week in {project}"
     resolved = " closed" if notification.type == "alert.resolved" else ""
     return f"kappawatch: {_alerts(len(notification.data.alerts))}{resolved} in {project}"
 
@@ -34,8 +37,11 @@ def sentence(alert: Alert) -> str:
     return one_line(f"[{shortened(alert.question, _NAME_LENGTH)}] {alert.message}")
 
 
-def compose(message: Message, entries: Sequence[str], longest: int) -> str:
-    """Return the heading and as many of the entries, one for each alert, as fit in `longest` characters."""
+def compose(message: Message, entries: Sequence[str], longest: int, escape: Callable[[str], str] = str) -> str:
+    """Return the heading and as many of the entries, one for each alert, as fit in `longest` characters.
+
+    A digest's figures come before them. The entries are taken as they are, and `escape` is for those figures.
+    """
     notification = message.notification
     if notification.type == "test":
         entries = [f"{_TEST}\n{message.project_url}"]
@@ -44,11 +50,30 @@ def compose(message: Message, entries: Sequence[str], longest: int) -> str:
         return f"\n\n{_alerts(left_out)} did not fit here. See them all:\n{message.project_url}" if left_out else ""
 
     text = heading(notification)
+    if digest := notification.data.digest:
+        text += f"\n\n{_summary(digest, longest // 2, escape)}\n{message.project_url}"
+        states = ("Closed" if alert.resolved_at else "Opened" for alert in notification.data.alerts)
+        entries = [f"{state}: {entry}" for state, entry in zip(states, entries, strict=True)]
     for left_out, entry in zip(range(len(entries), 0, -1), entries, strict=True):
         longer = f"{text}\n\n{entry}"
         if len(longer + rest(left_out - 1)) > longest:
             return text + rest(left_out)
         text = longer
+    return text
+
+
+def _summary(digest: Digest, longest: int, escape: Callable[[str], str]) -> str:
+    """Return a digest's totals, and as many of its questions as fit in about `longest` characters."""
+    text = "\n".join(digest_text.totals(digest))
+    n_shown = 0
+    for row in digest.questions:
+        longer = f"{text}\n{escape(one_line(digest_text.of_question(row)))}"
+        if len(longer) > longest:
+            break
+        text = longer
+        n_shown += 1
+    if n_shown < digest.n_questions:
+        text += f"\nThese are the worst {n_shown:,} of {digest.n_questions:,} questions."
     return text
 
 

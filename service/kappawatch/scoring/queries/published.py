@@ -164,5 +164,10 @@ def comparable_histories(
 def _comparable(bodies: list[str]) -> list[HistoryPoint]:
     """Return the points that have the scale, weights and least IoU of the last."""
     points = [HistoryPoint.model_validate_json(body) for body in bodies]
+    return [point for point in points if are_comparable(point, points[-1])]
+
+
+def are_comparable(earlier: HistoryPoint, later: HistoryPoint | Scores) -> bool:
+    """Return whether two scores have the same scale, weights and least IoU."""
     settings = attrgetter("scale", "weights", "min_iou")
-    return [point for point in points if settings(point) == settings(points[-1])]
+    return bool(settings(earlier) == settings(later))

@@ -88,6 +88,14 @@ def page(
     return [(time, body) for time, body in connection.execute(query.order_by(history.c.computed_at).limit(limit))]
 
 
+def last_before(
+    connection: Connection, question_id: int, window: Window, subject: tuple[str, str], time: datetime
+) -> str | None:
+    """Return the body of the subject's point that stood at a time."""
+    earlier = history.c.question_id == question_id, _of_subject(window, subject), history.c.computed_at <= time
+    return connection.scalar(select(history.c.body).where(*earlier).order_by(history.c.computed_at.desc()).limit(1))
+
+
 def samples(
     connection: Connection, question_ids: Sequence[int], window: Window, subject: tuple[str, str], most: int
 ) -> dict[int, list[str]]:

@@ -15,6 +15,7 @@ channels = Table(
     Column("encrypted_settings", Text, nullable=False),
     Column("created_at", Timestamp, nullable=False),
     Column("retry_at", Timestamp),  # the whole queue waits, since it goes out in order
+    Column("next_digest_at", Timestamp),  # null while the weekly digest is off
     Index(None, "project_id"),
     sqlite_autoincrement=True,
 )
