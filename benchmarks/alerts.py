@@ -25,7 +25,7 @@ from kappawatch.domain.policy import Overrides, Policy
 from kappawatch.scoring.labels import attributes
 from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.verdicts.window import WindowVerdicts, judge
+from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts, judge
 from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.projects.raters import Rater
@@ -114,12 +114,19 @@ def evaluations(
     standing: list[Finding] = []
     for n in np.searchsorted(labels[0], ends).tolist():
         arrays = LabelArrays(*(column[:n] for column in (*labels, time)), values)
-        source = build_labels(QUESTION, Policy.of(), team, arrays)
-        source = replace(source, attributes=attributes.code(slices or {}, source.item_ids))
-        verdicts, outcome = judge(select(source)), rules.AlertOutcome()
-        rules.decide(outcome, "simulated", verdicts, standing, Recency(START + timedelta(seconds=n)))
-        standing = list(outcome.open.values())
+        verdicts, standing = recompute(team, arrays, standing, slices)
         yield n, verdicts["all"], standing
+
+
+def recompute(
+    team: list[Rater], arrays: LabelArrays, standing: list[Finding], slices: ItemsByValue | None = None
+) -> tuple[QuestionVerdicts, list[Finding]]:
+    """Return the verdicts and the open alerts, on labels that came a second apart."""
+    source = build_labels(QUESTION, Policy.of(), team, arrays)
+    source = replace(source, attributes=attributes.code(slices or {}, source.item_ids))
+    verdicts, outcome = judge(select(source)), rules.AlertOutcome()
+    rules.decide(outcome, "simulated", verdicts, standing, Recency(START + timedelta(seconds=len(arrays.item))))
+    return verdicts, list(outcome.open.values())
 
 
 @dataclass

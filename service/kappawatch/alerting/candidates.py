@@ -10,6 +10,7 @@ import numpy as np
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.identity import Identity
 from kappawatch.alerting.recency import Recency
+from kappawatch.scoring.labels import attention
 from kappawatch.scoring.verdicts import confusions
 from kappawatch.scoring.verdicts.project import PROJECT
 from kappawatch.scoring.verdicts.subjects import Subjects
@@ -178,10 +179,12 @@ class _WindowFacts:
             project,
             due_to_poor_raters=len(self._poor) == 1 and self._is_due_to_poor_raters(subjects, project),
             due_to_confusion_of=self._confusion_behind(subjects, project),
+            due_to_extra_overlap=self._is_due_to_extra_overlap(subjects, project),
         )
 
     def _rater(self, rater: Candidate, code: int) -> Candidate:
         humans = self._verdicts.humans
+        rater = replace(rater, due_to_extra_overlap=self._is_due_to_extra_overlap(humans, rater, code))
         if not rater.confirmed:
             return replace(
                 rater,
@@ -214,6 +217,7 @@ class _WindowFacts:
         return replace(
             category,
             due_to_poor_raters=self._is_due_to_poor_raters(categories, category),
+            due_to_extra_overlap=self._is_due_to_extra_overlap(categories, category),
             project_is_flagged=bool(project.flagged[PROJECT]),
             worse_than_the_rest=bool(upper_bound[index] < project.score.value[PROJECT]),
             confused_with=self._sole_confusions.get(categories.names[index]),
@@ -231,6 +235,26 @@ class _WindowFacts:
 
     def _is_due_to_poor_raters(self, subjects: Subjects, candidate: Candidate) -> bool:
         return bool(self._poor) and self._without_poor_raters.clears(subjects, candidate.identity)
+
+    def _is_due_to_extra_overlap(self, subjects: Subjects, candidate: Candidate, rater: int | None = None) -> bool:
+        """Return whether a candidate rests on the extra attention to others. A rater's own is fair evidence on them."""
+
+        def find() -> bool:
+            even = self._even_overlap
+            if even is None or rater in even.raters:
+                return False
+            return self._with_even_overlap.clears(subjects, candidate.identity)
+
+        return self._verdicts.window.all_time(("due to extra overlap", candidate.identity), find)
+
+    @cached_property
+    def _even_overlap(self) -> attention.EvenOverlap | None:
+        return attention.evened(self._verdicts.window)
+
+    @cached_property
+    def _with_even_overlap(self) -> _WhatIf:
+        assert self._even_overlap
+        return _WhatIf(judge(self._even_overlap.scored)[self._verdicts.window.name], self._recency)
 
     def _confusion_behind(self, subjects: Subjects, candidate: Candidate) -> str | None:
         if self._open_confusions and self._without_confusions.clears(subjects, candidate.identity):

@@ -14,7 +14,7 @@ from kappawatch.domain.policy import SUBSET_KINDS, Window
 RuleName = Literal[
     "old_window", "team_of_two", "low_project", "poor_rater", "same_confusion", "same_group", "low_with_others",
     "like_the_rest", "neglected_category", "failing_category", "hard_slice", "low_teams", "one_low_rater",
-    "teams_may_differ",
+    "teams_may_differ", "extra_overlap",
 ]  # fmt: skip
 
 
@@ -41,6 +41,7 @@ class Candidate:
     due_to_subset: Identity | None = None  # it would be no candidate without this slice, or these teams
     teams_may_differ: bool = False  # on the category that it is about
     due_to_one_low_rater: bool = False  # a slice or team rests on one rater, who is low though not yet confirmed
+    due_to_extra_overlap: bool = False  # it would be none if all raters' items got a second label equally often
 
 
 class Suppression(NamedTuple):
@@ -221,6 +222,10 @@ def _rests_on_one_low_rater(subset: Candidate, situation: _Situation) -> Suppres
     return Suppression("one_low_rater") if subset.due_to_one_low_rater else None
 
 
+def _extra_overlap_explains_it(candidate: Candidate, situation: _Situation) -> Suppression | None:
+    return Suppression("extra_overlap") if candidate.due_to_extra_overlap else None
+
+
 def _group_has_an_alert(pair: Candidate, situation: _Situation) -> Suppression | None:
     if situation.is_team_of_two:
         return None
@@ -254,11 +259,11 @@ _SUBSET_RULES: list[Callable[[Candidate, _Situation], Suppression | None]] = [
 _RULES: dict[tuple[str, bool], list[Callable[[Candidate, _Situation], Suppression | None]]] = {
     ("project", False): [
         _old_window, _project_is_the_pair, _neglect_explains_it, _one_rater_explains_the_project,
-        _subset_explains_it, _confusion_explains_it,
+        _subset_explains_it, _confusion_explains_it, _extra_overlap_explains_it,
     ],
     ("rater", False): [
         _old_window, _one_of_a_team_of_two, _project_is_low, _neglect_explains_it, _partner_of_a_poor_rater,
-        _subset_explains_it, _confusion_explains_it,
+        _subset_explains_it, _confusion_explains_it, _extra_overlap_explains_it,
     ],
     ("slice", False): _SUBSET_RULES,
     ("team", False): _SUBSET_RULES,
@@ -272,7 +277,7 @@ _RULES: dict[tuple[str, bool], list[Callable[[Candidate, _Situation], Suppressio
     ],
     ("category", False): [
         _old_window, _project_has_an_alert, _neglect_explains_it, _poor_raters_explain_it, _subset_explains_it,
-        _other_half_of_a_confusion, _first_sign_of_a_low_project,
+        _other_half_of_a_confusion, _first_sign_of_a_low_project, _extra_overlap_explains_it,
     ],
     ("model", False): [_old_window, _as_good_as_low_humans, _subset_explains_it],
     ("rater", True): [_old_window, _project_is_low, _names_a_poor_rater, _subset_explains_it, _confusion_explains_it],

@@ -71,6 +71,10 @@ class Coefficient(BaseModel):
 F1 = Annotated[Coefficient | None, Field(description="The share of spans or boxes that match. Null on other scales.")]
 StrictF1 = Annotated[Coefficient | None, Field(description="F1 at exact boundaries for spans, at IoU 0.75 for boxes.")]
 MinIou = Annotated[float | None, Field(description="The least overlap at which two spans or boxes match.")]
+ItemsToSettle = Annotated[
+    int | None,
+    Field(description="About how many more shared items would judge it if `insufficient`, or confirm it if `low`."),
+]
 
 
 def share_fields(shares: Mapping[ShareName, stats.Estimate]) -> dict[str, Any]:
@@ -96,6 +100,7 @@ class Verdict(BaseModel):
     status: Status
     threshold: float = Field(examples=[0.6])
     reason: str | None = Field(default=None, description="What is missing, where the status is `insufficient`.")
+    items_to_settle: ItemsToSettle = None
 
 
 class Unscored(BaseModel):
@@ -179,7 +184,7 @@ class Pair(Verdict, Agreement):
     def _unpack(cls, row: object) -> object:
         """A published pair is stored as the list of its fields, with five for each coefficient, then `judged_by`.
 
-        A pair of regions goes on with five for each F1.
+        A pair of regions goes on with five for each F1. Last comes `items_to_settle`.
         """
         if not isinstance(row, list):
             return row
@@ -191,6 +196,8 @@ class Pair(Verdict, Agreement):
         numbers = iter(row[end + 1 :])
         for share, value, se, low, high, reason in zip(F1_SHARES, *[numbers] * 5, strict=False):
             fields[share] = Coefficient(value=value, se=se, low=low, high=high, reason=reason)
+        if len(row) > end and (len(row) - end - 1) % 5:
+            fields["items_to_settle"] = row[-1]
         if len(row) > end:
             fields["judged_by"] = row[end]
         elif fields["cohen_kappa"].value is None:  # 0.1.0 did not store which it was
@@ -348,6 +355,7 @@ class Flag(BaseModel):
     threshold: float
     n_items: int
     message: str
+    items_to_settle: ItemsToSettle = None
     alert_id: int | None = Field(default=None, description="Its own open alert, or else the one that covers it.")
     suppressed_by: str | None = Field(
         default=None, description="The rule by which it raised no alert of its own.", examples=["poor_rater"]

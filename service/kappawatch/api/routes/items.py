@@ -1,4 +1,4 @@
-"""Queries that read the labels themselves: comparisons, disagreements and majorities."""
+"""Queries that read the labels themselves: comparisons, disagreements, majorities and where to add overlap."""
 
 from contextlib import AbstractContextManager
 from functools import partial
@@ -14,9 +14,10 @@ from kappawatch.consensus.settled import ItemWithRuling
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
 from kappawatch.runtime import COSTLY_WAIT_SECONDS, Runtime
-from kappawatch.scoring.queries import comparison, item_labels, items
+from kappawatch.scoring.queries import comparison, item_labels, items, next_items
 from kappawatch.scoring.queries.item_filters import ItemFilter, Where
 from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.scoring.queries.next_items import NextItem
 from kappawatch.scoring.results import RaterComparison
 from kappawatch.store.projects.projects import Project
 
@@ -58,6 +59,13 @@ def list_majority(
     with read_for(pages, runtime, project, question) as labels:
         listing = items.majority(labels, ItemFilter(where=where).in_slice)
         return pages.reply(partial(settled.page, labels, listing, whole=True))
+
+
+@router.get("/next", response_model=Page[NextItem])
+def list_next(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages, question: OneQuestion = None) -> object:
+    """Up to 1,000 single-rated items that are worth a second label. Work from the top, and stop anywhere."""
+    with read_for(pages, runtime, project, question) as labels:
+        return pages.reply(partial(next_items.page, labels, next_items.choose(labels)))
 
 
 def read_for(

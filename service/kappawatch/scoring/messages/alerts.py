@@ -25,6 +25,7 @@ WHY_NO_ALERT = {
     "low_teams": "It follows from the low agreement within a team, or between two.",
     "teams_may_differ": "Two teams seem to use this category differently. A few more shared items will tell.",
     "one_low_rater": "It rests on one rater who is low elsewhere too, so that rater is the likelier cause.",
+    "extra_overlap": "Items that are in doubt have had more second labels than the rest, which pulls this score down.",
     "like_the_rest": "It is not clearly worse than the team as a whole, which is below its threshold too.",
     "neglected_category": "It follows from a rater leaving out a category, and that has an alert already.",
     "failing_category": "The category itself has an alert, which names the raters who leave it out.",

@@ -72,4 +72,5 @@ def _verdict(scored: ScoredLabels, codes: list[int], score: stats.Estimate, cont
     if status != "insufficient":
         return Verdict(status=status, threshold=threshold)
     reason = scored.why_no_verdict or unfair or reasons.too_few_items(score, window.policy.min_overlap)
-    return Verdict(status=status, threshold=threshold, reason=reason.text)
+    more = window.policy.min_overlap - score.n if reason.code == "too_few_items" else None
+    return Verdict(status=status, threshold=threshold, reason=reason.text, items_to_settle=more)

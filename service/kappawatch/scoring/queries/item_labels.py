@@ -67,8 +67,10 @@ class ItemLabels:
         self._has_turn = False
         self._loaded: dict[bool, list[LoadedItems]] = {True: [], False: []}  # by `whole`
         self.index: ItemIndex | None = None
+        self.digest = ""  # of the index
         self.changed = NO_ITEMS  # the ids of the items of which the index is wrong
         if question and (stored := item_indexes.find(connection, project.id, question.id)):
+            self.digest = stored.digest
             self.index = _unpacked.get(
                 stored.digest, lambda: ItemIndex.from_bytes(item_indexes.body(connection, question.id))
             )

@@ -18,7 +18,7 @@ from kappawatch.scoring.results import Category, Coefficient, CoefficientName, M
 from kappawatch.scoring.verdicts import evidence
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.subjects import Subjects
-from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.arrays import Bools, Floats, Ints, ratio
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.estimates import choose, float_or_none
 
@@ -119,6 +119,11 @@ class CategorySubjects(Subjects):
         """How many labels with a time each category has had."""
         seen = self._recent_windows.seen
         return seen if self._categories.are_continuous else self.window.all_time("category labels seen", lambda: seen)
+
+    def _items_to_judge(self) -> Floats:
+        count = self.measurements.count
+        at_this_pace = ratio(LABELS_NEEDED * self.statuses.score.n, count)
+        return np.maximum(super()._items_to_judge(), np.where(count < LABELS_NEEDED, at_this_pace, 0))
 
     def _own_reason(self, index: int) -> Reason:
         if self._categories.are_ordered:

@@ -14,13 +14,13 @@ from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.raters import Blame
 from kappawatch.scoring.messages.reasons import Reason
 from kappawatch.scoring.results import CoefficientName, Standing
-from kappawatch.scoring.verdicts import excuses
+from kappawatch.scoring.verdicts import excuses, settling
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.gold import HumansAgainstGold
 from kappawatch.scoring.verdicts.project import PROJECT, ProjectSubject
 from kappawatch.scoring.verdicts.raters import RaterSubjects
 from kappawatch.scoring.verdicts.subsets import SubsetSubjects
-from kappawatch.stats.arrays import Bools, Ints
+from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.raters.partners import yardstick_items
 
@@ -121,6 +121,14 @@ class HumanSubjects(RaterSubjects):
         has_yardstick = found.difference.defined & (found.difference.n >= needed)
         lacking: Bools = (found.score.n >= needed) & ~has_yardstick
         return lacking
+
+    def _items_to_confirm(self) -> Floats:
+        """It also takes being clearly worse than the others, with no excuse."""
+        to_stand_out = self._items_to_reach(settling.clearance(self.measurements.difference, 0))
+        needed: Floats = np.maximum(super()._items_to_confirm(), to_stand_out)
+        needed[self.backed_by_gold] = np.nan
+        needed[list(self.excuses)] = np.nan
+        return needed
 
     def _own_reason(self, index: int) -> Reason:
         reason = super()._own_reason(index)

@@ -9,10 +9,11 @@ from kappawatch.scoring.messages import raters as messages
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages.reasons import Reason
 from kappawatch.scoring.results import Coefficient, LikeForLikeScores, ModelVerdict
+from kappawatch.scoring.verdicts import settling
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.scoring.verdicts.panels import AgainstPanel
 from kappawatch.scoring.verdicts.project import ProjectSubject
-from kappawatch.stats.arrays import Bools, Floats, Ints
+from kappawatch.stats.arrays import Bools, Floats, Ints, ratio
 from kappawatch.stats.caching import cached_property
 
 
@@ -52,6 +53,17 @@ class ModelSubjects(AgainstPanel):
             return plain
         is_at_fault = self._worse_than_a_human(plain.z) & ~self._as_good
         return plain.changed(plain.confirmed & ~is_at_fault, "low")
+
+    def _items_to_confirm(self) -> Floats:
+        """It also takes being worse than a human."""
+        needed = super()._items_to_confirm()
+        if not self.scored.has_enough_items:
+            return needed
+        score, difference = self.measurements.score, self._like_for_like.difference
+        human = stats.Estimates.of_one(self._typical_human)
+        overall = ratio(human.padded_value - score.padded_value, np.hypot(score.padded_se, human.padded_se))
+        clearance = np.where(2 * difference.n < score.n, overall, settling.clearance(difference, 0))
+        return np.where(self._as_good, np.nan, np.maximum(needed, self._items_to_reach(clearance)))
 
     @property
     def _typical_human(self) -> stats.Estimate:

@@ -238,6 +238,8 @@ class PairSubjects(Subjects):
         columns.append(np.full(len(listed), self.judged_by, dtype=object))
         for share in F1_SHARES if found.shares else ():
             add(found.shares[share])
+        more = np.where(statuses.flagged[listed], self._items_to_settle[listed], np.nan)
+        columns.append(np.where(np.isnan(more), None, np.nan_to_num(more).astype(np.int64)))  # type: ignore[call-overload]
         return zip(*(column.tolist() for column in columns), strict=True)
 
 

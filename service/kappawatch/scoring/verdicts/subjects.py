@@ -12,11 +12,14 @@ from kappawatch.scoring.labels.windows import WindowLabels
 from kappawatch.scoring.messages import project as messages
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages.facts import JudgedScore
+from kappawatch.scoring.messages.overlap import settled_by
 from kappawatch.scoring.messages.reasons import Reason
+from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.results import CoefficientName, Flag, Verdict
-from kappawatch.scoring.verdicts import evidence
+from kappawatch.scoring.verdicts import evidence, settling
 from kappawatch.scoring.verdicts.evidence import Statuses
 from kappawatch.stats.arrays import Floats, Ints
+from kappawatch.stats.caching import cached_property
 
 
 class Subjects(ABC):
@@ -104,15 +107,45 @@ class Subjects(ABC):
             return reasons.NO_TIMES
         return reasons.too_few_items(self.statuses.score[index], self.policy.min_overlap)
 
+    def items_to_settle(self, index: int) -> int | None:
+        """Return about how many more shared items would judge a subject or confirm it, or None if more would not."""
+        more = self._items_to_settle[index]
+        if np.isnan(more):
+            return None
+        reason = self.reason(index)
+        return None if reason and reason.code not in ("too_few_items", "too_few_labels") else int(more)
+
+    @cached_property
+    def _items_to_settle(self) -> Floats:
+        return settling.more_items(self.statuses, self._items_to_judge, self._items_to_confirm, self._most_items)
+
+    @property
+    def _most_items(self) -> float:
+        """How many items a subject's window can come to hold."""
+        return self.window.size if self.window.is_recent else np.inf
+
+    def _items_to_judge(self) -> Floats:
+        """Return the items in all on which each subject could be judged."""
+        return np.full(len(self.statuses.status), float(self.policy.min_overlap))
+
+    def _items_to_confirm(self) -> Floats:
+        """Return the items in all on which each subject's score would be confirmed, or NaN if on none."""
+        return self._items_to_reach(settling.clearance(self.statuses.score, self.statuses.threshold))
+
+    def _items_to_reach(self, clearance: Floats) -> Floats:
+        return settling.items_in_all(self.statuses.score.n, clearance, self.statuses.z, is_recent=self.window.is_recent)
+
     def verdict(self, index: int) -> Verdict:
         reason = self.reason(index)
         text = reason.text if reason else None
-        return Verdict(status=self.statuses[index], threshold=self.threshold(index), reason=text)
+        more = self.items_to_settle(index)
+        return Verdict(status=self.statuses[index], threshold=self.threshold(index), reason=text, items_to_settle=more)
 
     def flag(self, index: int) -> Flag:
         """Return the flag of a subject that is `low` or `confirmed`."""
         score = self.statuses.score[index]
         low, high = score.interval()
+        more = self.items_to_settle(index)
         return Flag(
             kind=self.kind,
             subject=self.names_of(index),
@@ -125,7 +158,8 @@ class Subjects(ABC):
             high=high,
             threshold=self.threshold(index),
             n_items=score.n,
-            message=f"{self.describe(index)} {self.advise(index)}",
+            message=joined(self.describe(index), settled_by(more), self.advise(index)),
+            items_to_settle=more,
         )
 
     def flags(self) -> list[Flag]:

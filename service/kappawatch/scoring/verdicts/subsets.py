@@ -169,6 +169,12 @@ class SubsetSubjects(Subjects):
         plain = self.by_score_alone
         return plain.changed(plain.confirmed & ~(self.excess > plain.z), "low")
 
+    def _items_to_confirm(self) -> Floats:
+        """It also takes clearly more disagreement than elsewhere, which the kappa paradox never gives."""
+        needed: Floats = np.maximum(super()._items_to_confirm(), self._items_to_reach(self.excess))
+        needed[[index for index in np.flatnonzero(self.statuses.flagged).tolist() if self._paradox(index)]] = np.nan
+        return needed
+
     @cached_property
     def stands_out(self) -> Bools:
         """A mask of the flagged subsets in which the raters disagree clearly more than elsewhere."""

@@ -62,6 +62,13 @@ def item_ids_in(connection: Connection, project_id: int, where: Slice) -> Ints:
     return _as_array(connection.scalar(_members(project_id, where, _JOINED_IDS)))
 
 
+def latest_item_ids(connection: Connection, project_id: int, where: Slice, most: int) -> Ints:
+    """Return the ids of those of a slice's items that were first seen last."""
+    item_id = item_attributes.c.item_id
+    latest = _members(project_id, where, item_id).order_by(item_id.desc()).limit(most)
+    return np.array(connection.scalars(latest).all(), dtype=np.int64)
+
+
 def item_ids_by_value(connection: Connection, project_id: int, attribute: str) -> dict[str, Ints] | None:
     """Return the ids of the items that have each value of an attribute, or None if it has too many values to slice."""
     attribute_id = connection.scalar(

@@ -1,0 +1,42 @@
+"""Why an item is worth a second label, and how many more would settle a status."""
+
+from kappawatch.domain.quoting import quoted
+from kappawatch.scoring.messages.wording import counted, figure, joined, limit, named
+from kappawatch.scoring.results import Status
+
+ROUTINE = "A routine check. It keeps every rater in view, and shows how well the others agree."
+
+
+def settled_by(n_items: int | None) -> str | None:
+    """Return a sentence on the shared items that would confirm a low score, or None if no number would."""
+    if n_items is None:
+        return None
+    return f"If the score holds, about {counted(n_items, 'more shared item')} would settle it."
+
+
+def subject(kind: str, names: tuple[str, ...]) -> str:
+    """Return the words that begin a sentence about the agreement of a rater, a slice or two teams."""
+    if kind == "rater":
+        return f"{named(names[0])}’s agreement with the others"
+    if kind == "slice":
+        return f"Agreement on the items with {names[0]} {quoted(names[1])}"
+    a, b = names
+    return f"Agreement within the team {a}" if a == b else f"Agreement between the teams {a} and {b}"
+
+
+def not_judged(about: str, n_items: int) -> str:
+    return f"{about} cannot be judged yet. That takes {counted(n_items, 'more shared item')}."
+
+
+def in_doubt(about: str, status: Status, score: float, threshold: float, n_items: int | None, *, recent: bool) -> str:
+    stands = f"{about} is {figure(score, threshold)}{' on the latest items' if recent else ''}"
+    if status == "ok":
+        return f"{stands}, too near the threshold of {limit(threshold)} to be sure of."
+    return joined(f"{stands}, below the threshold of {limit(threshold)} but not confirmed.", settled_by(n_items))
+
+
+def early_sign(rater: str) -> str:
+    return (
+        f"The last few items that {named(rater)} shared show more disagreement than usual. "
+        "That is most often chance, and a few more will tell."
+    )

@@ -1,0 +1,1 @@
+"""Where a second label would tell the most."""
