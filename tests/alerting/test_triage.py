@@ -36,6 +36,13 @@ CASES = {
         (flag("category y", teams_may_differ=True), ("teams_may_differ", None)),
         (flag("slice batch 7", due_to_one_low_rater=True), ("one_low_rater", None)),
     ],
+    "extra attention to a suspect raises no alert on anyone else": [
+        [],
+        (flag("rater ana"), ALERT),
+        (flag("project", due_to_extra_overlap=True), ("extra_overlap", None)),
+        (flag("rater ben", due_to_extra_overlap=True), ("extra_overlap", None)),
+        (flag("category x", due_to_extra_overlap=True), ("extra_overlap", None)),
+    ],
     "one rater who neglects a category explains what fails by that alone": [
         [],
         (flag("neglect ana x"), ALERT),
