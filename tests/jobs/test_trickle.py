@@ -47,8 +47,10 @@ def test_each_window_says_how_fresh_it_is_until_writes_go_quiet(service, project
     dashboard = Service(service.runtime, create_app)
     with Visitor(dashboard, ADMIN_TOKEN) as admin:
         pages = [words(admin.read(project, window=window)) for window in ("all", "recent")]
+        waiting = [words(admin.read(f"{project}/{page}", window="recent")) for page in ("slices", "teams", "raters")]
     dashboard.stop()
     assert ["Recent scores are newer" in page for page in pages] == [True, False]
+    assert ["Updating" in page for page in waiting] == [True, True, False]
 
     assert [busy.step(labels=[]), busy.step(labels=[])] == ["recent", "whole"]
     assert (busy.scores("all")["n_items"], busy.scores("all")["stale"]) == (603, False)
