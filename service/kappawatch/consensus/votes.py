@@ -30,16 +30,15 @@ class LabelsRead(NamedTuple):
 
 def read(snapshot: Connection, question: Question, earlier: LabelsRead | None = None) -> LabelsRead:
     """Return a question's stored labels. Given those of an earlier read, read only the items that have changed."""
-    position = label_changes.position(snapshot, question.id)
-    if question.unsupported:
-        return LabelsRead(LabelArrays(), position)
-    if earlier:
+    if earlier and not question.unsupported:
         most = int(_MOST_CHANGED * len(earlier.arrays.item))
         changed = label_changes.items_since(snapshot, question.id, earlier.position, most)
         if changed is not None:
             fresh = label_arrays.load_items(snapshot, question.id, changed)
+            position = label_changes.position_after(snapshot, question.id, earlier.position)
             return LabelsRead(_with_items(earlier.arrays, list(changed), fresh), position)
-    return LabelsRead(label_arrays.load(snapshot, question.id), position)
+    arrays = LabelArrays() if question.unsupported else label_arrays.load(snapshot, question.id)
+    return LabelsRead(arrays, label_changes.position(snapshot, question.id))
 
 
 def _with_items(old: LabelArrays, item_ids: list[int], fresh: LabelArrays) -> LabelArrays:

@@ -29,6 +29,18 @@ def position(connection: Connection, question_id: int) -> LabelPosition:
     return LabelPosition(*connection.execute(select(*last_ids)).one())
 
 
+def position_after(connection: Connection, question_id: int, earlier: LabelPosition) -> LabelPosition:
+    """Return what `position` does, by a pass over only the rows that are newer than an earlier point."""
+    # The sum keeps the database from the indexes by question, which would lead it through all labels.
+    last_ids = (
+        select(func.coalesce(func.max(table.c.id + 0), last))
+        .where(table.c.id > last, table.c.question_id + 0 == question_id)
+        .scalar_subquery()
+        for table, last in zip((labels, withdrawals), earlier, strict=True)
+    )
+    return LabelPosition(*connection.execute(select(*last_ids)).one())
+
+
 def items_since(connection: Connection, question_id: int, since: LabelPosition, most: int) -> set[int] | None:
     """Return the ids of the items whose labels have changed, or None after more than `most` changes."""
     # The sum keeps the database from the indexes by question, which would lead it through all labels.
@@ -36,8 +48,8 @@ def items_since(connection: Connection, question_id: int, since: LabelPosition, 
     withdrawn = select(withdrawals.c.item_id).where(
         withdrawals.c.question_id == question_id, withdrawals.c.id > since.last_withdrawal
     )
-    item_ids = list(connection.scalars(added.order_by(labels.c.id).limit(most + 1)))
-    item_ids += connection.scalars(withdrawn.limit(most + 1))
+    item_ids = list(connection.scalars(added.order_by(labels.c.id).limit(most + 1)).all())
+    item_ids += connection.scalars(withdrawn.limit(most + 1)).all()
     return set(item_ids) if len(item_ids) <= most else None
 
 
