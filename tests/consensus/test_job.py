@@ -135,6 +135,26 @@ def test_a_costly_fit_rests_under_a_trickle_starts_warm_and_writes_only_what_cha
     assert "batch 0" in final(service) and not read(service, fits.is_stale)
 
 
+def test_fresh_scores_and_downloads_bring_fresh_final_labels_even_while_a_costly_fit_rests(
+    service, project, monkeypatch
+):
+    clock = iter(range(0, 1000, 2))  # every fit takes two seconds
+    monkeypatch.setattr(job.time, "thread_time", lambda: next(clock))
+    service.post_labels(project, [row for n in range(400) for row in votes(str(n), n % 2, n % 2, n % 2)])
+    service.tick()
+
+    for name in ("final", "review"):
+        service.post_labels(project, votes(name, 0, 1))
+        assert service.ok("GET", f"{project}/{name}")["stale"]
+        service.tick()
+        assert not service.ok("GET", project)["stale"] and read(service, fits.is_stale)
+        page = service.ok("GET", f"{project}/{name}", limit=1000)
+        assert not page["stale"] and name in [row["item"] for row in page["results"]]
+
+        service.post_labels(project, votes(f"{name} as a file", 0, 1))
+        assert f"{name} as a file" in service.get(f"{project}/{name}?format=csv").text
+
+
 @pytest.mark.both_databases
 def test_an_update_from_memory_takes_in_edits_retractions_and_rulings(service, project, monkeypatch):
     monkeypatch.setattr(fitting, "_FEWEST_LABELS", 0)

@@ -5,8 +5,12 @@ from datetime import timedelta
 
 import pytest
 
+from kappawatch.consensus import lists
 from kappawatch.domain import clock
 from kappawatch.jobs import indexing
+from kappawatch.scoring.queries.item_filters import ItemFilter
+from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.store.projects import projects, questions
 from tests.support.captures import everything_stored, row_counts
 from tests.support.service import Client
 from tests.support.studio_project import StudioProject
@@ -59,7 +63,7 @@ def test_a_ruling_shows_at_once_and_can_be_taken_back(service, labelled, monkeyp
     assert (ruling["value"], ruling["note"], ruling["ruled_by"]) == ("b", "Sarcasm.", "Mia")
     service.post_labels(labelled, [{"item": "unseen", "rater": "r0", "value": "a", "adjudication": True}])
     with monkeypatch.context() as patch:
-        patch.setattr("kappawatch.consensus.job.prepare_read", lambda *_: None)  # as while a large fit rests
+        patch.setattr("kappawatch.consensus.job.prepare_read", lambda *_, **__: None)  # as while a large fit rests
         assert service.ok("GET", f"{labelled}/final")["stale"]
         after = final(service, labelled)
         assert (after["split"], after["unseen"]) == (("b", "adjudication"), ("a", "adjudication"))
@@ -94,6 +98,31 @@ def test_the_queue_takes_every_filter_and_both_lists_come_as_csv(service, labell
     assert header == ["item", "value", "decided_by", "confidence", "n_labels"]
     assert [(row[0], row[4]) for row in rows] == [("tie", "2"), ("split", "5"), ("slip", "5")]
     assert "checked,b,gold,1.0,3" in service.get(f"{labelled}/final?format=csv").text
+
+
+def test_the_queue_counts_no_item_that_an_undo_has_deleted(service, project, runtime):
+    def count():
+        queue(service, project)
+        with runtime.database.read() as connection:
+            labels = ItemLabels(connection, projects.find_by_id(connection, 1), questions.choose(connection, 1, None))
+            return len(lists.queue(labels, "all", ItemFilter()))
+
+    service.post_labels(project, [("kept", "ana", "a")])
+    imported = service.post(f"{project}/imports", files={"file": ("a.csv", "item,rater,label\n1,ana,a\n1,ben,b\n")})
+    assert count() == 1
+    service.ok("POST", f"{project}/imports/{imported.json()['id']}/undo")
+    assert count() == 0
+
+
+@pytest.mark.parametrize("answer", [str, list])
+def test_a_ruling_within_the_merged_majority_does_not_overrule_it(service, project, answer):
+    rows = [(item, f"r{place}", answer(value)) for item in "123" for place, value in enumerate("aabc")]
+    service.post_labels(project, rows)
+    service.ok("PUT", f"{project}/questions/label", {"merge": [["a", "b"]]})
+    for item, value in zip("123", "abc", strict=True):
+        service.ok("POST", f"{project}/rulings", {"item": item, "value": answer(value)})
+    for name, expected in (("disagreements", {"3"}), ("majority", {"2", "3"})):
+        assert {row["item"] for row in service.all(f"{project}/{name}") if row["overruled"]} == expected
 
 
 def test_nobody_overwrites_a_ruling_unawares(service, labelled):
@@ -142,8 +171,11 @@ def test_a_reviewers_correction_in_a_tool_is_a_ruling_that_only_the_tool_can_und
     studio.stop()
     assert final(service, project, question="tone") == {"1": ("Neg", "adjudication")}
     assert queue(service, project, question="tone") == []
+    service.ok("PUT", f"{project}/raters/9", {"display_name": "Ines"})
     (ruling,) = service.all(f"{project}/rulings", question="tone")
-    assert (ruling["ruled_by"], ruling["is_correction"]) == ("9", True)
+    assert (ruling["ruled_by"], ruling["display_name"], ruling["is_correction"]) == ("9", "Ines", True)
+    refused = service.post(f"{project}/rulings", json={"item": "1", "question": "tone", "value": "Pos"})
+    assert "Ines has already" in refused.text
     assert service.delete(f"{project}/rulings/{ruling['id']}").status_code == 409
 
 

@@ -10,6 +10,7 @@ from kappawatch.consensus import fitting, latest_fits
 from kappawatch.consensus.fitting import QuestionFit
 from kappawatch.consensus.latest_fits import StoredState
 from kappawatch.domain import clock
+from kappawatch.domain.errors import BusyError
 from kappawatch.runtime import Runtime
 from kappawatch.stats.arrays import find
 from kappawatch.store.consensus import fits, labels
@@ -48,21 +49,30 @@ def run(runtime: Runtime, project_id: int, *, at_once: bool = False) -> bool:
     return True
 
 
-def prepare_read(runtime: Runtime, project_id: int) -> None:
+def prepare_read(runtime: Runtime, project_id: int, *, as_new_as_scores: bool = False) -> None:
     """Bring the consensus up to date for a reader. Behind only by a trickle, a costly one is just asked for sooner.
 
+    With `as_new_as_scores`, the reader also waits for any change that the published scores hold.
     Call this outside any transaction, and then read `fits.is_stale` with the labels.
     """
     with runtime.database.read() as connection:
         if not fits.is_stale(connection, project_id):
             return
         should_wait = fits.is_worth_waiting_for(connection, project_id, clock.now())
+        if as_new_as_scores and fits.is_behind_scores(connection, project_id):
+            should_wait = True
         is_wanted = fits.is_wanted(connection, project_id)
     if should_wait:
         catch_up(runtime, project_id)
     elif not is_wanted:
         with runtime.database.write() as connection:
             fits.want(connection, project_id)
+
+
+def prepare_download(runtime: Runtime, project_id: int) -> None:
+    """Bring the consensus up to date or raise `BusyError`, since a file cannot say that it is stale."""
+    if not catch_up(runtime, project_id):
+        raise BusyError("The consensus does not hold the latest labels yet, as during an import. Try again shortly.")
 
 
 def catch_up(runtime: Runtime, project_id: int) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel, Field, JsonValue
 
-from kappawatch.consensus import settled
+from kappawatch.consensus import latest_fits, settled
 from kappawatch.consensus.final import DecidedBy, FinalLabel, final_labels
 from kappawatch.domain.attributes import Slice
 from kappawatch.domain.policy import Window
@@ -13,7 +13,6 @@ from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.queries.listing import Keys, Listing, Place, in_steps, keys_of_items
 from kappawatch.scoring.queries.remembered import Remembered
 from kappawatch.stats.arrays import Ints, find
-from kappawatch.store.consensus import fits
 from kappawatch.store.consensus import labels as consensus_labels
 from kappawatch.store.labels import ids
 from kappawatch.store.projects.questions import Question
@@ -59,8 +58,8 @@ def _disputes(labels: ItemLabels, question: Question) -> Keys:
         item_ids, confidence = consensus_labels.disputes(labels.connection, question.id)
         return keys_of_items(item_ids, in_steps(confidence))
 
-    version = fits.version(labels.connection, labels.project.id)
-    return _by_doubt.get((labels.connection.engine, labels.project.created_at, question.id, version), read)
+    state = latest_fits.stored_state(labels.connection, labels.project.id)
+    return _by_doubt.get((labels.connection.engine, labels.project.created_at, question.id, state), read)
 
 
 def _keys(labels: ItemLabels, question: Question, item_ids: Ints) -> Keys:

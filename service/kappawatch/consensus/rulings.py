@@ -48,6 +48,7 @@ class ItemRuling(BaseModel):
     value: JsonValue = Field(examples=["neutral"])
     note: str | None
     ruled_by: str | None = Field(description="A token's name, or the rater who ruled. Null for an erased reviewer.")
+    display_name: str | None = Field(description="Of the rater who ruled, where `ruled_by` is a tool's number, say.")
     ruled_at: datetime
     is_correction: bool = Field(description="Whether it is a reviewer's edit in a tool, which only the tool can undo.")
 
@@ -135,7 +136,9 @@ class RulingBook:
         """Return rulings, given by item id, as people read them."""
         details = ids.items_by_id(self._connection, found)
         noted = notes.of_labels(self._connection, (ruling.label_id for ruling in found.values()))
-        names = {rater.id: rater.name for rater in raters.of_project(self._connection, self._project_id)}
+        team = raters.of_project(self._connection, self._project_id)
+        names = {rater.id: rater.name for rater in team}
+        display_names = {rater.id: rater.display_name for rater in team}
         values = self._values(found)
         return [
             ItemRuling(
@@ -145,7 +148,8 @@ class RulingBook:
                 text=details[item_id].text,
                 value=values[ruling.raw_value_id],
                 note=noted.get(ruling.label_id),
-                ruled_by=names.get(ruling.rater_id if ruling.entered_by is None else ruling.entered_by),
+                ruled_by=names.get(ruling.ruler_id),
+                display_name=display_names.get(ruling.ruler_id),
                 ruled_at=from_micros(ruling.time),
                 is_correction=ruling.entered_by is not None,
             )
@@ -171,7 +175,7 @@ class RulingBook:
         if before is None:
             return f"The item {quoted(item)} is no longer settled, so nothing was replaced."
         (shown,) = self.describe({item_id: before})
-        who = "Gold" if before.decided_by == "gold" else shown.ruled_by or "A reviewer"
+        who = "Gold" if before.decided_by == "gold" else shown.display_name or shown.ruled_by or "A reviewer"
         value = shown.value if isinstance(shown.value, str) else json.dumps(shown.value, ensure_ascii=False)
         return f"{who} has already settled {quoted(item)} as {quoted(value)} (ruling {shown.id}). Yours was not stored."
 

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, JsonValue
 
 from kappawatch.consensus.final import final_labels
+from kappawatch.domain.merges import Merger
 from kappawatch.scoring.queries import items
 from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels
 from kappawatch.scoring.queries.items import Item
@@ -35,15 +36,24 @@ def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) ->
         return []
     ruled = rulings.load(labels.connection, labels.question.id, item_ids)
     final = final_labels(labels.connection, labels.question, ruled.keys()) if ruled else {}
+    merger = Merger(labels.question.declaration)  # only the `whole` labels keep merged categories apart
 
     def with_ruling(item_id: int, item: Item) -> ItemWithRuling:
         if item_id not in ruled:
             return ItemWithRuling(**vars(item))
         value = final[item_id].value
-        overruled = item.majority is not None and item.model_dump(include={"majority"})["majority"] != value
+        majority = item.model_dump(include={"majority"})["majority"]
+        overruled = majority is not None and not _is_same(majority, value if whole else merger.value(value))
         return ItemWithRuling(**vars(item), decided_by=ruled[item_id].decided_by, ruling=value, overruled=overruled)
 
     return list(map(with_ruling, item_ids, items.show(labels, item_ids, whole=whole)))
+
+
+def _is_same(one: JsonValue, other: JsonValue) -> bool:
+    """Return whether two answers are equal. Order and repeats within a list do not count."""
+    if isinstance(one, list) and isinstance(other, list):
+        return all(part in other for part in one) and all(part in one for part in other)
+    return one == other
 
 
 def item_ids(labels: ItemLabels) -> Ints:

@@ -16,6 +16,7 @@ from kappawatch.consensus.rulings import ItemRuling, NewRuling, RulingBook
 from kappawatch.domain import clock
 from kappawatch.domain.fields import Name, Text
 from kappawatch.domain.policy import Window
+from kappawatch.runtime import Runtime
 from kappawatch.scoring.queries.item_filters import ItemFilter, Where
 from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.queries.listing import Listing
@@ -40,8 +41,7 @@ def list_final_labels(
     where: Where | None = None,
 ) -> object:
     """Each item's latest adjudication, else its gold, else the consensus, else its single label."""
-    if not pages.after:
-        job.prepare_read(runtime, project.id)
+    _prepare_consensus(runtime, project.id, pages)
     with read_for(pages, runtime, project, question) as labels:
         return _reply(pages, labels, lists.final(labels, ItemFilter(where=where).in_slice))
 
@@ -56,10 +56,17 @@ def list_review_queue(
     window: Window = "all",
 ) -> object:
     """The disputed items that nobody has settled, the most doubtful first."""
-    if not pages.after:  # a new fit would reorder the pages that follow
-        job.prepare_read(runtime, project.id)
+    _prepare_consensus(runtime, project.id, pages)
     with read_for(pages, runtime, project, question) as labels:
         return _reply(pages, labels, lists.queue(labels, window, only))
+
+
+def _prepare_consensus(runtime: Runtime, project_id: int, pages: Paging) -> None:
+    """See to it that a program which has waited for fresh scores gets final labels that are as fresh."""
+    if pages.format == "csv":
+        job.prepare_download(runtime, project_id)
+    elif not pages.after:  # a new fit would reorder the pages that follow
+        job.prepare_read(runtime, project_id, as_new_as_scores=True)
 
 
 def _reply(pages: Paging, labels: ItemLabels, listing: Listing) -> FinalPage | Response:

@@ -10,7 +10,7 @@ from kappawatch.consensus.exports.items import FinalItems
 from kappawatch.consensus.exports.options import FORMATS, ExportOptions
 from kappawatch.consensus.exports.table import ExportTable
 from kappawatch.domain.attributes import parse_slice
-from kappawatch.domain.errors import BusyError, InvalidInputError
+from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import questions
@@ -23,8 +23,7 @@ _REGION_WRITERS = {"coco": coco.write, "conll": conll.write}
 
 def write(runtime: Runtime, project: Project, options: ExportOptions, file: IO[bytes]) -> None:
     """Write the final labels, with every label that had arrived before. After an error the file is of no use."""
-    if not job.catch_up(runtime, project.id):
-        raise BusyError("The consensus does not hold the latest labels yet, as during an import. Try again shortly.")
+    job.prepare_download(runtime, project.id)
     where = parse_slice(options.where) if options.where else None
     with runtime.database.read() as snapshot:
         items = FinalItems(snapshot, project.id, _asked(snapshot, project, options), where)

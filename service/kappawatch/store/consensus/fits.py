@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, upd
 from kappawatch.store.db.database import upsert
 from kappawatch.store.db.tables.consensus import consensus_fits as fits
 from kappawatch.store.db.tables.labeling import labels, projects
+from kappawatch.store.db.tables.scoring import recomputes
 from kappawatch.store.projects.faults import import_is_running
 from kappawatch.store.results.recomputes import retry_wait
 
@@ -64,6 +65,12 @@ def due(now: datetime) -> Select[int]:
 def is_stale(connection: Connection, project_id: int) -> bool:
     """Return whether the project has changed since its stored consensus was fitted."""
     return bool(connection.scalar(select(_IS_BEHIND).outerjoin_from(projects, fits).where(projects.c.id == project_id)))
+
+
+def is_behind_scores(connection: Connection, project_id: int) -> bool:
+    """Return whether the published scores hold a change that the stored consensus does not."""
+    scored = connection.scalar(select(recomputes.c.revision).where(recomputes.c.project_id == project_id)) or 0
+    return scored > revision(connection, project_id)
 
 
 def is_worth_waiting_for(connection: Connection, project_id: int, now: datetime) -> bool:

@@ -33,6 +33,10 @@ class Ruling(NamedTuple):
     time: int  # microseconds
     raw_value_id: int
 
+    @property
+    def ruler_id(self) -> int:
+        return self.rater_id if self.entered_by is None else self.entered_by
+
 
 def _gold_raters(question_id: int | ColumnElement[Any]) -> Select[int]:
     its_project = select(questions.c.project_id).where(questions.c.id == question_id).scalar_subquery()
