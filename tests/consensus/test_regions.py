@@ -48,6 +48,12 @@ def test_spans_that_count_tokens_are_not_taken_for_characters(service, project):
     assert export(service, project, format="conll", unit="tokens") == b"Ada\tB-PER\nLovelace\tI-PER\nwrote\tO\n\n"
 
 
+def test_spans_whose_text_shows_that_they_count_tokens_need_no_unit(service, project):
+    full, short = span("PER", 0, 2) | {"text": "Ada Lovelace"}, span("PER", 0, 1) | {"text": "Ada"}
+    service.post_labels(project, votes("1", [full], [full], [short], item_text="Ada Lovelace wrote"))
+    assert export(service, project, format="conll") == b"Ada\tB-PER\nLovelace\tI-PER\nwrote\tO\n\n"
+
+
 def test_boxes_are_merged_and_written_as_coco(service, project, tmp_path):
     triangle = {"label": "sign", "points": [[0, 0], [40, 0], [0, 30]]}
     drawn = [box("car", 10, 10), triangle], [box("car", 14, 6), triangle], [box("car", 30, 8), box("dog", 400, 400)]

@@ -25,6 +25,8 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
     crowd = [box | {"x": 60 * n} for n in range(500)]
     service.post_labels(project, given("text", "spans", TEXT, [ada, babbage], [ada, babbage], [ada]))
     service.post_labels(project, given("tokens", "spans", TEXT, [token], [token, span(3, 4)], []))
+    word = span(3, 4) | {"text": "Babbage"}
+    service.post_labels(project, given("words", "spans", TEXT, [word], [word], []))
     service.post_labels(project, given("image", "boxes", None, [box, turned], [box], [box]))
     service.score(project, given("crowd", "boxes", None, crowd, crowd, crowd[:-1]), question="boxes")
 
@@ -37,6 +39,7 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
     ]
     assert "<b>Ada" not in page
     assert "<i>" not in item_on(page, "text")
+    assert re.findall(r"<mark.*?>(.*?)</mark>", item_on(page, "words")) == ["Babbage"] * 2
     ruler = item_on(page, "tokens")
     assert re.findall(r'<rect.*? x="(.*?)" width="(.*?)"', ruler) == [*[("0.00%", "50.00%")] * 2, ("75.00%", "25.00%")]
     assert "× name “Ada Lovelace” (0 to 2): no counterpart" in words(ruler)

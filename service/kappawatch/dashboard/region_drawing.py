@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from kappawatch.domain.regions import Region, corners, scale_of
+from kappawatch.domain.span_text import Extent, SpannedText
 from kappawatch.scoring.queries.items import Item, ItemLabel
 from kappawatch.scoring.queries.region_marks import Mark, marks_of
 
@@ -74,6 +75,8 @@ class Drawing:
         ]
         self._regions = [mark.region for lane in self.lanes for mark in lane.marks]
         self.n_left_out = sum(lane.n_regions for lane in self.lanes) - len(self._regions)
+        self._spanned = SpannedText(self._text)
+        self._unit = self._spanned.unit_of(self._regions) if scale_of(self._regions) == "spans" else None
         self.layout = self._layout()
         self._context = list(self._shown_stretches()) if self.layout == "text" else []
         self.end = max((span["end"] for span in self._regions), default=0) if self.layout == "ruler" else 0
@@ -82,11 +85,16 @@ class Drawing:
     def _layout(self) -> Literal["text", "ruler", "frame"]:
         if scale_of(self._regions) == "boxes":
             return "frame"
-        return "text" if self._regions and all(_lies_in(self._text, span) for span in self._regions) else "ruler"
+        return "text" if self._unit else "ruler"
+
+    def _extent(self, span: Region) -> Extent:
+        extent = self._unit and self._spanned.extent(span, self._unit)
+        assert extent is not None
+        return extent
 
     def _shown_stretches(self) -> Iterator[tuple[int, int]]:
         """Yield the stretches of the text that are near anyone's span."""
-        near = sorted((max(span["start"] - _CONTEXT, 0), span["end"] + _CONTEXT) for span in self._regions)
+        near = sorted((max(start - _CONTEXT, 0), end + _CONTEXT) for start, end in map(self._extent, self._regions))
         start, end = near[0]
         for next_start, next_end in near:
             if next_start > end:
@@ -97,15 +105,15 @@ class Drawing:
 
     def pieces(self, lane: Lane) -> Iterator[Piece]:
         """Yield the text as one label cuts it up, with an ellipsis for what is far from all spans."""
-        edges = {mark.region[edge] for mark in lane.marks for edge in ("start", "end")}
+        placed = [(mark, *self._extent(mark.region)) for mark in lane.marks]
+        edges = {edge for _, *extent in placed for edge in extent}
         for start, end in self._context:
             if start > 0:
                 yield Piece(" … ", [], [])
             for left, right in pairwise(sorted({start, end, *(edge for edge in edges if start < edge < end)})):
-                covering = [mark for mark in lane.marks if mark.region["start"] <= left < mark.region["end"]]
-                yield Piece(
-                    self._text[left:right], covering, [mark for mark in covering if mark.region["end"] == right]
-                )
+                covering = [mark for mark, first, last in placed if first <= left < last]
+                ending = [mark for mark, _, last in placed if last == right]
+                yield Piece(self._text[left:right], covering, ending)
         if self._context[-1][1] < len(self._text):
             yield Piece(" …", [], [])
 
@@ -150,11 +158,3 @@ def _unmatched_first(marks: list[Mark], most: int) -> list[Mark]:
     """Return at most so many of the marks in their order, keeping the unmatched ones rather than the others."""
     kept = sorted(range(len(marks)), key=lambda index: marks[index].mismatch is None)[:most]
     return [marks[index] for index in sorted(kept)]
-
-
-def _lies_in(text: str, span: Region) -> bool:
-    """Return whether a span's offsets can be characters of this text, and not tokens or seconds."""
-    start, end = span["start"], span["end"]
-    if not (isinstance(start, int) and isinstance(end, int) and end <= len(text)):
-        return False
-    return bool(span.get("text", text[start:end]) == text[start:end])

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import IO
 
 from kappawatch.consensus.exports.items import FinalItem, FinalItems
@@ -10,15 +11,16 @@ from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.regions import Region, scale_of
+from kappawatch.domain.span_text import WORD, Extent, SpannedText, SpanUnit
 
-_WORD = re.compile(r"\S+")
 _TOKEN = re.compile(r"\w+(?:['’.,-]\w+)*|([^\w\s])\1*")  # a word or number, or a run of one other character
-_Extent = tuple[int, int]
+_ITEMS_TRIED = 200
 
 
 def write(file: IO[bytes], items: FinalItems, unit: str | None) -> None:
     if unit not in (None, "characters", "tokens"):
         raise InvalidInputError("The unit of spans is characters or tokens.")
+    unit = unit or _evident_unit(items)
     n_spans = n_cutting = 0
     for item, spans in items.regions():
         if scale_of(spans) == "boxes":
@@ -30,7 +32,7 @@ def write(file: IO[bytes], items: FinalItems, unit: str | None) -> None:
             raise _refusal(
                 item, f"may have lost the end of its text, of which {limits.TEXT_LENGTH:,} characters are kept"
             )
-        extents = [_extent(item, text, span, unit) for span in spans]
+        extents = list(_extents(item, text, spans, "tokens" if unit == "tokens" else "characters"))
         n_spans += len(extents)
         n_cutting += sum(any(_is_inside_a_word(text, edge) for edge in extent) for extent in extents)
         tagged = _tagged(item, text, sorted(zip(extents, (span["label"] for span in spans), strict=True)), unit)
@@ -42,27 +44,37 @@ def write(file: IO[bytes], items: FinalItems, unit: str | None) -> None:
         )
 
 
-def _extent(item: FinalItem, text: str, span: Region, unit: str | None) -> _Extent:
-    """Return the characters that a span covers."""
-    start, end = span["start"], span["end"]
-    words = [word.span() for word in _WORD.finditer(text)] if unit == "tokens" else None
-    if start % 1 or end % 1 or start < 0 or end > len(text if words is None else words):
-        raise _refusal(item, f"has a span from {start} to {end}, which is no part of its text")
-    start, end = (int(start), int(end)) if words is None else (words[int(start)][0], words[int(end) - 1][1])
-    if span.get("text", text[start:end]).split() != text[start:end].split():
-        raise _refusal(item, f"has the span {quoted(span['text'])} where its text has {quoted(text[start:end])}")
-    return start, end
+def _evident_unit(items: FinalItems) -> str | None:
+    """Return "tokens" if the own text of the first spans shows that they count those, as CoNLL files' do."""
+    for item, spans in islice(items.regions(), _ITEMS_TRIED):
+        quoting = [span for span in spans if "text" in span]
+        if SpannedText(item.text or "").unit_of(quoting) == "tokens":
+            return "tokens"
+    return None
+
+
+def _extents(item: FinalItem, text: str, spans: list[Region], unit: SpanUnit) -> Iterator[Extent]:
+    """Yield the characters that each span covers."""
+    spanned = SpannedText(text)
+    for span in spans:
+        extent = spanned.extent(span, unit)
+        if extent is None:
+            raise _refusal(item, f"has a span from {span['start']} to {span['end']}, which is no part of its text")
+        if not spanned.holds(span, unit):
+            found = quoted(text[slice(*extent)])
+            raise _refusal(item, f"has the span {quoted(span['text'])} where its text has {found}")
+        yield extent
 
 
 def _is_inside_a_word(text: str, edge: int) -> bool:
     return 0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum()
 
 
-def _tagged(item: FinalItem, text: str, spans: list[tuple[_Extent, str]], unit: str | None) -> list[tuple[str, str]]:
+def _tagged(item: FinalItem, text: str, spans: list[tuple[Extent, str]], unit: str | None) -> list[tuple[str, str]]:
     """Return the tokens with their tags. A token ends wherever a span begins or ends."""
     if any(later[0] < earlier[1] for (earlier, _), (later, _) in pairwise(spans)):
         raise _refusal(item, "has spans that overlap, but a token takes one tag. Settle it, or choose another format")
-    pattern = _WORD if unit == "tokens" else _TOKEN
+    pattern = WORD if unit == "tokens" else _TOKEN
     edges = sorted({0, len(text), *(edge for extent, _ in spans for edge in extent)})
     tokens = [token for start, end in pairwise(edges) for token in pattern.finditer(text, start, end)]
     starts = [token.start() for token in tokens]
