@@ -157,6 +157,39 @@ def test_third_raters_who_come_only_after_a_mismatch_are_tie_breaks(service, pro
     assert (scores["n_labels"], scores["f1"]["value"]) == (180, approx(2 * 330 / 690))
 
 
+def test_third_raters_who_come_only_after_the_worse_mismatches_are_tie_breaks(service, project):
+    def answer(item, rater):
+        n_missed = 3 if item % 3 == 0 else 1
+        return usual(item, rater)[n_missed:] if rater == "ben" else usual(item, rater)
+
+    given = labels(range(90), answer, TEAM[:3])
+    scores = service.score(project, [each for each in given if each["rater"] != "cy" or int(each["item"][1:]) % 3 == 0])
+    assert (scores["n_labels"], scores["f1"]["value"]) == (180, approx(2 * (30 + 60 * 3) / (30 * 5 + 60 * 7)))
+
+
+def test_regions_in_another_unit_are_a_fault_of_the_data_and_accuse_nobody(service, project):
+    def in_pixels(item, rater):
+        factor = 5 + item % 3 if rater in ("ana", "ben") else 1
+        return [span(factor * each["start"], factor * each["end"], each["label"]) for each in usual(item, rater)]
+
+    scores = service.score(project, labels(range(60), in_pixels))
+    assert scores["status"] == "insufficient"
+    (alert,) = service.all(f"{project}/alerts")
+    assert re.match("The labels of ana and ben cannot be compared.* about 6.0 times as large", alert["message"])
+
+    for gold in ("ana", "ben"):
+        service.ok("PUT", f"{project}/raters/{gold}", {"role": "gold"})
+    assert service.score(project)["status"] == "ok"
+    assert service.all(f"{project}/raters", rater="cy")[0]["gold"]["status"] == "insufficient"
+    assert {each["kind"] for each in service.all(f"{project}/alerts")} == {alert["kind"]}
+
+
+@pytest.mark.parametrize("careless", [span(0, 12), span(0, 9_000)], ids=["the first word", "the whole text"])
+def test_careless_regions_do_not_pass_for_another_unit(service, project, careless):
+    service.score(project, labels(range(60), lambda item, rater: [careless] if rater == "ed" else usual(item, rater)))
+    assert [(each["kind"], each["subject"]) for each in service.all(f"{project}/alerts")] == [("rater", ["ed"])]
+
+
 def test_models_and_gold_get_precision_and_recall(service, project):
     service.ok("PUT", f"{project}/raters/ana", {"role": "gold"})
     service.ok("PUT", f"{project}/raters/ed", {"role": "model"})

@@ -1,5 +1,7 @@
 """Spotting extra raters who are called in only when the first two disagree, which inflates every score."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, gammaln, logsumexp
@@ -29,11 +31,13 @@ def first_labels(ratings: Ratings, order: ArrayLike, n: int = 2) -> Bools:
     return mask
 
 
-def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
+def tie_breaks_by_order(ratings: Ratings, order: ArrayLike, *, alike: Callable[[Ints, Ints], Bools] = np.equal) -> bool:
     """Return whether third labels come (almost) only after two that differ, beyond chance by Fisher's exact test.
 
     Disagreements that still wait for their third label do not hide the pattern. Raters whose items get one even when
     they agree, as newcomers' may, are left aside: their many disagreements would pass for the reason.
+
+    `alike` is given the categories of all items' first and second labels, and returns which of them agree.
 
     >>> ratings = Ratings.from_matrix([[0, 0, None], [1, 1, None], [0, 1, 1]] * 10)
     >>> tie_breaks_by_order(ratings, ratings.rater)
@@ -41,7 +45,7 @@ def tie_breaks_by_order(ratings: Ratings, order: ArrayLike) -> bool:
     """
     by_time, place = _in_order(ratings, order)
     second = np.flatnonzero(place == 1)
-    agree = ratings.category[by_time[second]] == ratings.category[by_time[second - 1]]
+    agree = alike(ratings.category[by_time[second - 1]], ratings.category[by_time[second]])
     extra = np.append(place, 0)[second + 1] == 2
     raters = ratings.rater[by_time[[second - 1, second]]]
     n_agreed, n_both = (

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from kappawatch.scoring.kinds.measurements import (
+    AnswerClash,
     AnswerCounts,
     CategoryMeasurements,
-    ClashingCodes,
     Habits,
     MistakePattern,
     MixUp,
@@ -166,10 +166,10 @@ class Diagnostics:
         """Return the values that distort the scores, or None. Those that are `known` are harder to forget."""
         return None
 
-    def clashing_codes(self, rater_names: Sequence[str]) -> ClashingCodes | None:
-        """Return the raters who write the categories differently from the rest, or None."""
+    def clashing_codes(self, rater_names: Sequence[str]) -> AnswerClash | None:
+        """Return the raters who write the categories or coordinates differently from the rest, or None."""
         return None
 
-    def clashing_codes_of(self, outsiders: Mapping[int, str], humans: Bools) -> dict[int, ClashingCodes]:
-        """Return by code those of these named raters who write the categories differently from the masked labels."""
+    def clashing_codes_of(self, outsiders: Mapping[int, str], humans: Bools) -> Mapping[int, AnswerClash]:
+        """Return by code those of these named raters who write their answers differently from the masked labels."""
         return {}

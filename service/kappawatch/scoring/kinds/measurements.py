@@ -160,6 +160,16 @@ class ClashingCodes(NamedTuple):
     usual: list[str]
 
 
+class ClashingUnits(NamedTuple):
+    """Raters whose regions' coordinates are `factor` times the others', such as pixels beside percent."""
+
+    raters: list[int]
+    factor: float
+
+
+AnswerClash = ClashingCodes | ClashingUnits
+
+
 class ItemConsensus(NamedTuple):
     """One answer for each labelled item. It may be an answer that no rater gave."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
-from kappawatch.scoring.kinds.measurements import ClashingCodes
+from kappawatch.scoring.kinds.measurements import AnswerClash, ClashingUnits
 from kappawatch.scoring.labels.precedents import Precedents
 from kappawatch.scoring.labels.question import UNKNOWN_TIME, QuestionLabels
 from kappawatch.scoring.messages import project as messages
@@ -25,7 +25,7 @@ _VISITORS_SHARE = 5  # a third rater has at least a fifth as many labels as the 
 
 
 class ForeignCodes(NamedTuple):
-    """Raters who cannot be compared with the others, because they write the categories differently."""
+    """Raters who cannot be compared with the others, because they write the categories or units differently."""
 
     raters: list[Rater]
     reason: Reason
@@ -120,9 +120,12 @@ class ScoredLabels:
         found = source.all.diagnostics.clashing_codes_of({code: source.raters[code].name for code in codes}, self.mask)
         return {code: self._with_reason(clash) for code, clash in found.items()}
 
-    def _with_reason(self, clash: ClashingCodes) -> ForeignCodes:
+    def _with_reason(self, clash: AnswerClash) -> ForeignCodes:
         raters = [self.source.raters[code] for code in clash.raters]
-        return ForeignCodes(raters, reasons.clashing_codes([rater.role for rater in raters], clash.theirs, clash.usual))
+        roles = [rater.role for rater in raters]
+        if isinstance(clash, ClashingUnits):
+            return ForeignCodes(raters, reasons.clashing_units(roles, clash.factor))
+        return ForeignCodes(raters, reasons.clashing_codes(roles, clash.theirs, clash.usual))
 
     @cached_property
     def disputes(self) -> stats.Disputes:

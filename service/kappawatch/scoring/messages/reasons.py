@@ -104,8 +104,22 @@ def clashing_codes(roles: Sequence[Role], theirs: Sequence[str], usual: Sequence
 
     It names nobody, since it is quoted where an erasure would not find the name.
     """
-    who = _WRITERS[roles[0]] if len(roles) == 1 else f"{len(roles)} raters write"
     written = listed([quoted(code) for code in theirs])
     instead = listed([quoted(code) for code in usual])
-    text = f"{who} {written} where others write {instead}, so they seem never to agree. {code_clash.ADVICE}"
-    return Reason("clashing_codes", text)
+    text = f"{_who_writes(roles)} {written} where others write {instead}, so they seem never to agree."
+    return Reason("clashing_codes", text).followed_by(code_clash.ADVICE)
+
+
+def clashing_units(roles: Sequence[Role], factor: float) -> Reason:
+    """Return the reason that raters with these roles give regions in a unit of their own. It names nobody either."""
+    size = f"{factor:,.1f} times as large" if factor > 1 else f"{1 / factor:,.1f} times as small"
+    return Reason(
+        "clashing_codes",
+        f"{_who_writes(roles)} coordinates about {size} as the others do, so the regions cannot match. That looks like "
+        "another unit, such as pixels beside Label Studio's percent, or tokens beside characters. Send all regions in "
+        "one unit, or exclude those raters.",
+    )
+
+
+def _who_writes(roles: Sequence[Role]) -> str:
+    return _WRITERS[roles[0]] if len(roles) == 1 else f"{len(roles)} raters write"

@@ -1,6 +1,6 @@
 """The facts that explain the scores of a question of regions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
 from kappawatch.scoring.kinds.extras import Diagnostics
-from kappawatch.scoring.kinds.measurements import Habits, MistakePattern
+from kappawatch.scoring.kinds.measurements import ClashingUnits, Habits, MistakePattern
 from kappawatch.scoring.kinds.regions import mistakes
 from kappawatch.scoring.results import Confusion, Mistake
 from kappawatch.stats import regions
 from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.regions.units import Magnitudes
 
 _CONFUSIONS = 50
 
@@ -46,6 +47,17 @@ class RegionDiagnostics(Diagnostics):
             Confusion(a=self._names[key // size], b=self._names[key % size], n_items=n, alpha_if_merged=None)
             for key, n in zip(keys[commonest].tolist(), n_items[commonest].tolist(), strict=True)
         ]
+
+    def clashing_codes(self, rater_names: Sequence[str]) -> ClashingUnits | None:
+        found = Magnitudes(self.labels).among_raters()
+        return ClashingUnits(found.raters.tolist(), found.factor) if found else None
+
+    def clashing_codes_of(self, outsiders: Mapping[int, str], humans: Bools) -> dict[int, ClashingUnits]:
+        if not outsiders:
+            return {}
+        magnitudes = Magnitudes(self.labels)
+        factors = {code: magnitudes.factor_between(self.labels.ratings.rater == code, humans) for code in outsiders}
+        return {code: ClashingUnits([code], factor) for code, factor in factors.items() if factor}
 
     def habits(self, panel: LabelSet | None, focus: Bools | None) -> Habits:
         return Habits(mistakes.commonest(self._against(panel, focus), self._names))

@@ -193,7 +193,17 @@ class RegionLabels(LabelSet):
         return stats.tie_breaks_by_pattern(alike_answers(self.region_ratings))
 
     def shows_tie_breaks_in(self, order: Ints) -> bool:
+        # Where answers seldom match wholly, a third rater is called in only on the worse mismatches.
+        if stats.tie_breaks_by_order(self.ratings, order, alike=self._in_closer_half):
+            return True
         return stats.tie_breaks_by_order(alike_answers(self.region_ratings), order)
+
+    def _in_closer_half(self, answers: Ints, others: Ints) -> Bools:
+        """Return which two answers leave no larger a share of their regions unmatched than is usual among these."""
+        matcher = self.answers.matcher
+        share = matcher.distances(answers, others)[0] / np.maximum(matcher.sizes(answers, others), 1)
+        is_closer: Bools = share <= np.median(share)
+        return is_closer
 
     def disputes(self) -> stats.Disputes:
         # Gold is seldom made for an item with nothing on it. That is no preference for disputes.
