@@ -24,6 +24,8 @@ from kappawatch.files.tables import InputFile
 from kappawatch.intake.imports import importer
 from kappawatch.intake.imports.contents import Upload
 from kappawatch.platform.settings import Settings
+from kappawatch.reporting.contents import reading
+from kappawatch.reporting.options import ReportOptions
 from kappawatch.runtime import Runtime
 from tests.support.service import ADMIN_TOKEN, Service
 
@@ -144,8 +146,11 @@ def reporting(engine: str) -> list[Figure]:
     with labels_file() as path:
 
         def run() -> None:
-            with report.load(upload_of(path)) as loaded:
-                assert report.by_question(loaded)["label"].scores.n_labels == USUAL.labels
+            with (
+                report.load(upload_of(path)) as loaded,
+                reading(loaded.runtime, loaded.project, ReportOptions()) as found,
+            ):
+                assert report.by_question(found)["label"].scores.n_labels == USUAL.labels
 
         before, ours, after = script.seconds(time.process_time), timed(run).cpu, script.seconds(time.process_time)
     work = "`report` on 1,000,000 labels in a CSV: times less CPU than the script"

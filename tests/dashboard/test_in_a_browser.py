@@ -185,5 +185,4 @@ def test_a_report_of_a_crowd_keeps_every_rater(page, tmp_path):
     labels, path = as_file(tmp_path / "labels.csv", team(names, n=30)), tmp_path / "report.html"
     assert CliRunner().invoke(report, [str(labels), "--html", str(path)]).exit_code == 0
     page.goto(path.as_uri())
-    page.get_by_text("The other 4").click()
     assert sorted(page.locator("[data-key=raters] tbody th:visible").all_text_contents()) == sorted(names)

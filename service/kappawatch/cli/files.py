@@ -32,11 +32,11 @@ _METAVARS |= dict.fromkeys(("layout", "sheet", "rater_name", "question", "scale"
 _METAVARS |= {"categories": "LIST", "missing": "VALUE", "separator": "SIGN", "dates": "ORDER", "min_iou": "SHARE"}
 
 
-def takes_files(command: Callable[..., None]) -> Callable[..., None]:
+def takes_files(command: Callable[..., None], *, required: bool = True) -> Callable[..., None]:
     """Gives a command the files, --codebook, --mapping and a flag for each of `ReadOptions`, as its first parameter."""
 
     @functools.wraps(command)
-    def with_files(files: list[Path], codebook: Path | None, mapping: Path | None, **flags: Any) -> None:
+    def with_files(files: list[Path] | None, codebook: Path | None, mapping: Path | None, **flags: Any) -> None:
         given = {name: value for name in ReadOptions.model_fields if (value := flags.pop(name)) is not None}
         try:
             options = ReadOptions(**given)
@@ -47,12 +47,12 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
         book = read_codebook(_read([codebook])[0]) if codebook else Codebook()
         stated = read_mapping(_read([mapping])[0]) if mapping else None
         tune_process()
-        command(Upload(_read(files), options, book, mapping=stated), **flags)
+        command(Upload(_read(files) if files else [], options, book, mapping=stated), **flags)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = [each.replace(kind=keyword) for each in list(inspect.signature(command).parameters.values())[1:]]
     parameters = [
-        inspect.Parameter("files", keyword, annotation=_Files),
+        inspect.Parameter("files", keyword, annotation=_Files, default=inspect.Parameter.empty if required else None),
         *own,
         inspect.Parameter("codebook", keyword, annotation=_Codebook, default=None),
         inspect.Parameter("mapping", keyword, annotation=_Mapping, default=None),
@@ -61,6 +61,11 @@ def takes_files(command: Callable[..., None]) -> Callable[..., None]:
     with_files.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_files.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_files
+
+
+def may_take_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Does what `takes_files` does, for a command that also runs without any."""
+    return takes_files(command, required=False)
 
 
 def _flags() -> Iterator[inspect.Parameter]:

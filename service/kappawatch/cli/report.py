@@ -1,56 +1,63 @@
-"""The `report` command: the service's own scoring, on a database that lasts as long as the command."""
+"""The `report` command: a live project's results, or the service's own scoring of files in a database in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel, Field, SecretStr, ValidationError
 
 from kappawatch.cli import final_file
-from kappawatch.cli.files import takes_files
+from kappawatch.cli.files import may_take_files
 from kappawatch.cli.final_file import FinalPath
+from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.summary import QuestionReport, print_summary
 from kappawatch.cli.terminal import printable
 from kappawatch.consensus.exports.options import ExportOptions, Unit
 from kappawatch.domain import clock
 from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.fields import cause_of
+from kappawatch.files.codebook import Codebook
 from kappawatch.intake.imports import importer
 from kappawatch.intake.imports.account import FilesRead
 from kappawatch.intake.imports.contents import Upload
 from kappawatch.jobs.recompute import recompute
 from kappawatch.platform.settings import Settings
+from kappawatch.reporting import contents
+from kappawatch.reporting.contents import ReportContents
+from kappawatch.reporting.options import ReportOptions
 from kappawatch.runtime import Runtime
-from kappawatch.scoring.queries import published
-from kappawatch.scoring.queries.coverage import ProjectScores, unjudged_questions
-from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
-from kappawatch.scoring.subset_results import SliceScores, TeamScores
+from kappawatch.scoring.queries.coverage import ProjectScores
 from kappawatch.store.db import schema
-from kappawatch.store.projects import projects, questions
-from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import Project, checked_slug
+from kappawatch.store.results import recomputes
 
 app = typer.Typer()
 
 _CONFIRMED_LOW = 3  # as an exit code; 1 and 2 say that the command could not run
 _SLUG = "report"
+_of_project = partial(typer.Option, rich_help_panel="Reporting on a project", show_default=False)
 
 
 @dataclass(frozen=True)
-class ScoredFiles:
+class ReportedProject:
     runtime: Runtime
     project: Project
-    imported: FilesRead
+    imported: FilesRead | None  # None for a project of the service
+    is_unscored: bool = False  # it has new labels, and no scheduler is about to score them
 
 
 class Report(BaseModel):
     questions: dict[str, QuestionReport]
-    files: FilesRead
+    files: FilesRead | None = Field(exclude_if=lambda files: files is None)
 
 
 @app.command()
-@takes_files
+@may_take_files
 def report(
     upload: Upload,
     as_json: Annotated[bool, typer.Option("--json", help="Print every result as JSON.")] = False,
@@ -71,24 +78,49 @@ def report(
     check: Annotated[
         bool, typer.Option("--check", help="Exit with 3 if a question, a slice or a team is confirmed low.")
     ] = False,
+    project: Annotated[
+        str | None, _of_project(metavar="SLUG", help="Report on this project, in place of files.")
+    ] = None,
+    since: Annotated[str | None, _of_project(metavar="DATE", help="Only labels made from this day or time on.")] = None,
+    until: Annotated[str | None, _of_project(metavar="DATE", help="Only labels made before this day or time.")] = None,
+    marker: Annotated[str | None, _of_project(metavar="NOTE", help="Only labels made since this marker.")] = None,
+    where: Annotated[str | None, _of_project(metavar="SLICE", help="Only one slice, such as language:ja.")] = None,
+    anonymise: Annotated[bool, _of_project("--anonymise", help="Number the raters and teams.")] = False,
+    examples: Annotated[int | None, _of_project(metavar="N", help="Show so many disputed items on the page.")] = None,
 ) -> None:
-    """Score label files, with no server or database."""
-    options = ExportOptions.model_construct(
+    """Score label files, with no server or database. With --project, report on a project of the service."""
+    scope = {"since": since, "until": until, "marker": marker, "where": where}
+    flags = {**scope, "anonymise": anonymise or None, "examples": examples}
+    wanted = _report_options(upload, project, flags, has_settings=(threshold, model_margin) != (None, None))
+    export = ExportOptions.model_construct(
         question=final_question, answers=final_answers, shares=final_shares, unit=final_unit
     )
-    options = final_file.checked(final, options)
-    with load(upload, threshold, model_margin) as loaded:
-        results = Report(questions=by_question(loaded), files=loaded.imported)
-        if html:
-            _write_page(loaded, html, upload)
+    export = final_file.checked(final, export).model_copy(update={"where": wanted.where})
+    if final and (wanted.has_period or wanted.anonymise):
+        raise InvalidInputError("Final labels rest on all labels and keep their names. Write them in a separate run.")
+    if wanted.examples and not html:
+        raise InvalidInputError("--examples needs --html PATH.")
+
+    with load(upload, threshold, model_margin) if project is None else _open_project(project) as loaded:
+        with contents.reading(loaded.runtime, loaded.project, wanted, score_now=loaded.is_unscored) as found:
+            results = Report(questions=by_question(found), files=loaded.imported)
+            if html:
+                # The page is for sending, and where the files lie is nobody's business.
+                account = loaded.imported.account(relative_to=_shared_folder(upload)) if loaded.imported else ()
+                _write_page(found, account, html)
         if final:
-            final_file.write(loaded.runtime, loaded.project, options, final)
+            final_file.write(loaded.runtime, loaded.project, export, final)
+
+    if results.files:
+        heading, lines = "How the files were read", list(results.files.account())
+    else:
+        heading, lines = "About this report", [*found.scope, *found.warnings]
     if as_json:
-        for line in results.files.account():
+        for line in lines:
             typer.echo(printable(line), err=True)
         typer.echo(results.model_dump_json(indent=2, ensure_ascii=True))
     else:
-        print_summary(results.questions, results.files)
+        print_summary(results.questions, (heading, lines))
     for path in filter(None, (html, final)):
         typer.echo(printable(f"Wrote {path}"), err=True)
     scores = [each.scores for each in results.questions.values()]
@@ -96,13 +128,48 @@ def report(
         raise typer.Exit(_CONFIRMED_LOW)
 
 
-def _write_page(loaded: ScoredFiles, path: Path, upload: Upload) -> None:
+def _report_options(
+    upload: Upload, slug: str | None, flags: Mapping[str, object], *, has_settings: bool
+) -> ReportOptions:
+    """Return the options of a report on a project. Refuse flags that do not go with what is reported on."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    if bool(upload.files) == (slug is not None):
+        raise typer.BadParameter("Give either label files or --project SLUG.")
+    if slug is None:
+        if given:
+            raise InvalidInputError(f"--{next(iter(given))} goes with --project.")
+        return ReportOptions()
+    reading_flags = upload.options.model_dump(exclude_defaults=True)
+    question = reading_flags.pop("question", None)
+    if reading_flags or has_settings or upload.mapping or upload.codebook != Codebook():
+        raise InvalidInputError(
+            "A project has its own settings, so --project takes no flag for reading or scoring files."
+        )
+    try:
+        return ReportOptions.model_validate(given | {"question": question})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InvalidInputError(f"--{problem['loc'][0]}: {cause_of(problem)}.") from None
+
+
+@contextmanager
+def _open_project(slug: str) -> Iterator[ReportedProject]:
+    """Yield a project of the configured database."""
+    runtime = open_runtime()
+    try:
+        with runtime.database.read() as connection:
+            project = projects.get(connection, checked_slug(slug))
+            freshness = recomputes.freshness(connection, project.id, clock.now())
+        is_unscored = freshness.stale and (freshness.overdue or freshness.computed_at is None)
+        yield ReportedProject(runtime, project, None, is_unscored)
+    finally:
+        runtime.database.close()
+
+
+def _write_page(found: ReportContents, account: Iterable[str], path: Path) -> None:
     from kappawatch.dashboard.report import render  # other commands start faster without the web stack
 
-    # The page is for sending, and where the files lie is nobody's business.
-    account = list(loaded.imported.account(relative_to=_shared_folder(upload)))
-    with loaded.runtime.database.read() as connection:
-        page = render(connection, loaded.project, account).encode(errors="replace")
+    page = render(found, account)
     try:
         # `--html *.csv` makes the first label file the page's path.
         if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
@@ -119,7 +186,9 @@ def _shared_folder(upload: Upload) -> Path | None:
 
 
 @contextmanager
-def load(upload: Upload, threshold: float | None = None, model_margin: float | None = None) -> Iterator[ScoredFiles]:
+def load(
+    upload: Upload, threshold: float | None = None, model_margin: float | None = None
+) -> Iterator[ReportedProject]:
     """Yield a scored project of these files, in memory. The user's settings and data folder are not touched."""
     runtime = Runtime(Settings.model_construct(database_url=SecretStr("sqlite://")))
     database = runtime.database
@@ -134,26 +203,22 @@ def load(upload: Upload, threshold: float | None = None, model_margin: float | N
         recompute(runtime, project_id)
         with database.read() as connection:
             project = projects.get(connection, _SLUG)
-        yield ScoredFiles(runtime, project, imported)
+        yield ReportedProject(runtime, project, imported)
     finally:
         database.close()
 
 
-def by_question(loaded: ScoredFiles) -> dict[str, QuestionReport]:
-    """Return the published results, with the questions that cannot be scored last."""
-    with loaded.runtime.database.read() as connection:
-        asked = questions.of_project(connection, loaded.project.id).values()
-        unjudged = unjudged_questions(connection, loaded.project.id)
-        reports = {}
-        for question in sorted(asked, key=lambda question: bool(question.unsupported)):
-            scores = published.scores(connection, loaded.project, question, "all", clock.now())
-            reports[question.name] = QuestionReport(
-                scores=ProjectScores(**vars(scores), unjudged_questions=unjudged),
-                pairs=published.rows(connection, question, Pair),
-                categories=published.rows(connection, question, Category),
-                raters=published.rows(connection, question, RaterScores),
-                slices=published.rows(connection, question, SliceScores),
-                teams=published.rows(connection, question, TeamScores),
-                flags=published.rows(connection, question, Flag),
-            )
-        return reports
+def by_question(found: ReportContents) -> dict[str, QuestionReport]:
+    """Return a report's results as the terminal and `--json` show them."""
+    return {
+        chapter.scores.question: QuestionReport(
+            scores=ProjectScores(**vars(chapter.scores), unjudged_questions=found.unjudged),
+            pairs=chapter.pairs.part(0, len(chapter.pairs)),
+            categories=chapter.categories,
+            raters=chapter.raters,
+            slices=chapter.slices,
+            teams=chapter.teams,
+            flags=chapter.flags,
+        )
+        for chapter in found.chapters
+    }

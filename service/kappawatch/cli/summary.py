@@ -12,7 +12,6 @@ from rich.text import Text
 
 from kappawatch.cli.terminal import printable
 from kappawatch.domain.quoting import quoted
-from kappawatch.intake.imports.account import FilesRead
 from kappawatch.scoring.messages import team
 from kappawatch.scoring.messages.methods import interval_sentence, intraclass_sentence, methods_sentence, needs_a_scale
 from kappawatch.scoring.messages.wording import counted, figure, named
@@ -38,7 +37,8 @@ class QuestionReport(BaseModel):
     teams: list[TeamScores] = []
 
 
-def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) -> None:
+def print_summary(reports: Mapping[str, QuestionReport], about: tuple[str, Sequence[str]]) -> None:
+    """Print the results. `about` is the heading and the lines of a section on which labels they rest on."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show must not end the report.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -52,7 +52,8 @@ def print_summary(reports: Mapping[str, QuestionReport], imported: FilesRead) ->
                 _section(console, f"{name}: {title.lower()}" if len(reports) > 1 else title, _subsets(rows))
         if models := team.ranked_models(report.raters):
             _section(console, f"{name}: models" if len(reports) > 1 else "Models", map(_verdict_on, models))
-    _section(console, "How the files were read", imported.account())
+    if about[1]:
+        _section(console, *about)
     if methods := [sentence for report in reports.values() if (sentence := methods_sentence(report.scores))]:
         console.print("\nFor a paper", style="bold")
         # In one line, so that it can be copied without breaks.

@@ -4,6 +4,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from kappawatch.api import app as api
+from kappawatch.dashboard import report_api
 from kappawatch.dashboard.access import not_found
 from kappawatch.dashboard.pages import (
     alerts,
@@ -12,6 +13,7 @@ from kappawatch.dashboard.pages import (
     next_items,
     planner,
     projects,
+    report,
     review,
     settings,
     sign_in,
@@ -31,6 +33,7 @@ ROUTERS = (
     next_items.router,
     review.router,
     export.router,
+    report.router,
     alerts.router,
     planner.router,
     sources.router,
@@ -40,6 +43,7 @@ ROUTERS = (
 
 def create_app(runtime: Runtime) -> FastAPI:
     app = api.create_app(runtime)
+    app.include_router(report_api.router, prefix="/api/v1")
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))

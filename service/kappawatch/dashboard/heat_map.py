@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kappawatch.domain import limits
-from kappawatch.scoring.queries.published_pairs import PublishedPairs
+from kappawatch.scoring.queries.published_pairs import PairList
 from kappawatch.scoring.results import Pair, RaterScores
 
 FEW_PAIRS = 300  # those of 25 raters who all meet
@@ -24,7 +24,7 @@ class HeatMap:
         return len(self.raters) > _ROOMY
 
 
-def build(raters: Sequence[RaterScores], pairs: PublishedPairs, most_raters: int, most_pairs: int) -> HeatMap:
+def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most_pairs: int) -> HeatMap:
     """Return the table of the raters who fit: the confirmed ones, and then those who have the most pairs."""
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)

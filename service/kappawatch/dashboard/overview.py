@@ -20,7 +20,7 @@ from kappawatch.store.results.lists import ResultFilter
 
 WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 _RATERS_MAPPED = 40
-_CONFUSIONS = 5
+CONFUSIONS_SHOWN = 5
 _SUBSETS = 200
 
 
@@ -50,8 +50,8 @@ def load(connection: Connection, project: Project, question: Question | None, wi
         flags=published.rows(connection, question, Flag, window, ResultFilter("project")),
         policy=policy_of(project, question),
         raters=raters,
-        categories=sorted(categories, key=lambda row: (row.status != "confirmed", row.status != "low")),
-        confusions=published.rows(connection, question, Confusion, window, limit=_CONFUSIONS),
+        categories=flagged_first(categories),
+        confusions=published.rows(connection, question, Confusion, window, limit=CONFUSIONS_SHOWN),
         slices=published.rows(connection, question, SliceScores, window, limit=_SUBSETS),
         teams=published.rows(connection, question, TeamScores, window, limit=_SUBSETS),
         heat_map=heat_map.build(raters, pairs, _RATERS_MAPPED, heat_map.FEW_PAIRS),
@@ -59,6 +59,10 @@ def load(connection: Connection, project: Project, question: Question | None, wi
         trend=trends.of_project(connection, question, window),
         markers=published.marker_scores(connection, project, question),
     )
+
+
+def flagged_first(categories: list[Category]) -> list[Category]:
+    return sorted(categories, key=lambda row: (row.status != "confirmed", row.status != "low"))
 
 
 def policy_of(project: Project, question: Question | None) -> Policy:

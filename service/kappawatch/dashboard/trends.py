@@ -43,7 +43,7 @@ def of_project(connection: Connection, question: Question | None, window: Window
 def by_question(connection: Connection, asked: list[Question], window: Window) -> dict[int, Trend | None]:
     """Return alpha by when the labels were made or, if they do not say, by when the scores were published."""
     periods = published.rows_by_question(connection, asked, PeriodScores)
-    found = {question.id: _of_periods(periods.get(question.id, [])) for question in asked}
+    found = {question.id: of_periods(periods.get(question.id, [])) for question in asked}
     untimed = [question for question in asked if found[question.id] is None]
     if untimed:
         histories = published.comparable_histories(connection, untimed, window, ("project", ""), _MOST_POINTS)
@@ -61,7 +61,8 @@ def of_subject(
     return _of_history(histories[question.id])
 
 
-def _of_periods(periods: list[PeriodScores]) -> Trend | None:
+def of_periods(periods: list[PeriodScores]) -> Trend | None:
+    """Return the trend of consecutive periods, or None with fewer than two scores."""
     points = [point for each in periods if each.end and (point := _point(each.end, each.krippendorff_alpha))]
     if len(points) < 2:
         return None

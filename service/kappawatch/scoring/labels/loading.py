@@ -21,6 +21,7 @@ from kappawatch.store.labels.label_arrays import LabelArrays
 from kappawatch.store.projects import markers, questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
+from kappawatch.store.projects.raters import Rater
 
 Period = tuple[datetime | None, datetime | None]  # from, and before
 
@@ -32,15 +33,17 @@ def load_labels(
     *,
     whole: bool = False,
     only: Excerpt | None = None,
+    team: list[Rater] | None = None,
 ) -> QuestionLabels:
     """Load a question's labels as they are scored.
 
     The `whole` are the labels as they were given: also those from before a marker that starts scoring, and unmerged.
+    `team` stands in for the project's raters, to give them other names.
     """
     if question is None or question.unsupported:
         return no_labels(project, question)
     policy = Policy.of(project.overrides, question.overrides)
-    team = raters.of_project(connection, project.id)
+    team = team or raters.of_project(connection, project.id)
     starts = [marker for marker in markers.of_project(connection, project.id) if marker.starts_scoring]
     start = starts[-1] if starts and not whole else None
     in_full = bool(start) or isinstance(policy.score_first, int)
@@ -73,14 +76,18 @@ def load_labels(
 
 
 def load_periods(
-    connection: Connection, project: Project, question: Question | None, periods: Iterable[Period]
+    connection: Connection,
+    project: Project,
+    question: Question | None,
+    periods: Iterable[Period],
+    team: list[Rater] | None = None,
 ) -> Iterator[QuestionLabels]:
     """Yield the labels of each period, whatever marker starts scoring."""
     if question is None or question.unsupported:
         yield from (no_labels(project, question) for _ in periods)
         return
     policy = Policy.of(project.overrides, question.overrides)
-    team = raters.of_project(connection, project.id)
+    team = team or raters.of_project(connection, project.id)
     question, arrays = _merged(question, label_arrays.load(connection, question.id, in_full=True))
     n_questions = questions.count_scorable(connection, project.id)
     rounds = Rounds(arrays)

@@ -93,7 +93,9 @@ def last_before(
 ) -> str | None:
     """Return the body of the subject's point that stood at a time."""
     earlier = history.c.question_id == question_id, _of_subject(window, subject), history.c.computed_at <= time
-    return connection.scalar(select(history.c.body).where(*earlier).order_by(history.c.computed_at.desc()).limit(1))
+    query = select(history.c.body).where(*earlier).order_by(history.c.computed_at.desc())
+    body: str | None = connection.scalar(query.limit(1))
+    return body
 
 
 def samples(

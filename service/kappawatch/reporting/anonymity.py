@@ -1,0 +1,112 @@
+"""Keeps raters' names out of a report.
+
+Raters and teams get aliases before anything is scored, so no sentence is ever worded with a name. What users have
+typed, such as an item's text or an attribute's value, may hold one all the same, and is masked afterwards.
+"""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from kappawatch.alerting.notifications import Finding
+from kappawatch.domain.anonymous import is_anonymous
+from kappawatch.store.projects.raters import Rater
+
+Masked = TypeVar("Masked")
+
+_TITLES = {"human": "Rater", "model": "Model", "gold": "Gold"}
+_ALIAS_WORDS = {"rater", "model", "gold", "team", "anonymous"}
+_WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_FIELDS = {"message", "notes", "reason", "why_no_alert"}  # users' text stands in quotes in these
+_KEYWORD_FIELDS = {
+    "band", "cause", "decided_by", "judged_by", "kind", "leaning", "reason_code", "role", "scale", "standing",
+    "status", "suppressed_by", "template", "verdict", "weights", "window",
+}  # fmt: skip
+_N_RATERS_IN_SUBJECT = {"rater": 1, "model": 1, "neglect": 1, "pair": 2}
+_STILL_OPEN = "This alert is still open. Its wording is left out, since it may name raters."
+
+
+class Anonymiser:
+    def __init__(self, raters: Sequence[Rater], attributes: Iterable[str]) -> None:
+        """`attributes` are the names of the items' attributes, which sentences hold without quotes."""
+        people = [rater for rater in raters if not is_anonymous(rater.name)]
+        self._team_aliases = _numbered("Team", {rater.team for rater in raters if rater.team})
+        self._aliases: dict[str, str] = {}
+        for role, title in _TITLES.items():
+            self._aliases |= _numbered(title, [rater.name for rater in people if rater.role == role])
+        # In the aliases' order, since that of the names would tell who is who.
+        self.raters = sorted(map(self._renamed, raters), key=lambda rater: rater.name)
+
+        self._words = set(_words_of(people)) - _ALIAS_WORDS
+        unspaced = sorted((word for word in self._words if word.upper() == word), key=len, reverse=True)
+        self._unspaced = re.compile("|".join(unspaced)) if unspaced else None  # as in Chinese, which has no capitals
+        unquoted = [re.escape(name) for name in attributes if self._mask(name) != name]
+        self._users_text = re.compile("|".join(['"[^"]*"', "“[^”]*”", *unquoted]))
+
+    def masked(self, value: Masked, field: str = "") -> Masked:
+        """Return a copy of a text, a result or a list of them, with a dot for each letter of a name."""
+        found: Any = value
+        if field in _KEYWORD_FIELDS:
+            return value
+        if field == "url":
+            found = None
+        elif isinstance(value, BaseModel):
+            found = value.model_copy(update={name: self.masked(each, name) for name, each in value})
+        elif isinstance(value, list):
+            found = [self.masked(each, field) for each in value]
+        elif isinstance(value, dict):
+            found = {key: self.masked(each) for key, each in value.items()}
+        elif isinstance(value, str) and field in _SENTENCE_FIELDS:
+            found = self._users_text.sub(lambda part: self._mask(part[0]), value)
+        elif isinstance(value, str):
+            found = self._mask(value)
+        copy: Masked = found
+        return copy
+
+    def reworded(self, alert: Finding, fresh: Iterable[Finding]) -> Finding:
+        """Return an open alert under aliases. `fresh` are the findings on the same question, worded with them."""
+        n_raters = _N_RATERS_IN_SUBJECT.get(alert.kind, 0)
+        subject = [self._aliases.get(name, "(erased)") for name in alert.subject[:n_raters]]
+        if alert.kind == "team":
+            subject = [self._team_aliases.get(name, "a former team") for name in alert.subject]
+        if alert.kind in ("team", "pair"):
+            subject.sort()
+        subject += alert.subject[len(subject) :]
+        for each in fresh:
+            if (each.kind, each.subject, each.against_gold) == (alert.kind, subject, alert.against_gold):
+                return each
+        kept = alert.model_dump(include={"kind", "question", "window", "against_gold", "status"})
+        return Finding(**kept, subject=subject, message=_STILL_OPEN, path="")
+
+    def _renamed(self, rater: Rater) -> Rater:
+        alias = self._aliases.get(rater.name, rater.name)
+        return replace(rater, name=alias, display_name=None, team=self._team_aliases.get(rater.team or ""))
+
+    def _mask(self, text: str) -> str:
+        # The length stays, since spans point into an item's text.
+        if self._unspaced:
+            text = self._unspaced.sub(lambda name: "•" * len(name[0]), text)
+        return _WORD.sub(lambda word: "•" * len(word[0]) if word[0].casefold() in self._words else word[0], text)
+
+
+def _numbered(title: str, names: Iterable[str]) -> dict[str, str]:
+    """Return an alias for each name, in an order that is drawn anew each time."""
+    shuffled = list(names)
+    random.SystemRandom().shuffle(shuffled)
+    width = len(str(len(shuffled)))
+    return {name: f"{title} {number:0{width}}" for number, name in enumerate(shuffled, 1)}
+
+
+def _words_of(people: Sequence[Rater]) -> Iterator[str]:
+    """Yield the words by which someone could be known: those of their names, and of a team that is theirs alone."""
+    team_sizes = Counter(rater.team for rater in people)
+    for rater in people:
+        own_team = rater.team if team_sizes[rater.team] == 1 else None
+        for name in filter(None, (rater.name, rater.display_name, own_team)):
+            without_domain = name.partition("@")[0] or name
+            yield from (word.casefold() for word in _WORD.findall(without_domain) if len(word) > 1)
