@@ -78,6 +78,23 @@ def growth(engine: str, shape: Shape) -> dict[str, np.ndarray]:
     return times
 
 
+class Thin(Shape):
+    """Only a tenth of the items have a second label."""
+
+    def simulate(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        item, rater, category = Shape(self.labels * 20 // 11, self.raters, 2, self.categories).simulate()
+        is_kept = item % 10 == 0
+        is_kept[np.unique(item, return_index=True)[1]] = True
+        return item[is_kept], rater[is_kept], category[is_kept]
+
+
+def growth_of_next(engine: str, shape: Thin) -> dict[str, np.ndarray]:
+    """Return `growth` for the items that are worth a second label."""
+    with _serving(engine, replace(shape, labels=shape.labels // 10)) as small, _serving(engine, shape) as large:
+        works = (partial(service.ok, "GET", f"{PROJECT}/next") for service, _ in (small, large))
+        return {"next": by_turns(ROUNDS, *works)}
+
+
 def ten_times_the_labels(engine: str) -> list[Figure]:
     figures = []
     for name, shape in (("nominal", Shape()), ("continuous", Continuous())):
@@ -115,8 +132,13 @@ if __name__ == "__main__":
     parser.add_argument("--labels", type=int, default=Shape.labels)
     parser.add_argument("--raters", type=int, default=Shape.raters)
     parser.add_argument("--continuous", action="store_true")
+    parser.add_argument("--next", action="store_true", help="measure only `next`, with thin overlap")
     options = parser.parse_args()
     asked = (Continuous if options.continuous else Shape)(options.labels, options.raters)
-    for work, (small, large) in growth(options.engine, asked).items():
+    if options.next:
+        times = growth_of_next(options.engine, Thin(options.labels, options.raters))
+    else:
+        times = growth(options.engine, asked)
+    for work, (small, large) in times.items():
         small_ms, large_ms = 1e3 * np.median(small), 1e3 * np.median(large)
         print(f"{work:45} {small_ms:5.0f} ms {large_ms:5.0f} ms {large_ms / small_ms:4.1f} times")

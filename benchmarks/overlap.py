@@ -18,10 +18,10 @@ from benchmarks.alerts import START, TARGET, recompute
 from kappawatch import simulation
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.clock import to_micros
-from kappawatch.scoring.overlap import doubts, signs
-from kappawatch.scoring.overlap.choice import Chooser
-from kappawatch.scoring.overlap.doubts import ScoredSubject
-from kappawatch.scoring.overlap.singles import Singles
+from kappawatch.scoring.queries.overlap import doubts, signs
+from kappawatch.scoring.queries.overlap.choice import Chooser
+from kappawatch.scoring.queries.overlap.doubts import ScoredSubject
+from kappawatch.scoring.queries.overlap.singles import Singles
 from kappawatch.scoring.results import Coefficient
 from kappawatch.scoring.verdicts.window import QuestionVerdicts
 from kappawatch.store.labels.label_arrays import LabelArrays

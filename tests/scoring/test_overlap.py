@@ -14,10 +14,10 @@ from kappawatch.domain.policy import Policy
 from kappawatch.jobs import indexing
 from kappawatch.scoring.labels.question import build_labels
 from kappawatch.scoring.labels.selection import select
-from kappawatch.scoring.overlap import doubts, signs
-from kappawatch.scoring.overlap.choice import Chooser
-from kappawatch.scoring.overlap.doubts import ScoredSubject
-from kappawatch.scoring.overlap.singles import Singles
+from kappawatch.scoring.queries.overlap import doubts, signs
+from kappawatch.scoring.queries.overlap.choice import Chooser
+from kappawatch.scoring.queries.overlap.doubts import ScoredSubject
+from kappawatch.scoring.queries.overlap.singles import Singles
 from kappawatch.scoring.results import Coefficient
 from kappawatch.scoring.verdicts.window import judge
 from kappawatch.store.labels.label_arrays import LabelArrays

@@ -11,14 +11,14 @@ from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.attributes import Slice
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.messages import overlap as messages
-from kappawatch.scoring.overlap import doubts, signs
-from kappawatch.scoring.overlap.choice import Choice, Chooser
-from kappawatch.scoring.overlap.doubts import Doubt, ScoredSubject
-from kappawatch.scoring.overlap.singles import Singles
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.queries.item_index import ItemIndex
 from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.queries.listing import Place
+from kappawatch.scoring.queries.overlap import doubts, signs
+from kappawatch.scoring.queries.overlap.choice import Chooser, ChosenItem
+from kappawatch.scoring.queries.overlap.doubts import Doubt, ScoredSubject
+from kappawatch.scoring.queries.overlap.singles import Singles
 from kappawatch.scoring.queries.remembered import Remembered
 from kappawatch.scoring.results import Coefficient, RaterScores, Verdict
 from kappawatch.scoring.subset_results import SliceScores, TeamScores
@@ -33,7 +33,7 @@ Kind = Literal["rater", "slice", "team"]
 
 
 class NextItem(BaseModel):
-    """It leaves out the first label's value, so that the second rater can be given it as it is."""
+    """Give the second rater only `item`, `url` and `text`. The rest may tell of a colleague's score."""
 
     item: str = Field(examples=["review-17"])
     reason: str = Field(description="Why it is worth a second label.")
@@ -45,7 +45,7 @@ class NextItem(BaseModel):
     text: str | None
 
 
-def choose(labels: ItemLabels) -> list[Choice]:
+def choose(labels: ItemLabels) -> list[ChosenItem]:
     """Return the items in order of their worth."""
     rows = list(_published(labels))
     scored_raters = {each.names[0] for each in rows if each.kind == "rater"}
@@ -90,13 +90,13 @@ def _published(labels: ItemLabels) -> Iterator[ScoredSubject]:
                 yield subject("slice", Slice(each.attribute, each.value), each, each.score)
 
 
-def page(labels: ItemLabels, choices: list[Choice], after: Place, limit: int) -> list[tuple[Place, NextItem]]:
+def page(labels: ItemLabels, choices: list[ChosenItem], after: Place, limit: int) -> list[tuple[Place, NextItem]]:
     """Return some of the chosen items, each with the place that the next page starts `after`."""
     start = after[0] if after else 0
     return [((place,), row) for place, row in enumerate(show(labels, choices[start : start + limit]), start + 1)]
 
 
-def show(labels: ItemLabels, choices: list[Choice]) -> list[NextItem]:
+def show(labels: ItemLabels, choices: list[ChosenItem]) -> list[NextItem]:
     """Return the chosen items with their names and reasons."""
     details = ids.items_by_id(labels.connection, [choice.item_id for choice in choices])
     return [

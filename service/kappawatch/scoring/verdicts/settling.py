@@ -13,7 +13,7 @@ from kappawatch.stats.estimates import Estimates
 _MOST = 1_000_000  # a score that needs more lies on its threshold, for any purpose
 
 
-def clearance(score: Estimates, limit: ArrayLike) -> Floats:
+def clearance(score: Estimates, limit: float | Floats) -> Floats:
     """Return by how many standard errors each score lies below a limit, as its upper bound counts them."""
     centre = np.where(score.padded_value < limit, np.maximum(score.padded_value, score.value), score.value)
     return ratio(limit - centre, score.padded_se)
@@ -46,12 +46,12 @@ def more_items(
         return more
     needed = to_confirm()
     # One that has its items already is `low` for a reason that no number of them would change.
-    return np.where(is_low & (needed > n) & (needed <= most), _roughly(needed - n), more)
+    return np.where(is_low & (needed > n) & (needed <= min(most, _MOST)), _roughly(needed - n), more)
 
 
 def _roughly(more: Floats) -> Floats:
     """Return numbers of items rounded up to two digits, and at least 1."""
-    more = np.clip(more, 1, _MOST)
+    more = np.clip(more, 1, _MOST)  # keeps the logarithm finite
     step = 10 ** np.maximum(np.floor(np.log10(more)) - 1, 0)
     rounded: Floats = np.ceil(more / step) * step
     return rounded

@@ -10,7 +10,8 @@ from kappawatch.scoring.results import Coefficient, Status
 
 MOST_DOUBTS = 20
 _LEAST_ODDS, _MOST_ODDS = 0.5, 32  # of a fall that no score shows yet
-_LEAST_CHANCE = 0.4  # of being below the threshold
+# Of being below the threshold. A rater's is higher, since early signs watch those who seem fine.
+_LEAST_CHANCE = {"rater": 0.4, "slice": 0.25, "team": 0.25}
 _MOST_CHANCE = 0.85  # a surer one gets no more, so that it leaves some for the others
 _UNKNOWN = 0.5  # the chance of a subject that cannot be judged yet
 
@@ -44,7 +45,7 @@ def find(subjects: Sequence[ScoredSubject], odds_of_a_fall: Mapping[str, float])
         chance = min(_chance_of_being_low(subject), _MOST_CHANCE)
         odds = odds_of_a_fall.get(subject.names[0], 0) if subject.kind == "rater" else 0
         by_sign = min(odds, _MOST_ODDS)
-        if chance >= _LEAST_CHANCE:
+        if chance >= _LEAST_CHANCE[subject.kind]:
             # Squared, so that one real suspect outweighs the many who are near the threshold by chance.
             doubts[key] = Doubt(subject, max((chance / (1 - chance)) ** 2, by_sign))
         elif odds >= _LEAST_ODDS:

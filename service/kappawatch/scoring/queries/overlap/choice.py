@@ -9,9 +9,9 @@ import numpy as np
 from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.attributes import Slice
 from kappawatch.scoring.labels.attention import scrambled
-from kappawatch.scoring.overlap import doubts
-from kappawatch.scoring.overlap.doubts import Doubt, ScoredSubject
-from kappawatch.scoring.overlap.singles import Singles
+from kappawatch.scoring.queries.overlap import doubts
+from kappawatch.scoring.queries.overlap.doubts import Doubt, ScoredSubject
+from kappawatch.scoring.queries.overlap.singles import Singles
 from kappawatch.stats.arrays import Ints, places
 from kappawatch.store.projects.raters import Rater
 
@@ -24,7 +24,7 @@ _ROUTINE_SHARE = 0.3  # at least, since a suspect is judged against how the othe
 ItemsOfSlice = Callable[[Slice], Ints]  # the ids
 
 
-class Choice(NamedTuple):
+class ChosenItem(NamedTuple):
     item_id: int
     first_rater: Rater
     raters: list[Rater]
@@ -63,7 +63,7 @@ class Chooser:
         latest = np.arange(min(len(singles), ROUTINE_POOL))
         return np.unique(np.concatenate([latest, *(queue.places for queue in self._queues(singles))]))
 
-    def choose(self, singles: Singles, n: int = MOST_ITEMS) -> list[Choice]:
+    def choose(self, singles: Singles, n: int = MOST_ITEMS) -> list[ChosenItem]:
         """Return up to `n` items. Any first part of the list is shared out by weight, so one may stop anywhere."""
         queues = self._queues(singles)
         weights = [queue.doubt.weight for queue in queues if queue.doubt]
@@ -87,7 +87,7 @@ class Chooser:
             subject = doubt.subject if doubt else None
             in_turn = chain.from_iterable(_rotated(group, start) for group in ranked[index])
             raters = list(islice((each for each in in_turn if _can_partner(each, first, subject)), MOST_RATERS))
-            choices.append(Choice(item_id, first, raters, doubt))
+            choices.append(ChosenItem(item_id, first, raters, doubt))
         return choices
 
     def _sound_and_low(self, raters: Sequence[Rater]) -> tuple[list[Rater], list[Rater]]:
