@@ -75,38 +75,43 @@ def remind(runtime: Runtime, project_id: int) -> None:
             enqueue(connection, project_id, views.notification("alert.firing", project, due, public_url, now))
 
 
-def acknowledge(connection: Connection, project: Project, alert_id: int, now: datetime) -> StoredAlert:
+def acknowledge(connection: Connection, project: Project, alert_id: int, by: str, now: datetime) -> StoredAlert:
     """Record that someone is working on the alert, which stops its reminders."""
     alert = _lock_open_alert(connection, project, alert_id)
-    return _change(connection, project, alert, acknowledged_at=alert.acknowledged_at or now)
+    if alert.acknowledged_at:
+        return alert
+    return _change(connection, project, alert, acknowledged_at=now, acknowledged_by=by)
 
 
 def silence(
-    connection: Connection, project: Project, alert_id: int, until: datetime | None, now: datetime
+    connection: Connection, project: Project, alert_id: int, until: datetime | None, by: str, now: datetime
 ) -> StoredAlert:
     """Keep the alert's subject quiet until a time, even if it resolves and fires again. None ends a silence."""
     if until and not now < until <= now + _LONGEST_SILENCE:
         raise InvalidInputError("A silence must end in the future, and within a year.")
     alert = _lock_open_alert(connection, project, alert_id)
     alerts.end_silences(connection, project.id, alert.key)
-    return _change(connection, project, alerts.get(connection, project.id, alert_id), silenced_until=until)
+    alert = alerts.get(connection, project.id, alert_id)
+    return _change(connection, project, alert, silenced_until=until, silenced_by=by)
 
 
 def _start(
-    connection: Connection, project: Project, key: str, finding: Finding, silenced_until: datetime | None, now: datetime
+    connection: Connection, project: Project, key: str, finding: Finding, silenced: StoredAlert | None, now: datetime
 ) -> StoredAlert:
-    """Store a new alert. One that begins within its subject's silence does not count as announced."""
-    notified_at = None if silenced_until else now
+    """Store a new alert. One that takes over the silence of an earlier one does not count as announced."""
+    notified_at = None if silenced else now
     fields = {"key": key, "finding": finding.model_dump(mode="json"), "started_at": now, "notified_at": notified_at}
-    alert = alerts.add(connection, project.id, fields)
-    return _change(connection, project, alert, silenced_until=silenced_until)
+    if silenced:
+        fields |= {"silenced_until": silenced.silenced_until, "silenced_by": silenced.silenced_by}
+    return _change(connection, project, alerts.add(connection, project.id, fields))
 
 
 def _relapse(
     connection: Connection, project: Project, alert: StoredAlert, finding: Finding, now: datetime
 ) -> StoredAlert:
     """Drop the acknowledgement of an alert that is confirmed anew, and mark it as announced unless it is silenced."""
-    fields: dict[str, Any] = {"finding": finding.model_dump(mode="json"), "acknowledged_at": None}
+    fields: dict[str, Any] = {"finding": finding.model_dump(mode="json")}
+    fields |= {"acknowledged_at": None, "acknowledged_by": None}
     if views.state_of(alert, now) != "silenced":
         fields |= {"notified_at": now, "silenced_until": None}
     return _change(connection, project, alert, **fields)

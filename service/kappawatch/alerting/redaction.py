@@ -21,6 +21,7 @@ class Redaction:
     def __init__(self, slug: str, rater: Rater, stand_in: str) -> None:
         self._slug = slug
         self._name = rater.name
+        self._shown = rater.shown
         self._stand_in = stand_in
         spellings = "|".join(map(re.escape, (rater.name, rater.shown)))
         # In a file's name: as a word of its own, and for a tool's numbered user not as a part of 0.12 or 1,200.
@@ -57,6 +58,9 @@ class Redaction:
         names_their_file = about_a_source_or_import and self._in_file_name.search(before["message"])
         if about_them or listed_them or names_their_file:
             after["message"] = _MESSAGE
+        for key in ("acknowledged_by", "silenced_by"):
+            if before.get(key) in (self._name, self._shown):
+                after[key] = None
         if about_them:
             subject = [self._stand_in if name == self._name else name for name in before["subject"]]
             after |= {"subject": subject, "path": project_path(self._slug, before["question"]), **_NO_FIGURES}

@@ -34,6 +34,10 @@ class Caller:
     role: TokenRole
     project_id: int | None = None  # None for the admin
     name: str = "admin"  # under which their actions are recorded
+    rater: str | None = None  # for a rater's token
+
+    def may(self, needed: TokenRole) -> bool:
+        return tokens.includes(self.role, needed)
 
 
 def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | None:
@@ -42,7 +46,9 @@ def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | 
     if given and hmac.compare_digest(tokens.digest_of(secret), tokens.digest_of(given.get_secret_value())):
         return Caller("admin")
     token = tokens.find(connection, secret)
-    return Caller(token.role, token.project_id, token.name or f"token {token.id}") if token else None
+    if token is None:
+        return None
+    return Caller(token.role, token.project_id, token.name or f"token {token.id}", token.rater)
 
 
 def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
@@ -58,7 +64,7 @@ def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
 
 
 class Guard:
-    """Lets in the admin and tokens of the given role. As a dependency it gives the `Caller`."""
+    """Lets in the tokens whose role includes the given one. As a dependency it gives the `Caller`."""
 
     def __init__(self, role: TokenRole) -> None:
         self.role = role
@@ -72,7 +78,7 @@ class Guard:
             caller = identify(runtime, connection, secret.strip())
             if caller is None:
                 raise _unauthorized("The token is unknown or has been revoked.")
-            if caller.role not in ("admin", self.role):
+            if not caller.may(self.role):
                 raise HTTPException(403, f"This call needs a token with the role {self.role}, not {caller.role}.")
             request.state.caller = caller
             request.state.admitted = self.admit(connection, caller, request)
@@ -155,16 +161,27 @@ async def _runtime(request: Request) -> Runtime:
     return runtime
 
 
-async def _caller_name(request: Request) -> str:
+async def _caller(request: Request) -> Caller:
     caller: Caller = request.state.caller
+    return caller
+
+
+CurrentCaller = Annotated[Caller, Depends(_caller)]
+
+
+async def _caller_name(caller: CurrentCaller) -> str:
     return caller.name
 
 
 CallerName = Annotated[str, Depends(_caller_name)]
 CurrentRuntime = Annotated[Runtime, Depends(_runtime)]
 Admin = Annotated[Caller, Depends(Guard("admin"))]
+Manager = Annotated[Caller, Depends(Guard("manage"))]
 Reader = Annotated[Caller, Depends(Guard("read"))]
-ProjectToManage = Annotated[Project, Depends(ProjectGuard("admin"))]
+# For whatever sets or shows an address that the service calls.
+ProjectToAdminister = Annotated[Project, Depends(ProjectGuard("admin"))]
+ProjectToManage = Annotated[Project, Depends(ProjectGuard("manage"))]
+ProjectOfRater = Annotated[Project, Depends(ProjectGuard("rater"))]
 ProjectToRead = Annotated[Project, Depends(ProjectGuard("read"))]
 ProjectToLabel = Annotated[Project, Depends(LabelGuard())]
 ProjectToIngest = Annotated[Project, Depends(ProjectGuard("ingest"))]

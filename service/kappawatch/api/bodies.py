@@ -1,9 +1,9 @@
 """The request bodies that the API and the dashboard's forms share, so that both keep the same rules."""
 
-from typing import Annotated, Literal
+from typing import Self, Annotated, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool
+from pydantic import model_validator, BaseModel, ConfigDict, Field, SecretStr, StrictBool
 
 from kappawatch.domain import limits
 from kappawatch.domain.declaration import Categories, Merges, MinIou, ScaleName, Weights
@@ -84,7 +84,16 @@ class NewAdminToken(BaseModel):
 
 
 class NewToken(NewAdminToken):
-    role: Literal["ingest", "read"] = Field(examples=["read"])
+    model_config = ConfigDict(json_schema_extra={"examples": [{"role": "read", "name": "Grafana"}]})
+
+    role: Literal["ingest", "read", "manage", "rater"] = Field(examples=["read"])
+    rater: Name | None = Field(default=None, description="For the role `rater`: their name, or how they are shown.")
+
+    @model_validator(mode="after")
+    def _check_rater(self) -> Self:
+        if (self.role == "rater") != (self.rater is not None):
+            raise ValueError("name a rater for the role rater, and for no other")
+        return self
 
 
 class NewSource(BaseModel):

@@ -10,13 +10,14 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
-from kappawatch.api.access import project_for
+from kappawatch.api.access import Caller, project_for
 from kappawatch.api.problems import Problem, reply_to
 from kappawatch.dashboard import health, sessions
-from kappawatch.dashboard.links import Links
+from kappawatch.dashboard.links import OWN_PAGE, Links
 from kappawatch.dashboard.rendering import page, redirect
 from kappawatch.dashboard.visits import ProjectVisit, Visit
 from kappawatch.runtime import Runtime
+from kappawatch.store.projects.tokens import TokenRole
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +46,10 @@ class OpenRoute(APIRoute):
 
 
 class SignedInRoute(OpenRoute):
-    """A read token may look at its own project. Only the admin may post."""
+    """A read token may look at its own project, and a manage token may post there too. A rater's may do neither."""
 
-    admin_only = False
+    role_to_look: TokenRole = "read"
+    role_to_post: TokenRole = "manage"
 
     def admit(self, request: Request) -> Response | None:
         runtime: Runtime = request.app.state.runtime
@@ -59,18 +61,32 @@ class SignedInRoute(OpenRoute):
             if session is None:
                 return redirect(request, _sign_in_link(request, posting=posting))
             request.state.visit = Visit(request, runtime, session)
-            if slug := request.path_params.get("slug"):
+            if session.caller.role == "rater" and request.url.path == "/":
+                return redirect(request, OWN_PAGE)
+            needed = self.role_to_post if posting else self.role_to_look
+            # The frame of a project's pages, an error's too, tells of its alerts and imports.
+            if (slug := request.path_params.get("slug")) and session.caller.may("read"):
                 project = project_for(connection, session.caller, slug)
                 # Taken before the page is, so that a change in between costs a refresh rather than goes unseen.
                 state = health.of_project(connection, project)
                 request.state.visit = ProjectVisit(request, runtime, session, project, state, Links(slug))
-        if (posting or self.admin_only) and session.caller.role != "admin":
-            raise HTTPException(403, "You are signed in with a read token. This needs the admin token.")
+        if not session.caller.may(needed):
+            raise _wrong_role(session.caller, needed)
         return None
 
 
+class ManageRoute(SignedInRoute):
+    role_to_look = "manage"
+
+
 class AdminRoute(SignedInRoute):
-    admin_only = True
+    """For making projects, and for whatever sets or shows an address that the service calls."""
+
+    role_to_look = role_to_post = "admin"
+
+
+class RaterRoute(SignedInRoute):
+    role_to_look = role_to_post = "rater"
 
 
 def page_router(route: type[OpenRoute] = SignedInRoute, prefix: str = "") -> APIRouter:
@@ -89,6 +105,10 @@ def _from_our_page(request: Request) -> bool | None:
         host = request.headers.get("host")
         return origin in (f"http://{host}", f"https://{host}", f"{public.scheme}://{public.netloc}")
     return None
+
+
+def _wrong_role(caller: Caller, needed: TokenRole) -> HTTPException:
+    return HTTPException(403, f"This needs a token with the role {needed}. Yours has the role {caller.role}.")
 
 
 def _cross_site() -> HTTPException:

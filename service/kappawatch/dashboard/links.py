@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.policy import Window
 
+OWN_PAGE = "/me"  # the only page that a rater's token opens
+
 
 @dataclass(frozen=True)
 class Links:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request, Response
 from sqlalchemy import Connection
 
+from kappawatch.api.access import Caller
 from kappawatch.dashboard import sessions
 from kappawatch.dashboard.health import ProjectHealth
 from kappawatch.dashboard.links import Links, local_path
@@ -26,13 +27,19 @@ class Visit:
     session: Session
 
     @property
-    def is_admin(self) -> bool:
-        return self.session.caller.role == "admin"
+    def caller(self) -> Caller:
+        return self.session.caller
 
     def frame(self) -> dict[str, Any]:
         """Return the template variables of the header and footer."""
         url = self.request.url
-        return {"signed_in": True, "admin": self.is_admin, "here": url.path + (f"?{url.query}" if url.query else "")}
+        return {
+            "signed_in": True,
+            "role": self.caller.role,
+            "admin": self.caller.may("admin"),
+            "manages": self.caller.may("manage"),
+            "here": url.path + (f"?{url.query}" if url.query else ""),
+        }
 
     def page(self, template: str, **context: Any) -> Response:
         # A refresh in one tab must not take the notice that is meant for another.

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kappawatch.alerting import lifecycle, views
 from kappawatch.alerting.notifications import Alert
-from kappawatch.api.access import CurrentRuntime, ProjectToManage, ProjectToRead, project_router
+from kappawatch.api.access import CallerName, CurrentRuntime, ProjectToManage, ProjectToRead, project_router
 from kappawatch.api.paging import Page, Pages, Place, RowId
 from kappawatch.domain import clock
 from kappawatch.domain.fields import AnyTime
@@ -50,16 +50,16 @@ def get_alert(runtime: CurrentRuntime, project: ProjectToRead, alert_id: RowId) 
 
 
 @router.post("/alerts/{alert_id}/acknowledge")
-def acknowledge_alert(runtime: CurrentRuntime, project: ProjectToManage, alert_id: RowId) -> Alert:
+def acknowledge_alert(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, alert_id: RowId) -> Alert:
     """Says that someone is on it, which stops its reminders."""
     with runtime.database.write() as connection:
-        alert = lifecycle.acknowledge(connection, project, alert_id, clock.now())
+        alert = lifecycle.acknowledge(connection, project, alert_id, by, clock.now())
     return views.view(alert, runtime.public_url(), clock.now())
 
 
 @router.post("/alerts/{alert_id}/silence")
-def silence_alert(runtime: CurrentRuntime, project: ProjectToManage, alert_id: RowId, silence: Silence) -> Alert:
+def silence_alert(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, alert_id: RowId, silence: Silence) -> Alert:
     """Keeps its subject quiet until a time. If it is still firing then, people are told again."""
     with runtime.database.write() as connection:
-        alert = lifecycle.silence(connection, project, alert_id, silence.until, clock.now())
+        alert = lifecycle.silence(connection, project, alert_id, silence.until, by, clock.now())
     return views.view(alert, runtime.public_url(), clock.now())

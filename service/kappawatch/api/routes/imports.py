@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Form, HTTPException, Request
+from fastapi import Form
 
 from kappawatch.api.access import (
     CurrentRuntime,
-    Guard,
+    CallerName,
+    CurrentCaller,
     ProjectToIngest,
     ProjectToManage,
     ProjectToRead,
@@ -29,21 +30,21 @@ router = project_router("imports")
 
 @router.post("/imports", max_body_size=limits.UPLOAD_BYTES, dependencies=[UPLOAD_TURN])
 def import_files(
-    request: Request,
     runtime: CurrentRuntime,
     project: ProjectToIngest,
+    caller: CurrentCaller,
     form: Annotated[ImportForm, Form(media_type="multipart/form-data")],
 ) -> Imported:
     """Checks the files whole, then stores their labels. A 2xx reply means that all are committed.
 
     Messages name each option as the command's flag: `--by-position` is the field `by_position`.
     """
-    is_admin = _is_admin(request)
-    if not is_admin and ((form.codebook and form.codebook.filename) or form.scale or form.categories):
-        raise ForbiddenError("Only the admin token may send a codebook, a scale or categories.")
-    if not is_admin and form.remove_missing:
-        raise ForbiddenError("Only the admin token may remove missing labels, since others may have sent them.")
-    return uploads.receive(runtime, project.id, replace(form.upload(), may_declare=is_admin))
+    manages = caller.may("manage")
+    if not manages and ((form.codebook and form.codebook.filename) or form.scale or form.categories):
+        raise ForbiddenError("Only the admin token or a manage token may send a codebook, a scale or categories.")
+    if not manages and form.remove_missing:
+        raise ForbiddenError("An ingest token may not remove missing labels, since others may have sent them.")
+    return uploads.receive(runtime, project.id, replace(form.upload(), may_declare=manages, sender=caller.name))
 
 
 @router.get("/imports", response_model=Page[Import])
@@ -54,9 +55,9 @@ def list_imports(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages) 
 
 
 @router.post("/imports/{import_id}/undo")
-def undo_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: RowId) -> Undone:
+def undo_import(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, import_id: RowId) -> Undone:
     """Restores the labels and declarations from before the import, and keeps whatever has arrived since."""
-    return importer.take_back(runtime.database, project.id, import_id)
+    return importer.take_back(runtime.database, project.id, import_id, by)
 
 
 @router.delete("/imports/{import_id}", status_code=204)
@@ -67,11 +68,3 @@ def forget_import(runtime: CurrentRuntime, project: ProjectToManage, import_id: 
     """
     with runtime.database.write() as connection:
         imports.remove(connection, project.id, import_id, clock.now())
-
-
-def _is_admin(request: Request) -> bool:
-    try:
-        Guard("admin").check(request)
-    except HTTPException:
-        return False
-    return True

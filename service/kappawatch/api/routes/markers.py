@@ -1,6 +1,6 @@
 """Markers: dated notes, such as "guideline v2"."""
 
-from kappawatch.api.access import CurrentRuntime, ProjectToManage, ProjectToRead, project_router
+from kappawatch.api.access import CallerName, CurrentRuntime, ProjectToManage, ProjectToRead, project_router
 from kappawatch.api.bodies import MarkerChanges, NewMarker
 from kappawatch.api.paging import Page, Pages, RowId, by_position
 from kappawatch.api.query import OneQuestion
@@ -14,9 +14,9 @@ router = project_router("markers")
 
 
 @router.post("/markers", status_code=201)
-def add_marker(runtime: CurrentRuntime, project: ProjectToManage, new: NewMarker) -> Marker:
+def add_marker(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, new: NewMarker) -> Marker:
     with runtime.database.write() as connection:
-        return markers.add(connection, project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring)
+        return markers.add(connection, project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring, by=by)
 
 
 @router.get("/markers", response_model=Page[MarkerScores])
@@ -29,10 +29,10 @@ def list_markers(runtime: CurrentRuntime, project: ProjectToRead, pages: Pages, 
 
 @router.put("/markers/{marker_id}")
 def change_marker(
-    runtime: CurrentRuntime, project: ProjectToManage, marker_id: RowId, changes: MarkerChanges
+    runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, marker_id: RowId, changes: MarkerChanges
 ) -> Marker:
     with runtime.database.write() as connection:
-        return markers.set_start(connection, project.id, marker_id, starts_scoring=changes.starts_scoring)
+        return markers.set_start(connection, project.id, marker_id, starts_scoring=changes.starts_scoring, by=by)
 
 
 @router.delete("/markers/{marker_id}", status_code=204)

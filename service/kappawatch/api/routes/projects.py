@@ -10,7 +10,9 @@ from sqlalchemy import Connection
 
 from kappawatch.api.access import (
     PROJECT,
-    Admin,
+    Manager,
+    ProjectToAdminister,
+    project_for,
     CurrentRuntime,
     ProjectToManage,
     ProjectToRead,
@@ -95,16 +97,17 @@ def list_projects(runtime: CurrentRuntime, caller: Reader, pages: Pages) -> obje
 @router.put(PROJECT, responses={201: {"model": ProjectDetails, "description": "The project was created."}})
 def put_project(
     runtime: CurrentRuntime,
-    _: Admin,
+    caller: Manager,
     slug: Annotated[str, Path(examples=["reviews"])],
     response: Response,
     changes: ProjectChanges,
 ) -> ProjectDetails:
-    """Creates a project or changes its settings. `{}` is enough."""
+    """Creates a project or changes its settings. `{}` is enough. Only the admin creates one."""
     with runtime.database.write() as connection:
-        if projects.create(connection, checked_slug(slug), clock.now()):
+        if caller.may("admin") and projects.create(connection, checked_slug(slug), clock.now()):
             response.status_code = 201
-        projects.change(connection, projects.get(connection, slug).id, changes.model_dump(exclude_unset=True))
+        project = project_for(connection, caller, slug)
+        projects.change(connection, project.id, changes.model_dump(exclude_unset=True))
     with runtime.database.read() as connection:
         return project_details(connection, projects.get(connection, slug))
 
@@ -117,7 +120,7 @@ def get_project(runtime: CurrentRuntime, project: ProjectToRead) -> ProjectDetai
 
 
 @per_project.delete("", status_code=204)
-def delete_project(runtime: CurrentRuntime, project: ProjectToManage) -> None:
+def delete_project(runtime: CurrentRuntime, project: ProjectToAdminister) -> None:
     """Deletes the project with its labels, scores, alerts, channels and tokens, for good. Its slug is free at once."""
     removal.delete_project(runtime, project)
 

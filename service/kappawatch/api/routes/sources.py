@@ -12,6 +12,7 @@ from kappawatch.api.access import (
     Admin,
     CurrentRuntime,
     LabelGuard,
+    ProjectToAdminister,
     ProjectToManage,
     ProjectToRead,
     project_router,
@@ -149,7 +150,7 @@ def reconcile_source(runtime: CurrentRuntime, project: ProjectToManage, tool: So
 
 
 @_guarded.delete("/sources/{tool}", status_code=204)
-def disconnect_source(runtime: CurrentRuntime, project: ProjectToManage, tool: SourceTool) -> None:
+def disconnect_source(runtime: CurrentRuntime, project: ProjectToAdminister, tool: SourceTool) -> None:
     """Removes the webhook that connecting registered, and forgets the tool's token. The labels stay."""
     connections.disconnect_tool(runtime, project.id, tool)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from kappawatch.api.access import Admin, CurrentRuntime, ProjectToManage, guarded_router, project_router
+from kappawatch.api.access import Admin, CurrentCaller, CurrentRuntime, ProjectToManage, guarded_router, project_router
 from kappawatch.api.bodies import NewAdminToken, NewToken
 from kappawatch.api.paging import Page, Pages, Paging, RowId, by_position
 from kappawatch.domain import clock
@@ -22,6 +22,7 @@ class TokenDetails(BaseModel):
     role: TokenRole
     name: str | None = Field(examples=["Grafana"])
     created_at: datetime
+    rater: str | None = Field(description="Whose own scores and mistakes a `rater` token shows.")
 
 
 class CreatedToken(TokenDetails):
@@ -29,9 +30,11 @@ class CreatedToken(TokenDetails):
 
 
 @per_project.post("/tokens", status_code=201)
-def create_token(runtime: CurrentRuntime, project: ProjectToManage, new: NewToken) -> CreatedToken:
-    """Makes a token that may either send labels to this project or read it."""
-    return _create(runtime, new.role, project.id, new.name)
+def create_token(runtime: CurrentRuntime, project: ProjectToManage, caller: CurrentCaller, new: NewToken) -> CreatedToken:
+    """Makes a token for this project. Only the admin makes one with the role `manage`."""
+    with runtime.database.write() as connection:
+        token, secret = tokens.hand_out(connection, project.id, clock.now(), by=caller.role, **new.model_dump())
+    return CreatedToken(**asdict(token), token=secret)
 
 
 @per_project.get("/tokens", response_model=Page[TokenDetails])
@@ -40,15 +43,17 @@ def list_tokens(runtime: CurrentRuntime, project: ProjectToManage, pages: Pages)
 
 
 @per_project.delete("/tokens/{token_id}", status_code=204)
-def revoke_token(runtime: CurrentRuntime, project: ProjectToManage, token_id: RowId) -> None:
+def revoke_token(runtime: CurrentRuntime, project: ProjectToManage, caller: CurrentCaller, token_id: RowId) -> None:
     with runtime.database.write() as connection:
-        tokens.revoke(connection, project.id, token_id, clock.now())
+        tokens.withdraw(connection, project.id, token_id, clock.now(), by=caller.role)
 
 
 @router.post("/tokens", status_code=201)
 def create_admin_token(runtime: CurrentRuntime, _: Admin, new: NewAdminToken) -> CreatedToken:
     """Makes another token that may do everything."""
-    return _create(runtime, "admin", None, new.name)
+    with runtime.database.write() as connection:
+        token, secret = tokens.create(connection, "admin", None, new.name, clock.now())
+    return CreatedToken(**asdict(token), token=secret)
 
 
 @router.get("/tokens", response_model=Page[TokenDetails])
@@ -61,12 +66,6 @@ def list_admin_tokens(runtime: CurrentRuntime, _: Admin, pages: Pages) -> object
 def revoke_admin_token(runtime: CurrentRuntime, _: Admin, token_id: RowId) -> None:
     with runtime.database.write() as connection:
         tokens.revoke(connection, None, token_id, clock.now())
-
-
-def _create(runtime: Runtime, role: TokenRole, project_id: int | None, name: str | None) -> CreatedToken:
-    with runtime.database.write() as connection:
-        token, secret = tokens.create(connection, role, project_id, name, clock.now())
-    return CreatedToken(**asdict(token), token=secret)
 
 
 def _list(runtime: Runtime, project_id: int | None, pages: Paging) -> object:

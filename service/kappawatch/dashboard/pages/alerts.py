@@ -34,7 +34,7 @@ def alerts_page(visit: InProject, before: Annotated[int | None, Query(ge=1)] = N
     with runtime.database.read() as connection:
         past = alerts.page(connection, project.id, resolved=True, before=before, limit=_RESOLVED + 1)
         shown = shown_names(connection, project)
-    channels = manage.of_project(runtime, project) if visit.is_admin else []
+    channels = manage.of_project(runtime, project) if visit.caller.may("admin") else []
     return visit.page(
         "alerts.html",
         shown=shown,
@@ -47,7 +47,7 @@ def alerts_page(visit: InProject, before: Annotated[int | None, Query(ge=1)] = N
 @router.post("/alerts/{alert_id}/acknowledge")
 def acknowledge(visit: InProject, alert_id: RowId) -> Response:
     with visit.runtime.database.write() as connection:
-        lifecycle.acknowledge(connection, visit.project, alert_id, clock.now())
+        lifecycle.acknowledge(connection, visit.project, alert_id, visit.caller.name, clock.now())
     return visit.done("Acknowledged. Nobody will be reminded of this alert.", visit.links.to("alerts"))
 
 
@@ -56,14 +56,8 @@ def silence(visit: InProject, alert_id: RowId, fields: Fields) -> Response:
     hours = forms.parse(SilenceFor, fields).hours
     until = clock.now() + timedelta(hours=hours) if hours else None
     with visit.runtime.database.write() as connection:
-        lifecycle.silence(connection, visit.project, alert_id, until, clock.now())
+        lifecycle.silence(connection, visit.project, alert_id, until, visit.caller.name, clock.now())
     text = (
         "Silenced. If it is still firing when that ends, people are told again." if hours else "The silence has ended."
     )
     return visit.done(text, visit.links.to("alerts"))
-
-
-@router.post("/channels/{channel_id}/deliveries/{delivery_id}/retry")
-def retry(visit: InProject, channel_id: RowId, delivery_id: RowId) -> Response:
-    outbox.send_again(visit.runtime, visit.project, channel_id, delivery_id)
-    return visit.done("The message is in the queue again.", visit.links.to("alerts"))

@@ -24,7 +24,7 @@ router = page_router(prefix=PROJECT)
 Start = Annotated[int, Query(ge=0, lt=2**31)]
 _ITEMS = 50
 _SPLITS = 6
-_PATIENCE_SECONDS = 20  # a person would rather wait than be told to come back
+PATIENCE_SECONDS = 20  # a person would rather wait than be told to come back
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class ListPart:
 
 def reading(visit: QuestionVisit) -> AbstractContextManager[ItemLabels]:
     """Return the labels of the question that is visited, to be read in one snapshot."""
-    return item_labels.reading(visit.runtime, visit.project, visit.links.question, _PATIENCE_SECONDS)
+    return item_labels.reading(visit.runtime, visit.project, visit.links.question, PATIENCE_SECONDS)
 
 
 def asked_filter(visit: QuestionVisit) -> tuple[dict[str, str], ItemFilter]:

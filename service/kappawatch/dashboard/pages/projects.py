@@ -6,7 +6,7 @@ from fastapi.responses import PlainTextResponse
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ProjectChanges
 from kappawatch.dashboard import forms, overview, project_cards
-from kappawatch.dashboard.access import page_router
+from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
@@ -17,6 +17,7 @@ from kappawatch.store.projects import projects
 from kappawatch.store.projects.projects import checked_slug
 
 router = page_router()
+admin_router = page_router(AdminRoute)
 
 
 @router.get("/")
@@ -36,7 +37,7 @@ def etag_of_projects(visit: AnyVisit) -> Response:
     return PlainTextResponse(project_cards.etag_of(states))
 
 
-@router.post("/projects")
+@admin_router.post("/projects")
 def create_project(visit: AnyVisit, fields: Fields) -> Response:
     slug = checked_slug((fields.get("slug") or "").strip())
     changes = forms.parse(ProjectChanges, {"title": fields.get("title")})

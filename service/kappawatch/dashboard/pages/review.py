@@ -62,7 +62,7 @@ def review_page(visit: OnQuestion, cursor: Cursor = "") -> Response:
 
 def _take_first(visit: QuestionVisit, item_ids: Sequence[int]) -> int | None:
     """Return the first item that nobody else has open, and keep it from them. Who cannot rule keeps nothing."""
-    if not item_ids or visit.question is None or not visit.is_admin:
+    if not item_ids or visit.question is None or not visit.caller.may("manage"):
         return next(iter(item_ids), None)
     with visit.runtime.database.write() as connection:
         projects.lock(connection, visit.project.id)

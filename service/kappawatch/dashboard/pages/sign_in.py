@@ -6,7 +6,7 @@ from kappawatch.api.access import CurrentRuntime, identify
 from kappawatch.dashboard import sessions
 from kappawatch.dashboard.access import OpenRoute, page_router
 from kappawatch.dashboard.forms import Fields
-from kappawatch.dashboard.links import local_path
+from kappawatch.dashboard.links import OWN_PAGE, local_path
 from kappawatch.dashboard.rendering import page, redirect
 
 router = page_router(OpenRoute)
@@ -30,8 +30,10 @@ def sign_in(request: Request, runtime: CurrentRuntime, fields: Fields) -> Respon
     if caller is None:
         return page("sign_in.html", 401, next=wanted, refusal="This token is unknown or has been revoked.")
     if caller.role == "ingest":
-        refusal = "This token can only send labels. Sign in with a read token or the admin token."
+        refusal = "This token can only send labels. Sign in with one of another role."
         return page("sign_in.html", 403, next=wanted, refusal=refusal)
+    if caller.role == "rater" and not (wanted or "").startswith(f"{OWN_PAGE}?"):
+        wanted = OWN_PAGE
     response = redirect(request, wanted or "/")
     sessions.begin(runtime, request, response, token)
     return response

@@ -1,5 +1,6 @@
 """Where labels come from: files, labeling tools and programs."""
 
+from dataclasses import replace
 from typing import Annotated, Any, get_args
 
 from fastapi import Depends, Request, Response
@@ -10,7 +11,7 @@ from kappawatch.api.lanes import UPLOAD_TURN
 from kappawatch.api.paging import RowId
 from kappawatch.connectors.registry import CONNECTORS, SourceTool
 from kappawatch.dashboard import forms
-from kappawatch.dashboard.access import AdminRoute, page_router
+from kappawatch.dashboard.access import AdminRoute, ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
@@ -23,7 +24,8 @@ from kappawatch.intake import connections
 from kappawatch.intake.imports import account, importer, uploads
 from kappawatch.store.imports import imports
 
-router = page_router(AdminRoute, PROJECT)
+router = page_router(ManageRoute, PROJECT)
+admin_router = page_router(AdminRoute, PROJECT)
 
 _CHOICES = {"layout": get_args(Layout), "scale": get_args(ScaleName), "dates": get_args(DateOrder)}
 
@@ -60,7 +62,7 @@ def sources_page(visit: InProject) -> Response:
 def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], Depends(_files)]) -> Response:
     lists = {name: forms.lines(fields.get(name)) for name in forms.list_fields(ReadOptions)}
     form = forms.parse(ImportForm, forms.filled(fields) | lists | files)
-    imported = uploads.receive(visit.runtime, visit.project.id, form.upload())
+    imported = uploads.receive(visit.runtime, visit.project.id, replace(form.upload(), sender=visit.caller.name))
     notice = Notice(text=imported.summary(), details=[*imported.details(), *imported.account()])
     if imported.changed and not imported.dry_run:
         notice.details.insert(0, "If it was the wrong file, undo the import under Sources.")
@@ -70,7 +72,7 @@ def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], De
 
 @router.post("/imports/{import_id}/undo")
 def undo_import(visit: InProject, import_id: RowId) -> Response:
-    undone = importer.take_back(visit.runtime.database, visit.project.id, import_id)
+    undone = importer.take_back(visit.runtime.database, visit.project.id, import_id, visit.caller.name)
     text, *details = account.of_undo(undone)
     return visit.done(Notice(text=text, details=details), visit.links.to("sources"))
 
@@ -82,7 +84,7 @@ def forget_import(visit: InProject, import_id: RowId) -> Response:
     return visit.done("The import is forgotten. The labels that it wrote stay.", visit.links.to("sources"))
 
 
-@router.post("/sources")
+@admin_router.post("/sources")
 def connect(visit: InProject, fields: Fields) -> Response:
     new = forms.parse(ToolToConnect, forms.filled(fields | {"attribute_fields": _named_fields(fields) or None}))
     connected = connections.connect_and_backfill(visit.runtime, visit.project.slug, **new.model_dump())
@@ -95,7 +97,7 @@ def connect(visit: InProject, fields: Fields) -> Response:
     return visit.done(notice, visit.links.to())
 
 
-@router.post("/sources/{tool}/attributes")
+@admin_router.post("/sources/{tool}/attributes")
 def name_attribute_fields(visit: InProject, tool: SourceTool, fields: Fields) -> Response:
     names = forms.parse(NewSource, {"attribute_fields": _named_fields(fields)}).attribute_fields or []
     source = connections.name_attribute_fields(visit.runtime, visit.project.slug, tool, names)
@@ -113,7 +115,7 @@ def reconcile(visit: InProject, tool: SourceTool) -> Response:
     return visit.done("Every task will be fetched again in a few seconds.", visit.links.to("sources"))
 
 
-@router.post("/sources/{tool}/disconnect")
+@admin_router.post("/sources/{tool}/disconnect")
 def disconnect(visit: InProject, tool: SourceTool) -> Response:
     connections.disconnect_tool(visit.runtime, visit.project.id, tool)
     return visit.done(f"{CONNECTORS[tool].title} is disconnected. Its labels stay.", visit.links.to("sources"))

@@ -47,6 +47,7 @@ class Upload:
     dry_run: bool = False
     remove_missing: bool = False  # retract the labels of earlier files of these names that these lack
     mapping: Mapping | None = None  # without it, the layout is guessed
+    sender: str | None = None  # the name of the token that brought it
 
     @property
     def name(self) -> str:

@@ -48,8 +48,8 @@ def check(database: Database, project_id: int, upload: Upload) -> Reading:
         reading = _as_retests(reading)
     if not upload.may_declare and (change := next(_declared_changes(reading, known, team_of), None)):
         raise ForbiddenError(
-            f"The files would {change}, which only the admin token may do. Nothing was stored. Have the admin import "
-            "them, or set that first."
+            f"The files would {change}, which only the admin token or a manage token may do. Nothing was stored. "
+            "Import them with one of those, or set that first."
         )
     with database.read() as connection:
         for export in reading.annotations:
@@ -149,9 +149,9 @@ def store_unrecorded(database: Database, project_id: int, upload: Upload, readin
     return FilesRead(received=received, tables=reading.tables, unmatched=reading.unmatched, notes=reading.notes)
 
 
-def take_back(database: Database, project_id: int, import_id: int) -> Undone:
+def take_back(database: Database, project_id: int, import_id: int, by: str | None = None) -> Undone:
     """Undo an import. Raises `ConflictError`, with the reason, if it cannot be undone."""
-    undone = undo.undo(database, project_id, import_id)
+    undone = undo.undo(database, project_id, import_id, by)
     resettling.finish(database, project_id)
     return undone
 

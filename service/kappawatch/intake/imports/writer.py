@@ -55,9 +55,9 @@ class Writer:
         Meanwhile the project is not scored. Without `labels`, only declarations and retractions are written.
         """
         total = self._contents.total if labels else 0
-        name = self._contents.upload.name
+        name, sender = self._contents.upload.name, self._contents.upload.sender
         with self._database.write() as connection:
-            import_id = imports.begin_anyway(connection, self._project_id, digest, name, total, clock.now())
+            import_id = imports.begin_anyway(connection, self._project_id, digest, name, total, clock.now(), sender)
             outcome = ImportOutcome(import_id)
             with self._recording(connection, import_id):
                 outcome.add_declarations(self._contents.declare(connection, self._project_id))

@@ -31,6 +31,8 @@ class Import(BaseModel):
     unchanged: int | None = Field(description="Labels that kept their value.")
     removed: int | None = Field(description="Labels that it retracted.")
     cannot_undo: str | None = Field(description="Why it cannot be undone, if it cannot.")
+    imported_by: str | None = Field(default=None, description="The token's name. Null for a command or a tool.")
+    undone_by: str | None = None
 
 
 def begin(connection: Connection, project_id: int, digest: str, name: str, total: int, now: datetime) -> int | None:
@@ -42,7 +44,9 @@ def begin(connection: Connection, project_id: int, digest: str, name: str, total
     return begin_anyway(connection, project_id, digest, name, total, now)
 
 
-def begin_anyway(connection: Connection, project_id: int, digest: str, name: str, total: int, now: datetime) -> int:
+def begin_anyway(
+    connection: Connection, project_id: int, digest: str, name: str, total: int, now: datetime, by: str | None = None
+) -> int:
     """Return the id of an unfinished import of this content, or else of a new one."""
     projects.lock(connection, project_id)
     projects.raise_revision(connection, project_id)
@@ -52,7 +56,7 @@ def begin_anyway(connection: Connection, project_id: int, digest: str, name: str
         return earlier.id
     fields = {"name": name, "total": total, "written": 0, "started_at": now, "heartbeat_at": now}
     counts: dict[str, int] | None = None if digest.startswith(SOURCE) else {}
-    new = insert(imports).values(project_id=project_id, digest=digest, counts=counts, **fields)
+    new = insert(imports).values(project_id=project_id, digest=digest, counts=counts, imported_by=by, **fields)
     import_id: int = connection.execute(new.returning(imports.c.id)).scalar_one()
     return import_id
 
@@ -113,13 +117,13 @@ def abandon(connection: Connection, import_id: int, now: datetime) -> None:
     note_alive(connection, import_id, now - IMPORT_SILENCE)
 
 
-def begin_undo(connection: Connection, project_id: int, import_id: int, now: datetime) -> Import:
+def begin_undo(connection: Connection, project_id: int, import_id: int, now: datetime, by: str | None) -> Import:
     """Mark the import as being undone, and return it as it was. Raises `ConflictError` if it cannot be."""
     projects.lock(connection, project_id)
     found = get(connection, project_id, import_id, now)
     if found.cannot_undo:
         raise ConflictError(f"Import {import_id} cannot be undone. {found.cannot_undo}")
-    undoing = {"ending": "undone", "finished_at": None, "heartbeat_at": now}
+    undoing = {"ending": "undone", "finished_at": None, "heartbeat_at": now, "undone_by": by}
     connection.execute(update(imports).where(imports.c.id == import_id).values(undoing))
     projects.raise_revision(connection, project_id)
     return found

@@ -35,10 +35,10 @@ class Undone(BaseModel):
     removed_questions: list[str]
 
 
-def undo(database: Database, project_id: int, import_id: int) -> Undone:
+def undo(database: Database, project_id: int, import_id: int, by: str | None) -> Undone:
     """Undo an import, or the rest of one. Meanwhile the project is stale and is not scored."""
     with database.write() as connection:
-        record = imports.begin_undo(connection, project_id, import_id, clock.now())
+        record = imports.begin_undo(connection, project_id, import_id, clock.now(), by)
         recomputes.void_running(connection, project_id)
     work = _Undo(project_id, import_id)
     work.affects_all = record.state == "partly undone"  # what the first attempt changed is no longer known

@@ -14,24 +14,32 @@ from kappawatch.domain.policy import Window
 from kappawatch.domain.values import typed_key
 from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database, upsert, vault_of
+from kappawatch.store.db.tables.alerting import alerts
 from kappawatch.store.db.tables.journal import overwrites
-from kappawatch.store.db.tables.labeling import IS_ERASED, erasures, labels, questions, raters
-from kappawatch.store.db.tables.scoring import history, results
+from kappawatch.store.db.tables.labeling import IS_ERASED, erasures, imports, labels, questions, raters, tokens
+from kappawatch.store.db.tables.scoring import history, markers, results
 from kappawatch.store.db.tables.sources import annotations
 from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import projects
 from kappawatch.store.results import item_indexes, recomputes
 
 _ABOUT_RATERS = ("pair", "rater", "human", "model", "gold", "neglect")
+_ACTORS = (
+    *alerts.c["acknowledged_by", "silenced_by"],
+    *imports.c["imported_by", "undone_by"],
+    *markers.c["added_by", "changed_by"],
+)
 _ANNOTATIONS = 500  # in one transaction
 _DIGESTS = select(erasures.c.digest).where(erasures.c.project_id == bindparam("project"))
 
 
 def begin(connection: Connection, project_id: int, rater_id: int, name: str) -> str:
-    """Exclude and rename the rater, and return the placeholder name. The caller holds the project's lock."""
+    """Exclude and rename the rater, end their tokens, and return the placeholder name. The caller holds the lock."""
     placeholder = f"erased rater {secrets.token_hex(3)}"
     row = {"project_id": project_id, "digest": _digest(connection, project_id, name)}
     connection.execute(upsert(connection, erasures).values(row).on_conflict_do_nothing())
+    connection.execute(delete(tokens).where(tokens.c.rater_id == rater_id))
+    _forget_actions(connection, project_id, rater_id)
     nameless = {"name": placeholder, "display_name": None, "excluded": True, "erased": True}
     connection.execute(update(raters).where(raters.c.id == rater_id).values(nameless))
     _unpublish(connection, project_id, name)
@@ -105,6 +113,14 @@ def readmit(connection: Connection, project_id: int, name: str) -> None:
 def _digest(connection: Connection, project_id: int, name: str) -> str:
     """Return the keyed digest of a name. These are stored, so any change here would let erased raters back in."""
     return vault_of(connection).digest(f"{project_id} {typed_key(name)}")
+
+
+def _forget_actions(connection: Connection, project_id: int, rater_id: int) -> None:
+    """Take the rater's names off what a token of that name has done."""
+    names = connection.execute(select(*raters.c["name", "display_name"]).where(raters.c.id == rater_id)).one()
+    for column in _ACTORS:
+        theirs = column.table.c.project_id == project_id, column.in_([name for name in names if name])
+        connection.execute(update(column.table).where(*theirs).values({column: None}))
 
 
 def _unpublish(connection: Connection, project_id: int, name: str) -> None:

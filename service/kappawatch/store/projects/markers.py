@@ -16,6 +16,8 @@ class Marker(BaseModel):
     note: str = Field(examples=["guideline v2"])
     at: datetime
     starts_scoring: bool = Field(description="Labels made before the latest such marker are not scored.")
+    added_by: str | None = Field(default=None, description="The token's name.")
+    changed_by: str | None = Field(default=None, description="The name of the last token to set `starts_scoring`.")
 
 
 def of_project(connection: Connection, project_id: int) -> list[Marker]:
@@ -24,21 +26,25 @@ def of_project(connection: Connection, project_id: int) -> list[Marker]:
     return [Marker(**row._asdict()) for row in connection.execute(query)]
 
 
-def add(connection: Connection, project_id: int, note: str, at: datetime, *, starts_scoring: bool) -> Marker:
+def add(
+    connection: Connection, project_id: int, note: str, at: datetime, *, starts_scoring: bool, by: str | None = None
+) -> Marker:
     projects.lock(connection, project_id)
     count = select(func.count()).where(markers.c.project_id == project_id)
     if connection.execute(count).scalar_one() >= limits.MARKERS:
         raise TooLargeError(f"A project can have at most {limits.MARKERS} markers.")
-    new = insert(markers).values(project_id=project_id, note=note, at=at, starts_scoring=starts_scoring)
+    new = insert(markers).values(project_id=project_id, note=note, at=at, starts_scoring=starts_scoring, added_by=by)
     marker = Marker(**connection.execute(new.returning(markers)).one()._asdict())
     projects.raise_revision(connection, project_id)
     return marker
 
 
-def set_start(connection: Connection, project_id: int, marker_id: int, *, starts_scoring: bool) -> Marker:
+def set_start(
+    connection: Connection, project_id: int, marker_id: int, *, starts_scoring: bool, by: str | None = None
+) -> Marker:
     projects.lock(connection, project_id)
     changed = update(markers).where(markers.c.project_id == project_id, markers.c.id == marker_id)
-    row = connection.execute(changed.values(starts_scoring=starts_scoring).returning(markers)).first()
+    row = connection.execute(changed.values(starts_scoring=starts_scoring, changed_by=by).returning(markers)).first()
     if row is None:
         raise NotFoundError(f"This project has no marker {marker_id}.")
     projects.raise_revision(connection, project_id)

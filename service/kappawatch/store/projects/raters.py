@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, select, update
 
-from kappawatch.domain.errors import ConflictError, NotFoundError
+from kappawatch.domain.anonymous import is_anonymous
+from kappawatch.domain.errors import ConflictError, InvalidInputError, NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.quoting import quoted
 from kappawatch.store.db.tables.labeling import raters
@@ -70,6 +71,18 @@ def put_in_team(connection: Connection, project_id: int, called: Collection[str]
         raise NotFoundError(f"This project has no rater {quoted(unknown[0])}. Nothing was changed.")
     for each in called:
         change(connection, project_id, name_of[each], {"team": team})
+
+
+def keep(connection: Connection, project_id: int, called: str) -> Rater:
+    """Return the one rater with this name or else display name. From then on no undo of an import removes them."""
+    projects.lock(connection, project_id)
+    known = [rater for rater in of_project(connection, project_id) if not is_anonymous(rater.name)]
+    found = [rater for rater in known if rater.name == called] or [rater for rater in known if rater.shown == called]
+    if not found:
+        raise InvalidInputError(f"This project has no rater {quoted(called)}.")
+    if len(found) > 1:
+        raise InvalidInputError(f"Several raters are shown as {quoted(called)}. Give the name that their labels have.")
+    return change(connection, project_id, found[0].name, {})
 
 
 def has_teams(connection: Connection, project_id: int) -> bool:

@@ -8,10 +8,22 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from kappawatch.domain.errors import NotFoundError
-from kappawatch.store.db.tables.labeling import tokens
+from kappawatch.domain.errors import ForbiddenError, NotFoundError
+from kappawatch.store.db.tables.labeling import raters, tokens
+from kappawatch.store.projects.raters import Rater, keep
 
-TokenRole = Literal["admin", "ingest", "read"]
+TokenRole = Literal["admin", "manage", "read", "ingest", "rater"]
+
+# The roles whose calls each role may make too. Only a rater has a view of their own, so nobody else has that role's.
+_INCLUDES: dict[TokenRole, tuple[TokenRole, ...]] = {
+    "admin": ("manage", "read", "ingest"),
+    "manage": ("read", "ingest"),
+}
+# No `manage` token makes another, which would outlive its own revocation and act under any name.
+_HANDS_OUT: dict[TokenRole, tuple[TokenRole, ...]] = {
+    "admin": ("read", "manage", "rater", "ingest"),
+    "manage": ("read", "rater", "ingest"),
+}
 
 
 @dataclass(frozen=True)
@@ -21,10 +33,25 @@ class Token:
     role: TokenRole
     name: str | None
     created_at: datetime
+    rater: str | None = None  # the name of the rater whose view it opens
 
 
-_VALID = select(*tokens.c["id", "project_id", "role", "name", "created_at"]).where(tokens.c.revoked_at.is_(None))
+_VALID = (
+    select(*tokens.c["id", "project_id", "role", "name", "created_at"], raters.c.name)
+    .outerjoin_from(tokens, raters, raters.c.id == tokens.c.rater_id)
+    .where(tokens.c.revoked_at.is_(None))
+)
 _BY_DIGEST = _VALID.where(tokens.c.digest == bindparam("digest"))
+
+
+def includes(role: TokenRole, needed: TokenRole) -> bool:
+    """Return whether a token of this role may make the calls of the `needed` one."""
+    return role == needed or needed in _INCLUDES.get(role, ())
+
+
+def handed_out_by(role: TokenRole) -> tuple[TokenRole, ...]:
+    """Return the roles of a project's tokens that a token of this role may make and revoke."""
+    return _HANDS_OUT.get(role, ())
 
 
 def digest_of(secret: str) -> str:
@@ -33,13 +60,48 @@ def digest_of(secret: str) -> str:
 
 
 def create(
-    connection: Connection, role: TokenRole, project_id: int | None, name: str | None, now: datetime
+    connection: Connection,
+    role: TokenRole,
+    project_id: int | None,
+    name: str | None,
+    now: datetime,
+    rater: Rater | None = None,
 ) -> tuple[Token, str]:
     """Make a token, and return it with its secret, which cannot be had again."""
     secret = f"kw_{role}_{secrets.token_urlsafe(32)}"
     new = insert(tokens).values(project_id=project_id, role=role, name=name, digest=digest_of(secret), created_at=now)
+    new = new.values(rater_id=rater.id if rater else None)
     token_id = connection.execute(new.returning(tokens.c.id)).scalar_one()
-    return Token(token_id, project_id, role, name, now), secret
+    return Token(token_id, project_id, role, name, now, rater.name if rater else None), secret
+
+
+def hand_out(
+    connection: Connection,
+    project_id: int,
+    now: datetime,
+    *,
+    by: TokenRole,
+    role: TokenRole,
+    name: str | None,
+    rater: str | None,
+) -> tuple[Token, str]:
+    """Make a project's token as `create` does, if a token of the role `by` may."""
+    _check_handed_out(by, role)
+    owner = None if rater is None else keep(connection, project_id, rater)
+    return create(connection, role, project_id, name, now, owner)
+
+
+def withdraw(connection: Connection, project_id: int, token_id: int, now: datetime, *, by: TokenRole) -> None:
+    """Revoke a project's token, if a token of the role `by` may."""
+    this = tokens.c.id == token_id, tokens.c.project_id == project_id
+    if role := connection.scalar(select(tokens.c.role).where(*this)):
+        _check_handed_out(by, role)
+    revoke(connection, project_id, token_id, now)
+
+
+def _check_handed_out(by: TokenRole, role: TokenRole) -> None:
+    if role not in handed_out_by(by):
+        raise ForbiddenError(f"Only the admin token may make or revoke a token with the role {role}.")
 
 
 def find(connection: Connection, secret: str) -> Token | None:

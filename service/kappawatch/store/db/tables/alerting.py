@@ -18,6 +18,8 @@ alerts = Table(
     Column("remind_at", Timestamp),
     Column("resolved_at", Timestamp),
     Column("resolution", Text),
+    Column("acknowledged_by", Text),  # a token's name, like the next
+    Column("silenced_by", Text),
     Index(None, "project_id", "id"),
     Index(None, "remind_at"),
     sqlite_autoincrement=True,

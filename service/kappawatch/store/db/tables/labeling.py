@@ -39,6 +39,7 @@ tokens = Table(
     Column("digest", Text, nullable=False, unique=True),
     Column("created_at", Timestamp, nullable=False),
     Column("revoked_at", Timestamp),
+    Column("rater_id", Integer),  # whose own view it opens; their erasure deletes it
     sqlite_autoincrement=True,
 )
 
@@ -185,6 +186,8 @@ imports = Table(
     Column("finished_at", Timestamp),
     Column("counts", JSON(none_as_null=True)),  # of its labels by outcome; NULL where it has no steps to undo
     Column("ending", Text),  # "replaced", "undone" or "forgotten": its files then count as never imported
+    Column("imported_by", Text),  # a token's name, like the next; NULL for a command or a connected tool
+    Column("undone_by", Text),
     Index(None, "project_id", "digest"),
     sqlite_autoincrement=True,  # an undo that is sent twice must never meet another import
 )

@@ -67,6 +67,8 @@ markers = Table(
     Column("note", Text, nullable=False),
     Column("at", Timestamp, nullable=False),
     Column("starts_scoring", Boolean, nullable=False),
+    Column("added_by", Text),  # a token's name, like the next
+    Column("changed_by", Text),
     Index(None, "project_id"),
     sqlite_autoincrement=True,
 )
