@@ -110,6 +110,8 @@ def _fill(url, folder):
         _tools(service, argilla)
         _review(service, session_id)
         tokens = {role: service.ok("POST", f"{REVIEWS}/tokens", {"role": role}) for role in ("read", "ingest")}
+        service.ok("POST", f"{REVIEWS}/tokens", {"role": "rater", "rater": "ana"})
+        service.ok("POST", f"{REVIEWS}/tokens", {"role": "manage", "name": "Maria"})
         service.ok("DELETE", f"{REVIEWS}/tokens/{tokens['ingest']['id']}")
         paths = [f"{start}/{end}".rstrip("/") for start, ends in _READS.items() for end in ["", *ends.split()]]
         found = {

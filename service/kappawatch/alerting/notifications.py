@@ -56,6 +56,8 @@ class Alert(Finding):
     silenced_until: datetime | None = None
     resolved_at: datetime | None = None
     resolution: Resolution | None = None
+    acknowledged_by: str | None = Field(default=None, description="The token's name.")
+    silenced_by: str | None = Field(default=None, description="The name of the last token to begin or end a silence.")
 
 
 class QuestionDigest(BaseModel):

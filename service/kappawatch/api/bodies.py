@@ -1,9 +1,9 @@
 """The request bodies that the API and the dashboard's forms share, so that both keep the same rules."""
 
-from typing import Self, Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from fastapi import UploadFile
-from pydantic import model_validator, BaseModel, ConfigDict, Field, SecretStr, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool, model_validator
 
 from kappawatch.domain import limits
 from kappawatch.domain.declaration import Categories, Merges, MinIou, ScaleName, Weights

@@ -123,7 +123,9 @@ class SettledMistakes:
         if not part:
             return []
         details = ids.items_by_id(self._connection, part)
-        values = self._reader.read({*map(self._answers.__getitem__, part), *(each.raw_value_id for each in part.values())})
+        values = self._reader.read(
+            {*map(self._answers.__getitem__, part), *(each.raw_value_id for each in part.values())}
+        )
 
         def mistake(item_id: int) -> SettledMistake:
             return SettledMistake(

@@ -32,7 +32,15 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_OUTSIDE_A_PROJECT = {"signed_in": False, "admin": False, "manages": False, "role": None, "project": None, "etag": None, "notice": None}
+_OUTSIDE_A_PROJECT = {
+    "signed_in": False,
+    "admin": False,
+    "manages": False,
+    "role": None,
+    "project": None,
+    "etag": None,
+    "notice": None,
+}
 
 
 def _either(names: Iterable[str]) -> str:

@@ -26,6 +26,8 @@ class StoredAlert:
     remind_at: datetime | None
     resolved_at: datetime | None
     resolution: str | None
+    acknowledged_by: str | None
+    silenced_by: str | None
 
 
 def open_ones(connection: Connection, project_id: int) -> list[StoredAlert]:
@@ -38,10 +40,10 @@ def resolved_among(connection: Connection, project_id: int, alert_ids: Iterable[
     return set(connection.scalars(resolved))
 
 
-def silences(connection: Connection, project_id: int, now: datetime) -> dict[str, datetime]:
-    """Return the end of each running silence by its alert's key, those of resolved alerts included."""
+def silences(connection: Connection, project_id: int, now: datetime) -> dict[str, StoredAlert]:
+    """Return the alerts whose silence is running, resolved ones included, by their key."""
     query = select(alerts).where(alerts.c.project_id == project_id, alerts.c.silenced_until > now).order_by(alerts.c.id)
-    return {row.key: row.silenced_until for row in connection.execute(query)}
+    return {row.key: StoredAlert(*row) for row in connection.execute(query)}
 
 
 def page(

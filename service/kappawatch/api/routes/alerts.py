@@ -58,7 +58,9 @@ def acknowledge_alert(runtime: CurrentRuntime, project: ProjectToManage, by: Cal
 
 
 @router.post("/alerts/{alert_id}/silence")
-def silence_alert(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, alert_id: RowId, silence: Silence) -> Alert:
+def silence_alert(
+    runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, alert_id: RowId, silence: Silence
+) -> Alert:
     """Keeps its subject quiet until a time. If it is still firing then, people are told again."""
     with runtime.database.write() as connection:
         alert = lifecycle.silence(connection, project, alert_id, silence.until, by, clock.now())

@@ -1,6 +1,6 @@
 """Channels and their deliveries."""
 
-from kappawatch.api.access import CurrentRuntime, ProjectToManage, project_router
+from kappawatch.api.access import CurrentRuntime, ProjectToAdminister, project_router
 from kappawatch.api.paging import Page, Pages, Place, RowId, by_position
 from kappawatch.notify import outbox
 from kappawatch.notify.channels import manage
@@ -13,37 +13,37 @@ router = project_router("channels")
 
 
 @router.post("/channels", status_code=201)
-def create_channel(runtime: CurrentRuntime, project: ProjectToManage, new: NewChannel) -> CreatedChannel:
+def create_channel(runtime: CurrentRuntime, project: ProjectToAdminister, new: NewChannel) -> CreatedChannel:
     """Sends the project's alerts to a channel of the given `kind`, starting with those that are firing now."""
     return manage.add(runtime, project, new)
 
 
 @router.get("/channels", response_model=Page[Channel])
-def list_channels(runtime: CurrentRuntime, project: ProjectToManage, pages: Pages) -> object:
+def list_channels(runtime: CurrentRuntime, project: ProjectToAdminister, pages: Pages) -> object:
     return pages.reply(by_position(manage.of_project(runtime, project)))
 
 
 @router.get("/channels/{channel_id}")
-def get_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId) -> Channel:
+def get_channel(runtime: CurrentRuntime, project: ProjectToAdminister, channel_id: RowId) -> Channel:
     return manage.get(runtime, project, channel_id)
 
 
 @router.patch("/channels/{channel_id}")
 def change_channel(
-    runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId, changes: ChannelChanges
+    runtime: CurrentRuntime, project: ProjectToAdminister, channel_id: RowId, changes: ChannelChanges
 ) -> Channel:
     """Switches the channel's weekly digest on or off."""
     return manage.change(runtime, project, channel_id, changes)
 
 
 @router.delete("/channels/{channel_id}", status_code=204)
-def delete_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId) -> None:
+def delete_channel(runtime: CurrentRuntime, project: ProjectToAdminister, channel_id: RowId) -> None:
     """Deletes the channel and its deliveries, sent or not."""
     manage.remove(runtime, project, channel_id)
 
 
 @router.post("/channels/{channel_id}/test")
-def test_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId) -> Delivery:
+def test_channel(runtime: CurrentRuntime, project: ProjectToAdminister, channel_id: RowId) -> Delivery:
     """Sends a test message and waits for the outcome: `state` is `delivered` or `failed`, and the attempt says why."""
     return manage.send_test(runtime, project, channel_id)
 
@@ -51,7 +51,7 @@ def test_channel(runtime: CurrentRuntime, project: ProjectToManage, channel_id: 
 @router.get("/channels/{channel_id}/deliveries", response_model=Page[Delivery])
 def list_deliveries(
     runtime: CurrentRuntime,
-    project: ProjectToManage,
+    project: ProjectToAdminister,
     channel_id: RowId,
     pages: Pages,
     state: DeliveryState | None = None,
@@ -69,7 +69,7 @@ def list_deliveries(
 
 @router.post("/channels/{channel_id}/deliveries/{delivery_id}/retry", status_code=202)
 def retry_delivery(
-    runtime: CurrentRuntime, project: ProjectToManage, channel_id: RowId, delivery_id: RowId
+    runtime: CurrentRuntime, project: ProjectToAdminister, channel_id: RowId, delivery_id: RowId
 ) -> Delivery:
     """Queues a failed delivery again under the same message id, or ends the wait of a pending one."""
     return outbox.send_again(runtime, project, channel_id, delivery_id)

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import Form
 
 from kappawatch.api.access import (
-    CurrentRuntime,
     CallerName,
     CurrentCaller,
+    CurrentRuntime,
     ProjectToIngest,
     ProjectToManage,
     ProjectToRead,

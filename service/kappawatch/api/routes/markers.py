@@ -16,7 +16,9 @@ router = project_router("markers")
 @router.post("/markers", status_code=201)
 def add_marker(runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, new: NewMarker) -> Marker:
     with runtime.database.write() as connection:
-        return markers.add(connection, project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring, by=by)
+        return markers.add(
+            connection, project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring, by=by
+        )
 
 
 @router.get("/markers", response_model=Page[MarkerScores])

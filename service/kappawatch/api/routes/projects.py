@@ -10,14 +10,14 @@ from sqlalchemy import Connection
 
 from kappawatch.api.access import (
     PROJECT,
+    CurrentRuntime,
     Manager,
     ProjectToAdminister,
-    project_for,
-    CurrentRuntime,
     ProjectToManage,
     ProjectToRead,
     Reader,
     guarded_router,
+    project_for,
     project_router,
 )
 from kappawatch.api.bodies import ProjectChanges, QuestionChanges, RaterChanges

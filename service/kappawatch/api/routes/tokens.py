@@ -30,7 +30,9 @@ class CreatedToken(TokenDetails):
 
 
 @per_project.post("/tokens", status_code=201)
-def create_token(runtime: CurrentRuntime, project: ProjectToManage, caller: CurrentCaller, new: NewToken) -> CreatedToken:
+def create_token(
+    runtime: CurrentRuntime, project: ProjectToManage, caller: CurrentCaller, new: NewToken
+) -> CreatedToken:
     """Makes a token for this project. Only the admin makes one with the role `manage`."""
     with runtime.database.write() as connection:
         token, secret = tokens.hand_out(connection, project.id, clock.now(), by=caller.role, **new.model_dump())

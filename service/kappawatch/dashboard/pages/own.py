@@ -68,7 +68,9 @@ def _to_draw(mistake: SettledMistake, min_iou: float | None) -> Item | None:
     if not any(isinstance(value, list) and scale_of(value) for value in answers.values()):
         return None
     labels = [
-        ItemLabel(rater=title, display_name=None, role="human", value=cast("AnswerValue", value), scored=True, votes=True)
+        ItemLabel(
+            rater=title, display_name=None, role="human", value=cast("AnswerValue", value), scored=True, votes=True
+        )
         for title, value in answers.items()
     ]
     no_vote = {"disagreement": None, "majority": None, "support": 0, "n_labels": 0, "tied": False}

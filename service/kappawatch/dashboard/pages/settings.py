@@ -10,7 +10,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import MarkerChanges, NewMarker, NewToken, ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import channel_forms, forms
-from kappawatch.dashboard.access import AdminRoute, page_router
+from kappawatch.dashboard.access import ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit, QuestionVisit
@@ -24,7 +24,7 @@ from kappawatch.notify.channels import manage
 from kappawatch.store.projects import markers, projects, questions, raters, tokens
 from kappawatch.store.tools import declarations
 
-router = page_router(AdminRoute, PROJECT)
+router = page_router(ManageRoute, PROJECT)
 
 _RATERS_SHOWN = 12
 _SAVED = "Saved. The scores follow in a few seconds."
@@ -49,7 +49,8 @@ def settings_page(visit: InProject, find: str = "") -> Response:
         n_matching=len(matching),
         find=find,
         teams=sorted({rater.team for rater in team if rater.team}),
-        channels=manage.of_project(visit.runtime, project),
+        token_roles=tokens.handed_out_by(visit.caller.role),
+        channels=manage.of_project(visit.runtime, project) if visit.caller.may("admin") else [],
         channel_forms=channel_forms.all_forms(),
         defaults=DEFAULTS,
         policy=Policy.of(project.overrides),
@@ -62,7 +63,7 @@ def change_project(visit: InProject, fields: Fields) -> Response:
     changes = forms.parse(ProjectChanges, {**fields, "kind_thresholds": by_kind or None})
     with visit.runtime.database.write() as connection:
         projects.change(connection, visit.project.id, changes.model_dump(exclude_unset=True))
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/settings/question")
@@ -78,13 +79,13 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
     if changes.get("weights") == "matrix":
         del changes["weights"]
     _change_question(visit, question.name, changes)
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/settings/question/delete")
 def delete_question(visit: InProject, question: Name) -> Response:
     removal.delete_question(visit.runtime, visit.project, question)
-    return _done(visit, "The question and its labels have been deleted.")
+    return back_to_settings(visit, "The question and its labels have been deleted.")
 
 
 @router.post("/settings/category")
@@ -92,21 +93,23 @@ def change_category(visit: OnQuestion, category: Name, fields: Fields) -> Respon
     question = _asked(visit)
     thresholds = forms.filled((question.overrides.category_thresholds or {}) | {category: fields.get("threshold")})
     _change_question(visit, question.name, {"category_thresholds": thresholds or None})
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/settings/merge")
 def merge_categories(visit: OnQuestion, a: Text, b: Text) -> Response:
     question = _asked(visit)
     _change_question(visit, question.name, {"merge": merges.joining(question.declaration, a, b)})
-    return _done(visit, "Merged for scoring. The labels stay as they are, and the scores follow in a few seconds.")
+    return back_to_settings(
+        visit, "Merged for scoring. The labels stay as they are, and the scores follow in a few seconds."
+    )
 
 
 @router.post("/settings/unmerge")
 def unmerge_categories(visit: OnQuestion, category: Text) -> Response:
     question = _asked(visit)
     _change_question(visit, question.name, {"merge": merges.without(question.declaration, category)})
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/settings/rater")
@@ -114,7 +117,7 @@ def change_rater(visit: InProject, rater: Name, fields: Fields) -> Response:
     changes = forms.parse(RaterChanges, {"excluded": False, **fields})  # an unticked box is not sent
     with visit.runtime.database.write() as connection:
         raters.put(connection, visit.project.id, rater, **changes.model_dump(exclude_unset=True))
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 class _TeamMembers(BaseModel):
@@ -127,73 +130,51 @@ def fill_team(visit: InProject, fields: Fields) -> Response:
     given = forms.parse(_TeamMembers, {"team": fields.get("team") or "", "raters": forms.lines(fields.get("raters"))})
     with visit.runtime.database.write() as connection:
         raters.put_in_team(connection, visit.project.id, given.raters, given.team)
-    return _done(visit, _SAVED)
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/markers")
 def add_marker(visit: InProject, fields: Fields) -> Response:
     new = forms.parse(NewMarker, forms.filled(fields))
+    at, by = new.at or clock.now(), visit.caller.name
     with visit.runtime.database.write() as connection:
-        markers.add(connection, visit.project.id, new.note, new.at or clock.now(), starts_scoring=new.starts_scoring)
-    return _done(visit, "The marker has been added.")
+        markers.add(connection, visit.project.id, new.note, at, starts_scoring=new.starts_scoring, by=by)
+    return back_to_settings(visit, "The marker has been added.")
 
 
 @router.post("/markers/{marker_id}")
 def change_marker(visit: InProject, marker_id: RowId, fields: Fields) -> Response:
     changes = forms.parse(MarkerChanges, fields)
     with visit.runtime.database.write() as connection:
-        markers.set_start(connection, visit.project.id, marker_id, starts_scoring=changes.starts_scoring)
-    return _done(visit, _SAVED)
+        markers.set_start(
+            connection, visit.project.id, marker_id, starts_scoring=changes.starts_scoring, by=visit.caller.name
+        )
+    return back_to_settings(visit, _SAVED)
 
 
 @router.post("/markers/{marker_id}/delete")
 def delete_marker(visit: InProject, marker_id: RowId) -> Response:
     with visit.runtime.database.write() as connection:
         markers.remove(connection, visit.project.id, marker_id)
-    return _done(visit, "The marker has been deleted.")
-
-
-@router.post("/channels")
-def add_channel(visit: InProject, fields: Fields) -> Response:
-    channel = manage.add(visit.runtime, visit.project, channel_forms.parse(fields))
-    signing = " This secret signs its calls, and is shown only this once." if channel.secret else ""
-    return _done(visit, Notice(text=f"The channel has been added.{signing}", secret=channel.secret))
-
-
-@router.post("/channels/{channel_id}/test")
-def send_test(visit: InProject, channel_id: RowId) -> Response:
-    delivery = manage.send_test(visit.runtime, visit.project, channel_id)
-    if delivery.state == "delivered":
-        return _done(visit, "The test message was delivered.")
-    details = [attempt.detail for attempt in delivery.attempts]
-    return _done(visit, Notice(text="The test message was not delivered.", details=details, failed=True))
-
-
-@router.post("/channels/{channel_id}/digest")
-def switch_digest(visit: InProject, channel_id: RowId, fields: Fields) -> Response:
-    channel = manage.change(visit.runtime, visit.project, channel_id, forms.parse(manage.ChannelChanges, fields))
-    return _done(visit, "A digest will be sent every Monday." if channel.weekly_digest else "The digest is off.")
-
-
-@router.post("/channels/{channel_id}/delete")
-def delete_channel(visit: InProject, channel_id: RowId) -> Response:
-    manage.remove(visit.runtime, visit.project, channel_id)
-    return _done(visit, "The channel has been deleted.")
+    return back_to_settings(visit, "The marker has been deleted.")
 
 
 @router.post("/tokens")
 def create_token(visit: InProject, fields: Fields) -> Response:
     new = forms.parse(NewToken, fields)
     with visit.runtime.database.write() as connection:
-        token, secret = tokens.create(connection, new.role, visit.project.id, new.name, clock.now())
-    return _done(visit, Notice(text=f"Copy the new {token.role} token. It is shown only this once.", secret=secret))
+        token, secret = tokens.hand_out(
+            connection, visit.project.id, clock.now(), by=visit.caller.role, **new.model_dump()
+        )
+    text = f"Copy the new {token.role} token. It is shown only this once."
+    return back_to_settings(visit, Notice(text=text, secret=secret))
 
 
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(visit: InProject, token_id: RowId) -> Response:
     with visit.runtime.database.write() as connection:
-        tokens.revoke(connection, visit.project.id, token_id, clock.now())
-    return _done(visit, "The token has been revoked.")
+        tokens.withdraw(connection, visit.project.id, token_id, clock.now(), by=visit.caller.role)
+    return back_to_settings(visit, "The token has been revoked.")
 
 
 def _asked(visit: QuestionVisit) -> questions.Question:
@@ -208,5 +189,5 @@ def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> 
         declarations.change_by_hand(connection, visit.project.id, name, changes.model_dump(exclude_unset=True))
 
 
-def _done(visit: ProjectVisit, notice: Notice | str) -> Response:
+def back_to_settings(visit: ProjectVisit, notice: Notice | str) -> Response:
     return visit.done(notice, visit.links.to("settings", question=None))
