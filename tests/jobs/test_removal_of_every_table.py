@@ -75,7 +75,7 @@ def fill(service, project, receiver):
     service.post_labels(project, [hers | {"rater": "r9", "value": None}])
     with service.runtime.database.write() as connection:
         session = sessions.begin(connection, clock.now(), clock.now() + timedelta(days=1))
-        claims.take_first(connection, id_of(service.runtime, "questions", "tone"), session, [1], clock.now())
+        claims.take_first(connection, id_of(service.runtime, "questions", "tone"), session, [2, 3], clock.now())
 
 
 def test_a_rater_a_question_and_a_project_leave_no_row_in_any_table(service, project, runtime, receiver, monkeypatch):
