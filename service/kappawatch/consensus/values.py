@@ -47,7 +47,7 @@ class ValueReader:
         return {each: answers.value_of(codes[each]) for each in raw_value_ids if each in codes}
 
     def differing(self, pairs: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
-        """Return the pairs of raw value ids that count as a disagreement. One that does not fit the scale never does."""
+        """Return the pairs of raw value ids that count as a disagreement. A value outside the scale never does."""
         if not pairs or self._question.unsupported:
             return set()
         codes, answers = self._parse({each for pair in pairs for each in pair})

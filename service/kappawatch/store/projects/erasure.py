@@ -116,10 +116,13 @@ def _digest(connection: Connection, project_id: int, name: str) -> str:
 
 
 def _forget_actions(connection: Connection, project_id: int, rater_id: int) -> None:
-    """Take the rater's names off what a token of that name has done."""
-    names = connection.execute(select(*raters.c["name", "display_name"]).where(raters.c.id == rater_id)).one()
+    """Take the rater's names off what a token of that name has done, and off revoked tokens, which no list shows."""
+    row = connection.execute(select(*raters.c["name", "display_name"]).where(raters.c.id == rater_id)).one()
+    names = [name for name in row if name]
+    revoked = tokens.c.project_id == project_id, tokens.c.revoked_at.is_not(None), tokens.c.name.in_(names)
+    connection.execute(update(tokens).where(*revoked).values(name=None))
     for column in _ACTORS:
-        theirs = column.table.c.project_id == project_id, column.in_([name for name in names if name])
+        theirs = column.table.c.project_id == project_id, column.in_(names)
         connection.execute(update(column.table).where(*theirs).values({column: None}))
 
 

@@ -37,7 +37,7 @@ class Token:
 
 
 _VALID = (
-    select(*tokens.c["id", "project_id", "role", "name", "created_at"], raters.c.name)
+    select(*tokens.c["id", "project_id", "role", "name", "created_at"], raters.c.name.label("rater"))
     .outerjoin_from(tokens, raters, raters.c.id == tokens.c.rater_id)
     .where(tokens.c.revoked_at.is_(None))
 )
@@ -107,13 +107,13 @@ def _check_handed_out(by: TokenRole, role: TokenRole) -> None:
 def find(connection: Connection, secret: str) -> Token | None:
     """Return the token with this secret, or None if it is unknown or revoked."""
     row = connection.execute(_BY_DIGEST, {"digest": digest_of(secret)}).first()
-    return Token(*row) if row else None
+    return Token(**row._asdict()) if row else None
 
 
 def valid(connection: Connection, project_id: int | None) -> list[Token]:
     """Return a project's valid tokens, or with None the admin's."""
     query = _VALID.where(tokens.c.project_id == project_id).order_by(tokens.c.id)
-    return [Token(*row) for row in connection.execute(query)]
+    return [Token(**row._asdict()) for row in connection.execute(query)]
 
 
 def revoke(connection: Connection, project_id: int | None, token_id: int, now: datetime) -> None:
