@@ -48,6 +48,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
         raters=matching[:_RATERS_SHOWN],
         n_matching=len(matching),
         find=find,
+        shown={rater.name: rater.shown for rater in team},
         teams=sorted({rater.team for rater in team if rater.team}),
         token_roles=tokens.handed_out_by(visit.caller.role),
         channels=manage.of_project(visit.runtime, project) if visit.caller.may("admin") else [],
