@@ -14,7 +14,8 @@ GUARDED = [route for route in EVERY if "/sign-" not in route]
 # Written out by hand, so that a page that opens itself to the wrong role fails.
 READ = re.compile(
     r"GET /(pulse|planner|projects/\{slug\}(/(pulse|planner|alerts|items"
-    r"|review|rulings|export|final/export|report(/file)?|raters?|pairs?|categories|slices|teams|category))?)?"
+    r"|review|rulings|export|final/export|report(/file)?|raters?|pairs?|categories|slices|teams|category"
+    r"|next(\.csv)?))?)?"
 )
 
 

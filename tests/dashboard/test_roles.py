@@ -15,7 +15,7 @@ API = {
     "read": {
         "GET": "/projects P P/labels P/labels/versions P/questions P/scores P/pairs P/categories P/raters P/confusions "
         "P/flags P/history P/trend P/comparison P/disagreements P/majority P/final P/final/export P/review P/rulings "
-        "P/alerts P/alerts/{} P/slices P/teams P/markers P/sources P/imports P/next",
+        "P/alerts P/alerts/{} P/slices P/teams P/markers P/sources P/imports P/next P/report",
         "POST": "/sample-size P/sample-size",
     },
     "ingest": {"POST": "P/labels P/imports P/webhooks/label-studio"},
@@ -40,7 +40,8 @@ OUTSIDE_THE_API = {
     "none": {"GET": "/healthz /readyz /openapi.json /sign-in", "POST": "/sign-in /sign-out"},
     "read": {
         "GET": "/metrics / /pulse /planner P P/pulse P/planner P/alerts P/items P/review P/rulings P/export "
-        "P/final/export P/raters P/rater P/pairs P/pair P/categories P/category P/slices P/teams P/next P/next.csv"
+        "P/final/export P/raters P/rater P/pairs P/pair P/categories P/category P/slices P/teams P/next P/next.csv "
+        "P/report P/report/file"
     },
     "manage": {
         "GET": "P/settings P/sources",

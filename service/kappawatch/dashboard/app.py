@@ -8,9 +8,11 @@ from kappawatch.dashboard import report_api
 from kappawatch.dashboard.access import not_found
 from kappawatch.dashboard.pages import (
     alerts,
+    channels,
     export,
     items,
     next_items,
+    own,
     planner,
     projects,
     report,
@@ -26,7 +28,9 @@ from kappawatch.runtime import Runtime
 
 ROUTERS = (
     sign_in.router,
+    own.router,
     projects.router,
+    projects.admin_router,
     subjects.router,
     subsets.router,
     items.router,
@@ -37,7 +41,9 @@ ROUTERS = (
     alerts.router,
     planner.router,
     sources.router,
+    sources.admin_router,
     settings.router,
+    channels.router,
 )
 
 

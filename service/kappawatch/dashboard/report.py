@@ -50,7 +50,7 @@ def render(found: ReportContents, account: Iterable[str] = ()) -> bytes:
         shown=found.shown,
         links=Links(None),
         unfiltered=ItemFilter(),
-        admin=False,
+        manages=False,
         account=list(account),
         now=clock.now(),
     )
