@@ -12,6 +12,7 @@ from kappawatch.domain.attributes import check_attributes
 from kappawatch.domain.errors import InvalidInputError, KappawatchError
 from kappawatch.domain.events import EXPORT_COLUMNS, LabelEvent
 from kappawatch.domain.fields import check_name
+from kappawatch.domain.regions import why_malformed
 from kappawatch.domain.values import check_value
 from kappawatch.platform.spreadsheet import cell
 from tests.support.alterations import altered
@@ -107,6 +108,7 @@ EVENTS = st.builds(
     entered_by=st.none() | TEXT,
     made_at=st.none(),
     received_at=st.none(),
+    note=st.none() | TEXT,
     item_attributes=st.none()
     | st.dictionaries(st.sampled_from(["language", "=a"]), TEXT.map(str.strip), min_size=1).map(check_attributes),
 )
@@ -156,4 +158,5 @@ def test_an_export_with_any_json_in_one_place_is_read_or_refused_with_a_message(
     else:
         for event in events:
             assert check_name(event.item) and check_name(event.rater) and check_name(event.question)
-            check_value(event.value)
+            if not why_malformed(event.value):  # a tool's malformed regions are kept, unscored
+                check_value(event.value)
