@@ -1,5 +1,7 @@
 """Readings that real raters would not give are asked about, and the first choice leads to the right labels."""
 
+import json
+
 import pytest
 
 from kappawatch.connectors.registry import FILE_READER
@@ -46,6 +48,27 @@ def test_a_majority_is_no_rater_in_any_layout_or_language():
         assert read(each, **choices_of(each)[0]).roles == {"Einigung": "excluded"}
 
 
+def test_a_majority_with_a_telling_name_is_asked_about_in_a_small_file():
+    rows = ([item, majority(own), *own.values()] for item, own in list(ITEMS.items())[:12])
+    assert choices_of(csv_text("id,Konsens,ann,bob,cy", rows))[0] == {"ignore": ["Konsens"]}
+
+
+def test_judgments_of_different_outputs_are_not_compared():
+    rows = ([int(item[1:]) // 2, "ab"[int(item[1:]) % 2], name, value] for (item, name), value in ANSWERS.items())
+    shared_out = [row for n, row in enumerate(rows) if n % 6 in ((0, 1, 5) if n % 12 < 6 else (2, 3, 4))]
+    text = csv_text("doc_id,system,judge,score", shared_out)
+    assert len(by_item(labels(text, **choices_of(text)[0]))) == 300
+
+
+def test_raters_keep_the_names_by_which_the_project_knows_them():
+    text = "\n".join(json.dumps({"id": item, "annotations": own}) for item, own in ITEMS.items())
+    found = labels({"all.jsonl": text}, raters=["annotations.ann", "annotations.bob", "x.cy"])
+    assert {rater for _, rater in found} == {"annotations.ann", "annotations.bob", "cy"}
+    known = [f"{name} batch {n}" for name in ("ann", "bob") for n in (1, 2)]
+    book = workbook(**{title: coder(title[:3], FIRST if "1" in title else SECOND) for title in known})
+    assert {rater for _, rater in labels({"all.xlsx": book}, raters=known)} == set(known)
+
+
 def test_a_mean_is_no_rater():
     ratings = by_item(simulated(values=(1, 2, 3, 4, 5), accuracy=0.4))
     rows = ([item, *own.values(), round(sum(own.values()) / 3, 2)] for item, own in ratings.items())
@@ -61,7 +84,7 @@ def test_real_raters_are_seldom_asked_about():
             FILE_READER.read_files(input_files(text))
         except AmbiguousFileError:
             n_asked += 1
-    assert n_asked <= 5
+    assert n_asked <= 3
 
 
 @pytest.mark.parametrize("word", ["None", "x", "unsure", "?"])
@@ -89,6 +112,12 @@ def test_gold_and_a_model_join_the_raters_question():
     reading = read(files, **choices_of(files)[0])
     assert reading.roles == {"gold": "gold", "run7": "model"}
     assert {event.question for event in reading.events} == {"ripe"}
+
+
+def test_models_whose_files_have_one_name_are_named_for_their_folders():
+    files = {name: as_csv(coder("ann")) for name in ("ann.csv", "large/predictions.csv", "small/predictions.csv")}
+    assert read(files).roles == {"large": "model", "small": "model"}
+    assert read(files, raters=["large", "small"]).roles == {}
 
 
 def test_a_file_named_for_the_system_that_was_rated_holds_no_model():

@@ -53,7 +53,12 @@ def test_raters_beside_their_sum_are_no_counts():
 
 def test_labels_side_by_side_may_be_anonymous():
     text = csv_text("id,label1,label2,label3", ([item, *own[:3]] for item, own in VOTES.items()))
-    assert anonymous_labels(text, anonymous=True) == {item: own[:3] for item, own in VOTES.items()}
+    assert anonymous_labels(text) == {item: own[:3] for item, own in VOTES.items()}
+    for stated in ({"layout": "wide"}, {"raters": ["label1"]}):
+        assert {rater for _, rater in labels(text, **stated)} == {"label1", "label2", "label3"}
+    rows = ([item, f"p{n % 3}", own[0], f"p{(n + 1) % 3}", own[1]] for n, (item, own) in enumerate(VOTES.items()))
+    beside_names = csv_text("id,annotator1,label1,annotator2,label2", rows)
+    assert anonymous_labels(beside_names) == {item: own[:2] for item, own in VOTES.items()}
 
 
 @pytest.mark.parametrize(
@@ -62,6 +67,7 @@ def test_labels_side_by_side_may_be_anonymous():
         "rater,0,1\n0,20,5\n1,10,15",
         "Ann \\ Bob,1,0\n0,5,20\n1,15,10",
         "x,0,1,Total\n0,20,5,25\n1,10,15,25\nTotal,30,20,50",
+        ",,Bob,\n,,0,1\nAnn,0,20,5\n,1,10,15",
         "ann,bob,n\n0,0,20\n0,1,5\n1,0,10\n1,1,15",
     ],
 )
@@ -74,6 +80,13 @@ def test_a_confusion_table_may_name_its_raters_in_the_margins_or_have_none():
     assert pairs(",yes,no,remark\nyes,2,1,checked\nno,0,3,checked").total() == 6
     bare = "20,5,1\n10,15,1\n1,2,30"
     assert pairs(bare, **choices_of(bare)[0])["2", "1"] == 10
+
+
+@pytest.mark.parametrize(
+    "text", [",,a,b\nAnn,a,20,5\n,b,10,15", "a,b,ann\n20,5,a\n10,15,b", ",ann,a,b\n1,a,20,5\n2,b,10,15"]
+)
+def test_a_confusion_tables_rows_may_be_named_in_another_column_than_the_first(text):
+    assert pairs(text) == {("a", "a"): 20, ("a", "b"): 5, ("b", "a"): 10, ("b", "b"): 15}
 
 
 def test_a_frequency_under_any_name_is_asked_about():

@@ -222,7 +222,7 @@ REPEATED = "".join(f"{item},{rater},{part},{item}\n" for item in "12" for rater 
         ("item,rater,aspect,score\n" + REPEATED, '--question-column "aspect"'),
         ("id,joy_ann,joy_bob,rage_ann,rage_bob\n1,0,1,1,0\n2,1,0,0,1\n", "one question at a time"),
         (wide("id,ann,bob,Hinweis") + "\nt9,no,no,unsure", '--ignore "Hinweis"'),
-        (wide("id,rater1,label1,rater2,label2", "{id},w{n},{a},w1,{a}"), "no value in common"),
+        (wide("id,rater1,said1,rater2,said2", "{id},w{n},{a},w1,{a}"), "no value in common"),
         ("A,B\nA,A\nB,B\n", "--header or --no-header"),
         ("id,ann,ann\n1,0,1\n", "several columns are named"),
         (wide("id,ann,bob") + "\nt0,no,yes", 'line 7, column "ann": item "t0" has "no" here and "yes" in line 2'),

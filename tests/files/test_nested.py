@@ -240,3 +240,8 @@ def test_models_and_gold_may_come_in_files_of_their_own():
     reading = read(files)
     assert reading.roles == {"gpt-4o": "model", "mine": "model", "gold": "gold"}
     assert Counter(event.question for event in reading.events) == {"label": 180}
+
+
+def test_lists_of_labels_are_found_where_most_items_have_only_one():
+    lists = {f"t{n}": ["no", "yes", "yes"] if n % 10 == 0 else ["no"] for n in range(50)}
+    assert anonymous_labels(lines({"id": item, "annotator_labels": own} for item, own in lists.items())) == lists

@@ -139,6 +139,10 @@ def test_a_table_whose_places_belong_to_its_items_holds_categories():
     assert labels(segments, scale="spans")["1", "ben"] == [span("b", 0, 5)]
     timed = "item,rater,start,end,label\n1,ana,1700000000,1700000009,a\n1,ben,1700000020,1700000025,b\n"
     assert labels(timed)["1", "ben"] == "b"
+    since_login = timed.replace("17000000", "1")
+    assert labels(since_login)["1", "ben"] == "b"
+    assert "--scale spans" in read(since_login).notes[0]
+    assert labels(since_login, scale="spans")["1", "ben"] == [span("b", 120, 125)]
 
 
 def test_a_table_of_regions_gives_attributes_and_teams():
@@ -227,6 +231,7 @@ def test_coco_results_are_a_models_answers_on_every_image():
         ({"a.csv": TABLE.replace("8,12", "NaN,12")}, "a.csv, line 2: .*start must be a finite number"),
         ({"a.csv": TABLE.replace("d1,ana,ORG", "d1,Ana,ORG")}, '"d1" is listed twice.*--exact-names'),
         ({"a.csv": TABLE.replace("8,12", '8,"1,200"')}, 'line 2, column "end": 1,200 could be a decimal'),
+        ({"a.csv": TABLE.replace(",", ";").replace("8;12", "1.000;1.003")}, "1.000 could be a decimal"),
         (BRAT | {"work/ben/d2.ann": "\nT1\tPER 5 3\tx"}, "work/ben/d2.ann, line 2: .*not after its start"),
         (BRAT | {"work/ben/d2.ann": "T1\tPER five\tx"}, "work/ben/d2.ann, line 1: is no line of a brat file"),
         (BRAT | {"work/ben/d1.txt": f" {TEXT}"}, "work/ben/d1.ann: its .txt file differs"),

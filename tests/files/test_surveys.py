@@ -1,6 +1,11 @@
 """A row per rater, as survey tools export it. The labels are simulated."""
 
-from tests.support.files import by_item, by_question, choices_of, csv_text, labels, simulated
+import re
+
+import pytest
+
+from kappawatch.domain.errors import InvalidInputError
+from tests.support.files import by_item, by_question, choices_of, csv_text, labels, read, simulated
 
 ANSWERS = simulated(n_items=8)
 RATERS = by_item({(rater, item): value for (item, rater), value in ANSWERS.items()})
@@ -44,3 +49,38 @@ def test_a_file_for_each_question_is_named_for_it():
     assert {question for question, _, _ in found} == {"tone", "topic"}
     batch = "HITId,WorkerId,Answer.x\n1,w,a\n"
     assert list(by_question({"tone.csv": batch}, question_per_file=True)) == [("tone", "1", "w")]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["How {q} is crate {n}?", "Rate crate {n} [{q}]", "crate{n}_{q}", "{n}_Q{k}", "{n}{k}. Is it {q}? {n}"],
+)
+def test_two_questions_on_one_scale_are_not_pooled(heading):
+    names = [heading.format(q=q, n=n, k=k) for n in range(8) for k, q in enumerate(("ripe", "hard to open"))]
+    rows = [[name, *(cell for value in own.values() for cell in (value, "no"))] for name, own in RATERS.items()]
+    text = csv_text(",".join(["name", *names]), rows)
+    first, second, pooled = choices_of(text, layout="raters-as-rows")
+    assert (first["label"], second["label"]) == (names[::2], names[1::2])
+    assert first["question"] != second["question"]
+    assert len(labels(text, layout="raters-as-rows", **pooled)) == 48
+    with pytest.raises(InvalidInputError) as asked:
+        read(text, layout="raters-as-rows")
+    advised = re.search(r'as with --label "(.*?)"', str(asked.value))[1]
+    expected = {(names[2 * int(item[1:])], name): value for (item, name), value in ANSWERS.items()}
+    assert labels(text, layout="raters-as-rows", label=[advised]) == expected
+
+
+def test_the_wording_in_a_second_header_tells_questions_apart():
+    ids = [f"Q{n}" for n in range(16)]
+    wording = ["Start Date", "Response ID", *["How ripe is it?", "How heavy is it?"] * 8]
+    rows = [["2026-03-01", name, *own.values(), *own.values()] for name, own in RATERS.items()]
+    text = csv_text(",".join(["StartDate", "ResponseId", *ids]), [wording, *rows])
+    assert choices_of(text)[0] == {"label": ids[::2], "question": "How ripe is it"}
+
+
+def test_a_survey_tool_may_have_a_row_per_label():
+    rows = [[item, "rating", name, value, 2] for (item, name), value in ANSWERS.items()]
+    assert labels(csv_text("record_id,redcap_repeat_instrument,rater,ripe,rating_complete", rows), "ripe") == ANSWERS
+    rows = [["2026-03-01 10:00", name, item, value] for (item, name), value in ANSWERS.items()]
+    form = csv_text("Timestamp,Your name,Which crate did you open?,Is the fruit ripe?", rows)
+    assert labels(form, "Is the fruit ripe?", **choices_of(form)[0]) == ANSWERS

@@ -23,7 +23,7 @@ _RATERS_AN_ITEM = 3  # so many raters for each item are far more
 _LARGEST_TEAM = 15  # among more, one made-up rater moves no score much
 _SAMPLE_ITEMS = 1_000
 _BY_CHANCE = 0.001
-_BY_CHANCE_IF_LAST = 0.1  # the last column is where people put a consensus
+_BY_CHANCE_IF_LAST = 0.05  # the last column is where people put a consensus
 
 _Answers = dict[str, str]  # of one item and question, by rater
 
@@ -83,12 +83,15 @@ def _check_few_anonymous(draft: Draft) -> None:
     n_items = len(ids.counts)
     n_each = ids.filled // (n_items * (len(draft.question.counts) if draft.question else 1))
     if _are_far_more(n_each, n_items):
+        choices = [
+            choice("Each list is one rater's", rater=ids.name),
+            choice("Each list is one item's", anonymous=True),
+        ]
         raise draft.source.ask(
             f'would give {n_each:,} labels each to only {n_items:,} items. Say --rater "{ids.name}" if '
             f"{quote_all(dict.fromkeys(ids.cells), 3)} are raters who list the same items in order, or --anonymous if "
             "they are items.",
-            choice("Each list is one rater's", rater=ids.name),
-            choice("Each list is one item's", anonymous=True),
+            *(reversed(choices) if n_items > _LARGEST_TEAM else choices),
         )
 
 
@@ -167,6 +170,8 @@ def _how_made(rater: str, all_answers: list[_Answers], *, is_last: bool) -> str 
             n_misses += 1
         elif 2 * len(departing) < len(answers):
             never_outvoted *= 1 - len(departing) / len(answers)
+    if vocabulary.CONSENSUS_ABROAD.match(rater) and n_departures and n_misses <= len(shared) / 20:
+        return "majority"
     if sum(count > 1 for count in n_departures.values()) < 2:
         return None  # it is one poor rater who stands out
     if is_last and not n_misses and never_outvoted < _BY_CHANCE_IF_LAST:

@@ -14,6 +14,7 @@ class Draft:
     table: Table
     mapping: TableMapping  # so far: where the table is, and which of its rows hold labels
     notes: list[str] = field(default_factory=list)
+    wording: dict[str, str] = field(default_factory=dict)  # what a second header says, by the column's name
 
     item: list[Column] = field(default_factory=list)
     rater: Column | None = None

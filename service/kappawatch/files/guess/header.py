@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
@@ -106,13 +106,19 @@ def _is_known(cell: str, mentioned: Collection[str]) -> bool:
 
 
 def _heads_a_confusion_table(rows: list[_Row]) -> bool:
-    """Say whether the first row names the categories that the first column does, after a corner of its own."""
-    (corner, *across), *body = rows
-    down = [row[0] for row in body]
+    """Say whether the first row names the categories that one of the first two columns does, or the last."""
+    columns = list(zip_longest(*rows, fillvalue=""))
+    margins = [(columns[0], columns[1:]), (columns[-1], columns[:-1])]
+    margins += [(column, columns[2:]) for column in columns[1:2]]  # after a rater's name, or row numbers
+    return any(_names_the_rows(margin, counts) for margin, counts in margins)
+
+
+def _names_the_rows(margin: tuple[str, ...], counts: list[tuple[str, ...]]) -> bool:
+    corner, *down = margin
     if _NUMBER.fullmatch(corner) or corner in down:
         return False
-    has_numbers = all(_NUMBER.fullmatch(cell) for row in body for cell in row[1:] if cell)
-    return has_numbers and tallies.share_of_matching_margins(across, down) == 1
+    has_numbers = all(_NUMBER.fullmatch(cell) for column in counts for cell in column[1:] if cell)
+    return has_numbers and tallies.share_of_matching_margins([column[0] for column in counts], down) == 1
 
 
 def _is_header(rows: list[_Row]) -> bool | None:

@@ -21,7 +21,7 @@ def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
     known = [*context.raters, *dict.fromkeys(entry.rater for entry in entries if entry.origin.exact)]
     keys = set(map(typed_key, known))
     known += [name for name in context.stated_roles if typed_key(name) not in keys]
-    names = _one_spelling_each(typed, known)
+    names = _one_spelling_each(typed, known) | _known_by_path(entries, typed.keys() - known, context)
     _check_one_person(entries, names)
     return names
 
@@ -35,6 +35,15 @@ def _one_spelling_each(typed: Counter[str], known: Collection[str]) -> dict[str,
     n_known = Counter(map(typed_key, set(known)))
     kept_apart = {name for name in known if n_known[typed_key(name)] > 1}
     return {name: name if name in kept_apart else chosen[typed_key(name)] for name in typed}
+
+
+def _known_by_path(entries: list[Entry], new: set[str], context: Context) -> dict[str, str]:
+    """Return the project's name for each rater whom it knows by a field's whole path, such as "annotations.ann"."""
+    with_path = {name for name in context.raters if "." in name}
+    if not (new and with_path):
+        return {}
+    fields = {(entry.origin.column, entry.rater) for entry in entries if entry.rater in new}
+    return {rater: f"{column}.{rater}" for column, rater in fields if f"{column}.{rater}" in with_path}
 
 
 def _check_one_person(entries: list[Entry], names: dict[str, str]) -> None:

@@ -87,7 +87,9 @@ def _holds_labels(level: Level, context: Context) -> bool:
     lists = [each for each in level.containers if each]
     n_repeating = sum(len(set(map(str, each))) < len(each) for each in lists)
     are_ratings = level.words & vocabulary.RATING_WORDS and contents.holds_numbers(as_column(level.members))
-    return bool(are_ratings) or n_repeating > _REPEATING * len(lists)
+    n_long = sum(len(each) > 1 for each in lists)  # most items may have been labelled only once
+    often_repeat = n_repeating > _REPEATING * len(lists) or n_repeating > max(n_long / 2, 2)
+    return bool(are_ratings) or often_repeat
 
 
 def _may_be_labels(path: str, values: list[Any]) -> bool:

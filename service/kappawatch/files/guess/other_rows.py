@@ -27,6 +27,8 @@ def drop_other_rows(draft: Draft, options: ReadOptions) -> None:
     for row in (*range(extra_header_rows), *range(footer_start, size)):
         first_cell = quoted(_first_filled(table, row).cells[row])
         draft.notes.append(f"{table.source}: {table.source.unit} {table.lines[row]} ({first_cell}) was not read.")
+    if extra_header_rows:
+        draft.wording = {column.name: column.cells[0] for column in table.columns}
     draft.decide(extra_header_rows=extra_header_rows, footer_rows=size - footer_start)
     unsubmitted = platforms.omitted_rows(table) or _unsubmitted_filter(table, options)
     if unsubmitted and (rows := matching_rows(table, unsubmitted)):

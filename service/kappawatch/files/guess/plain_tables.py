@@ -11,7 +11,7 @@ from kappawatch.files import limits
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Part
-from kappawatch.files.guess import checks, joins, repeats, sheets, vocabulary
+from kappawatch.files.guess import checks, contents, joins, repeats, sheets, vocabulary
 from kappawatch.files.guess.columns import assign_roles
 from kappawatch.files.guess.descriptions import assign_descriptions
 from kappawatch.files.guess.draft import Draft
@@ -25,7 +25,7 @@ from kappawatch.files.guess.rows import complete_mapping
 from kappawatch.files.guess.table_names import name_tables
 from kappawatch.files.mapping import TableMapping
 from kappawatch.files.options import ReadOptions
-from kappawatch.files.tables import name_key, quote_all
+from kappawatch.files.tables import Column, name_key, quote_all
 
 _COLUMNS_OF_A_LIST = 3  # an id, a text and a label
 
@@ -49,6 +49,7 @@ def guess_plain_tables(drafts: list[Draft], context: Context, notes: list[str]) 
     for draft in kept:
         checks.check_shape(draft, context)
         _check_roles(draft, options)
+        repeats.check_one_output(draft, context)
     joins.strip_upload_prefixes(kept)
     references.unmark_raters_files(kept, context)
     layouts = _choose_layouts(kept, by_shape, context)
@@ -125,15 +126,7 @@ def _check_roles(draft: Draft, options: ReadOptions) -> None:
     if options.layout == "long" and not (draft.rater or draft.file_role or options.anonymous):
         raise source.error(f"no column holds the raters. Name it with --rater. {columns}")
     if draft.rater and not draft.item:
-        raise source.ask(
-            "no column holds the item ids. Name it with --item or, if each row is a rater and each column an item, "
-            f"say --layout raters-as-rows. {columns}",
-            choice("Each row is a rater", layout="raters-as-rows"),
-            *(
-                choice(f'"{column.name}" holds the item ids', item=[column.name])
-                for column in [*draft.unassigned(), *draft.labels][:10]
-            ),
-        )
+        raise _ask_for_items(draft, draft.rater)
     if not draft.labels:
         raise source.error(f"no column holds labels. Name it with --label. {columns}")
     unassigned = {column.key for column in draft.unassigned()}
@@ -151,6 +144,20 @@ def _check_roles(draft: Draft, options: ReadOptions) -> None:
         )
 
 
+def _ask_for_items(draft: Draft, rater: Column) -> InvalidInputError:
+    columns = f"The columns are {quote_all(draft.table.columns)}."
+    candidates = [*draft.unassigned(), *draft.labels][:10]
+    choices = [choice(f'"{column.name}" holds the item ids', item=[column.name]) for column in candidates]
+    if not contents.identify_rows([rater]):  # each rater has several rows
+        return draft.source.ask(f"no column holds the item ids. Name it with --item. {columns}", *choices)
+    return draft.source.ask(
+        "no column holds the item ids. Name it with --item or, if each row is a rater and each column an item, "
+        f"say --layout raters-as-rows. {columns}",
+        choice("Each row is a rater", layout="raters-as-rows"),
+        *choices,
+    )
+
+
 def _choose_layouts(
     drafts: list[Draft], by_shape: dict[Draft, TableLayout], context: Context
 ) -> dict[Draft, TableLayout]:
@@ -166,7 +173,7 @@ def _choose_layouts(
         if undecided and (own := layout.choose(undecided, context)):
             layout.confirm(own, context)
             chosen |= dict.fromkeys(own, layout)
-    name_tables([draft for draft in drafts if chosen[draft].named_for_coder or options.question_per_file], options)
+    name_tables([draft for draft in drafts if chosen[draft].named_for_coder or options.question_per_file], context)
     for layout in LAYOUTS:
         layout.settle([draft for draft in drafts if chosen[draft] is layout], context)
     return chosen

@@ -18,6 +18,7 @@ _SURVEY_PATTERN = re.compile(
     r"redcap_.*|.*_(?:complete|timestamp|text|do)|.*(?:first click|last click|page submit|click count)|.*_do_.*",
     re.IGNORECASE,
 )
+_REDCAP_PATTERN = re.compile(r"redcap_.*|.*_complete")
 _RESPONDENT_IDS = ("responseid", "recordid")
 _ID_LENGTH = 200
 
@@ -37,7 +38,7 @@ def omitted_rows(table: Table) -> RowFilter | None:
 
 
 def assign_crowd_columns(draft: Draft) -> None:
-    """Give the columns of a Toloka or CrowdFlower export the roles that no flag has given."""
+    """Give the columns of a Toloka, CrowdFlower or survey tool's export the roles that no flag has given."""
     by_name = {column.name.lower(): column for column in draft.unassigned()}
     names = {column.name.lower() for column in draft.table.columns}
     if any(name.startswith("output:") for name in names) and "assignment:worker_id" in names:
@@ -50,6 +51,11 @@ def assign_crowd_columns(draft: Draft) -> None:
             draft.decide(dates="month-first")
         own = re.compile(r"_.*|orig_.*|.*_gold(?:_reason)?")
         draft.ignored += [column for column in draft.unassigned() if own.fullmatch(column.name.lower())]
+    elif is_survey(draft.table):
+        draft.ignored += [column for name, column in by_name.items() if _REDCAP_PATTERN.fullmatch(name)]
+        person = draft.first_named({"yourname"})
+        if person and len(person.counts) < person.filled / 2 and not draft.named(vocabulary.RATER):
+            draft.rater = draft.rater or person  # the form was filled in once for each item
 
 
 def _assign_toloka(draft: Draft, by_name: dict[str, Column]) -> None:

@@ -6,11 +6,11 @@ from kappawatch.domain.quoting import quoted
 from kappawatch.files.choices import AmbiguousFileError, choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
-from kappawatch.files.guess import vocabulary
+from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.mapping import RepeatedRows
 from kappawatch.files.read.repeats import answers_by_question
-from kappawatch.files.tables import name_key, quote_all, value_key
+from kappawatch.files.tables import Column, name_key, quote_all, value_key
 
 # More repeats than edits explain: this many, and this share of the answers.
 _MANY = 5
@@ -44,6 +44,31 @@ def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> Non
                 choice(f'"{column.name}" is part of the id', item=[each.name for each in (*draft.item, column)]),
                 _CORRECTIONS,
             )
+
+
+def check_one_output(draft: Draft, context: Context) -> None:
+    """Refuse a column such as "system" that differs within an item, whose rows then judge different things."""
+    options = context.options
+    if not (draft.rater and draft.item) or draft.mapping.unfold or options.last_row or draft.file_role:
+        return
+    unstated = draft.unassigned() if options.label else [*draft.unassigned(), *draft.labels]
+    outputs = [each for each in unstated if each.key in vocabulary.OUTPUT and each.key not in context.question_keys]
+    if not outputs or outputs == draft.labels:
+        return
+    ids = Column("", list(map(repr, zip(*(column.cells for column in draft.item), strict=True))))
+    varying = [each for each in outputs if not any(contents.is_constant_within(each, by) for by in (ids, draft.rater))]
+    if not varying:
+        return
+    names = [column.name for column in varying]
+    parts = [*(column.name for column in draft.item), *names]
+    as_id = " ".join(f'--item "{name}"' for name in parts)
+    left_out = " ".join(f'--ignore "{name}"' for name in names)
+    raise draft.source.ask(
+        f"an item's rows differ in {quote_all(names)}, so they may be about different things. Say {as_id} if so, "
+        f"{left_out} if not, or name the columns of labels with --label if that is one of them.",
+        choice(f"The id is made of {quote_all(parts)}", item=parts),
+        choice(f"Leave {quote_all(names)} out", ignore=names),
+    )
 
 
 def guess_repeated_rows(draft: Draft, entries: list[Entry], context: Context) -> dict[str, RepeatedRows]:

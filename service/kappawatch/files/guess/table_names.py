@@ -3,14 +3,14 @@
 import re
 from itertools import combinations
 
+from kappawatch.files.codebook import Context
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.grids import name_grid
-from kappawatch.files.options import ReadOptions
 
 _COPY = re.compile(r"^copy of | ?\(\d\)$|[ _-]+copy$")
 
 
-def name_tables(drafts: list[Draft], options: ReadOptions) -> None:
+def name_tables(drafts: list[Draft], context: Context) -> None:
     """Name each draft by its sheet if its workbook has several for the same items, otherwise by its file."""
     by_file: dict[str, list[Draft]] = {}
     for draft in drafts:
@@ -22,7 +22,9 @@ def name_tables(drafts: list[Draft], options: ReadOptions) -> None:
         by_sheet = len(sheets) > 1 and (len(by_file) == 1 or _overlap(sheets))
         for draft in sheets:
             draft.name = draft.source.sheet if by_sheet and draft.source.sheet else file_name
-    if not (options.question_per_file or options.rater_name) and name_grid(drafts):
+    options = context.options
+    are_known = any(draft.name in context.raters for draft in drafts)  # under other names they would count twice
+    if not (options.question_per_file or options.rater_name or are_known) and name_grid(drafts):
         return
     if options.question_per_file or not options.rater_name:
         _check_no_copies(drafts)

@@ -22,7 +22,9 @@ MAYBE_ITEM = keys(
 ) | {"unnamed0", "indexlevel0"}
 ID_ENDING = re.compile(r"(?:[\s_.-](?i:id|no|nr|number)|[a-z]I[dD])\.?$")
 
-RATER = keys(f"{_RATER_WORDS} turker contributor", "id", "name", "email") | keys("completed_by labeled_by coded_by")
+RATER = keys(f"{_RATER_WORDS} turker contributor", "id", "name", "email") | keys(
+    "completed_by labeled_by coded_by human_id"
+)
 # These can also be the author of the thing that was labelled.
 MAYBE_RATER = keys("user participant respondent reader expert person", "id", "name") | keys(
     "name your_name email email_address who"
@@ -48,6 +50,9 @@ VARIABLE_PREFIX = re.compile(r"(?:is|has|mentions|contains)[\s_-]", re.IGNORECAS
 TIME = keys("labeled_at labelled_at annotated_at coded_at rated_at submitted_at submit_time completed_at")
 # In order of preference. These can also be a duration, or the date of the thing that was labelled.
 MAYBE_TIME = ("updatedat", "timestamp", "datetime", "createdat", "created", "date", "time")
+# The edges of a span, or when a rater worked.
+SPAN_START = keys("start begin", "time", "seconds")
+SPAN_END = keys("end", "time", "seconds")
 ADJUDICATION = keys("adjudication is_adjudication adjudicated")
 RETEST = keys("retest is_retest")
 URL = keys("item_url")
@@ -75,6 +80,12 @@ DERIVED_WORDS = keys(
     "gold truth consensus final majority mode resolved resolution reconciled agreed adjudicated adjudicator "
     "adjudication arbiter tiebreak tiebreaker average mean median total sum true agree disagree disagreement match "
     "mismatch diff"
+)
+# How such a name starts in other languages. It counts only for a rater who is seldom outvoted.
+CONSENSUS_ABROAD = re.compile(
+    r"[ck]onsens|acuerdo|acc?ord|einigung|mehrheit|ma[yji]or[ií]|maggioranza|meerderheid|conclus|ergebnis|entscheid|"
+    r"d[eé]cis|d[eé]finiti|finale|endgültig|r[eé]sult|итог|консенсус|合意|多数|最[终終]|一致|共[识識]|합의|최종",
+    re.IGNORECASE,
 )
 GOLD_WORDS = keys("gold truth true")
 _OF_ANYONES_WORK = LABEL | keys("standard ground version data sheet set list")
@@ -108,6 +119,8 @@ PERSONAL = keys(
     "ip address email phone city country region state zip postcode location latitude longitude age gender sex race "
     "ethnicity religion nationality education countries cities ethnicities"
 )
+# What was judged, of several outputs for one item.
+OUTPUT = keys("system model turn", "id", "name", "a", "b", "1", "2")
 SPLITS = keys("train dev test val valid validation")
 MODEL = re.compile(
     r"gpt|llama|mi[sx]tral|qwen|deepseek|(?:claude|gemini|gemma)[\s_-]*(?:\d|pro|flash|opus|sonnet|haiku)|"

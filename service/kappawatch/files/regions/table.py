@@ -37,6 +37,8 @@ _ITEMS = ("imageid", "image", "imagename", "filename", "file", "doc", "document"
 _LABELS = ("type", "entity", "entitytype", "classname", "name")
 _SAMPLE_CELLS = 100
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
+_OF_TIMES = vocabulary.SPAN_START | vocabulary.SPAN_END
+_SHARE_LIKE_REGIONS = 0.25  # of the answers; corrections and chance explain fewer
 _LATEST_SECOND = 10**8  # a larger start is a date
 
 
@@ -48,7 +50,7 @@ def guess_tables(tables: dict[Table, TableMapping], context: Context) -> dict[Ta
     found = {
         table: _guess(table, mapping, context) for table, mapping in tables.items() if _may_list_regions(table, context)
     }
-    if scale not in REGION_SCALES and not _places_vary(found):
+    if scale not in REGION_SCALES and (not _places_vary(found) or _may_be_working_times(found)):
         return {}
     without_rater = {table: mapping for table, mapping in found.items() if mapping.rater is None}
     named = with_raters(without_rater, context)
@@ -100,6 +102,28 @@ def _places_vary(found: dict[Table, TableMapping]) -> bool:
             if first.setdefault(item, place) != place:
                 return True
     return False
+
+
+def _may_be_working_times(found: dict[Table, TableMapping]) -> bool:
+    """Say whether start and end may be when a rater worked: nearly every answer has one pair, and it is their own."""
+    answers: defaultdict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
+    for table, mapping in found.items():
+        place = _place_columns(table)
+        if not mapping.labels or not all(column.key in _OF_TIMES for column in place.values()):
+            return False
+        raters = table.column(mapping.rater).cells if mapping.rater else [str(table.source)] * len(table.lines)
+        questions = table.column(mapping.question).cells if mapping.question else [""] * len(table.lines)
+        keys = zip(item_ids(table, mapping), raters, questions, strict=True)
+        for key, *cells in zip(keys, *(column.cells for column in place.values()), strict=True):
+            answers[key].append(tuple(cells))
+    raters_at = defaultdict(set)
+    for (item, rater, _), places in answers.items():
+        raters_at[item, places[0]].add(rater)
+    n_like_regions = sum(
+        len(places) > 1 or not any(places[0]) or len(raters_at[item, places[0]]) > 1
+        for (item, _, _), places in answers.items()
+    )
+    return n_like_regions < _SHARE_LIKE_REGIONS * len(answers)
 
 
 def _first_called(table: Table, *preferred: Collection[str]) -> Column | None:
@@ -196,13 +220,17 @@ def _check_no_thousands(table: Table, place: _Place) -> None:
     """Refuse a number such as 1,234 if the sign in it is not the one that the table uses for decimals."""
     columns = [column for field, column in place.items() if field != "points"]
     has_commas = any("," in cell for column in columns for cell in column.cells)
-    if not has_commas:
+    has_decimal_points = any("." in cell and not _THOUSANDS.fullmatch(cell) for each in columns for cell in each.cells)
+    if table.source.has_semicolons and has_decimal_points and not has_commas:
         return
     doubtful_sign = "." if table.source.has_semicolons else ","
     for column in columns:
         for cell in column.cells:
             if (match := _THOUSANDS.fullmatch(cell)) and match[1] == doubtful_sign:
-                cause = f"{cell} could be a decimal number or have its thousands marked. Write it without that mark."
+                cause = (
+                    f"{cell} could be a decimal number or have its thousands marked. Write it without that mark, or "
+                    "with the other decimal sign."
+                )
                 raise table.cell_error(cause, column, cell)
 
 

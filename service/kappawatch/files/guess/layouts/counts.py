@@ -107,10 +107,11 @@ class ConfusionLayout(TableLayout):
 def _margins(columns: list[Column]) -> tuple[Column | None, list[Column]]:
     """Return the column that would name a confusion table's rows, and those that would hold its counts."""
     counts = [column for column in columns if _mostly_holds_counts(column)]
-    corner = next((column for column in columns if column not in counts), columns[0] if columns else None)
-    if corner is not None and columns[0] in counts and _is_remark(corner, counts):
-        corner = columns[0]  # the categories are numbers
-    return corner, [column for column in counts if column is not corner and not _is_total(column)]
+    named = [column for column in counts if column.named]
+    in_words = [column for column in columns if column not in counts and not _is_remark(column, counts)]
+    in_numbers = [column for column in counts if named and not column.named and not _is_remark(column, named)]
+    corner = next(iter([*in_words, *in_numbers, *columns]), None)
+    return corner, [column for column in named or counts if column is not corner and not _is_total(column)]
 
 
 def _is_remark(column: Column, counts: list[Column]) -> bool:

@@ -5,6 +5,7 @@ from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts import lookalikes
+from kappawatch.files.guess.layouts.slots import find_slots
 from kappawatch.files.tables import Column, name_key, quote_all, words
 
 _CHOICE = "Say --layout wide if each is a rater, or --layout per-coder if they are one coder's variables."
@@ -37,7 +38,7 @@ def could_be_raters(draft: Draft, context: Context) -> bool:
 def narrow_to_rater_headings(drafts: list[Draft], context: Context) -> None:
     """Keep only the raters in the tables that have two columns like "rater 1"."""
     for draft in drafts:
-        if sum(is_named_for_rater(column, context) for column in draft.labels) < 2:
+        if sum(is_named_for_rater(column, context) for column in draft.labels) < 2 or find_slots(draft, context):
             continue
         draft.has_rater_headings = True
         if not context.options.label:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from kappawatch.files.choices import choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import contents, platforms, vocabulary
 from kappawatch.files.guess.draft import Draft
-from kappawatch.files.guess.layouts import lookalikes
+from kappawatch.files.guess.layouts import headings, lookalikes
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.mapping import Transposition
 from kappawatch.files.options import ReadOptions
@@ -15,6 +16,7 @@ from kappawatch.files.read.table import transposed
 from kappawatch.files.tables import Column, Table, quote_all, words
 
 _TIMES = vocabulary.TIME.union(vocabulary.MAYBE_TIME)
+_EVERY_ITEM = "*"
 _FEWEST_ITEMS = 5  # among fewer, nothing shows which column is the odd one
 
 
@@ -110,16 +112,16 @@ def _first_column_of_names(table: Table, columns: list[Column]) -> Column | None
 def _find_items(draft: Draft, rater: Column | None, options: ReadOptions) -> list[Column]:
     """Return the columns that are items. Refuse those of several questions, unless their headings tell them apart."""
     table = draft.table
-    if options.label:
+    if options.label and options.label != [_EVERY_ITEM]:
         named = {each for name in options.label for each in table.find_all(name) or [table.require(name, "--label")]}
         columns = [column for column in table.columns if column in named]
     else:
         columns = _candidates(table, options)
         people = [rater, *_people(columns)]
         columns = _without_questions_about_the_rater(draft, [column for column in columns if column not in people])
-    headings = Counter(column.name for column in columns)
-    repeated = [name for name, count in headings.items() if count > 1]
-    if repeated and len(repeated) < len(headings):
+    names = Counter(column.name for column in columns)
+    repeated = [name for name, count in names.items() if count > 1]
+    if repeated and len(repeated) < len(names):
         raise table.source.ask(
             f'several columns are named "{repeated[0]}", and others have names of their own. Say --ignore '
             f'"{repeated[0]}" to score the others, or --label "{repeated[0]}" to score these.',
@@ -128,6 +130,7 @@ def _find_items(draft: Draft, rater: Column | None, options: ReadOptions) -> lis
         )
     if not repeated and not options.label and table.has_header:
         _check_one_question(table, columns)
+        _check_headings(draft, columns)
     return columns
 
 
@@ -174,3 +177,25 @@ def _check_one_question(table: Table, columns: list[Column]) -> None:
             'different questions. Name one question\'s columns with --label, in which * stands for any text: "Q*_1".',
             *(choice(f"Score {quote_all(group, 3)}", label=[column.name for column in group]) for group in groups),
         )
+
+
+def _check_headings(draft: Draft, columns: list[Column]) -> None:
+    """Refuse headings that show several questions about each item, whose answers would be pooled."""
+    names = [column.name for column in columns]
+    found = headings.questions_in(names) or headings.questions_in([draft.wording.get(name, name) for name in names])
+    if not found:
+        return
+    groups = [[names[index] for index in indexes] for indexes in found.values()]
+    pattern = next(iter(found))
+    pattern_fits = [column.name for column in draft.table.find_all(pattern)] == groups[0]
+    flags = f'--label "{pattern}"' if pattern_fits else "--label for each of its columns"
+    raise draft.source.ask(
+        f"columns like {quote_all(groups[0][:1])} and {quote_all(groups[1][:1])} seem to answer different questions. "
+        f"Read one at a time, as with {flags}, and name it with --question. If all are items of one question, say "
+        f'--label "{_EVERY_ITEM}".',
+        *(
+            choice(f"Score {quote_all(group, 3)}", label=group, question=headings.name_of(own))
+            for own, group in islice(zip(found, groups, strict=True), 10)
+        ),
+        choice("All are items of one question", label=[_EVERY_ITEM]),
+    )

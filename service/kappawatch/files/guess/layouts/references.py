@@ -7,6 +7,7 @@ from kappawatch.files.guess import vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.rater_columns import could_be_raters
+from kappawatch.files.guess.table_names import share_items
 from kappawatch.files.tables import TableSource, name_key, quote_all, value_key
 
 
@@ -24,7 +25,10 @@ class ReferenceLayout(TableLayout):
                     "no column holds the item ids, so its rows cannot be matched with the raters'. Give it a column "
                     f'called "item". The columns are {quote_all(draft.table.columns)}.'
                 )
-            draft.decide(rater_name=draft.source.path.stem)
+            path = draft.source.path
+            namesakes = [each for each in drafts if each.source.path.stem == path.stem]
+            is_one_of_several = len({each.source.path.parent for each in namesakes}) > 1 and share_items(namesakes)
+            draft.decide(rater_name=path.parent.name if is_one_of_several and path.parent.name else path.stem)
 
 
 def role_of_file(source: TableSource, context: Context) -> EffectiveRole | None:

@@ -5,6 +5,7 @@ from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout
 from kappawatch.files.guess.layouts.lookalikes import pairs_hint
 from kappawatch.files.guess.layouts.rater_columns import confirm_raters, drop_derived, is_named_for_rater
+from kappawatch.files.guess.layouts.slots import find_slots, read_as_slots
 from kappawatch.files.tables import quote_all
 
 
@@ -18,6 +19,8 @@ class Wide(TableLayout):
         if context.options.layout or context.options.anonymous or all(draft.has_rater_headings for draft in drafts):
             return
         for draft in drafts:
+            if slots := find_slots(draft, context):
+                read_as_slots(draft, slots)
             confirm_raters(draft, context)
 
     def settle(self, drafts: list[Draft], context: Context) -> None:
