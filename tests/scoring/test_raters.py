@@ -1,6 +1,8 @@
 """Harsh raters, raters in a low team, and models beside a rater."""
 
 import numpy as np
+from itertools import combinations
+
 import pandas as pd
 import pytest
 
@@ -30,6 +32,22 @@ def test_a_harsh_rater_is_named_and_the_rest_of_a_small_team_are_not_called_leni
         assert found == {"ana": (1.5, None), "ben": (1.5, None), "cy": (-3, "lower"), "judge": (2, "higher")}
     (flag,) = service.all(f"{project}/flags", kind="rater", subject="cy")
     assert "cy rates 3.00 points lower than the others on the same items" in flag["message"]
+
+
+def test_the_usual_partner_of_a_harsh_rater_is_not_called_lenient(service, project):
+    service.ok("PUT", f"{project}/questions/label", {"scale": "interval"})
+    pairs = [("harsh", "partner")] * 4 + [("partner", "ana"), *combinations(("harsh", "ana", "ben", "cy", "dee"), 2)]
+    labels = [
+        {"item": f"i{n}", "rater": rater, "value": n % 7 - (2 if rater == "harsh" else 0), "labeled_at": at}
+        for n, pair in enumerate(pairs * 12)
+        for at in [Team(3).time_of(n)]
+        for rater in pair
+    ]
+    service.score(project, labels)
+    for window in ("all", "recent"):
+        rows = by_name(service, project, window=window)
+        assert rows["partner"]["mean_difference"]["value"] == pytest.approx(2 * 4 / 5)
+        assert {name: row["leaning"] for name, row in rows.items() if row["leaning"]} == {"harsh": "lower"}
 
 
 def test_the_harshest_rater_of_emobank(service, project, data_folder):

@@ -128,7 +128,14 @@ class RaterSubjects(Subjects):
         """Which way the harsh and the lenient raters lean, by rater code."""
         if self._offsets is None or self.scored.why_no_verdict:
             return {}
-        return leanings.find(self._offsets, self.policy.min_overlap, among_themselves=self.panel is None)
+        found = leanings.find(self._offsets, self.policy.min_overlap, among_themselves=self.panel is None)
+        return leanings.without_echoes(found, self._leanings_without) if self.panel is None else found
+
+    def _leanings_without(self, codes: list[int]) -> dict[int, Leaning]:
+        is_kept = ~np.isin(self.labels.rater, codes)
+        focus = None if self.focus is None else self.focus[is_kept]
+        offsets = self.labels.where(is_kept).diagnostics.offsets(None, focus)
+        return leanings.find(offsets, self.policy.min_overlap, among_themselves=True)
 
     def _describe_leaning(self, index: int) -> str | None:
         difference = self.mean_difference(index) if index in self.leanings else None
