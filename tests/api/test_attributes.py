@@ -42,6 +42,28 @@ def test_attributes_merge_survive_an_export_and_are_undone_one_by_one(service, p
     service.tick()
 
 
+@pytest.mark.both_databases
+def test_a_deleted_attribute_is_gone_from_items_slices_and_sources_and_no_undo_brings_it_back(service, project):
+    service.post_labels(project, [label("a", mail="old@example.org", Mail="kept", language="en")])
+    reply = upload(service, project, b"item,rater,label,mail\na,ben,yes,new@example.org\n", attribute="mail")
+    source = f"{project}/sources/label-studio"
+    service.ok("PUT", source, {"attribute_fields": ["mail", "language"]})
+    service.tick("recompute")
+
+    service.ok("DELETE", f"{project}/attributes/mail")
+    service.tick("recompute")
+    slices = service.get(f"{project}/slices", params={"format": "csv"}).content.decode("utf-8-sig").splitlines()
+    assert sorted(line.split(",")[:2] for line in slices) == [
+        ["Mail", "kept"],
+        ["attribute", "value"],
+        ["language", "en"],
+    ]
+    assert [each["attribute_fields"] for each in service.all(f"{project}/sources")] == [["language"]]
+    undo(service, project, reply.json())
+    assert attributes(service, project) == {"a": {"Mail": "kept", "language": "en"}}
+    assert service.delete(f"{project}/attributes/misspelt").status_code == 404
+
+
 def test_bad_attributes_are_refused_with_their_cause(service, project):
     causes = {"must be an object": ["ja"], "colon": {"a:b": 1}, '"tags", which must be': {"tags": ["x"]}}
     for cause, given in causes.items():

@@ -201,6 +201,8 @@ def _review(slug: str, verdicts: QuestionVerdicts, alert: Finding) -> Finding | 
             return finding(slug, verdicts, subjects, index)
 
     subjects, index = own_window_first[0]
+    if index is None and alert.kind in SUBSET_KINDS:
+        return _no_longer_judged(source, alert, subset_messages.is_gone(alert.kind))
     if index is None:
         return _no_longer_judged(source, alert, messages.TOO_FEW_LABELS_LEFT)
     if reason := subjects.reason(index):

@@ -1,6 +1,6 @@
 """The published scores of slices and of teams."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from kappawatch.scoring.results import F1, Agreement, Coefficient, CoefficientName, StrictF1, Verdict
 
@@ -19,14 +19,21 @@ class SubsetScores(Verdict, Agreement):
         return score
 
 
-class SliceScores(SubsetScores):
+class _SliceName(BaseModel):
     attribute: str = Field(examples=["language"])
     value: str = Field(examples=["ja"])
+
+
+class _TeamNames(BaseModel):
+    a: str = Field(examples=["acme"])
+    b: str = Field(description="The same as `a` for the agreement within that team.", examples=["bolt"])
+
+
+# The last base's fields come first, so a row of a spreadsheet starts with its names.
+class SliceScores(SubsetScores, _SliceName):
     n_items: int = Field(description="Its items with two or more labels. The scores rest on these.", examples=[310])
 
 
-class TeamScores(SubsetScores):
-    a: str = Field(examples=["acme"])
-    b: str = Field(description="The same as `a` for the agreement within that team.", examples=["bolt"])
+class TeamScores(SubsetScores, _TeamNames):
     overlap: int = Field(description="Items with a label from each, or with two from the one team.", examples=[140])
     category: str | None = Field(description="The one on which the teams part, if `status` rests on that alone.")

@@ -7,7 +7,7 @@ from fastapi import Header, Query, Request
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 from sqlalchemy import Connection
 
-from kappawatch.api.access import CurrentRuntime, ProjectToLabel, ProjectToRead, project_router
+from kappawatch.api.access import CurrentRuntime, ProjectToLabel, ProjectToManage, ProjectToRead, project_router
 from kappawatch.api.lanes import run_in_label_lane
 from kappawatch.api.paging import Page, Pages, by_position
 from kappawatch.api.spreadsheet import csv_reply
@@ -22,7 +22,7 @@ from kappawatch.intake import batches
 from kappawatch.store.db.database import Database
 from kappawatch.store.labels import current_labels, exports
 from kappawatch.store.labels.current_labels import Label, LabelFilter
-from kappawatch.store.projects import questions, raters
+from kappawatch.store.projects import attribute_deletion, questions, raters
 
 router = project_router("labels")
 
@@ -148,6 +148,12 @@ def list_versions(
         asked = _chosen_questions(connection, project.id, question)
         found = current_labels.history(connection, project.id, asked, item)
     return pages.reply(by_position(found))
+
+
+@router.delete("/attributes/{name:path}", status_code=204)
+def delete_attribute(runtime: CurrentRuntime, project: ProjectToManage, name: Name) -> None:
+    """Deletes an attribute from every item for good, and stops taking it from connected tools. Labels stay."""
+    attribute_deletion.delete(runtime.database, project.id, name)
 
 
 def _chosen_questions(connection: Connection, project_id: int, name: str | None) -> list[questions.Question]:

@@ -161,6 +161,13 @@ def taken_over(kind: str, subject: Sequence[str]) -> str:
     return f"It follows from the low agreement for {about(kind, subject)}, whose alert takes its place."
 
 
+def is_gone(kind: str) -> str:
+    """Return a sentence on why a slice or a pairing of teams is no longer among the subjects."""
+    if kind == "slice":
+        return "No scored item has that value now, or its attribute is no longer sliced."
+    return "No scored rater is in that team now, or in one of the two."
+
+
 def not_sliced(attributes: Sequence[str], most: int) -> str:
     return (
         f"Not sliced, for having a value of its own for most items or over {most:,} values: "

@@ -97,6 +97,11 @@ def of_attributes(by_item: Iterable[tuple[str, Attributes]]) -> set[Subject]:
     return {("attribute", f"{attribute}{SEPARATOR}{item}") for item, own in by_item for attribute in own}
 
 
+def prefix_of_attribute(attribute: str) -> str:
+    """Return the text that the stored subjects of an attribute start with, whatever their item."""
+    return _key(("attribute", f"{attribute}{SEPARATOR}"))
+
+
 def _locate_attributes(
     connection: Connection, project_id: int, names: Iterable[str]
 ) -> dict[str, tuple[int | None, str]]:
