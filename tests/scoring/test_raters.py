@@ -1,8 +1,8 @@
 """Harsh raters, raters in a low team, and models beside a rater."""
 
-import numpy as np
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 
