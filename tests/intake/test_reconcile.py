@@ -381,8 +381,12 @@ def test_argilla_is_connected_backfilled_and_reconciled(service, argilla):
 
 def test_the_command_connects_and_backfills(service, studio, processes, database_url):
     processes.set(database_url=database_url, tool_token=studio.TOKEN)
-    done = processes.run("connect", "label-studio", studio.url, "--remote-id", 1, "--project", "reviews")
+    for task in studio.tasks:
+        task["meta"] = {"batch": 7}
+    fields = "--attribute", "batch", "--attribute", "bacth"
+    done = processes.run("connect", "label-studio", studio.url, "--remote-id", 1, "--project", "reviews", *fields)
     assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Warning") == done.stdout.count('"bacth"') == 1
     assert "A test event arrived" in done.stdout
     assert "stars: ordinal" in done.stdout
     assert f"{len(studio.tasks)}/{len(studio.tasks)}" in done.stderr

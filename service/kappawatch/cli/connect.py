@@ -10,10 +10,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
 from kappawatch.connectors.registry import CONNECTORS, ApiTool
+from kappawatch.domain.attributes import as_attribute_name
 from kappawatch.intake import connections, reconcile
 from kappawatch.intake.connections import Connected
 from kappawatch.runtime import Runtime
-from kappawatch.store.labels import current_labels
+from kappawatch.store.labels import current_labels, item_attributes
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import checked_slug
 from kappawatch.store.tools.sources import Source
@@ -67,10 +68,14 @@ def connect(
     with runtime.database.read() as connection:
         count = current_labels.count(connection, source.project_id)
         known = questions.of_project(connection, source.project_id).values()
+        attributes = item_attributes.names(connection, source.project_id)
     typer.echo(f"The project has {count:,} labels.")
     for question in known:
         state = question.unsupported or question.declaration.scale or "no scale is declared"
         typer.echo(f"  {printable(question.name)}: {state}")
+    for field in source.attribute_fields:
+        if count and as_attribute_name(field) not in attributes:
+            typer.echo(f'Warning: no labelled task has a single value in "{printable(field)}". Check its spelling.')
 
 
 def _about_webhook(connected: Connected) -> str:
