@@ -13,6 +13,7 @@ from sklearn.metrics import cohen_kappa_score
 from benchmarks import subsets as simulated
 from kappawatch.domain import clock
 from tests.support import vendors
+from tests.support.uploads import upload
 
 
 def open_alerts(service, project):
@@ -96,6 +97,15 @@ def test_a_hard_slice_and_teams_that_differ_are_two_alerts(service, project):
     vendors.set_teams(service, project)
     service.post_labels(project, vendors.labels(1200, japanese=0.05, bolt_differs=True))
     assert sorted(open_alerts(service, project)) == [("slice", "language", "ja"), ("team", "acme", "bolt")]
+
+
+def test_a_hard_slice_of_anonymous_labels_is_not_put_down_to_a_rater(service, project):
+    rows = [f"{x['item']},{x['value']},{x['item_attributes']['language']}" for x in vendors.labels(600, japanese=0.1)]
+    upload(service, project, "\n".join(["item,label,lang", *rows]).encode(), anonymous="true", attribute="lang")
+    service.tick("recompute")
+    (alert,) = service.all(f"{project}/alerts")
+    assert alert["subject"] == ["lang", "ja"]
+    assert "anonymous" not in str(alert)
 
 
 def spans(start, n):

@@ -234,7 +234,9 @@ class SubsetSubjects(Subjects):
     def lone_rater(self, index: int) -> LoneRater | None:
         """Return the rater without whom a subset would not stand out, or without whom little is left of it."""
         if index not in self._lone_raters:
-            self._lone_raters[index] = self._find_lone_rater(index)
+            lone = self._find_lone_rater(index)
+            is_nobody = lone is not None and self.source.is_anonymous[lone.codes].any()
+            self._lone_raters[index] = None if is_nobody else lone
         return self._lone_raters[index]
 
     def _find_lone_rater(self, index: int) -> LoneRater | None:
