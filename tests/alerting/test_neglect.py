@@ -76,3 +76,10 @@ def test_nobody_is_blamed_for_leaving_out_what_gold_leaves_out(service, project)
     assert service.all(f"{project}/flags", kind="neglect") == []
     (closed,) = (alert for alert in service.all(f"{project}/alerts") if alert["kind"] == "neglect")
     assert closed["resolution"] == "rescored"
+
+
+def test_an_alert_whose_category_is_merged_away_is_not_said_to_lack_labels(service, project):
+    assert alerted(service, project, missing_it(Team(3, shares=SHARES).label(1000, timed=False), "r0"))
+    service.ok("PUT", f"{project}/questions/label", {"merge": [["rare", "neutral"]]})
+    service.tick("recompute")
+    assert [alert["resolution"] for alert in service.all(f"{project}/alerts")] == ["rescored"]

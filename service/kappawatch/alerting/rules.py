@@ -201,10 +201,8 @@ def _review(slug: str, verdicts: QuestionVerdicts, alert: Finding) -> Finding | 
             return finding(slug, verdicts, subjects, index)
 
     subjects, index = own_window_first[0]
-    if index is None and alert.kind in SUBSET_KINDS:
-        return _no_longer_judged(source, alert, subset_messages.is_gone(alert.kind))
     if index is None:
-        return _no_longer_judged(source, alert, messages.TOO_FEW_LABELS_LEFT)
+        return _no_longer_a_subject(source, alert)
     if reason := subjects.reason(index):
         return _no_longer_judged(source, alert, reason.text)
     if _is_backed_by_gold(subjects, index):
@@ -237,6 +235,21 @@ def _is_excused(subjects: Subjects, index: int) -> bool:
     if isinstance(subjects, SubsetSubjects):
         return subjects.is_no_worse_than_the_rest(index)
     return isinstance(subjects, HumanSubjects) and index in subjects.excuses
+
+
+def _no_longer_a_subject(source: QuestionLabels, alert: Finding) -> Ending:
+    """Return the ending of an alert whose subject is not among those that are scored."""
+    if alert.kind in SUBSET_KINDS:
+        return _no_longer_judged(source, alert, subset_messages.is_gone(alert.kind))
+    if alert.kind in ("category", "neglect") and _was_redeclared(source, alert):
+        return _closed(source, alert, "rescored", messages.settings_changed(messages.CATEGORY_NOT_SCORED))
+    return _no_longer_judged(source, alert, messages.TOO_FEW_LABELS_LEFT)
+
+
+def _was_redeclared(source: QuestionLabels, alert: Finding) -> bool:
+    """Return whether settings have changed since an alert was last judged, while the same labels count."""
+    has_same_scope = _earlier_scope(source, alert) == circumstances.scope_of(source)
+    return has_same_scope and circumstances.settings_digest(source) != alert.settings
 
 
 def _no_longer_judged(source: QuestionLabels, alert: Finding, reason: str) -> Ending:

@@ -10,6 +10,7 @@ from kappawatch.scoring.messages.wording import counted, listed, named
 QUESTION_NOT_SCORED = "Its question is no longer scored."
 RATER_ERASED = "The rater has been erased."
 TOO_FEW_LABELS_LEFT = "Too few of its labels are left."
+CATEGORY_NOT_SCORED = "The category is no longer scored under that name, as after a merge."
 
 # By the name of the rule that suppressed a flag.
 # These name nobody, so that erasing a rater leaves nothing of them in another subject's flag.
