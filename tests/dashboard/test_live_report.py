@@ -130,3 +130,10 @@ def test_nothing_is_cut_or_hidden_on_a4(service, project, page, n_raters):
     assert page.evaluate(CUT_OR_HIDDEN) == []
     assert page.locator("[data-key=raters] tbody tr").count() == page.locator(".heat tbody tr").count() == n_raters
     assert page.locator("[data-key=categories] tbody tr").count() == 12
+
+
+def test_the_settings_page_switches_a_digest_on_and_off(service, project, admin, receiver):
+    channel = receiver.subscribe(service, project)
+    assert "Next digest Mon" in admin.submit(f"{channel}/digest", {"weekly_digest": "True"})
+    assert "Send a weekly digest" in admin.submit(f"{channel}/digest", {"weekly_digest": "False"})
+    assert service.ok("GET", channel)["next_digest_at"] is None

@@ -19,7 +19,7 @@ COMMANDS = {
     "beat": Listed("service", "Run Celery beat, which tells the workers when to look for work."),
     "token": Listed("service", "Make another admin token and print it."),
     "demo": Listed("demo", "Run the service on a throwaway database, with simulated raters at work."),
-    "report": Listed("report", "Score label files, with no server or database."),
+    "report": Listed("report", "Score label files with no server or database, or report on a project."),
     "inspect": Listed("inspection", "Print how label files would be read, as a mapping to edit and give to --mapping."),
     "import": Listed("imports", "Import label files into a project, whether or not the service is running."),
     "undo": Listed("imports", "Take an import back, and keep whatever has arrived since."),

@@ -88,7 +88,7 @@ def report(
     anonymise: Annotated[bool, _of_project("--anonymise", help="Number the raters and teams.")] = False,
     examples: Annotated[int | None, _of_project(metavar="N", help="Show so many disputed items on the page.")] = None,
 ) -> None:
-    """Score label files, with no server or database. With --project, report on a project of the service."""
+    """Score label files with no server or database, or report on a project."""
     scope = {"since": since, "until": until, "marker": marker, "where": where}
     flags = {**scope, "anonymise": anonymise or None, "examples": examples}
     wanted = _report_options(upload, project, flags, has_settings=(threshold, model_margin) != (None, None))
