@@ -2,11 +2,15 @@
 
     python -m benchmarks.region_speed [--answers 100000]
 
-Times are CPU seconds. The recompute reads the database, parses, scores, judges and writes. A loop starts from answers
-that are in memory, and gives each pair of raters' F1, in all and by category, at the two thresholds that we report.
+Times are CPU seconds. The recompute reads the database, parses, scores, judges and writes. A loop decodes the
+answers' JSON, and gives each pair of raters' F1, in all and by category, at the two thresholds that we report.
+
+nervaluate's strict F1 is a little lower where one rater's spans overlap each other: it pairs them greedily, so a span
+that only overlaps another can use up the one that a later span equals.
 """
 
 import argparse
+import json
 import multiprocessing
 import time
 from collections import Counter, defaultdict
@@ -73,9 +77,12 @@ def with_pycocotools(first: Answers, second: Answers) -> float:
 def time_loop(shape: RegionShape, score: Callable[[Answers, Answers], float]) -> tuple[float, dict]:
     """Return the seconds for all pairs of raters, from those for a tenth of them, and that tenth's scores."""
     item, rater, category = shape.simulate()
+    stored = list(map(json.dumps, shape.raw_values(category)[0]))
+    began = time.process_time()
     by_rater = defaultdict(dict)
-    for at, who, answer in zip(item.tolist(), rater.tolist(), shape.raw_values(category)[0], strict=True):
-        by_rater[f"r{who:04}"][at] = answer
+    for at, who, answer in zip(item.tolist(), rater.tolist(), stored, strict=True):
+        by_rater[f"r{who:04}"][at] = json.loads(answer)
+    decoding = time.process_time() - began
     pairs = list(combinations(sorted(by_rater), 2))
     score(*[[by_rater["r0001"][next(iter(by_rater["r0001"]))]]] * 2)  # imports are not timed
     began = time.process_time()
@@ -83,7 +90,7 @@ def time_loop(shape: RegionShape, score: Callable[[Answers, Answers], float]) ->
     for a, b in pairs[:: len(pairs) // _PAIRS_TIMED]:
         shared = by_rater[a].keys() & by_rater[b].keys()
         scores[a, b] = score([by_rater[a][at] for at in shared], [by_rater[b][at] for at in shared])
-    return (time.process_time() - began) * len(pairs) / len(scores), scores
+    return decoding + (time.process_time() - began) * len(pairs) / len(scores), scores
 
 
 def time_recompute(url: str) -> tuple[float, float]:

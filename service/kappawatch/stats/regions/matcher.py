@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, find, keys_of, owners, spans
+from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, find, keys_of, owners, spans
 from kappawatch.stats.errors import ScaleError
 from kappawatch.stats.estimates import concatenate, take
 from kappawatch.stats.regions.geometry import position_keys
@@ -113,7 +113,7 @@ class Matcher:
         with self._lock:
             place, is_known = find(self._known.keys, keys)
             if not is_known.all():
-                self._learn(np.unique(keys[~is_known]))
+                self._learn(compact(keys[~is_known])[0])
                 place, _ = find(self._known.keys, keys)
             return self._known, self._known.entry[place]
 

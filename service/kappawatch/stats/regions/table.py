@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kappawatch.stats.arrays import Floats, Ints, bounds_of, keys_of, owners, run_bounds, spans
+from kappawatch.stats.arrays import Floats, Ints, bounds_of, keys_of, owners, run_bounds, spans, sums
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.errors import RatingsError
 from kappawatch.stats.estimates import take
@@ -120,6 +120,12 @@ class Regions:
         digest = np.zeros(self.n_answers, dtype=np.uint64)
         np.add.at(digest, self.answer, self.geometry.digest)
         return _inverse(np.argsort(digest))
+
+    @cached_property
+    def horizontal_totals(self) -> Floats:
+        """Two rows by answer: the sum of its regions' right edges, and that of their widths."""
+        left, right = self.geometry.left, self.geometry.right
+        return np.array([sums(self.answer, each, self.n_answers) for each in (right, right - left)])
 
     @cached_property
     def cells(self) -> "Cells":

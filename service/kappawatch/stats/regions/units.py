@@ -29,10 +29,7 @@ class Magnitudes:
     """How large the coordinates of each label are."""
 
     def __init__(self, ratings: RegionRatings) -> None:
-        regions = ratings.regions
-        left, right = regions.geometry.left, regions.geometry.right
-        totals = np.array([sums(regions.answer, each, regions.n_answers) for each in (right, right - left)])
-        totals = totals[:, ratings.answer]
+        totals = ratings.regions.horizontal_totals[:, ratings.answer]
         self._ratings = ratings.ratings
         self._is_marked: Bools = np.all(totals > 0, axis=0)
         # Two rows: the logarithms of the mean far edge, and of the mean width.
