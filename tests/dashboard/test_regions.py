@@ -58,14 +58,15 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
 def test_every_page_names_alpha_and_f1_and_leads_to_the_items_that_it_counts(service, project, admin):
     service.ok("PUT", f"{project}/raters/ana", {"role": "gold"})
     service.ok("PUT", project, {"threshold": 0.8})
-    service.score(project, labels(range(60), only("ed", lambda own: own[3:])))
+    service.score(project, labels(range(100), only("ed", lambda own: own[3:])))
     pages = ("", "/raters", "/categories", "/pairs", "/rater?rater=ed", "/pair?a=ben&b=ed", "/category?category=name")
     read = {page: admin.read(project + page) for page in pages}
     for page, body in read.items():
         assert "F1" in words(body), page
         assert not re.search(r"\bkappa\b", words(body), re.IGNORECASE), page
+    assert re.search(r'<g[^>]* class="f1">.*, F1 0\.\d\d, at', read[""], re.DOTALL)  # the trend's line and tips
     assert "F1 at exact boundaries" in words(read[""])
     assert re.search(r"Precision against gold ?1.00.*Recall against gold ?0.44", words(read["/rater?rater=ed"]))
 
     (alert,) = (each for each in service.all(f"{project}/alerts") if each["subject"] == ["ed"])
-    assert "45 items where ed misses “name” marked by most others" in words(admin.read(alert["path"]))
+    assert "75 items where ed misses “name” marked by most others" in words(admin.read(alert["path"]))

@@ -45,6 +45,7 @@ def trend(found: Trend, threshold: float, markers: Sequence[Marker]) -> Markup:
     steps = [step / _STEPS for step in range(round(floor * _STEPS), _STEPS + 1)]
     upper = [(n, min(point.high, 1)) for n, point in enumerate(points)]
     lower = [(n, max(point.low, floor)) for n, point in enumerate(points)]
+    f1 = [(n, point.f1) for n, point in enumerate(points) if point.f1 is not None]
 
     def draw(size: Size) -> Any:
         chart = _chart(size, (0, last), (floor, 1), margin_right=30)
@@ -54,6 +55,8 @@ def trend(found: Trend, threshold: float, markers: Sequence[Marker]) -> Markup:
         chart.y_labels = [{"value": step, "label": f"{step:.1f}".replace("-", "−")} for step in steps]
         chart.add("band", upper + lower[::-1], show_dots=False)
         chart.add("threshold", [(0, threshold), (last, threshold)], show_dots=False)
+        if f1:
+            chart.add("f1", f1, show_dots=False)
         chart.add("score", [_dot(n, max(point.value, floor), point.describe()) for n, point in enumerate(points)])
         _add_markers(chart, found, markers, floor)
         return chart

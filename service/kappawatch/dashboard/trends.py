@@ -20,10 +20,12 @@ class TrendPoint:
     value: float
     low: float
     high: float
+    f1: float | None  # of spans or boxes
 
     def describe(self) -> str:
         value, low, high = map(wording.figure, (self.value, self.low, self.high))
-        return f"{value} ({low} to {high}) at {self.at:%Y-%m-%d %H:%M} UTC"
+        beside = "" if self.f1 is None else f", F1 {wording.figure(self.f1)},"
+        return f"{value} ({low} to {high}){beside} at {self.at:%Y-%m-%d %H:%M} UTC"
 
 
 @dataclass(frozen=True)
@@ -63,20 +65,20 @@ def of_subject(
 
 def of_periods(periods: list[PeriodScores]) -> Trend | None:
     """Return the trend of consecutive periods, or None with fewer than two scores."""
-    points = [point for each in periods if each.end and (point := _point(each.end, each.krippendorff_alpha))]
+    points = [point for each in periods if each.end and (point := _point(each.end, each.krippendorff_alpha, each.f1))]
     if len(points) < 2:
         return None
     return Trend(points, periods[0].start or points[0].at, periods[-1].n_items)
 
 
 def _of_history(history: list[HistoryPoint]) -> Trend | None:
-    points = [point for each in history if (point := _point(each.computed_at, each.score))]
+    points = [point for each in history if (point := _point(each.computed_at, each.score, each.f1))]
     if len(points) < 2:
         return None
     return Trend(points, points[0].at, None)
 
 
-def _point(at: datetime, score: Coefficient) -> TrendPoint | None:
+def _point(at: datetime, score: Coefficient, f1: Coefficient | None) -> TrendPoint | None:
     if score.value is None or score.low is None or score.high is None:
         return None
-    return TrendPoint(at, score.value, score.low, score.high)
+    return TrendPoint(at, score.value, score.low, score.high, f1.value if f1 else None)
