@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.policy import SubjectKind
 from kappawatch.scoring.results import Flag
+
+_N_RATERS_IN_SUBJECT = {"rater": 1, "model": 1, "neglect": 1, "pair": 2}
 
 
 class Identity(NamedTuple):
@@ -30,3 +33,8 @@ class Identity(NamedTuple):
 
 def key_of(about: Finding | Flag) -> str:
     return Identity.of(about).key
+
+
+def raters_in(kind: str, subject: Sequence[str]) -> list[str]:
+    """Return the names in a subject that are raters', which come first. A category may have a rater's name."""
+    return list(subject[: _N_RATERS_IN_SUBJECT.get(kind, 0)])

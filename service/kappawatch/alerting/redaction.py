@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kappawatch.alerting.findings import project_path
-from kappawatch.alerting.identity import key_of
+from kappawatch.alerting.identity import key_of, raters_in
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain import clock
 from kappawatch.store import alerts, deliveries
@@ -53,7 +53,8 @@ class Redaction:
             for key in before.keys() & {"worst_raters", "group", "left_out"}
         }
         listed_them = after != before
-        about_them = before["kind"] in ("rater", "pair", "model", "neglect") and self._name in before["subject"]
+        named = raters_in(before["kind"], before["subject"])
+        about_them = self._name in named
         about_a_source_or_import = before["kind"] == "fault" and before["question"] is None
         names_their_file = about_a_source_or_import and self._in_file_name.search(before["message"])
         if about_them or listed_them or names_their_file:
@@ -62,7 +63,8 @@ class Redaction:
             if before.get(key) in (self._name, self._shown):
                 after[key] = None
         if about_them:
-            subject = [self._stand_in if name == self._name else name for name in before["subject"]]
+            subject = [self._stand_in if name == self._name else name for name in named]
+            subject += before["subject"][len(named) :]
             after |= {"subject": subject, "path": project_path(self._slug, before["question"]), **_NO_FIGURES}
             if "url" in before:
                 after["url"] = before["url"].removesuffix(before["path"]) + after["path"]

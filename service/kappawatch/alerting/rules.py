@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kappawatch.alerting import candidates, causes, circumstances, data_faults
 from kappawatch.alerting.causes import Suppression
 from kappawatch.alerting.findings import finding
-from kappawatch.alerting.identity import Identity, key_of
+from kappawatch.alerting.identity import Identity, key_of, raters_in
 from kappawatch.alerting.notifications import Finding, Resolution, Scope
 from kappawatch.alerting.recency import Recency
 from kappawatch.alerting.subsets import SubsetCauses
@@ -327,10 +327,8 @@ def _why_left_out(raters: Sequence[Rater]) -> list[str]:
 
 def _why_subject_is_gone(source: QuestionLabels, alert: Finding) -> str | None:
     """Return a sentence on how a rater whom the alert names has ceased to count, or None."""
-    if alert.kind not in ("rater", "pair", "model", "neglect"):
-        return None
     role = "model" if alert.kind == "model" else "human"
-    for name in alert.subject[:1] if alert.kind == "neglect" else alert.subject:
+    for name in raters_in(alert.kind, alert.subject):
         if name not in source.rater_codes:
             return messages.RATER_ERASED
         rater = source.raters[source.rater_codes[name]]

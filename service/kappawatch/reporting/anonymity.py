@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from kappawatch.alerting.identity import raters_in
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.store.projects.raters import Rater
@@ -27,7 +28,6 @@ _KEYWORD_FIELDS = {
     "band", "cause", "decided_by", "judged_by", "kind", "leaning", "reason_code", "role", "scale", "standing",
     "status", "suppressed_by", "template", "verdict", "weights", "window",
 }  # fmt: skip
-_N_RATERS_IN_SUBJECT = {"rater": 1, "model": 1, "neglect": 1, "pair": 2}
 _STILL_OPEN = "This alert is still open. Its wording is left out, since it may name raters."
 
 
@@ -70,8 +70,7 @@ class Anonymiser:
 
     def reworded(self, alert: Finding, fresh: Iterable[Finding]) -> Finding:
         """Return an open alert under aliases. `fresh` are the findings on the same question, worded with them."""
-        n_raters = _N_RATERS_IN_SUBJECT.get(alert.kind, 0)
-        subject = [self._aliases.get(name, "(erased)") for name in alert.subject[:n_raters]]
+        subject = [self._aliases.get(name, "(erased)") for name in raters_in(alert.kind, alert.subject)]
         if alert.kind == "team":
             subject = [self._team_aliases.get(name, "a former team") for name in alert.subject]
         if alert.kind in ("team", "pair"):

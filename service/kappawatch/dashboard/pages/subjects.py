@@ -91,11 +91,12 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
         if not found:
             raise NotFoundError(f'The scores of this question hold no rater "{name}".')
         kind: SubjectKind = "model" if found[0].role == "model" else "rater"
+        neglect = published.rows(connection, question, Flag, window, ResultFilter("neglect", name))
         context = _preview(labels, window, ItemFilter(rater=name)) | {
             "matrix": matrices.of_rater(labels, window, name),
             "gold_matrix": matrices.of_rater(labels, window, name, against_gold=True) if found[0].gold else None,
             "flags": published.rows(connection, question, Flag, window, ResultFilter(kind, name)),
-            "neglect": published.rows(connection, question, Flag, window, ResultFilter("neglect", name)),
+            "neglect": [flag for flag in neglect if flag.subject[0] == name],  # a category may have their name
             "pairs": published.rows(connection, question, Pair, only=ResultFilter(name=name), limit=_PAIRS_LISTED // 2),
             "trend": trends.of_subject(connection, question, window, kind, name),
             "markers": markers.of_project(connection, visit.project.id),
