@@ -24,7 +24,7 @@ API = {
         "PUT": "P P/questions/{} P/raters/{} P/markers/{}",
         "POST": "P/tokens P/markers P/rulings P/alerts/{}/acknowledge P/alerts/{}/silence P/imports/{}/undo "
         "P/sources/{}/reconcile",
-        "DELETE": "P/tokens/{} P/markers/{} P/rulings/{} P/imports/{} P/questions/{} P/raters/{}",
+        "DELETE": "P/tokens/{} P/markers/{} P/rulings/{} P/imports/{} P/questions/{} P/raters/{} P/attributes/{}",
     },
     "admin": {
         "GET": "/tokens P/channels P/channels/{} P/channels/{}/deliveries",
@@ -48,7 +48,7 @@ OUTSIDE_THE_API = {
         "POST": "P/settings P/settings/question P/settings/question/delete P/settings/category P/settings/merge "
         "P/settings/unmerge P/settings/rater P/settings/team P/markers P/markers/{} P/markers/{}/delete P/tokens "
         "P/tokens/{}/revoke P/rulings P/rulings/{}/take-back P/alerts/{}/acknowledge P/alerts/{}/silence P/imports "
-        "P/imports/{}/undo P/imports/{}/forget P/sources/{}/reconcile",
+        "P/imports/{}/undo P/imports/{}/forget P/sources/{}/reconcile P/settings/attribute/delete",
     },
     "admin": {
         "POST": "/projects P/sources P/sources/{}/attributes P/sources/{}/disconnect P/channels P/channels/{}/test "

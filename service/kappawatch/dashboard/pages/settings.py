@@ -21,7 +21,7 @@ from kappawatch.domain.fields import Name, TeamName, Text
 from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
-from kappawatch.store.projects import markers, projects, questions, raters, tokens
+from kappawatch.store.projects import attribute_deletion, markers, projects, questions, raters, tokens
 from kappawatch.store.tools import declarations
 
 router = page_router(ManageRoute, PROJECT)
@@ -87,6 +87,12 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
 def delete_question(visit: InProject, question: Name) -> Response:
     removal.delete_question(visit.runtime, visit.project, question)
     return back_to_settings(visit, "The question and its labels have been deleted.")
+
+
+@router.post("/settings/attribute/delete")
+def delete_attribute(visit: InProject, attribute: Name) -> Response:
+    attribute_deletion.delete(visit.runtime.database, visit.project.id, attribute)
+    return visit.done("The attribute has been deleted. The scores follow in a few seconds.", visit.links.to("slices"))
 
 
 @router.post("/settings/category")

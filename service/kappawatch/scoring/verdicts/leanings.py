@@ -43,7 +43,7 @@ def without_echoes(
 
     def holding(without: dict[int, Leaning]) -> dict[int, Leaning]:
         """Return the leanings that hold without those of these raters who lean the other way."""
-        held = {}
+        held: dict[int, Leaning] = {}
         for side in set(found.values()):
             opposed = [code for code, leaning in without.items() if leaning != side]
             left = find_without(opposed) if opposed else found
