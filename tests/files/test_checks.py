@@ -166,3 +166,21 @@ def test_the_order_of_files_does_not_change_which_columns_are_raters():
     one = csv_text("id,rater 1,rater 2,topic", ([item, own["ann"], own["bob"], "tax"] for item, own in ITEMS.items()))
     other = csv_text("id,ann,bob", ([f"x{item}", own["ann"], own["bob"]] for item, own in ITEMS.items()))
     assert labels({"a.csv": one, "b.csv": other}) == labels({"b.csv": other, "a.csv": one})
+
+
+@pytest.mark.parametrize("heading", ["Q{k}R{n}", "{q}{name}", "rater_{n}_{q}"])
+def test_columns_that_agree_only_within_a_question_are_not_pooled(heading):
+    names = [
+        heading.format(k=k, q=q, n=n, name=name)
+        for k, q in enumerate(("ripe", "hard_to_open"))
+        for n, name in enumerate(("Ann", "Bob", "Cy"))
+    ]
+    first, second = by_item(FIRST), by_item(SECOND)
+    text = csv_text(",".join(["id", *names]), ([item, *first[item].values(), *second[item].values()] for item in first))
+    assert [each.get("label") for each in choices_of(text)] == [names[:3], names[3:], None]
+
+
+def test_numbered_raters_of_two_kinds_are_raters():
+    answers = simulated(raters=("senior1", "senior2", "junior1", "junior2"), n_items=50)
+    rows = ([item, *own.values()] for item, own in by_item(answers).items())
+    assert labels(csv_text("id,senior1,senior2,junior1,junior2", rows)) == answers

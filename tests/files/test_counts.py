@@ -54,6 +54,8 @@ def test_raters_beside_their_sum_are_no_counts():
 def test_labels_side_by_side_may_be_anonymous():
     text = csv_text("id,label1,label2,label3", ([item, *own[:3]] for item, own in VOTES.items()))
     assert anonymous_labels(text) == {item: own[:3] for item, own in VOTES.items()}
+    with_majority = csv_text("id,label1,label2,label3,label", ([item, *own[:3], own[0]] for item, own in VOTES.items()))
+    assert anonymous_labels(with_majority) == anonymous_labels(text)
     for stated in ({"layout": "wide"}, {"raters": ["label1"]}):
         assert {rater for _, rater in labels(text, **stated)} == {"label1", "label2", "label3"}
     rows = ([item, f"p{n % 3}", own[0], f"p{(n + 1) % 3}", own[1]] for n, (item, own) in enumerate(VOTES.items()))

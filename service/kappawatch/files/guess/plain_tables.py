@@ -137,6 +137,11 @@ def _check_roles(draft: Draft, options: ReadOptions) -> None:
         )
     repeated = [name for name, count in Counter(column.name.casefold() for column in draft.labels).items() if count > 1]
     if repeated and not draft.mapping.transpose and options.layout != "column-pairs":
+        if draft.item and draft.mapping.skip_rows:  # the row above the header may name the questions
+            raise source.error(
+                f'several columns are named "{repeated[0]}". Give each its rater and question in the mapping that '
+                "`kappawatch inspect` prints or, if each row is a rater, say --layout raters-as-rows."
+            )
         raise source.ask(
             f'several columns are named "{repeated[0]}". Give each a name of its own or, if each row is a rater, say '
             "--layout raters-as-rows.",
@@ -146,7 +151,9 @@ def _check_roles(draft: Draft, options: ReadOptions) -> None:
 
 def _ask_for_items(draft: Draft, rater: Column) -> InvalidInputError:
     columns = f"The columns are {quote_all(draft.table.columns)}."
-    candidates = [*draft.unassigned(), *draft.labels][:10]
+    recurring = [column for column in (*draft.unassigned(), *draft.labels) if len(column.counts) < column.filled]
+    likeliest = [column for column in recurring if contents.identify_rows([column, rater])]
+    candidates = list(dict.fromkeys([*likeliest, *draft.unassigned(), *draft.labels]))[:10]
     choices = [choice(f'"{column.name}" holds the item ids', item=[column.name]) for column in candidates]
     if not contents.identify_rows([rater]):  # each rater has several rows
         return draft.source.ask(f"no column holds the item ids. Name it with --item. {columns}", *choices)

@@ -35,13 +35,16 @@ def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> Non
             continue
         has_few_values = 1 < len(column.counts) <= len(keys) / 2
         if has_few_values and len(set(zip(keys, column.cells, strict=True))) == len(keys):
+            parts = [each.name for each in (*draft.item, column)]
+            choices = [
+                choice(f'"{column.name}" names the question', question_column=column.name),
+                choice(f'"{column.name}" is part of the id', item=parts),
+            ]
             raise draft.source.ask(
                 f'raters have several rows for an item, which differ in "{column.name}". Say '
-                f'--question-column "{column.name}" if it names the question, add --item "{column.name}" to '
-                f"--item {quote_all(draft.item)} if it is part of the id, or say --last-row to count only the last "
-                "row.",
-                choice(f'"{column.name}" names the question', question_column=column.name),
-                choice(f'"{column.name}" is part of the id', item=[each.name for each in (*draft.item, column)]),
+                f'--question-column "{column.name}" if it names the question, {_repeated("--item", parts)} if it is '
+                "part of the id, or --last-row to count only the last row.",
+                *(reversed(choices) if vocabulary.may_be_an_id(column) else choices),
                 _CORRECTIONS,
             )
 
@@ -61,14 +64,17 @@ def check_one_output(draft: Draft, context: Context) -> None:
         return
     names = [column.name for column in varying]
     parts = [*(column.name for column in draft.item), *names]
-    as_id = " ".join(f'--item "{name}"' for name in parts)
-    left_out = " ".join(f'--ignore "{name}"' for name in names)
+    as_id, left_out = _repeated("--item", parts), _repeated("--ignore", names)
     raise draft.source.ask(
         f"an item's rows differ in {quote_all(names)}, so they may be about different things. Say {as_id} if so, "
         f"{left_out} if not, or name the columns of labels with --label if that is one of them.",
         choice(f"The id is made of {quote_all(parts)}", item=parts),
         choice(f"Leave {quote_all(names)} out", ignore=names),
     )
+
+
+def _repeated(flag: str, names: list[str]) -> str:
+    return " ".join(f'{flag} "{name}"' for name in names)
 
 
 def guess_repeated_rows(draft: Draft, entries: list[Entry], context: Context) -> dict[str, RepeatedRows]:

@@ -2,16 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain, pairwise
+from statistics import fmean
 
-from kappawatch.files.choices import Choice, choice
+from kappawatch.files.choices import choice
 from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
+from kappawatch.files.guess.layouts import headings
 from kappawatch.files.missing import NOT_AVAILABLE
 from kappawatch.files.tables import Column, quote_all, value_key
 
 FEW_ROWS = 5  # in fewer, raters may well have no value in common
 COLUMNS_ARE_RATERS = choice("Each column is a rater", layout="wide")
 FILES_ARE_CODERS = choice("Each file or sheet is a coder", layout="per-coder")
+_SAMPLE_ROWS = 300
+_FEWEST_PAIRS = 20
+_CLEARLY_MORE = 0.2  # kappa
 _TWO_PARTS = re.compile(r"(.+)[\s_.:-]+(.+)")
 
 
@@ -40,23 +47,54 @@ def check_one_row_per_item(draft: Draft) -> None:
 
 def check_one_question(draft: Draft) -> None:
     """Refuse columns such as topic_ann, topic_bob, tone_ann and tone_bob, which are not four raters."""
-    names = [match.groups() for column in draft.labels if (match := _TWO_PARTS.fullmatch(column.name.casefold()))]
-    starts = {start for start, _ in names}
-    ends = {end for _, end in names}
-    if len(starts) > 1 and len(ends) > 1 and len(names) == len(starts) * len(ends):
+    if questions := _questions_by_agreement(draft.labels) or _questions_by_name(draft.labels):
         raise draft.source.ask(
             f"{quote_all(draft.labels)} look like several raters' answers to several questions. Read one question at a "
             "time, with --label for each of its columns and --question for its name. If each column is a rater of "
             "its own, say --layout wide.",
-            *(_one_question(draft, part) for part in (*sorted(starts), *sorted(ends))),
+            *(
+                choice(f"{quote_all(own, 3)} are the raters of one question", label=own, question=name)
+                for name, own in questions.items()
+            ),
             COLUMNS_ARE_RATERS,
         )
 
 
-def _one_question(draft: Draft, part: str) -> Choice:
-    names = ((column.name, _TWO_PARTS.fullmatch(column.name.casefold())) for column in draft.labels)
-    own = [name for name, match in names if match and part in match.groups()]
-    return choice(f"{quote_all(own, 3)} are the raters of one question", label=own, question=part)
+def _questions_by_name(columns: list[Column]) -> dict[str, list[str]]:
+    """Return the columns' names by each of their two parts, if every first part goes with every second."""
+    parts = {each.name: match.groups() for each in columns if (match := _TWO_PARTS.fullmatch(each.name.casefold()))}
+    starts = sorted({start for start, _ in parts.values()})
+    ends = sorted({end for _, end in parts.values()})
+    if len(starts) < 2 or len(ends) < 2 or len(parts) != len(starts) * len(ends):
+        return {}
+    return {part: [name for name, own in parts.items() if part in own] for part in (*starts, *ends)}
+
+
+def _questions_by_agreement(columns: list[Column]) -> dict[str, list[str]]:
+    """Return the names of each question's columns, if those named alike agree far more than the others do."""
+    names = [column.name for column in columns]
+    for groups in chain.from_iterable(headings.crossings(names)):
+        members = [[columns[index] for index in indexes] for indexes in groups.values()]
+        within = min(_kappa(pairwise(own)) for own in members)
+        across = _kappa(zip(members[0], members[1][1:] + members[1][:1], strict=False))
+        if within > max(2 * across, across + _CLEARLY_MORE):
+            return {headings.name_of(pattern): [names[index] for index in own] for pattern, own in groups.items()}
+    return {}
+
+
+def _kappa(neighbours: Iterable[tuple[Column, Column]]) -> float:
+    """Return the agreement beyond chance over these pairs of columns, or 0 if they have few rows in common."""
+    pairs = [
+        (value_key(first), value_key(second))
+        for one, other in neighbours
+        for first, second in zip(one.cells[:_SAMPLE_ROWS], other.cells, strict=False)
+        if first and second
+    ]
+    counts = Counter(chain.from_iterable(pairs))
+    if len(pairs) < _FEWEST_PAIRS or len(counts) < 2:
+        return 0
+    by_chance = sum((count / counts.total()) ** 2 for count in counts.values())
+    return (fmean(first == second for first, second in pairs) - by_chance) / (1 - by_chance)
 
 
 def check_one_vocabulary(draft: Draft) -> None:

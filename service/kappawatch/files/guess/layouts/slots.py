@@ -32,7 +32,8 @@ def find_slots(draft: Draft, context: Context) -> list[Column]:
 
 
 def _is_fact(column: Column) -> bool:
-    return column.key in vocabulary.NOBODY or vocabulary.is_settled(column.name)
+    """Say whether the column describes the item, or holds the label that was made of the numbered ones."""
+    return column.key in vocabulary.NOBODY | vocabulary.LABEL or vocabulary.is_settled(column.name)
 
 
 def read_as_slots(draft: Draft, slots: list[Column]) -> None:
