@@ -142,6 +142,8 @@ def test_a_table_whose_places_belong_to_its_items_holds_categories():
     since_login = timed.replace("17000000", "1")
     assert labels(since_login)["1", "ben"] == "b"
     assert "--scale spans" in read(since_login).notes[0]
+    one_box_each = "item,label,xmin,ymin,xmax,ymax\n1,cat,1,2,30,40\n2,dog,5,6,70,80\n"
+    assert "--scale boxes" in read(one_box_each, rater_name="ana").notes[0]
     assert labels(since_login, scale="spans")["1", "ben"] == [span("b", 120, 125)]
 
 

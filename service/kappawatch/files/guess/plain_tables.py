@@ -21,6 +21,7 @@ from kappawatch.files.guess.layouts.nested import unfold_draft
 from kappawatch.files.guess.layouts.rater_columns import narrow_to_rater_headings
 from kappawatch.files.guess.layouts.registry import LAYOUTS
 from kappawatch.files.guess.other_rows import drop_other_rows
+from kappawatch.files.guess.places import note_possible_regions
 from kappawatch.files.guess.rows import complete_mapping
 from kappawatch.files.guess.table_names import name_tables
 from kappawatch.files.mapping import TableMapping
@@ -183,6 +184,8 @@ def _choose_layouts(
     name_tables([draft for draft in drafts if chosen[draft].named_for_coder or options.question_per_file], context)
     for layout in LAYOUTS:
         layout.settle([draft for draft in drafts if chosen[draft] is layout], context)
+    for draft in drafts:
+        draft.notes += note_possible_regions(draft.table)
     return chosen
 
 

@@ -14,6 +14,7 @@ from kappawatch.domain.regions import UNNAMED_LABEL, Region
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.guess import vocabulary
+from kappawatch.files.guess.places import BOX, EDGES, Place, place_columns
 from kappawatch.files.mapping import LabelColumn, TableMapping
 from kappawatch.files.read.cells import tidy
 from kappawatch.files.read.rows import as_part, entries_by_column, item_ids
@@ -21,18 +22,6 @@ from kappawatch.files.regions.answers import FoundRegion, box_between, check_lis
 from kappawatch.files.regions.raters import with_raters
 from kappawatch.files.tables import Column, Table, cell_number, name_key
 
-_Place = dict[str, Column]  # the columns that say where a region is, by field
-
-_SPAN, _EDGES, _BOX = ("start", "end"), ("left", "top", "right", "bottom"), ("x", "y", "width", "height")
-# In order of preference: beside a box's edges, a width and a height are the image's.
-_PLACES = [
-    *((_EDGES, names) for names in ("xmin ymin xmax ymax", "x1 y1 x2 y2", "xtl ytl xbr ybr", "left top right bottom")),
-    *((_BOX, names) for names in ("bboxx bboxy bboxwidth bboxheight", "x y width height", "x y w h")),
-    (_BOX, "left top width height"),
-    *((_SPAN, f"start{unit} end{unit}") for unit in ("", "offset", "char", "token", "index", "time", "seconds")),
-    *((_SPAN, names) for names in ("begin end", "onset offset", "charstart charend", "spanstart spanend")),
-]
-_BESIDE = {"rotation": ("rotation",), "points": ("points", "polygon")}
 _ITEMS = ("imageid", "image", "imagename", "filename", "file", "doc", "document", "sentence", "audio", "video", "id")
 _LABELS = ("type", "entity", "entitytype", "classname", "name")
 _SAMPLE_CELLS = 100
@@ -65,20 +54,8 @@ def read_tables(tables: list[tuple[Table, TableMapping]]) -> list[Part]:
     return parts
 
 
-def _place_columns(table: Table) -> _Place:
-    by_key = {column.key: column for column in reversed(table.columns)}
-    place = {field: by_key[key] for field, keys in _BESIDE.items() for key in keys if key in by_key}
-    for fields, names in _PLACES:
-        if by_key.keys() >= set(names.split()):
-            kept = [] if fields == _SPAN else ["rotation", "points"]
-            own = {field: by_key[name] for field, name in zip(fields, names.split(), strict=True)}
-            return own | {field: place[field] for field in kept if field in place}
-    has_polygons = "points" in place and any(cell.startswith("[") for cell in place["points"].cells)
-    return {"points": place["points"]} if has_polygons else {}
-
-
 def _may_list_regions(table: Table, context: Context) -> bool:
-    place = _place_columns(table)
+    place = place_columns(table)
     options = context.options
     read_otherwise = {table.find(name) for name in (*options.item, *options.label, *options.ignore, options.time or "")}
     columns = [column for field, column in place.items() if field != "rotation"]
@@ -97,7 +74,7 @@ def _places_vary(found: dict[Table, TableMapping]) -> bool:
     """Say whether an item has two places. Otherwise the places are the items', and the raters only gave categories."""
     first: dict[str, tuple[str, ...]] = {}
     for table, mapping in found.items():
-        places = zip(*(column.cells for column in _place_columns(table).values()), strict=True)
+        places = zip(*(column.cells for column in place_columns(table).values()), strict=True)
         for item, place in zip(item_ids(table, mapping), places, strict=True):
             if first.setdefault(item, place) != place:
                 return True
@@ -108,7 +85,7 @@ def _may_be_working_times(found: dict[Table, TableMapping]) -> bool:
     """Say whether start and end may be when a rater worked: nearly every answer has one pair, and it is their own."""
     answers: defaultdict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
     for table, mapping in found.items():
-        place = _place_columns(table)
+        place = place_columns(table)
         if not mapping.labels or not all(column.key in _OF_TIMES for column in place.values()):
             return False
         raters = table.column(mapping.rater).cells if mapping.rater else [str(table.source)] * len(table.lines)
@@ -165,7 +142,7 @@ def _guess(table: Table, mapping: TableMapping, context: Context) -> TableMappin
 
 
 def _read_table(table: Table, mapping: TableMapping) -> Part:
-    source, place = table.source, _place_columns(table)
+    source, place = table.source, place_columns(table)
     if not place or not mapping.item or not (mapping.rater or mapping.rater_name):
         raise source.error("a table of regions needs an item, a rater, and columns such as start and end.")
     _check_no_thousands(table, place)
@@ -198,7 +175,7 @@ def _read_table(table: Table, mapping: TableMapping) -> Part:
     return part
 
 
-def _region(labels: Column | None, place: _Place, index: int) -> Region | None:
+def _region(labels: Column | None, place: Place, index: int) -> Region | None:
     """Return the unchecked region of a row, or None if it has none."""
     cells = {field: column.cells[index] for field, column in place.items()}
     if not any(cells.values()) and not (labels and labels.cells[index]):
@@ -209,14 +186,14 @@ def _region(labels: Column | None, place: _Place, index: int) -> Region | None:
     numbers = {field: cell_number(tidy(cell)) for field, cell in cells.items() if field != "points"}
     if "start" in numbers:
         return {"label": label, **numbers}
-    box = box_between(label, *map(numbers.get, _EDGES)) if "left" in numbers else {"label": label}
-    box |= {field: numbers.get(field) for field in _BOX if field not in box}
+    box = box_between(label, *map(numbers.get, EDGES)) if "left" in numbers else {"label": label}
+    box |= {field: numbers.get(field) for field in BOX if field not in box}
     if cells.get("rotation"):
         box["rotation"] = cells["rotation"] if numbers["rotation"] is None else numbers["rotation"]
     return box
 
 
-def _check_no_thousands(table: Table, place: _Place) -> None:
+def _check_no_thousands(table: Table, place: Place) -> None:
     """Refuse a number such as 1,234 if the sign in it is not the one that the table uses for decimals."""
     columns = [column for field, column in place.items() if field != "points"]
     has_commas = any("," in cell for column in columns for cell in column.cells)

@@ -1,7 +1,7 @@
 """A row per item and rater."""
 
 from kappawatch.files.codebook import Context
-from kappawatch.files.guess import contents, vocabulary
+from kappawatch.files.guess import contents
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.guess.layouts.base import TableLayout, settle_question_column
 
@@ -16,16 +16,8 @@ class Long(TableLayout):
     def settle(self, drafts: list[Draft], context: Context) -> None:
         for draft in drafts:
             settle_question_column(draft, context)
-            draft.notes += _note_possible_spans(draft)
 
 
 def _lists_anonymous_labels(draft: Draft) -> bool:
     """Say whether items have a row for each label. Otherwise anonymous labels stand side by side."""
     return draft.mapping.anonymous and bool(draft.item) and not contents.identify_rows(draft.item)
-
-
-def _note_possible_spans(draft: Draft) -> list[str]:
-    start, end = draft.first_named(vocabulary.SPAN_START), draft.first_named(vocabulary.SPAN_END)
-    if not (start and end and contents.holds_numbers(start, end)):
-        return []
-    return [f'{draft.source}: "{start.name}" and "{end.name}" were not read. If they mark spans, say --scale spans.']
