@@ -85,7 +85,13 @@ def test_a_confusion_table_may_name_its_raters_in_the_margins_or_have_none():
 
 
 @pytest.mark.parametrize(
-    "text", [",,a,b\nAnn,a,20,5\n,b,10,15", "a,b,ann\n20,5,a\n10,15,b", ",ann,a,b\n1,a,20,5\n2,b,10,15"]
+    "text",
+    [
+        ",,a,b\nAnn,a,20,5\n,b,10,15",
+        "a,b,ann\n20,5,a\n10,15,b",
+        ",ann,a,b\n1,a,20,5\n2,b,10,15",
+        ",,a,b,Total\nAnn,a,20,5,25\n,b,10,15,25\nTotal,,30,20,50",
+    ],
 )
 def test_a_confusion_tables_rows_may_be_named_in_another_column_than_the_first(text):
     assert pairs(text) == {("a", "a"): 20, ("a", "b"): 5, ("b", "a"): 10, ("b", "b"): 15}

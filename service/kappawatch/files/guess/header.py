@@ -16,6 +16,7 @@ from kappawatch.files.tables import RawTable, Records, name_key, quote_all, valu
 
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 1_000
+_MOST_MARGINS = 4  # rows or columns of names, totals and remarks, around a square of counts
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 _COUNTING = ("0123456789", "123456789", "abcdefghij")
 
@@ -106,19 +107,27 @@ def _is_known(cell: str, mentioned: Collection[str]) -> bool:
 
 
 def _heads_a_confusion_table(rows: list[_Row]) -> bool:
-    """Say whether the first row names the categories that one of the first two columns does, or the last."""
-    columns = list(zip_longest(*rows, fillvalue=""))
-    margins = [(columns[0], columns[1:]), (columns[-1], columns[:-1])]
-    margins += [(column, columns[2:]) for column in columns[1:2]]  # after a rater's name, or row numbers
-    return any(_names_the_rows(margin, counts) for margin, counts in margins)
-
-
-def _names_the_rows(margin: tuple[str, ...], counts: list[tuple[str, ...]]) -> bool:
-    corner, *down = margin
-    if _NUMBER.fullmatch(corner) or corner in down:
+    """Say whether the first row names the categories that one of the columns does, beside columns of numbers."""
+    if abs(len(rows) - len(rows[0])) > _MOST_MARGINS:
         return False
-    has_numbers = all(_NUMBER.fullmatch(cell) for column in counts for cell in column[1:] if cell)
-    return has_numbers and tallies.share_of_matching_margins([column[0] for column in counts], down) == 1
+    columns = list(zip_longest(*rows, fillvalue=""))
+    counts = [column for column in columns if _names_a_category(column[0]) and _mostly_holds_numbers(column[1:])]
+    for margin in columns:
+        corner, *down = margin
+        if _NUMBER.fullmatch(corner) or (corner and corner in down):
+            continue
+        across = [column[0] for column in counts if column is not margin]
+        if tallies.share_of_matching_margins(across, list(filter(_names_a_category, down))) == 1:
+            return True
+    return False
+
+
+def _names_a_category(cell: str) -> bool:
+    return bool(cell) and name_key(cell) not in vocabulary.TOTAL_ROW
+
+
+def _mostly_holds_numbers(cells: Collection[str]) -> bool:
+    return 2 * sum(not cell or bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _is_header(rows: list[_Row]) -> bool | None:
