@@ -15,12 +15,14 @@ from kappawatch.consensus import job as consensus
 from kappawatch.domain import clock
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.intake import reconcile, resettling, webhooks
+from kappawatch.intake.imports import previewing
 from kappawatch.jobs import housekeeping, indexing, recompute, removal
 from kappawatch.notify import delivery, digest
 from kappawatch.runtime import Runtime
 from kappawatch.store import alerts, channels, deliveries, schedule
 from kappawatch.store.consensus import fits
 from kappawatch.store.db.database import UNAVAILABLE
+from kappawatch.store.imports import previews
 from kappawatch.store.labels import sizes
 from kappawatch.store.projects import erasure, project_deletion, question_deletion
 from kappawatch.store.results import item_indexes, recomputes
@@ -50,6 +52,7 @@ JOBS = {
     "reconcile": Job(sources.due, reconcile.reconcile, threads=4, slow_threads=4),
     "delete": Job(project_deletion.due, removal.finish_deleting, threads=1, slow_threads=1),
     "delete_question": Job(question_deletion.due, removal.finish_deleting_question, threads=1, slow_threads=1),
+    "delete_previews": Job(previews.due, previewing.delete_ended, threads=1, slow_threads=1),
     "housekeeping": Job(schedule.housekeeping_due, housekeeping.run, threads=1, slow_threads=1),
 }
 

@@ -7,7 +7,9 @@ from kappawatch.alerting.redaction import Redaction
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, NotFoundError
 from kappawatch.intake import connections, webhooks
+from kappawatch.intake.imports import previewing
 from kappawatch.runtime import Runtime
+from kappawatch.store.imports import previews, remembered
 from kappawatch.store.projects import erasure, project_deletion, projects, question_deletion, questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import recomputes
@@ -26,6 +28,7 @@ def delete_project(runtime: Runtime, project: Project) -> None:
 
 
 def finish_deleting(runtime: Runtime, project_id: int) -> None:
+    previewing.delete_ended(runtime, project_id)
     project_deletion.finish(runtime.database, project_id)
 
 
@@ -64,6 +67,8 @@ def erase_rater(runtime: Runtime, project: Project, name: str) -> None:
             )
         placeholder = erasure.begin(connection, project.id, rater.id, rater.name)
         Redaction(project.slug, rater, placeholder).apply(connection, project.id)
+        previews.end_all(connection, project.id)  # any of their files may hold the rater's labels
+        remembered.forget_naming(connection, project.id, rater.name)
     logger.info("A rater of the project %s has been erased.", project.slug, extra={"project": project.slug})
     finish_erasing(runtime, rater.id)
 
@@ -75,4 +80,5 @@ def finish_erasing(runtime: Runtime, rater_id: int) -> None:
         connected = sources.of_project(connection, project_id)
     for source in connected:
         webhooks.work_off_backlog(runtime, source)  # it holds their name, and now drops their labels
+    previewing.delete_ended(runtime, project_id)
     erasure.finish(runtime.database, project_id, rater_id)

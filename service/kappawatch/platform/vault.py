@@ -20,11 +20,17 @@ class Vault:
         self.key_file = settings.data_folder / "secret.key"  # used where the setting is not
 
     def encrypt(self, secret: str) -> str:
-        return self._fernet.encrypt(secret.encode()).decode()
+        return self.encrypt_bytes(secret.encode()).decode()
 
     def decrypt(self, encrypted: str) -> str:
+        return self.decrypt_bytes(encrypted.encode()).decode()
+
+    def encrypt_bytes(self, secret: bytes) -> bytes:
+        return self._fernet.encrypt(secret)
+
+    def decrypt_bytes(self, encrypted: bytes) -> bytes:
         try:
-            return self._fernet.decrypt(encrypted).decode()
+            return self._fernet.decrypt(encrypted)
         except InvalidToken:
             raise SetupError(
                 "A stored secret was encrypted with another key. Give every kappawatch process the same "

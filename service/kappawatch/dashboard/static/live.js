@@ -128,8 +128,6 @@ async function send(form, button) {
   }
   const target = new URL(reply.headers.get("Location"), location.href);
   if (target.pathname !== location.pathname) return location.assign(target);
-  // After a dry run the form stays filled in, so that it can be sent for real.
-  if (button?.hasAttribute("data-keeps-form")) return refresh({ afterForm: true });
   delete form.dataset.touched;
   await refresh({ afterForm: true });
   form.reset();
@@ -150,6 +148,7 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = null;
 });
 document.addEventListener("input", ({ target }) => target.form && (target.form.dataset.touched = ""));
+document.addEventListener("change", ({ target }) => target.form?.matches("[data-sends-changes]") && target.form.requestSubmit());
 document.addEventListener("click", ({ target }) => target.closest("[data-closes]")?.parentElement.remove());
 
 // Presses the control whose `aria-keyshortcuts` names a key.

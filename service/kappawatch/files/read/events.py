@@ -38,6 +38,7 @@ class Reading:
     teams: dict[str, str] = field(default_factory=dict)  # by rater
     sources: list[TableSource] = field(default_factory=list)  # the file and sheet of each event
     export_sources: list[TableSource] = field(default_factory=list)  # and of each of `annotations`
+    mapping: Mapping | None = None  # that they were read with
 
 
 def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file_names: list[str]) -> Reading:
@@ -75,6 +76,7 @@ def read_events(parts: list[Part], mapping: Mapping, project: KnownProject, file
         export_sources=[
             TableSource(part.description.file, part.description.sheet) for part in parts if part.annotations
         ],
+        mapping=mapping,
     )
 
 

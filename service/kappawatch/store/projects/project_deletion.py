@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists,
 from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables import alerting, channels, journal, labeling, scoring, sources
+from kappawatch.store.imports import previews
 from kappawatch.store.projects import projects
 from kappawatch.store.results import recomputes
 
@@ -17,6 +18,7 @@ def begin(connection: Connection, project_id: int, now: datetime) -> None:
     """Hide the project, free its slug, and end its tokens, notifications and jobs."""
     projects.lock(connection, project_id)
     recomputes.hold(connection, project_id)
+    previews.end_all(connection, project_id)
     for table in (scoring.recomputes, labeling.tokens, labeling.erasures, channels.channels, sources.sources):
         connection.execute(delete(table).where(table.c.project_id == project_id))
     connection.execute(update(alerting.alerts).where(alerting.alerts.c.project_id == project_id).values(remind_at=None))

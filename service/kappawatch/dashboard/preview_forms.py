@@ -1,0 +1,112 @@
+"""The menus of a preview, and what each of its forms changes."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from kappawatch.dashboard import forms
+from kappawatch.domain.errors import InvalidInputError
+from kappawatch.files.choices import Choice
+from kappawatch.files.mapping import DEFAULT_ENCODING, Layout
+from kappawatch.files.options import ReadOptions, flag_of
+from kappawatch.files.samples import ColumnRole, FlaggedRole, with_roles
+from kappawatch.intake.imports.previewing import Preview
+
+ROLES: dict[ColumnRole, str] = {
+    "item": "Item id",
+    "rater": "Rater",
+    "label": "Labels",
+    "question_column": "Question",
+    "time": "Time",
+    "text": "Item’s text",
+    "url": "Link to the item",
+    "attribute": "Attribute to slice by",
+    "team": "Rater’s team",
+    "frequency": "How often the row occurs",
+    "ignore": "Not read",
+}
+# No flag gives these, so a menu offers one only to the column that has it.
+NAMED_ROLES: dict[ColumnRole, str] = {"adjudication": "Marks rulings", "retest": "Marks retests", "role": "Rater’s role"}
+LAYOUTS: dict[Layout, str] = {
+    "long": "A row for each label",
+    "wide": "A column for each rater",
+    "raters-as-rows": "A row for each rater",
+    "per-coder": "A file or sheet for each coder",
+    "column-pairs": "Columns for each rater and question",
+    "nested": "Lists or objects of labels",
+    "counts": "Counts of each category",
+    "confusion": "Two raters’ confusion table",
+}
+ENCODINGS = {
+    DEFAULT_ENCODING: "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+_SETTINGS = ("layout", "scale", "dates", "encoding", "categories", "question", "rater_name", "text", "min_iou")
+_TICKS = ("anonymous", "retest")
+_FLAGGED_ROLE: TypeAdapter[FlaggedRole] = TypeAdapter(FlaggedRole)
+
+
+def with_menus(preview: Preview, fields: Mapping[str, str | None]) -> Preview:
+    """Return the preview as the form of menus and settings changes it."""
+    flags: dict[str, Any] = preview.trial.options.model_dump()
+    flags |= {name: fields[name] for name in _SETTINGS if name in fields}
+    flags |= {name: bool(fields.get(name)) for name in _TICKS}
+    flags["missing"] = forms.lines(fields.get("missing"))
+    options = forms.parse(ReadOptions, forms.filled(flags))
+    for table, sample in enumerate(preview.trial.samples):
+        roles = {}
+        for number, column in enumerate(sample.shown):
+            picked = fields.get(f"role-{table}-{number}") or column.role
+            if picked != column.role:
+                roles[column.reference] = _role(picked)
+        options = with_roles(options, sample, roles)
+    ticks = {name: bool(fields.get(name)) for name in ("again", "remove_missing")}
+    return preview.reading_with(options).model_copy(update=ticks)
+
+
+def _role(picked: str) -> FlaggedRole:
+    if picked not in ROLES:
+        raise InvalidInputError("Pick one of the roles in the menu.")
+    return _FLAGGED_ROLE.validate_python(picked)
+
+
+def with_answers(preview: Preview, fields: Mapping[str, str | None]) -> Preview:
+    """Return the preview with the flags of the choices that were picked."""
+    options = preview.trial.options
+    picked = [choice for number, choice in enumerate(preview.trial.choices) if fields.get(f"choice-{number}")]
+    if not picked:
+        raise InvalidInputError("Pick at least one.")
+    for choice in picked:
+        options = options.choosing(choice)
+    return preview.reading_with(options)
+
+
+def allow_several(choices: Sequence[Choice]) -> bool:
+    """Say whether the choices go together, as those do that each name one column of labels."""
+    return all(list(choice.flags) == ["label"] and len(choice.flags["label"]) == 1 for choice in choices)
+
+
+def as_flags(options: ReadOptions) -> str:
+    """Return the options as they would be given to `kappawatch import`."""
+    words = []
+    for name, given in options.model_dump(exclude_defaults=True).items():
+        if isinstance(given, bool):
+            words.append(flag_of(name if given else f"no_{name}"))
+            continue
+        for value in given if isinstance(given, list) else [given]:
+            words += [flag_of(name), str(value)]
+    return shlex.join(words)
