@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 from kappawatch.dashboard.app import create_app
 from kappawatch.runtime import Runtime
 from tests.dashboard.support import Visitor, sign_in, words
+
 from tests.support.captures import answers, everything_stored, row_counts
 from tests.support.service import ADMIN_TOKEN, Service
 
 # Krippendorff (2011), "Computing Krippendorff's Alpha-Reliability": alpha is 0.849 on an interval scale.
 OBSERVERS = {"A": "123321412...", "B": "1233224125.3", "C": ".3332342251.", "D": "12332441251."}
-BATCH = "id,ann,bob,remark\n{0}1,yes,yes,no\n{0}2,no,yes,yes\n{0}3,no,no,yes\n"
+BATCH = "id,ann,bob,spare\n{0}1,yes,yes,no\n{0}2,no,yes,yes\n{0}3,no,no,yes\n"
 
 
 def nested_file(path):
@@ -39,9 +40,8 @@ def open_preview(page, project, path):
     page.get_by_role("button", name="Preview").click()
 
 
-def alpha(service, project):
-    service.tick("recompute")
-    return service.ok("GET", f"{project}/scores")["alpha"]["value"]
+def scored(service, project):
+    return service.score(project)["krippendorff_alpha"]["value"]
 
 
 class Preview:
@@ -96,7 +96,7 @@ def test_the_mturk_batch_and_nested_json_are_imported_by_picking(service, projec
     assert row_counts(service.runtime)["labels"] == 0
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#notices")).to_contain_text("Imported 600 labels")
-    assert alpha(service, project) == pytest.approx(0.188593, abs=1e-6)
+    assert scored(service, project) == pytest.approx(0.188593, abs=1e-6)
 
     other = service.create_project("nested")
     open_preview(page, other, nested_file(tmp_path / "study.json"))
@@ -104,22 +104,22 @@ def test_the_mturk_batch_and_nested_json_are_imported_by_picking(service, projec
     expect(page.locator("#counts")).to_contain_text("Question tired")
     page.get_by_label("Role of data.annotations.tired").select_option(label="Not read")
     expect(page.locator("#counts dd")).to_have_text(["12", "4", "41", "0", "0"])
-    page.get_by_label("Scale").select_option("interval")
+    page.get_by_role("combobox", name="Scale").select_option("interval")
     expect(page.locator("#counts")).to_contain_text("scale from none to interval")
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#notices")).to_contain_text("Imported 41 labels")
-    assert alpha(service, other) == pytest.approx(0.849, abs=5e-4)
+    assert scored(service, other) == pytest.approx(0.849, abs=5e-4)
 
 
 @pytest.mark.both_databases
 def test_a_mapping_is_remembered_for_its_shape_until_a_fresh_guess_an_undo_or_an_erasure(service, admin, project):
-    def import_without_remark(batch):
+    def import_without_spare(batch):
         preview = Preview(admin, project, BATCH.format(batch), f"{batch}.csv")
-        assert preview.menu("remark")[1] == "label"
-        preview.pick({"remark": "ignore"})
+        assert preview.menu("spare")[1] == "label"
+        preview.pick({"spare": "ignore"})
         assert "Imported 6 labels" in preview.confirm()
 
-    import_without_remark("a")
+    import_without_spare("a")
     assert "remembered" not in Preview(admin, project, BATCH.format("b").replace("bob", "cy")).words
     assert "remembered" not in Preview(admin, service.create_project("other"), BATCH.format("b")).words
     by_api = service.post(f"{project}/imports", files={"file": ("b.csv", BATCH.format("b"))}, data={"dry_run": "true"})
@@ -127,18 +127,18 @@ def test_a_mapping_is_remembered_for_its_shape_until_a_fresh_guess_an_undo_or_an
 
     second = Preview(admin, project, BATCH.format("b"), "b.csv")
     assert "This project remembered" in second.words
-    assert second.menu("remark")[1] == "ignore"
+    assert second.menu("spare")[1] == "ignore"
     second.send("guess")
     assert "remembered" not in second.words
     assert "Imported 9 labels" in second.confirm()
 
-    import_without_remark("c")
+    import_without_spare("c")
     service.ok("POST", f"{project}/imports/{service.all(f'{project}/imports')[0]['id']}/undo")
-    import_without_remark("d")
+    import_without_spare("d")
     waiting = Preview(admin, project, BATCH.format("e"))
-    service.ok("DELETE", f"{project}/raters/remark")
+    service.ok("DELETE", f"{project}/raters/spare")
     assert waiting.post("import").status_code == 404
-    assert "remark" not in str(everything_stored(service.runtime))
+    assert "spare" not in str(everything_stored(service.runtime))
     assert row_counts(service.runtime)["previews"] == 1  # the other project's
 
 
@@ -166,7 +166,7 @@ def test_files_are_held_encrypted_and_only_while_their_preview_is_open(service, 
 
     admin.post("/sign-in", data={"token": ADMIN_TOKEN})
     preview = start()
-    preview.pick({"remark": "ignore"})
+    preview.pick({"spare": "ignore"})
     preview.confirm()
     assert n_held(service.runtime) == 0
     start()
@@ -202,13 +202,24 @@ def test_menus_and_settings_mend_a_file_that_is_refused(service, admin, project)
     assert "Items2 Raters2 New labels4" in preview.words
     assert "<b>" not in preview.html
     preview.confirm()
-    assert answers(service, project, "label") == {"x/Zoë": "<b>", "x/Bo": "no", "y/Zoë": "no", "y/Bo": "no"}
+    assert answers(service, project, "said") == {"x/Zoë": "<b>", "x/Bo": "no", "y/Zoë": "no", "y/Bo": "no"}
+
+
+def test_nested_keys_swap_their_roles_and_a_pick_that_cannot_be_followed_is_named(admin, project):
+    labels = {rater: {f"t{item}": "ab"[item % 2] for item in range(5)} for rater in ("ann", "bob")}
+    preview = Preview(admin, project, json.dumps(labels), "judges.json")
+    assert "Items5 Raters2" in preview.words
+    preview.pick({"$ key 2": "rater"})
+    assert "Items2 Raters5" in preview.words
+    assert "cannot take the role" not in preview.words
+    preview.pick({"$ key": "ignore"})
+    assert "“$ key” cannot take the role that you picked, and stays “Item id”" in preview.words
 
 
 def test_a_mapping_file_and_a_codebook_are_followed(service, admin, project):
     mapping = '[[tables]]\nfile = "*"\nitem = ["id"]\nlabels = ["ann", "bob"]\n'
     files = {"mapping": ("m.toml", mapping), "codebook": ("c.toml", '[raters]\nbob = "model"\n')}
     preview = Preview(admin, project, BATCH.format("a"), **files)
-    assert [preview.menu(column)[1] for column in ("id", "ann", "remark")] == ["item", "label", "ignore"]
+    assert [preview.menu(column)[1] for column in ("id", "ann", "spare")] == ["item", "label", "ignore"]
     assert 'Rater "bob": role from human to model' in preview.words
     assert "Imported 6 labels" in preview.confirm()

@@ -85,8 +85,10 @@ def _role(picked: str) -> FlaggedRole:
 
 
 def with_answers(preview: Preview, fields: Mapping[str, str | None]) -> Preview:
-    """Return the preview with the flags of the choices that were picked."""
+    """Return the preview with the flags of the choices that were picked, or with the labels that it shows."""
     options = preview.trial.options
+    if fields.get("as_shown") and preview.trial.samples:
+        return preview.reading_with(options.model_copy(update={"label": preview.trial.samples[0].with_role("label")}))
     picked = [choice for number, choice in enumerate(preview.trial.choices) if fields.get(f"choice-{number}")]
     if not picked:
         raise InvalidInputError("Pick at least one.")

@@ -45,6 +45,7 @@ class Sample(BaseModel):
     name: str
     n_rows: int
     n_alike: int = 0  # further tables with these columns
+    is_nested: bool
     columns: list[SampleColumn]
 
     @property
@@ -53,6 +54,12 @@ class Sample(BaseModel):
 
     def with_role(self, role: str) -> list[str]:
         return [column.reference for column in self.columns if column.role == role]
+
+    def unheeded(self, options: ReadOptions) -> list[SampleColumn]:
+        """Return the columns that flags give another role than they are read with, as the only ids in a file are."""
+        flagged = {each: role for role in _OF_SEVERAL_COLUMNS for each in getattr(options, role)}
+        flagged |= {getattr(options, role): role for role in _OF_ONE_COLUMN}
+        return [column for column in self.columns if flagged.get(column.reference, column.role) != column.role]
 
 
 def samples_of(opened: OpenedFiles, mapping: Mapping) -> list[Sample]:
@@ -98,7 +105,7 @@ def _sample(table: Table, mapping: TableMapping) -> Sample:
             question=label.question,
         )
         columns.append(shown)
-    return Sample(name=str(table.source), n_rows=len(table.lines), columns=columns)
+    return Sample(name=str(table.source), n_rows=len(table.lines), is_nested=bool(mapping.unfold), columns=columns)
 
 
 def _references(mapping: TableMapping) -> dict[ColumnRole, Sequence[ColumnRef | None]]:
@@ -135,7 +142,8 @@ def with_roles(options: ReadOptions, sample: Sample, roles: ByColumn[str, Flagge
             flags[role] = list(dict.fromkeys([*flags[role], *holders, reference]))
         else:
             flags[role] = reference
-            flags["ignore"] += holders  # or the guess might take the former one for labels
+            if not sample.is_nested:  # where the former one is a level, and takes the role that is left
+                flags["ignore"] += holders  # or the guess might take the former one for labels
     return ReadOptions.model_validate(flags)
 
 

@@ -22,7 +22,7 @@ def read_parts(tables: Sequence[RawTable], mapping: Mapping, readers: Sequence[E
     by_layout = {reader.layout: reader for reader in readers}
     exported: list[tuple[RawTable | Table, TableMapping]] = []
     plain: list[tuple[Table, TableMapping]] = []
-    named = _named_tables(tables, mapping)
+    named = named_tables(tables, mapping)
     for raw, each in named:
         export = by_layout.get(each.layout)
         if export is None:
@@ -90,7 +90,7 @@ def name_raw_tables(tables: Sequence[RawTable]) -> list[TableName]:
     return names
 
 
-def _named_tables(tables: Sequence[RawTable], mapping: Mapping) -> list[tuple[RawTable, TableMapping]]:
+def named_tables(tables: Sequence[RawTable], mapping: Mapping) -> list[tuple[RawTable, TableMapping]]:
     """Return the tables that the mapping reads. Refuse one that is absent, or that the mapping does not mention."""
     by_name = dict(zip(name_raw_tables(tables), tables, strict=True))
     by_key = {name.key: name for name in by_name}
