@@ -35,6 +35,46 @@ class Visitor(httpx.Client):
         return words(reply.text)
 
 
+class Preview:
+    """Uses a preview's forms as a browser without scripts would."""
+
+    def __init__(self, visitor, project, content, name="batch.csv", **files):
+        reply = visitor.post(f"{project}/previews", files={"file": (name, content), **files})
+        assert reply.status_code == 303, words(reply.text)
+        self.visitor, self.address = visitor, reply.headers["location"]
+        self.look()
+
+    def look(self):
+        self.html = self.visitor.read(self.address)
+        self.words = words(self.html)
+        self.version = re.search(r'name="version" value="(\d+)"', self.html)[1]
+
+    def menu(self, column):
+        found = re.search(
+            rf'<select name="(\S+)" aria-label="Role of {re.escape(column)}".*?</select>', self.html, re.S
+        )
+        return found[1], re.search(r'value="(\w+)" selected', found[0])[1]
+
+    def post(self, action, **fields):
+        return self.visitor.post(f"{self.address}/{action}", data={"version": self.version, **fields})
+
+    def send(self, action, **fields):
+        reply = self.post(action, **fields)
+        assert reply.status_code == 303, words(reply.text)
+        self.look()
+
+    def pick(self, roles):
+        self.send("menus", **{self.menu(column)[0]: role for column, role in roles.items()})
+
+    def answer(self, text):
+        self.send(
+            "answer", **{re.search(rf'name="(choice-\d+)" value="true">{text}', html.unescape(self.html))[1]: "1"}
+        )
+
+    def confirm(self):
+        return self.visitor.submit(f"{self.address}/import", {"version": self.version})
+
+
 def words(page):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
 

@@ -22,7 +22,7 @@ def test_settings_are_saved_and_a_blank_restores_the_default(service, admin, pro
         ("/projects/reviews/settings", {"threshold": "7"}, 422, "Threshold: Input should be less than or equal to 1."),
         ("/projects/reviews/markers", {"note": " "}, 422, "Note"),
         ("/projects/reviews/channels", {"kind": "slack", "url": "secret-words"}, 422, "http"),
-        ("/projects/reviews/imports", {}, 422, "Choose a file"),
+        ("/projects/reviews/previews", {}, 422, "Choose a file"),
         ("/projects", {"slug": "reviews", "title": "Taken"}, 409, "already is a project"),
         ("/projects", {"slug": "a b"}, 422, "letters, digits"),
     ],

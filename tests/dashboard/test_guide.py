@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kappawatch.cli.demo import simulated_items
 from kappawatch.domain import clock
+from tests.dashboard.support import Preview
 from tests.support.servers import missing
 from tests.support.service import ADMIN_TOKEN
 
@@ -44,16 +45,14 @@ def test_the_guides_steps_work_and_its_bold_words_stand_on_the_pages(service, ad
 
     receiver.subscribe(service, DEMO)
     admin.submit(f"{DEMO}/markers", {"note": "Guideline v2"})
-    file = {"file": ("ann.csv", example("csv"))}
-    account = re.search(r"`(\d+ new, .*?)`", GUIDE)[1]
-    assert account in admin.submit(f"{DEMO}/imports", {"dry_run": "true"}, files=file)
-    assert account in admin.submit(f"{DEMO}/imports", files=file)
+    preview = Preview(admin, DEMO, example("csv"), "ann.csv")
+    assert re.search(r"`(\d+ new, .*?)`", GUIDE)[1] in preview.confirm()
     service.tick()
 
     tabs = ("alerts", "raters", "categories", "items", "sources", "settings")
     subjects = ("rater?rater=rater-5&window=recent", "category?category=sarcastic")
     paths = ["/", DEMO, *(f"{DEMO}/{page}" for page in tabs + subjects)]
-    shown = set().union(*(captions(admin.read(path)) for path in paths))
+    shown = captions(preview.html).union(*(captions(admin.read(path)) for path in paths))
     bold = {" ".join(words.split()) for words in re.findall(r"\*\*(.+?)\*\*", GUIDE, re.DOTALL)}
     assert bold
     assert bold - shown == set()

@@ -1,14 +1,11 @@
-import html
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
 
 from kappawatch.dashboard.app import create_app
 from kappawatch.runtime import Runtime
-from tests.dashboard.support import Visitor, sign_in, words
-
+from tests.dashboard.support import Preview, Visitor, sign_in
 from tests.support.captures import answers, everything_stored, row_counts
 from tests.support.service import ADMIN_TOKEN, Service
 
@@ -44,42 +41,6 @@ def scored(service, project):
     return service.score(project)["krippendorff_alpha"]["value"]
 
 
-class Preview:
-    """Uses a preview's forms as a browser without scripts would."""
-
-    def __init__(self, visitor, project, content, name="batch.csv", **files):
-        reply = visitor.post(f"{project}/previews", files={"file": (name, content), **files})
-        assert reply.status_code == 303, words(reply.text)
-        self.visitor, self.address = visitor, reply.headers["location"]
-        self.look()
-
-    def look(self):
-        self.html = self.visitor.read(self.address)
-        self.words = words(self.html)
-        self.version = re.search(r'name="version" value="(\d+)"', self.html)[1]
-
-    def menu(self, column):
-        found = re.search(rf'<select name="(\S+)" aria-label="Role of {re.escape(column)}".*?</select>', self.html, re.S)
-        return found[1], re.search(r'value="(\w+)" selected', found[0])[1]
-
-    def post(self, action, **fields):
-        return self.visitor.post(f"{self.address}/{action}", data={"version": self.version, **fields})
-
-    def send(self, action, **fields):
-        reply = self.post(action, **fields)
-        assert reply.status_code == 303, words(reply.text)
-        self.look()
-
-    def pick(self, roles):
-        self.send("menus", **{self.menu(column)[0]: role for column, role in roles.items()})
-
-    def answer(self, text):
-        self.send("answer", **{re.search(rf'name="(choice-\d+)" value="true">{text}', html.unescape(self.html))[1]: "1"})
-
-    def confirm(self):
-        return self.visitor.submit(f"{self.address}/import", {"version": self.version})
-
-
 def n_held(runtime):
     counts = row_counts(runtime)
     return counts["previews"] + counts["preview_chunks"]
@@ -100,9 +61,10 @@ def test_the_mturk_batch_and_nested_json_are_imported_by_picking(service, projec
 
     other = service.create_project("nested")
     open_preview(page, other, nested_file(tmp_path / "study.json"))
-    expect(page.get_by_label("Role of data.annotations.annotator")).to_have_value("rater")
+    expect(page.get_by_label("Role of annotations.annotator")).to_have_value("rater")
+    page.get_by_label("Role of annotations.tired").select_option(label="Labels")
     expect(page.locator("#counts")).to_contain_text("Question tired")
-    page.get_by_label("Role of data.annotations.tired").select_option(label="Not read")
+    page.get_by_label("Role of annotations.tired").select_option(label="Not read")
     expect(page.locator("#counts dd")).to_have_text(["12", "4", "41", "0", "0"])
     page.get_by_role("combobox", name="Scale").select_option("interval")
     expect(page.locator("#counts")).to_contain_text("scale from none to interval")

@@ -12,6 +12,7 @@ from kappawatch.store.db.tables import metadata
 from kappawatch.store.projects import sessions
 from tests.support.captures import everything_stored, label_studio_bodies, row_counts
 from tests.support.data import Team
+from tests.support.previews import hold_and_remember
 from tests.support.service import Client
 
 pytestmark = pytest.mark.both_databases
@@ -76,6 +77,7 @@ def fill(service, project, receiver):
     with service.runtime.database.write() as connection:
         session = sessions.begin(connection, clock.now(), clock.now() + timedelta(days=1))
         claims.take_first(connection, id_of(service.runtime, "questions", "tone"), session, [2, 3], clock.now())
+    hold_and_remember(service.runtime, 1, session, f"tone_{NAME}")
 
 
 def test_a_rater_a_question_and_a_project_leave_no_row_in_any_table(service, project, runtime, receiver, monkeypatch):
@@ -88,7 +90,7 @@ def test_a_rater_a_question_and_a_project_leave_no_row_in_any_table(service, pro
 
     service.ok("DELETE", f"{project}/raters/{NAME}")
     assert set(rows_with(runtime, "rater_id", rater).values()) == {0}
-    assert [row_counts(runtime)[name] for name in ("item_indexes", "ruling_notes")] == [0, 0]
+    assert [row_counts(runtime)[name] for name in ("item_indexes", "ruling_notes", "preview_chunks")] == [0, 0, 0]
     assert ONLY_HERS not in [row["item"] for row in service.all(f"{project}/final", question="tone")]
     service.tick(*JOBS)
     assert rows_with(runtime, "item_id", hers_alone)["consensus_labels"] == 0

@@ -25,6 +25,7 @@ from kappawatch.store.db import schema
 from kappawatch.store.projects import sessions
 from tests.support.captures import label_studio_bodies, row_counts
 from tests.support.data import from_table
+from tests.support.previews import hold_and_remember
 from tests.support.receivers import Receiver, Reply
 from tests.support.servers import Postgres
 from tests.support.service import ADMIN_TOKEN, Service
@@ -109,6 +110,7 @@ def _fill(url, folder):
         _reviews(service, receiver)
         _tools(service, argilla)
         _review(service, session_id)
+        hold_and_remember(service.runtime, 1, session_id, "spare")
         tokens = {role: service.ok("POST", f"{REVIEWS}/tokens", {"role": role}) for role in ("read", "ingest")}
         service.ok("POST", f"{REVIEWS}/tokens", {"role": "rater", "rater": "ana"})
         service.ok("POST", f"{REVIEWS}/tokens", {"role": "manage", "name": "Maria"})

@@ -21,14 +21,18 @@ ROLES: dict[ColumnRole, str] = {
     "question_column": "Question",
     "time": "Time",
     "text": "Item’s text",
-    "url": "Link to the item",
-    "attribute": "Attribute to slice by",
+    "url": "Item’s link",
+    "attribute": "Attribute",
     "team": "Rater’s team",
-    "frequency": "How often the row occurs",
+    "frequency": "Row’s count",
     "ignore": "Not read",
 }
 # No flag gives these, so a menu offers one only to the column that has it.
-NAMED_ROLES: dict[ColumnRole, str] = {"adjudication": "Marks rulings", "retest": "Marks retests", "role": "Rater’s role"}
+NAMED_ROLES: dict[ColumnRole, str] = {
+    "adjudication": "Is a ruling",
+    "retest": "Is a retest",
+    "role": "Rater’s role",
+}
 LAYOUTS: dict[Layout, str] = {
     "long": "A row for each label",
     "wide": "A column for each rater",

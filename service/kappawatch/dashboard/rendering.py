@@ -22,7 +22,7 @@ from kappawatch.scoring.queries.items import ItemLabel
 from kappawatch.scoring.results import AnswerValue
 
 STATIC = Path(__file__).parent / "static"
-STYLESHEETS = ("base.css", "parts.css", "figures.css", "regions.css")
+STYLESHEETS = ("base.css", "parts.css", "figures.css", "regions.css", "preview.css")
 LOWEST_DRAWN = -0.2  # of an interval bar; a score below it stands at the edge
 
 _HEADERS = {

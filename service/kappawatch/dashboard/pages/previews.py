@@ -8,7 +8,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.api.lanes import UPLOAD_TURN
 from kappawatch.api.paging import RowId
 from kappawatch.dashboard import preview_forms
-from kappawatch.dashboard.access import AdminRoute, page_router
+from kappawatch.dashboard.access import ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.rendering import redirect
 from kappawatch.dashboard.sessions import Notice
@@ -19,7 +19,7 @@ from kappawatch.files.options import ReadOptions
 from kappawatch.files.tables import InputFile
 from kappawatch.intake.imports.previewing import Previews
 
-router = page_router(AdminRoute, PROJECT)
+router = page_router(ManageRoute, PROJECT)
 
 Version = Annotated[int, Form()]
 
@@ -84,7 +84,7 @@ def guess_afresh(visit: InProject, preview_id: RowId, version: Version) -> Respo
 
 @router.post("/previews/{preview_id}/import", dependencies=[UPLOAD_TURN])
 def confirm(visit: InProject, preview_id: RowId, version: Version) -> Response:
-    imported = _previews(visit).confirm(preview_id, version)
+    imported = _previews(visit).confirm(preview_id, version, sender=visit.caller.name)
     if imported is None:
         text = "Nothing was imported. The project has changed, so the files now read another way. Check them again."
         return visit.done(Notice(text=text, failed=True), visit.links.to(f"previews/{preview_id}"))

@@ -1,13 +1,9 @@
 """Where labels come from: files, labeling tools and programs."""
 
-from dataclasses import replace
-from typing import Annotated, Any, get_args
-
-from fastapi import Depends, Request, Response
+from fastapi import Response
 
 from kappawatch.api.access import PROJECT
-from kappawatch.api.bodies import ImportForm, NewSource
-from kappawatch.api.lanes import UPLOAD_TURN
+from kappawatch.api.bodies import NewSource
 from kappawatch.api.paging import RowId
 from kappawatch.connectors.registry import CONNECTORS, SourceTool
 from kappawatch.dashboard import forms
@@ -16,34 +12,16 @@ from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
 from kappawatch.dashboard.visits import InProject
 from kappawatch.domain import clock, limits
-from kappawatch.domain.declaration import ScaleName
-from kappawatch.domain.errors import InvalidInputError
-from kappawatch.files.mapping import DateOrder, Layout
-from kappawatch.files.options import ReadOptions
 from kappawatch.intake import connections
-from kappawatch.intake.imports import account, importer, uploads
+from kappawatch.intake.imports import account, importer
 from kappawatch.store.imports import imports
 
 router = page_router(ManageRoute, PROJECT)
 admin_router = page_router(AdminRoute, PROJECT)
 
-_CHOICES = {"layout": get_args(Layout), "scale": get_args(ScaleName), "dates": get_args(DateOrder)}
-
 
 class ToolToConnect(NewSource):
     tool: SourceTool
-
-
-async def _files(request: Request) -> dict[str, Any]:
-    """Return the form's label files and codebook. A file field that was left empty comes as a file without a name."""
-    form = await request.form()
-    named = {
-        field: [file for file in form.getlist(field) if not isinstance(file, str) and file.filename]
-        for field in ("file", "codebook")
-    }
-    if not named["file"]:
-        raise InvalidInputError("Choose a file to upload.")
-    return {"file": named["file"], "codebook": next(iter(named["codebook"]), None)}
 
 
 @router.get("/sources")
@@ -51,23 +29,9 @@ def sources_page(visit: InProject) -> Response:
     return visit.page(
         "sources.html",
         address=f"{visit.runtime.public_url()}/api/v1/projects/{visit.project.slug}",
-        options=ReadOptions.model_fields,
-        choices=_CHOICES,
         tools_with_api=[(each.tool, each.title) for each in CONNECTORS.values() if each.api],
         upload_bytes=limits.UPLOAD_BYTES,
     )
-
-
-@router.post("/imports", max_body_size=limits.UPLOAD_BYTES, dependencies=[UPLOAD_TURN])
-def upload(visit: InProject, fields: Fields, files: Annotated[dict[str, Any], Depends(_files)]) -> Response:
-    lists = {name: forms.lines(fields.get(name)) for name in forms.list_fields(ReadOptions)}
-    form = forms.parse(ImportForm, forms.filled(fields) | lists | files)
-    imported = uploads.receive(visit.runtime, visit.project.id, replace(form.upload(), sender=visit.caller.name))
-    notice = Notice(text=imported.summary(), details=[*imported.details(), *imported.account()])
-    if imported.changed and not imported.dry_run:
-        notice.details.insert(0, "If it was the wrong file, undo the import under Sources.")
-    # Any advice is about the form, so it is shown there.
-    return visit.done(notice, visit.links.to("sources") if imported.dry_run or imported.advice else visit.links.to())
 
 
 @router.post("/imports/{import_id}/undo")

@@ -19,7 +19,7 @@ from kappawatch.intake.imports.account import FilesRead, Imported
 from kappawatch.intake.imports.contents import Contents, Upload
 from kappawatch.intake.imports.writer import ImportOutcome, ImportProgress, Writer
 from kappawatch.store.db.database import Database
-from kappawatch.store.imports import file_labels, imports, undo
+from kappawatch.store.imports import file_labels, imports, remembered, undo
 from kappawatch.store.imports.imports import Import
 from kappawatch.store.imports.undo import Undone
 from kappawatch.store.projects import projects, questions, raters
@@ -152,6 +152,8 @@ def store_unrecorded(database: Database, project_id: int, upload: Upload, readin
 def take_back(database: Database, project_id: int, import_id: int, by: str | None = None) -> Undone:
     """Undo an import. Raises `ConflictError`, with the reason, if it cannot be undone."""
     undone = undo.undo(database, project_id, import_id, by)
+    with database.write() as connection:
+        remembered.forget_import(connection, project_id, import_id)
     resettling.finish(database, project_id)
     return undone
 

@@ -1,6 +1,6 @@
 """The life of a preview: its files wait, are read again with each choice, and go once it is confirmed or left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
@@ -23,8 +23,9 @@ from kappawatch.store.projects import projects
 
 LIFETIME = timedelta(hours=1)  # from the last change
 
-# These vouch for one file's rows, name its raters, or declare what the project then keeps and its owner may change.
-_NOT_REMEMBERED = {"by_position", "last_row", "retest", "rater_name", "role", "scale", "categories", "min_iou"}
+_OF_ONE_FILE = {"by_position", "last_row", "retest", "rater_name", "encoding"}
+_KEPT_BY_THE_PROJECT = {"role", "scale", "categories", "min_iou"}  # whose settings may change them later
+_NOT_REMEMBERED = _OF_ONE_FILE | _KEPT_BY_THE_PROJECT
 
 
 class Preview(BaseModel):
@@ -87,14 +88,14 @@ class Previews:
         successor = changed.model_copy(update={"trial": trial, "version": changed.version + 1})
         self._save(preview_id, successor, replacing=changed.version)
 
-    def confirm(self, preview_id: int, version: int) -> Imported | None:
+    def confirm(self, preview_id: int, version: int, *, sender: str | None) -> Imported | None:
         """Import what the preview shows. If the files now read another way, show that instead and return None."""
         preview = self.get(preview_id, version)
         trial = preview.trial
         if trial.digest is None:
             raise ConflictError(f"The files cannot be imported yet. {trial.problem}")
-        work = partial(import_as_tried, digest=trial.digest)
-        imported = uploads.run(work, self.runtime, self.project_id, self._upload(preview_id, preview))
+        upload = replace(self._upload(preview_id, preview), sender=sender)
+        imported = uploads.run(partial(import_as_tried, digest=trial.digest), self.runtime, self.project_id, upload)
         if imported is None:
             self.change(preview_id, preview)
             return None

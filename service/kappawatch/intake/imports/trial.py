@@ -87,9 +87,7 @@ def _encoding(upload: Upload) -> str:
 
 def _digest(runtime: Runtime, upload: Upload, reading: Reading) -> str:
     declared = reading.declarations, reading.roles, reading.teams
-    return runtime.vault.digest(
-        f"{Contents(upload, reading).digest()} {ascii([sorted(each.items()) for each in declared])}"
-    )
+    return runtime.vault.digest(f"{Contents(upload, reading).digest()} {[sorted(each.items()) for each in declared]!a}")
 
 
 def _proposal(runtime: Runtime, project_id: int, upload: Upload) -> Mapping | None:
