@@ -50,9 +50,7 @@ class Preview:
         self.version = re.search(r'name="version" value="(\d+)"', self.html)[1]
 
     def menu(self, column):
-        found = re.search(
-            rf'<select name="(\S+)" aria-label="Role of {re.escape(column)}".*?</select>', self.html, re.S
-        )
+        found = re.search(rf'name="(\S+)" aria-label="Role of {re.escape(column)}".*?</select>', self.html, re.S)
         return found[1], re.search(r'value="(\w+)" selected', found[0])[1]
 
     def post(self, action, **fields):
@@ -67,9 +65,8 @@ class Preview:
         self.send("menus", **{self.menu(column)[0]: role for column, role in roles.items()})
 
     def answer(self, text):
-        self.send(
-            "answer", **{re.search(rf'name="(choice-\d+)" value="true">{text}', html.unescape(self.html))[1]: "1"}
-        )
+        button = re.search(rf'name="(choice-\d+)" value="true">{text}', html.unescape(self.html))[1]
+        self.send("answer", **{button: "true"})
 
     def confirm(self):
         return self.visitor.submit(f"{self.address}/import", {"version": self.version})

@@ -54,7 +54,7 @@ def test_a_new_user_gets_from_a_file_to_an_alerts_items_and_silences_it(service,
     expect(page.locator(".item").first).to_contain_text("Text of item-")
     page.get_by_label("How long to silence it").select_option("for a week")
     page.get_by_role("button", name="Silence").press("Enter")
-    expect(page.locator(".alert")).to_contain_text("Silenced, ends in 7 days")
+    expect(page.locator(".alert")).to_contain_text("Silenced by admin, ends in 7 days")
     assert service.ok("GET", f"/projects/reviews/alerts/{alert['id']}")["state"] == "silenced"
 
 

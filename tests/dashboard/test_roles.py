@@ -5,7 +5,7 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from tests.dashboard.support import Visitor, team, token, words
+from tests.dashboard.support import Preview, Visitor, team, token, words
 from tests.scoring.test_regions import span
 from tests.support.service import Client
 
@@ -44,10 +44,12 @@ OUTSIDE_THE_API = {
         "P/report P/report/file"
     },
     "manage": {
-        "GET": "P/settings P/sources",
+        "GET": "P/settings P/sources P/previews/{}",
         "POST": "P/settings P/settings/question P/settings/question/delete P/settings/category P/settings/merge "
         "P/settings/unmerge P/settings/rater P/settings/team P/markers P/markers/{} P/markers/{}/delete P/tokens "
-        "P/tokens/{}/revoke P/rulings P/rulings/{}/take-back P/alerts/{}/acknowledge P/alerts/{}/silence P/imports "
+        "P/tokens/{}/revoke P/rulings P/rulings/{}/take-back P/alerts/{}/acknowledge P/alerts/{}/silence "
+        "P/previews P/previews/{}/menus P/previews/{}/answer P/previews/{}/guess P/previews/{}/import "
+        "P/previews/{}/discard "
         "P/imports/{}/undo P/imports/{}/forget P/sources/{}/reconcile P/settings/attribute/delete",
     },
     "admin": {
@@ -131,7 +133,7 @@ def test_a_manager_sees_only_forms_that_they_may_post_and_no_channel(service, tr
         html = "".join(map(manager.read, pages))
     actions = {re.sub(r"\d+|reviews|label-studio", "{}", each) for each in re.findall(r'"post" action="([^"?]*)', html)}
     assert {NEEDS["POST", action] for action in actions} == {"none", "manage"}
-    assert {"/projects/{}/rulings", "/projects/{}/imports", "/projects/{}/alerts/{}/silence"} <= actions
+    assert {"/projects/{}/rulings", "/projects/{}/previews", "/projects/{}/alerts/{}/silence"} <= actions
     assert [text for text in (receiver.url, "Channels", "/revoke", 'value="manage"', "Read only") if text in html] == []
 
 
@@ -181,7 +183,11 @@ def test_actions_are_recorded_and_shown_under_the_tokens_name(service, troubled,
         post("markers", {"note": "v2"})
         post("rulings", {"item": "item-1", "value": "no"} if door == "api" else {"item": '"item-1"', "typed": "no"})
         codebook = ("c.toml", '[raters]\njudge = "model"\n')
-        post("imports", files={"file": ("a.csv", "item,rater,value\nitem-1,judge,no\n"), "codebook": codebook})
+        rows = "item,rater,value\nitem-1,judge,no\n"
+        if door == "api":
+            post("imports", files={"file": ("a.csv", rows), "codebook": codebook})
+        else:
+            Preview(manager, troubled, rows, codebook=codebook).confirm()
         post("imports/1/undo")
     service.ok("PUT", f"{troubled}/markers/1", {"starts_scoring": False})
 
