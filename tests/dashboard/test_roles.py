@@ -131,7 +131,8 @@ def test_a_manager_sees_only_forms_that_they_may_post_and_no_channel(service, tr
     pages = ["/", troubled, *(f"{troubled}/{name}" for name in ("settings", "sources", "alerts", "review"))]
     with Visitor(service, token(service, troubled, "manage")) as manager:
         html = "".join(map(manager.read, pages))
-    actions = {re.sub(r"\d+|reviews|label-studio", "{}", each) for each in re.findall(r'"post" action="([^"?]*)', html)}
+    posted = re.findall(r'"post" action="([^"?]*)', html)
+    actions = {re.sub(r"\d+|\breviews|label-studio", "{}", each) for each in posted}
     assert {NEEDS["POST", action] for action in actions} == {"none", "manage"}
     assert {"/projects/{}/rulings", "/projects/{}/previews", "/projects/{}/alerts/{}/silence"} <= actions
     assert [text for text in (receiver.url, "Channels", "/revoke", 'value="manage"', "Read only") if text in html] == []
