@@ -80,11 +80,12 @@ def test_the_json_holds_what_the_service_answers(data_folder, service, project):
     path = data_folder / "labelstudio_leoka/labels.csv"
     assert service.post(f"{project}/imports", files={"file": (path.name, path.read_bytes())}).is_success
     service.tick()
-    served = {name: service.all(f"{project}/{name}") for name in ("pairs", "categories", "raters", "flags")}
+    lists = ("pairs", "categories", "raters", "flags")
+    served = {name: service.all(f"{project}/{name}") for name in (*lists, "slices", "teams")}
     found = results(path)["label"]
     assert found.pop("scores") | {"computed_at": None} == service.ok("GET", f"{project}/scores") | {"computed_at": None}
     assert found == served
-    assert all(served.values())
+    assert all(served[name] for name in lists)
 
 
 @pytest.fixture

@@ -140,7 +140,7 @@ def test_an_alert_links_to_its_items_and_scores_from_every_page_but_those(servic
 
     offered = buttons(f"{project}/alerts")
     assert offered["Read"] == alert["path"]
-    assert buttons(offered["Read"]) == {"See": offered["See"]}
+    assert buttons(offered["Read"]) == {"See": offered["See"], "Settle": alert["path"].replace("/items?", "/review?")}
     assert buttons(offered["See"]) == {"Read": offered["Read"]}
     assert buttons(f"{project}/items?question=label&rater=dee")["Read"] == alert["path"]
 
