@@ -99,10 +99,16 @@ def test_a_hard_slice_and_teams_that_differ_are_two_alerts(service, project):
     assert sorted(open_alerts(service, project)) == [("slice", "language", "ja"), ("team", "acme", "bolt")]
 
 
-def test_a_hard_slice_of_anonymous_labels_is_not_put_down_to_a_rater(service, project):
-    rows = [f"{x['item']},{x['value']},{x['item_attributes']['language']}" for x in vendors.labels(600, japanese=0.1)]
-    upload(service, project, "\n".join(["item,label,lang", *rows]).encode(), anonymous="true", attribute="lang")
+def test_anonymous_labels_have_slices_but_no_teams_and_no_rater_to_blame(service, project):
+    rows = [
+        f"{x['item']},{x['value']},{x['item_attributes']['language']},{vendors.TEAM_OF[x['rater']]}"
+        for x in vendors.labels(600, japanese=0.1)
+    ]
+    file = "\n".join(["item,label,lang,vendor", *rows]).encode()
+    reply = upload(service, project, file, anonymous="true", attribute="lang", team="vendor")
+    assert "Anonymous labels get no team" in str(reply.json()["notes"])
     service.tick("recompute")
+    assert service.all(f"{project}/teams") == []
     (alert,) = service.all(f"{project}/alerts")
     assert alert["subject"] == ["lang", "ja"]
     assert "anonymous" not in str(alert)

@@ -10,6 +10,7 @@ import numpy as np
 
 from kappawatch.domain import limits
 from kappawatch.domain.annotations import Changes
+from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.domain.events import EffectiveRole, LabelEvent, Role
@@ -248,6 +249,9 @@ def _teams_in_columns(entries: list[Entry], events: list[LabelEvent], notes: lis
     if not any(map(attrgetter("team"), entries)):
         return {}
     given = [(event.rater, entry.team) for entry, event in zip(entries, events, strict=True) if entry.team]
+    if any(is_anonymous(rater) for rater, _ in given):  # such a name is a place in an item, which anyone may take
+        notes.append("Anonymous labels get no team, since a team belongs to a rater.")
+        given = [(rater, team) for rater, team in given if not is_anonymous(rater)]
     teams = dict(given)
     if moved := sorted({rater for rater, team in given if team != teams[rater]}):
         notes.append(f"The rows give {quote_all(moved)} more than one team. The last one counts.")
