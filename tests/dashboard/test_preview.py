@@ -166,6 +166,18 @@ def test_menus_and_settings_mend_a_file_that_is_refused(service, admin, project)
     preview.confirm()
     assert answers(service, project, "said") == {"x/Zoë": "<b>", "x/Bo": "no", "y/Zoë": "no", "y/Bo": "no"}
 
+    preview = Preview(admin, project, content)
+    preview.send("menus", encoding="cp1252")
+    assert "This project remembered" in preview.words
+
+
+def test_a_tools_export_of_spans_gets_counts_and_no_menus(admin, project, data_folder):
+    preview = Preview(admin, project, (data_folder / "labelstudio_leoka" / "export.json").read_bytes(), "export.json")
+    assert "Items130 Raters3" in preview.words
+    # Of its 389 annotations, 384 have spans and 383 have a category.
+    assert "Question label384 labels Question Category383 labels" in preview.words
+    assert "Role of" not in preview.html
+
 
 def test_nested_keys_swap_their_roles_and_a_pick_that_cannot_be_followed_is_named(admin, project):
     labels = {rater: {f"t{item}": "ab"[item % 2] for item in range(5)} for rater in ("ann", "bob")}

@@ -76,7 +76,8 @@ def answer(visit: InProject, preview_id: RowId, version: Version, fields: Fields
 @router.post("/previews/{preview_id}/guess", dependencies=[UPLOAD_TURN])
 def guess_afresh(visit: InProject, preview_id: RowId, version: Version) -> Response:
     previews = _previews(visit)
-    fresh = previews.get(preview_id, version).reading_with(ReadOptions())
+    preview = previews.get(preview_id, version)
+    fresh = preview.reading_with(ReadOptions(encoding=preview.trial.options.encoding))
     fresh.trial.is_remembered = False
     previews.change(preview_id, fresh)
     return _show(visit, preview_id)

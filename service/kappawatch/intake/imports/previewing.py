@@ -50,7 +50,8 @@ class Preview(BaseModel):
 
     def reading_with(self, options: ReadOptions) -> "Preview":
         """Return the preview with other options, yet to be tried."""
-        return self.model_copy(update={"trial": Trial(options=options, is_remembered=self.trial.is_remembered)})
+        trial = Trial(options=options, shape=self.trial.shape, is_remembered=self.trial.is_remembered)
+        return self.model_copy(update={"trial": trial})
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,9 @@ class Previews:
 
     def change(self, preview_id: int, changed: Preview) -> None:
         """Try the files again as the changed preview says, and keep that as its next version."""
-        trial = self._try(self._upload(preview_id, changed), recall=False)
-        trial.is_remembered = changed.trial.is_remembered
+        # Files in another encoding show their shape only once that has been picked.
+        trial = self._try(self._upload(preview_id, changed), recall=changed.trial.shape is None)
+        trial.is_remembered = trial.is_remembered or changed.trial.is_remembered
         successor = changed.model_copy(update={"trial": trial, "version": changed.version + 1})
         self._save(preview_id, successor, replacing=changed.version)
 
