@@ -103,7 +103,7 @@ def test_awkward_names_stay_text_and_their_links_work(service, project, page):
         assert page.locator("html").evaluate("root => root.scrollWidth") == 360, tab
     row = page.locator(".team li", has_text=RATERS[0])
     row.get_by_label("Role").select_option("Model")
-    row.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save the raters").click()
     expect(page.locator("#notices")).to_contain_text("Saved")
     service.tick()
     assert [row["rater"] for row in service.all(f"{project}/raters", question=QUESTION, role="model")] == [RATERS[0]]

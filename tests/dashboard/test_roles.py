@@ -24,7 +24,8 @@ API = {
         "PUT": "P P/questions/{} P/raters/{} P/markers/{}",
         "POST": "P/tokens P/markers P/rulings P/alerts/{}/acknowledge P/alerts/{}/silence P/imports/{}/undo "
         "P/sources/{}/reconcile",
-        "DELETE": "P/tokens/{} P/markers/{} P/rulings/{} P/imports/{} P/questions/{} P/raters/{} P/attributes/{}",
+        "DELETE": "P/tokens/{} P/markers/{} P/rulings/{} P/imports/{} P/questions/{} P/raters/{} P/attributes/{} "
+        "P/alerts/{}/acknowledge",
     },
     "admin": {
         "GET": "/tokens P/channels P/channels/{} P/channels/{}/deliveries",
@@ -44,8 +45,9 @@ OUTSIDE_THE_API = {
         "P/report P/report/file"
     },
     "manage": {
-        "GET": "P/settings P/sources P/previews/{}",
+        "GET": "P/settings P/settings/rater/erase P/sources P/previews/{}",
         "POST": "P/settings P/settings/question P/settings/question/delete P/settings/category P/settings/merge "
+        "P/settings/raters P/settings/rater/erase P/alerts/{}/acknowledge/take-back "
         "P/settings/unmerge P/settings/rater P/settings/team P/markers P/markers/{} P/markers/{}/delete P/tokens "
         "P/tokens/{}/revoke P/rulings P/rulings/{}/take-back P/alerts/{}/acknowledge P/alerts/{}/silence "
         "P/previews P/previews/{}/menus P/previews/{}/answer P/previews/{}/guess P/previews/{}/import "
@@ -53,8 +55,9 @@ OUTSIDE_THE_API = {
         "P/imports/{}/undo P/imports/{}/forget P/sources/{}/reconcile P/settings/attribute/delete",
     },
     "admin": {
+        "GET": "P/delete",
         "POST": "/projects P/sources P/sources/{}/attributes P/sources/{}/disconnect P/channels P/channels/{}/test "
-        "P/channels/{}/digest P/channels/{}/delete P/channels/{}/deliveries/{}/retry"
+        "P/delete P/channels/{}/digest P/channels/{}/delete P/channels/{}/deliveries/{}/retry",
     },
     "rater": {"GET": "/me"},
 }

@@ -83,6 +83,12 @@ def acknowledge(connection: Connection, project: Project, alert_id: int, by: str
     return _change(connection, project, alert, acknowledged_at=now, acknowledged_by=by)
 
 
+def take_back_acknowledgement(connection: Connection, project: Project, alert_id: int) -> StoredAlert:
+    """Record that nobody is working on the alert after all, which starts its reminders again."""
+    alert = _lock_open_alert(connection, project, alert_id)
+    return _change(connection, project, alert, acknowledged_at=None, acknowledged_by=None)
+
+
 def silence(
     connection: Connection, project: Project, alert_id: int, until: datetime | None, by: str, now: datetime
 ) -> StoredAlert:

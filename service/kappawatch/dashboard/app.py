@@ -16,6 +16,7 @@ from kappawatch.dashboard.pages import (
     planner,
     previews,
     projects,
+    removal,
     report,
     review,
     settings,
@@ -45,6 +46,8 @@ ROUTERS = (
     previews.router,
     sources.admin_router,
     settings.router,
+    removal.router,
+    removal.admin_router,
     channels.router,
 )
 

@@ -11,6 +11,8 @@ from kappawatch.domain.fields import cause_of
 
 Model = TypeVar("Model")
 
+_WAS = "was:"  # starts the name of a hidden field, which holds what another showed when the page was made
+
 
 async def _fields(request: Request) -> dict[str, str | None]:
     """Return the text fields, with None for those left blank."""
@@ -45,6 +47,22 @@ def _label(field: str, labels: Mapping[str, str]) -> str:
 def filled(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Return the fields that are not blank, so that the others take their defaults."""
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def edited(fields: Mapping[str, str | None]) -> dict[str, str | None]:
+    """Return the fields without those that were left as they were shown, which someone else may have changed since."""
+    shown = {name.removeprefix(_WAS): value for name, value in fields.items() if name.startswith(_WAS)}
+    sent = dict.fromkeys(shown) | {name: value for name, value in fields.items() if not name.startswith(_WAS)}
+    return {name: value for name, value in sent.items() if name not in shown or value != shown[name]}
+
+
+def rows(fields: Mapping[str, str | None]) -> list[dict[str, str | None]]:
+    """Return the fields of each row of a form. Those of row 3 have names that end in `.3`."""
+    by_row: dict[str, dict[str, str | None]] = {}
+    for full_name, value in fields.items():
+        name, _, row = full_name.rpartition(".")
+        by_row.setdefault(row, {})[name] = value
+    return list(by_row.values())
 
 
 def lines(text: str | None) -> list[str]:

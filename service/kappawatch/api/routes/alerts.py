@@ -57,6 +57,14 @@ def acknowledge_alert(runtime: CurrentRuntime, project: ProjectToManage, by: Cal
     return views.view(alert, runtime.public_url(), clock.now())
 
 
+@router.delete("/alerts/{alert_id}/acknowledge")
+def take_back_acknowledgement(runtime: CurrentRuntime, project: ProjectToManage, alert_id: RowId) -> Alert:
+    """Says that nobody is on it after all, which starts its reminders again."""
+    with runtime.database.write() as connection:
+        alert = lifecycle.take_back_acknowledgement(connection, project, alert_id)
+    return views.view(alert, runtime.public_url(), clock.now())
+
+
 @router.post("/alerts/{alert_id}/silence")
 def silence_alert(
     runtime: CurrentRuntime, project: ProjectToManage, by: CallerName, alert_id: RowId, silence: Silence

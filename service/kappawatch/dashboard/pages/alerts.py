@@ -51,6 +51,13 @@ def acknowledge(visit: InProject, alert_id: RowId) -> Response:
     return visit.done("Acknowledged. Nobody will be reminded of this alert.", visit.links.to("alerts"))
 
 
+@router.post("/alerts/{alert_id}/acknowledge/take-back")
+def take_back_acknowledgement(visit: InProject, alert_id: RowId) -> Response:
+    with visit.runtime.database.write() as connection:
+        lifecycle.take_back_acknowledgement(connection, visit.project, alert_id)
+    return visit.done("The acknowledgement has been taken back.", visit.links.to("alerts"))
+
+
 @router.post("/alerts/{alert_id}/silence")
 def silence(visit: InProject, alert_id: RowId, fields: Fields) -> Response:
     hours = forms.parse(SilenceFor, fields).hours

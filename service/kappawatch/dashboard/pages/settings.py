@@ -21,6 +21,7 @@ from kappawatch.domain.fields import Name, TeamName, Text
 from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
+from kappawatch.scoring.messages.wording import counted
 from kappawatch.store.projects import attribute_deletion, markers, projects, questions, raters, tokens
 from kappawatch.store.tools import declarations
 
@@ -60,9 +61,13 @@ def settings_page(visit: InProject, find: str = "") -> Response:
 
 @router.post("/settings")
 def change_project(visit: InProject, fields: Fields) -> Response:
-    by_kind = forms.filled({kind: fields.pop(f"threshold_of_{kind}", None) for kind in get_args(SubjectKind)})
-    changes = forms.parse(ProjectChanges, {**fields, "kind_thresholds": by_kind or None})
+    edits = forms.edited(fields)
+    by_kind = {kind: edits.pop(name) for kind in get_args(SubjectKind) if (name := f"threshold_of_{kind}") in edits}
     with visit.runtime.database.write() as connection:
+        projects.lock(connection, visit.project.id)
+        stored = projects.get(connection, visit.project.slug).overrides.kind_thresholds or {}
+        kind_thresholds = forms.filled(dict([*stored.items(), *by_kind.items()]))
+        changes = forms.parse(ProjectChanges, {**edits, "kind_thresholds": kind_thresholds or None})
         projects.change(connection, visit.project.id, changes.model_dump(exclude_unset=True))
     return back_to_settings(visit, _SAVED)
 
@@ -70,7 +75,9 @@ def change_project(visit: InProject, fields: Fields) -> Response:
 @router.post("/settings/question")
 def change_question(visit: OnQuestion, fields: Fields) -> Response:
     question = _asked(visit)
-    changes: dict[str, Any] = dict(fields)
+    changes: dict[str, Any] = forms.edited(fields)
+    if "scale" in changes and "weights" in fields:
+        changes["weights"] = fields["weights"]  # or the new scale would drop those that the form shows
     if "categories" in changes:
         changes["categories"] = forms.lines(changes["categories"]) or None
         if changes["categories"] == forms.lines("\n".join(question.declaration.names)):
@@ -86,7 +93,7 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
 @router.post("/settings/question/delete")
 def delete_question(visit: InProject, question: Name) -> Response:
     removal.delete_question(visit.runtime, visit.project, question)
-    return back_to_settings(visit, "The question and its labels have been deleted.")
+    return visit.done("The question and its labels have been deleted.", visit.links.to("settings", question=None))
 
 
 @router.post("/settings/attribute/delete")
@@ -121,10 +128,36 @@ def unmerge_categories(visit: OnQuestion, category: Text) -> Response:
 
 @router.post("/settings/rater")
 def change_rater(visit: InProject, rater: Name, fields: Fields) -> Response:
-    changes = forms.parse(RaterChanges, {"excluded": False, **fields})  # an unticked box is not sent
+    changes = _rater_changes(fields)
     with visit.runtime.database.write() as connection:
-        raters.put(connection, visit.project.id, rater, **changes.model_dump(exclude_unset=True))
+        raters.put(connection, visit.project.id, rater, **changes)
     return back_to_settings(visit, _SAVED)
+
+
+class _RaterRow(BaseModel):
+    rater: Name
+
+
+@router.post("/settings/raters")
+def change_raters(visit: InProject, fields: Fields) -> Response:
+    changes_of = {}
+    for row in forms.rows(fields):
+        name = forms.parse(_RaterRow, forms.filled({"rater": row.pop("rater", None)})).rater
+        if changes := _rater_changes(row):
+            changes_of[name] = changes
+    if not changes_of:
+        return back_to_settings(visit, "No rater was changed.")
+    with visit.runtime.database.write() as connection:
+        for name, changes in changes_of.items():
+            raters.put(connection, visit.project.id, name, **changes)
+    return back_to_settings(visit, f"Saved {counted(len(changes_of), 'rater')}. The scores follow in a few seconds.")
+
+
+def _rater_changes(fields: dict[str, str | None]) -> dict[str, Any]:
+    edits: dict[str, Any] = forms.edited({"excluded": None, **fields})  # an unticked box is not sent
+    if "excluded" in edits:
+        edits["excluded"] = edits["excluded"] or False
+    return forms.parse(RaterChanges, edits).model_dump(exclude_unset=True)
 
 
 class _TeamMembers(BaseModel):
@@ -197,4 +230,4 @@ def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> 
 
 
 def back_to_settings(visit: ProjectVisit, notice: Notice | str) -> Response:
-    return visit.done(notice, visit.links.to("settings", question=None))
+    return visit.done(notice, visit.links.to("settings"))

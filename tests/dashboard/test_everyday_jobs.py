@@ -1,0 +1,87 @@
+"""Changing, finding, downloading and deleting things on the dashboard."""
+
+import html
+import re
+
+from tests.dashboard.support import team, words
+
+
+def as_shown(page, action):
+    """The fields that a form sends if nothing is typed."""
+    form = re.search(rf'<form[^>]* method="post" action="{action}(\?[^"]*)?".*?</form>', page, re.DOTALL)[0]
+    fields = {}
+    for tag in re.findall(r"<input[^>]*>", form):
+        given = dict(re.findall(r'(\w+)="([^"]*)"', tag))
+        if given["type"] != "checkbox" or " checked" in tag:
+            fields[given["name"]] = html.unescape(given.get("value", ""))
+    for name, options in re.findall(r'<select name="([^"]*)">(.*?)</select>', form):
+        fields[name] = (re.search(r'value="([^"]*)" selected', options) or re.search(r'value="([^"]*)"', options))[1]
+    return fields
+
+
+def test_one_save_stores_every_rater_that_was_edited_and_no_other(service, admin, project):
+    service.post_labels(project, [("1", name, "a") for name in ("a.1", "b", "c", "d", "e")])
+    service.ok("PUT", f"{project}/raters/e", {"excluded": True})
+    path = f"{project}/settings/raters"
+    fields = as_shown(admin.read(f"{project}/settings"), path)
+    row = {value: name.removeprefix("rater") for name, value in fields.items() if name.startswith("rater.")}
+    service.ok("PUT", f"{project}/raters/d", {"excluded": True})
+    service.ok("PUT", f"{project}/raters/b", {"team": "acme"})
+    assert "No rater was changed" in admin.submit(path, fields)
+
+    fields |= {f"excluded{row[name]}": "true" for name in ("a.1", "b", "c")}
+    del fields[f"excluded{row['e']}"]
+    assert admin.post(path, data=fields | {f"role{row['d']}": "boss"}).status_code == 422
+    assert not service.ok("PUT", f"{project}/raters/b", {})["excluded"]
+    assert "Saved 4 raters" in admin.submit(path, fields)
+    stored = {name: service.ok("PUT", f"{project}/raters/{name}", {}) for name in row}
+    assert {name for name, rater in stored.items() if rater["excluded"]} == {"a.1", "b", "c", "d"}
+    assert stored["b"]["team"] == "acme"
+
+
+def test_saving_thresholds_keeps_what_another_tab_has_changed(service, admin, project):
+    service.ok("PUT", project, {"min_overlap": 30, "kind_thresholds": {"rater": 0.4}})
+    service.ok("PUT", f"{project}/questions/label", {"scale": "nominal"})
+    page = admin.read(f"{project}/settings")
+    service.ok("PUT", project, {"threshold": 0.8, "alert_on": "low", "kind_thresholds": {"rater": 0.3, "team": 0.2}})
+    service.ok("PUT", f"{project}/questions/label", {"scale": "multilabel"})
+
+    typed = {"min_overlap": "", "threshold_of_pair": "0.5"}
+    admin.submit(f"{project}/settings", as_shown(page, f"{project}/settings") | typed)
+    saved = service.ok("GET", project)
+    assert (saved["threshold"], saved["alert_on"], saved["min_overlap"] == 30) == (0.8, "low", False)
+    assert saved["kind_thresholds"] == {"rater": 0.3, "team": 0.2, "pair": 0.5}
+    path = f"{project}/settings/question"
+    admin.submit(f"{path}?question=label", as_shown(page, path) | {"threshold": "0.7"})
+    assert [(row["scale"], row["threshold"]) for row in service.all(f"{project}/questions")] == [("multilabel", 0.7)]
+
+
+def test_an_acknowledgement_is_taken_back_and_reminders_start_again(service, admin, project, receiver, advance):
+    service.ok("PUT", project, {"remind_hours": 1})
+    receiver.subscribe(service, project)
+    service.score(project, team(n=90))
+    path = f"{project}/alerts/{service.all(f'{project}/alerts')[0]['id']}"
+    deliveries = f"{project}/channels/{service.all(f'{project}/channels')[0]['id']}/deliveries"
+    assert "Take back the acknowledgement" in admin.submit(f"{path}/acknowledge")
+    assert "Take back the acknowledgement" not in admin.submit(f"{path}/acknowledge/take-back")
+    service.ok("POST", f"{path}/acknowledge")
+    advance(hours=2)
+    service.tick()
+    n_sent = len(service.all(deliveries))
+    alert = service.ok("DELETE", f"{path}/acknowledge")
+    assert (alert["state"], alert["acknowledged_by"]) == ("firing", None)
+    service.tick()
+    assert len(service.all(deliveries)) == n_sent + 1
+
+
+def test_a_rater_is_erased_and_a_project_deleted_only_after_a_confirmation(service, admin, project):
+    service.post_labels(project, [("1", "ana", "a"), ("1", "ben", "a")])
+    erasure, deletion = f"{project}/settings/rater/erase?rater=ana", f"{project}/delete"
+    assert {erasure, deletion} <= set(re.findall(r'href="([^"]*)', admin.read(f"{project}/settings")))
+    assert "Erase ana?" in words(admin.read(erasure))
+    assert "1 question and 2 raters" in words(admin.read(deletion))
+    assert "has been erased" in admin.submit(erasure)
+    assert admin.post(deletion, data={"slug": "review"}).status_code == 422
+    assert [row["rater"] for row in service.all(f"{project}/labels")] == ["ben"]
+    assert "has been deleted" in admin.submit(deletion, {"slug": "reviews"})
+    assert service.all("/projects") == []
