@@ -78,7 +78,7 @@ def test_each_cell_of_a_matrix_counts_the_items_that_it_leads_to(service, admin,
     score_with_roles(service, project, kind)
     for path in ("rater?rater=dee", "rater?rater=bot", "category?category=no", "pair?a=dee&b=ana"):
         cells = re.findall(r'shade-\d"><a href="([^"]+)">(\d+)<', admin.read(f"{project}/{path}&window={window}"))
-        assert bool(cells) == (kind == "nominal" or "category" in path)
+        assert bool(cells) == (kind == "nominal")
         for link, count in cells[:: len(cells) // 5 + 1]:
             assert total(admin.read(html.unescape(link))) == int(count), link
 

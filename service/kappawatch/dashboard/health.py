@@ -33,7 +33,8 @@ class ProjectHealth:
     alerts: list[Alert]  # the open ones, those that nobody has seen to first
     sources: list[Source]
     imports: list[Import]
-    n_undelivered: int  # notifications that were given up
+    n_undelivered: int  # notifications of open alerts that were given up
+    channel_down: bool
     wrong_key: bool  # for a channel, as after a restore without it
     has_slices: bool
     has_teams: bool
@@ -65,7 +66,8 @@ def of_project(connection: Connection, project: Project) -> ProjectHealth:
         "alerts": sorted(open_alerts, key=_most_urgent_first),
         "sources": sources.of_project(connection, project.id),
         "imports": imports.of_project(connection, project.id, now, most=_IMPORTS_SHOWN),
-        "n_undelivered": deliveries.count_undelivered(connection, project.id),
+        "n_undelivered": deliveries.count_undelivered(connection, project.id, {alert.id for alert in open_alerts}),
+        "channel_down": bool(deliveries.projects_with_a_channel_down(connection, project.id)),
         "wrong_key": not all(vault.can_decrypt(channel.encrypted_settings) for channel in own_channels),
         "has_slices": bool(item_attributes.names(connection, project.id)),
         "has_teams": raters.has_teams(connection, project.id),

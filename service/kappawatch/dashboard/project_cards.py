@@ -13,6 +13,7 @@ from kappawatch.domain import clock
 from kappawatch.scoring.queries import coverage
 from kappawatch.scoring.queries.coverage import UnjudgedQuestion
 from kappawatch.scoring.results import Scores
+from kappawatch.store import deliveries
 from kappawatch.store.projects import projects
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -26,6 +27,7 @@ class ProjectState:
     freshness: Freshness
     n_alerts: int  # open ones
     n_faults: int
+    channel_down: bool
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,15 @@ def states(connection: Connection, token_project_id: int | None) -> list[Project
     now = clock.now()
     freshness = recomputes.freshness_by_project(connection, token_project_id, now)
     counts = gauges.counts(connection, now)
+    down = deliveries.projects_with_a_channel_down(connection, token_project_id)
     return [
-        ProjectState(project, freshness[project.id], counts["open_alerts"][project.id], counts["faults"][project.id])
+        ProjectState(
+            project,
+            freshness[project.id],
+            counts["open_alerts"][project.id],
+            counts["faults"][project.id],
+            channel_down=project.id in down,
+        )
         for project in projects.visible_to(connection, token_project_id)
     ]
 
@@ -63,7 +72,10 @@ def states(connection: Connection, token_project_id: int | None) -> list[Project
 def etag_of(shown: Iterable[ProjectState]) -> str:
     """Return a digest that changes whenever the cards of these projects do."""
     return health.etag_of(
-        [(each.project.id, health.shown_of(each.freshness), each.n_alerts, each.n_faults) for each in shown]
+        [
+            (each.project.id, health.shown_of(each.freshness), each.n_alerts, each.n_faults, each.channel_down)
+            for each in shown
+        ]
     )
 
 

@@ -15,6 +15,9 @@ from kappawatch.dashboard.sessions import Notice, Session
 from kappawatch.domain.fields import Name
 from kappawatch.domain.policy import Window
 from kappawatch.runtime import Runtime
+from kappawatch.scoring.messages import reasons
+from kappawatch.scoring.queries import published
+from kappawatch.scoring.results import Scores
 from kappawatch.store.projects import questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -71,9 +74,11 @@ class QuestionVisit(ProjectVisit):
     question: Question | None
     window: Window
     shown: dict[str, str]  # what people call each rater
+    why_empty: str | None  # why no list in this window can hold anything
 
     def frame(self) -> dict[str, Any]:
-        return super().frame() | {"question": self.question, "window": self.window, "shown": self.shown}
+        about = {"question": self.question, "window": self.window, "shown": self.shown, "why_empty": self.why_empty}
+        return super().frame() | about
 
 
 def shown_names(connection: Connection, project: Project) -> dict[str, str]:
@@ -96,8 +101,17 @@ def _question_visit(visit: InProject, question: Name | None = None, window: Wind
             question = known[0].name
         chosen = questions.choose(connection, visit.project.id, question)
         shown = shown_names(connection, visit.project)
+        why_empty = _why_empty(connection, chosen, window)
     links = replace(visit.links, question=chosen.name if chosen else None, window=window)
-    return QuestionVisit(**vars(replace(visit, links=links)), question=chosen, window=window, shown=shown)
+    in_project = vars(replace(visit, links=links))
+    return QuestionVisit(**in_project, question=chosen, window=window, shown=shown, why_empty=why_empty)
+
+
+def _why_empty(connection: Connection, question: Question | None, window: Window) -> str | None:
+    if question and question.unsupported:
+        return reasons.unsupported(question.unsupported).text
+    recent = published.rows(connection, question, Scores, window) if window == "recent" else []
+    return next((scores.reason for scores in recent if scores.reason_code == reasons.NO_TIMES.code), None)
 
 
 OnQuestion = Annotated[QuestionVisit, Depends(_question_visit)]

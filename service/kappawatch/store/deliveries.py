@@ -1,7 +1,8 @@
 """Deliveries as stored: one notification on its way to one channel, with each attempt to send it."""
 
 import uuid
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -17,6 +18,8 @@ DeliveryState = Literal["pending", "delivered", "failed"]
 AttemptResult = Literal["delivered", "temporary", "refused", "permanent", "unknown"]
 
 _PENDING = deliveries.c.state == "pending"
+_FAILED = deliveries.c.state == "failed"
+_TRIES_TO_WARN = 3
 
 
 @dataclass(frozen=True)
@@ -108,10 +111,40 @@ def count(connection: Connection, channel_id: int, state: DeliveryState) -> int:
     return connection.execute(query).scalar_one()
 
 
-def count_undelivered(connection: Connection, project_id: int) -> int:
-    """Return how many of the project's deliveries have been given up, not counting test messages."""
-    given_up = deliveries.c.state == "failed", IS_NO_TEST, channels.c.project_id == project_id
-    return connection.execute(select(func.count()).select_from(deliveries).join(channels).where(*given_up)).scalar_one()
+def projects_with_a_channel_down(connection: Connection, only: int | None) -> set[int]:
+    """Return the ids of the projects with a channel that is down, of one project or with None of all.
+
+    It is down while a message waits after a few tries, or if nothing has arrived since one was given up.
+    """
+    later = deliveries.alias()
+    arrived_since = select(later.c.id).where(
+        later.c.channel_id == deliveries.c.channel_id,
+        later.c.state == "delivered",
+        later.c.finished_at >= deliveries.c.finished_at,
+    )
+    is_stuck = and_(_PENDING, deliveries.c.tries >= _TRIES_TO_WARN)
+    is_lost = and_(_FAILED, ~arrived_since.exists())
+    query = select(channels.c.project_id).join(deliveries).where(or_(is_stuck, is_lost), IS_NO_TEST).distinct()
+    return set(connection.scalars(query if only is None else query.where(channels.c.project_id == only)))
+
+
+def count_undelivered(connection: Connection, project_id: int, open_alert_ids: Set[int]) -> int:
+    """Return how many messages were given up that name an open alert of which their channel has not heard since."""
+    is_firing = deliveries.c.notification["type"].as_string() == "alert.firing"
+    query = select(deliveries).join(channels).where(channels.c.project_id == project_id, is_firing)
+    given_up = [StoredDelivery(*row) for row in connection.execute(query.where(_FAILED))] if open_alert_ids else []
+    if not given_up:
+        return 0
+    arrived = query.where(deliveries.c.state == "delivered", deliveries.c.id > min(each.id for each in given_up))
+    heard: dict[int, set[int]] = defaultdict(set)
+    for row in connection.execute(arrived):
+        heard[row.channel_id] |= _alert_ids(row.notification)
+    unheard = (_alert_ids(each.notification) - heard[each.channel_id] for each in given_up)
+    return sum(not open_alert_ids.isdisjoint(each) for each in unheard)
+
+
+def _alert_ids(notification: dict[str, Any]) -> set[int]:
+    return {alert["id"] for alert in notification["data"]["alerts"]}
 
 
 def of_project(connection: Connection, project_id: int) -> list[StoredDelivery]:

@@ -19,6 +19,7 @@ from kappawatch.scoring.messages.team import worse_first
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
+from kappawatch.scoring.queries.matrices import chosen_instead
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Category, Flag, Pair, RaterScores
 from kappawatch.store.projects import markers
@@ -92,7 +93,7 @@ def rater_page(visit: OnQuestion, name: Annotated[Name, Query(alias="rater")]) -
             raise NotFoundError(f'The scores of this question hold no rater "{name}".')
         kind: SubjectKind = "model" if found[0].role == "model" else "rater"
         neglect = published.rows(connection, question, Flag, window, ResultFilter("neglect", name))
-        context = _preview(labels, window, ItemFilter(rater=name)) | {
+        context = _preview(labels, window, ItemFilter(rater=name, outvoted=True)) | {
             "matrix": matrices.of_rater(labels, window, name),
             "gold_matrix": matrices.of_rater(labels, window, name, against_gold=True) if found[0].gold else None,
             "flags": published.rows(connection, question, Flag, window, ResultFilter(kind, name)),
@@ -115,6 +116,7 @@ def category_page(visit: OnQuestion, name: Annotated[Text, Query(alias="category
             raise NotFoundError(f'The scores of this question hold no category "{name}".')
         context = _preview(labels, window, ItemFilter(category=name)) | {
             "matrix": matrices.of_category(labels, window, name),
+            "instead": chosen_instead(labels, window, name),
             "flags": published.rows(connection, question, Flag, window, own),
             "trend": trends.of_subject(connection, question, window, "category", name),
             "markers": markers.of_project(connection, visit.project.id),

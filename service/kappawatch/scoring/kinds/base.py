@@ -25,7 +25,7 @@ from kappawatch.scoring.results import AnswerValue, WeightsName
 from kappawatch.stats.arrays import Bools, Floats, Ints, owners, run_bounds, sort_with_order
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.commonest import against_commonest
-from kappawatch.stats.estimates import concatenate, float_or_none
+from kappawatch.stats.estimates import concatenate, float_or_none, without_noise
 from kappawatch.stats.pairs import count_pairs
 
 _SAMPLE = 1_000
@@ -234,6 +234,26 @@ class LabelSet(ABC):
         """Return the items on which the others' commonest answer is this one, and the label here is another."""
         found = against_commonest(self.ratings, others.ratings)
         return np.unique(found.item[(found.commonest == answer) & (found.commonest != found.own)])
+
+    def disagreement_added_to(self, others: Self) -> tuple[Ints, Floats]:
+        """Return the items that one rater shares with the others, and how much their label adds to the disagreement.
+
+        The figure is the label's mean distance from the others, less the mean distance between two of those. It is 1
+        against a unanimous panel, and 0 or less where the rater is with the majority or there is none.
+        """
+        own = self.where(np.isin(self.item, others.item))
+        others = others.where(np.isin(others.item, own.item))
+        items, n_others = np.unique(others.item, return_counts=True)
+        if not len(items):
+            return items, np.zeros(0)
+        sides = (own.item, others.item), (own.rater, others.rater), (own.answer, others.answer)
+        item, rater, answer = map(np.concatenate, sides)
+        together = replace(self, ratings=stats.Ratings(item, rater, answer, self.n_raters, self.ratings.n_categories))
+        among_others = np.zeros(len(items))
+        if (n_others > 1).any():
+            among_others[n_others > 1] = others.measure_items()
+        # Of all two labels on an item, 2 in every n + 1 hold the rater's.
+        return items, without_noise((together.measure_items() - among_others) * (n_others + 1) / 2)
 
     # Further measurements
 

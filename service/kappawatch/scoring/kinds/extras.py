@@ -62,6 +62,11 @@ class Categories:
         """Whether two categories on one item may be a confusion. Those of regions mostly just stand side by side."""
         return True
 
+    @property
+    def are_combined(self) -> bool:
+        """Whether an answer is a set of them, so that one is mixed up with another only if it is swapped for it."""
+        return False
+
     def find(self, name: str) -> int | None:
         """Return the index of a name as someone has typed it, or None."""
         return self.names.index(name) if name in self.names else None
@@ -103,6 +108,10 @@ class Categories:
     def commonest_mistakes(self, first_item: Ints) -> Mapping[int, Mistake]:
         """Return by index how raters most often differ on the categories, where that has a `cause`."""
         return {}
+
+    def swaps(self, index: int) -> tuple[Ints, Ints]:
+        """Return the item's code and the other category for each swap of this one, where they `are_combined`."""
+        return np.zeros(0, dtype=np.int64), np.zeros(0, dtype=np.int64)
 
     def search_mix_up(self, index: int, first_item: Ints) -> MixUp | None:
         """Return the commonest mix-up of a category that `mix_ups` leaves out, or None."""

@@ -19,7 +19,7 @@ from kappawatch.scoring.queries.comparison import shared_labels
 from kappawatch.scoring.queries.item_labels import LoadedItems
 from kappawatch.scoring.results import CauseName
 from kappawatch.scoring.verdicts.window import WindowVerdicts
-from kappawatch.stats.arrays import Ints
+from kappawatch.stats.arrays import Floats, Ints
 
 Where = Annotated[attributes.Where, Field(description="Only one slice, such as `language:ja`.")]
 
@@ -31,15 +31,23 @@ class ItemFilter(BaseModel):
 
     rater: Name | None = Field(default=None, description="Items on which someone differs from this rater.")
     against_gold: bool = Field(default=False, description="With `rater`: differs from gold, not from the humans.")
+    outvoted: bool = Field(
+        default=False, description="With `rater`: only where they differ from the majority, the clearest first."
+    )
     picks: Text | None = Field(default=None, description="With `rater`: their answer.")
     others_pick: Text | None = Field(default=None, description="With `rater`: the others' commonest answer instead.")
     misses: Text | None = Field(default=None, description="With `rater`: an uncommon category that only others chose.")
     a: Name | None = Field(default=None, description="With `b`: items on which these two differ.")
     b: Name | None = None
-    a_value: Text | None = Field(default=None, description="With `b_value`: one cell of their confusion matrix.")
+    a_value: Text | None = Field(default=None, description="With `b_value`: what `a` or `team_a` picks.")
     b_value: Text | None = None
     category: Text | None = Field(default=None, description="Items on which only some chose it.")
     confused_with: Text | None = Field(default=None, description="With `category`: and some chose this.")
+    project_window: bool = Field(
+        default=False,
+        description="With `category`: recent means the project's latest items, as in `confusions`. A category's own "
+        "window may reach further back.",
+    )
     team_a: Name | None = Field(default=None, description="With `team_b`: items on which these two teams differ.")
     team_b: Name | None = Field(default=None, description="The same as `team_a` for the disputes within that team.")
     where: Where | None = None
@@ -59,16 +67,18 @@ class ItemFilter(BaseModel):
         forms = [
             ({"rater"}, {"against_gold", "picks", "others_pick", "cause"}),
             ({"rater", "misses"}, set()),
+            ({"rater", "outvoted"}, set()),
             ({"a", "b"}, {"a_value", "b_value", "cause"}),
             ({"team_a", "team_b"}, set()),
-            ({"category"}, {"confused_with", "cause"}),
+            ({"team_a", "team_b", "a_value", "b_value"}, set()),
+            ({"category"}, {"confused_with", "cause", "project_window"}),
             ({"cause"}, {"picks", "others_pick"}),
         ]
         if given and not any(needed <= given <= needed | optional for needed, optional in forms):
             raise InvalidInputError(
-                "Filter by rater (with against_gold, picks, others_pick, or with misses), by a and b (with a_value, "
-                "b_value), by team_a and team_b, or by category (with confused_with). For spans and boxes, cause "
-                "narrows each but the teams."
+                "Filter by rater (with against_gold, picks, others_pick, or with misses or outvoted), by a and b or "
+                "by team_a and team_b (with a_value, b_value), or by category (with confused_with, project_window). "
+                "For spans and boxes, cause narrows each but the teams."
             )
 
 
@@ -80,8 +90,7 @@ def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
     if only.category is not None:
         return _of_category(verdicts, only.category, only)
     if only.team_a and only.team_b:
-        index = verdicts.teams.find(sorted((only.team_a, only.team_b)))
-        return np.zeros(0, dtype=np.int64) if index is None else verdicts.teams.disputed_items(index)
+        return _of_teams(verdicts, only.team_a, only.team_b, only)
     if only.a and only.b:
         codes = _of_pair(loaded.scored, only.a, only.b, only)
     elif (
@@ -91,6 +100,27 @@ def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
     else:
         codes = np.flatnonzero(loaded.disagreement > 0)
     return codes[codes >= verdicts.window.first_item]
+
+
+def outvoted(loaded: LoadedItems, window: Window, name: str) -> tuple[Ints, Floats]:
+    """Return the codes of the items on which a rater differs from the majority, and how clearly, from 0 to 1."""
+    verdicts = WindowVerdicts(WindowLabels(loaded.scored, window))
+    code = verdicts.source.code_of(name)
+    own, others = verdicts.against_humans_of(code).sides(code)
+    items, added = own.disagreement_added_to(others)
+    return items[added > 0], added[added > 0]
+
+
+def _of_teams(verdicts: WindowVerdicts, a: str, b: str, only: ItemFilter) -> Ints:
+    index = verdicts.teams.find(sorted((a, b)))
+    if index is None:
+        return np.zeros(0, dtype=np.int64)
+    if only.a_value is None or only.b_value is None:
+        return verdicts.teams.disputed_items(index)
+    if a == b:
+        raise InvalidInputError("To filter by what each team picks, name two different teams.")
+    answers = (only.a_value, only.b_value) if a < b else (only.b_value, only.a_value)
+    return verdicts.teams.items_answered(index, *answers)
 
 
 def _showing(labels: LabelSet, pattern: MistakePattern, others: LabelSet | None = None) -> Ints | None:
@@ -159,9 +189,14 @@ def _of_category(verdicts: WindowVerdicts, category: str, only: ItemFilter) -> I
     if columns is None:
         return np.zeros(0, dtype=np.int64)
     codes = _showing(verdicts.scored.pairable, MistakePattern(only.cause, category, only.confused_with))
-    if codes is None:
+    categories = verdicts.scored.pairable.categories
+    if categories.are_combined and only.confused_with is not None:
+        item, other = categories.swaps(columns[0])
+        codes = item[other == columns[1]]
+    elif codes is None:
         codes = choices.split_over(choices.of_items(verdicts.scored), *columns)
-    in_window: Ints = codes[codes >= verdicts.categories.first_item[columns[0]]]
+    first_item = verdicts.window.first_item if only.project_window else verdicts.categories.first_item[columns[0]]
+    in_window: Ints = codes[codes >= first_item]
     return in_window
 
 

@@ -17,7 +17,7 @@ from kappawatch.scoring.queries import choices, item_filters
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_index import DIFFERS, RECENT, ItemIndex, voted_items
 from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels, LoadedItems
-from kappawatch.scoring.queries.listing import Listing, Place, keys_of_items
+from kappawatch.scoring.queries.listing import Listing, Place, in_steps, keys_of_items
 from kappawatch.scoring.results import AnswerValue
 from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.stats.estimates import float_or_none
@@ -65,11 +65,20 @@ def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listi
     only.check()
     if window == "recent" and only.in_slice and only == ItemFilter(where=only.where):
         return _recent_in_slice(labels, only.in_slice)
+    if only.rater is not None and only.outvoted:
+        return within(labels, _outvoted(deciding(labels, window, only), window, only.rater), only.in_slice)
     listing = _from_index(labels, labels.index, only) if labels.index and window == "all" else None
     if listing is None:
         loaded = deciding(labels, window, only)
         listing = Listing(loaded.keys_of(item_filters.matching(loaded, window, only)), descending=True)
     return within(labels, listing, only.in_slice)
+
+
+def _outvoted(loaded: LoadedItems, window: Window, rater: str) -> Listing:
+    """List the items on which a rater differs from the majority: the clearest first, and among equals the latest."""
+    codes, clarity = item_filters.outvoted(loaded, window, rater)
+    source = loaded.scored.source
+    return Listing(keys_of_items(source.item_ids[codes], in_steps(clarity), source.item_time[codes]), descending=True)
 
 
 def _recent_in_slice(labels: ItemLabels, where: Slice) -> Listing:
@@ -114,9 +123,10 @@ def _from_index(labels: ItemLabels, index: ItemIndex, only: ItemFilter) -> Listi
 
 
 def _is_listed_by_index(labels: ItemLabels, only: ItemFilter) -> bool:
-    """Return whether the index alone tells which items pass a filter by category. For regions it knows no causes."""
-    are_rivals = labels.load_rows().scored.pairable.categories.are_rivals
-    return not only.cause and (are_rivals or only.confused_with is None)
+    """Return whether the index alone tells which items pass a filter by category. It knows no causes or swaps."""
+    categories = labels.load_rows().scored.pairable.categories
+    knows_mix_ups = categories.are_rivals and not categories.are_combined
+    return not only.cause and (knows_mix_ups or only.confused_with is None)
 
 
 def deciding(labels: ItemLabels, window: Window, only: ItemFilter) -> LoadedItems:
@@ -157,7 +167,7 @@ def _rows_of_rater(labels: ItemLabels, index: ItemIndex, name: str, window: Wind
     human = labels.human(name)
     if human and window == "recent":
         return index.rows_of_rater(human.id, RECENT)
-    if human and (only.picks is not None or only.others_pick is not None):
+    if human and (only.outvoted or only.picks is not None or only.others_pick is not None):
         return index.rows_of_rater(human.id, DIFFERS)
     return labels.rows_shared_by(name)
 

@@ -1,5 +1,6 @@
 """The counts of confusion matrices. Each cell counts exactly the items that `items.disagreements` lists for it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -60,10 +61,10 @@ def of_category(labels: ItemLabels, window: Window, category: str) -> ConfusionC
     """Return the counts of items on which only some chose the row's category, and some the column's.
 
     The diagonal counts the items on which all chose it. The names kept are those most confused with `category`.
-    Return None for an unknown category, a continuous scale or regions.
+    Return None for an unknown category, a continuous scale, regions or a multi-label question.
     """
     kind = labels.load(labels.changed).scored.pairable.categories
-    if kind.are_continuous or not kind.are_rivals:
+    if kind.are_continuous or kind.are_combined or not kind.are_rivals:
         return None
     scored = items.deciding(labels, window, ItemFilter(category=category)).scored
     categories = scored.pairable.categories
@@ -83,6 +84,22 @@ def of_category(labels: ItemLabels, window: Window, category: str) -> ConfusionC
     priority = counts[[column]].toarray()[0].astype(np.float64)
     priority[column] = np.inf
     return _cut_down(categories.names, counts, priority)
+
+
+def chosen_instead(labels: ItemLabels, window: Window, category: str) -> dict[str, int] | None:
+    """Return the categories most often swapped for this one with their items' counts, or None unless multi-label."""
+    if not labels.load(labels.changed).scored.pairable.categories.are_combined:
+        return None
+    # The items that decide are the same whichever other category is named.
+    scored = items.deciding(labels, window, ItemFilter(category=category, confused_with=category)).scored
+    categories = scored.pairable.categories
+    column = categories.find(category)
+    if column is None:
+        return {}
+    item, other = categories.swaps(column)
+    first_item = WindowVerdicts(WindowLabels(scored, window)).categories.first_item[column]
+    counts = Counter(categories.names[index] for index in np.sort(other[item >= first_item]))
+    return dict(counts.most_common(_MOST_NAMES))
 
 
 def _disagreements(counts: Any) -> Floats:

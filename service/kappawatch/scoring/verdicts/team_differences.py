@@ -17,6 +17,7 @@ class TeamDifference(NamedTuple):
     strength: float  # in standard errors
     n_compared: int  # the differences of which it is the largest
     worded: Callable[[str, str], str]  # given the two teams' names
+    answers: tuple[str, str] | None = None  # of the first team and of the second, if it is a swap
 
 
 def clearest(pairs: LabelSet, item: Ints) -> TeamDifference | None:
@@ -36,6 +37,13 @@ def _answers(pairs: LabelSet) -> tuple[Ints, Ints]:
     return answers[0], answers[1]
 
 
+def answering(pairs: LabelSet, first: str, second: str) -> Bools:
+    """Return a mask of the pairs in which the first team gives one answer, and the second the other."""
+    a, b = _answers(pairs)
+    found: Bools = (a == pairs.find_answer(first)) & (b == pairs.find_answer(second))
+    return found
+
+
 def _swap(pairs: LabelSet, item: Ints) -> TeamDifference | None:
     """Return the two answers that go together one way far more often than the other."""
     a, b = _answers(pairs)
@@ -48,9 +56,10 @@ def _swap(pairs: LabelSet, item: Ints) -> TeamDifference | None:
     first, second = divmod(int(cells[np.argmax((counts - reverse) / np.sqrt(counts + reverse))]), size)
     this_way, that_way = (a == first) & (b == second), (a == second) & (b == first)
     n_items, n_reverse = len(np.unique(item[this_way])), len(np.unique(item[that_way]))
-    worded = partial(messages.swap, pairs.name_of(first), pairs.name_of(second), n_items, n_reverse)
+    answers = pairs.name_of(first), pairs.name_of(second)
+    worded = partial(messages.swap, *answers, n_items, n_reverse)
     strength = one_way_strength(np.select([this_way, that_way], [1.0, -1.0]), item)
-    return TeamDifference(strength, len(cells), worded)
+    return TeamDifference(strength, len(cells), worded, answers)
 
 
 def _shift(pairs: LabelSet, item: Ints) -> TeamDifference | None:

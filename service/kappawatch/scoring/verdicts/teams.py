@@ -89,6 +89,12 @@ class TeamSubjects(SubsetSubjects):
         units = self.members(index)
         return team_differences.clearest(self._side_by_side(units), self.subsets.item[units])
 
+    def items_answered(self, index: int, first: str, second: str) -> Ints:
+        """Return the codes of the items in the window on which two teams give these answers, one each."""
+        units = self.members(index)
+        found = team_differences.answering(self._side_by_side(units), first, second)
+        return np.unique(self.subsets.item[units[found]])
+
     def _side_by_side(self, units: Ints) -> LabelSet:
         """Return these units' labels, with the two teams as the raters 0 and 1 and the units numbered from 0."""
         labels = self.subsets.labels_on(units)
@@ -175,7 +181,11 @@ class TeamSubjects(SubsetSubjects):
 
     def items_filter(self, index: int) -> dict[str, str]:
         a, b = self.subsets.names[index]
-        return {"team_a": a, "team_b": b}
+        only = {"team_a": a, "team_b": b}
+        difference = self.difference(index)
+        if difference and difference.answers:  # the message counts these
+            only["a_value"], only["b_value"] = difference.answers
+        return only
 
     def rows(self) -> list[TeamScores]:
         if not self.n_subsets:

@@ -175,7 +175,10 @@ def _earlier_versions(connection: Connection, question_id: int, item_ids: Collec
 
 
 def count(connection: Connection, question_id: int) -> int:
-    return connection.execute(select(func.count()).where(labels.c.question_id == question_id, IS_CURRENT)).scalar_one()
+    """Return how many current labels a question has, without the copies that were made of them for gold."""
+    is_copy = _IS_ENTERED & _IS_GOLD
+    query = select(func.count()).where(labels.c.question_id == question_id, IS_CURRENT, ~is_copy)
+    return connection.execute(query).scalar_one()
 
 
 def _columns(

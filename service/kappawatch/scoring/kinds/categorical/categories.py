@@ -38,6 +38,10 @@ class CodedCategories(Categories):
     def are_binary(self) -> bool:
         return self.coding.answers_are_categories and bool(np.count_nonzero(self.ratings.by_item().totals) == 2)
 
+    @property
+    def are_combined(self) -> bool:
+        return not self.coding.answers_are_categories
+
     def find(self, name: str) -> int | None:
         return self.coding.category_index(name)
 
@@ -84,24 +88,28 @@ class CodedCategories(Categories):
         commonest = dict(zip(rows, zip(columns, counts, strict=True), strict=True))  # each row's last cell stays
         return {row: MixUp(*cell) for row, cell in commonest.items()}
 
-    def search_mix_up(self, index: int, first_item: Ints) -> MixUp | None:
-        """Return, on a multi-label scale, the category that is swapped for this one on most items of its window.
+    def swaps(self, index: int) -> tuple[Ints, Ints]:
+        """Return the item's code and the other category for each swap of this one.
 
         In a swap one label holds this category and not the other, and another holds the other and not this one.
         """
-        if self.coding.answers_are_categories:
-            return None
         items = self.ratings.by_item()
-        in_window = items.code[items.cell_item] >= first_item[index]
         holds_it = self.coding.choosing(index)[items.cell_category]
         holding = np.where(holds_it, items.cell_count, 0.0)
         n_holding = items.per_item(holding)
         beside = self.coding.by_category(items.matrix(holding))
-        instead = self.coding.by_category(items.matrix((in_window & ~holds_it).astype(float))).tocoo()
+        instead = self.coding.by_category(items.matrix((~holds_it).astype(float))).tocoo()
         if not instead.nnz:
-            return None
+            return super().swaps(index)
         swapped = (instead.data > 0) & (beside[instead.row, instead.col] < n_holding[instead.row])
-        counts = np.bincount(instead.col[swapped], minlength=1)
+        return items.code[instead.row[swapped]], instead.col[swapped]
+
+    def search_mix_up(self, index: int, first_item: Ints) -> MixUp | None:
+        """Return, on a multi-label scale, the category that is swapped for this one on most items of its window."""
+        if not self.are_combined:
+            return None
+        item, other = self.swaps(index)
+        counts = np.bincount(other[item >= first_item[index]], minlength=1)
         return MixUp(int(counts.argmax()), int(counts.max())) if counts.any() else None
 
     def merged(self, new_names: Mapping[str, str]) -> LabelSet:

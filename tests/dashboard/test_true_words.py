@@ -1,0 +1,75 @@
+"""What pages say is true: which items to read, why a list is empty, and whether alerts get through."""
+
+import re
+
+import pytest
+
+from tests.dashboard.support import team, words
+from tests.support.receivers import Reply
+
+
+def listed(page):
+    return re.findall(r'class="item[^"]*" data-key="([^"]+)"', page)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [str, lambda name: [name, "always"], lambda name: [{"label": name, "start": 0, "end": 4}]],
+    ids=["nominal", "multilabel", "spans"],
+)
+def test_a_raters_items_are_those_against_the_majority_the_clearest_first(service, admin, project, answer):
+    # The first answer is r0's.
+    votes = {"alone": "baaaa", "outvoted": "baaac", "with-most": "aaaab", "no-majority": "abcde", "calm": "aaaaa"}
+    service.score(project, [(item, f"r{n}", answer(name)) for item in votes for n, name in enumerate(votes[item])])
+    assert listed(admin.read(f"{project}/rater", rater="r0")) == ["alone", "outvoted"]
+    assert "2 items where r0 differs from the majority" in words(admin.read(f"{project}/items", rater="r0", outvoted=1))
+
+
+def test_a_multi_label_category_is_mixed_up_only_with_what_was_chosen_instead(service, admin, project):
+    answers = {"swap": (["joy"], ["love"]), "beside": (["joy", "fear"], ["fear"]), "both": (["joy", "love"], ["love"])}
+    service.ok("PUT", project, {"min_overlap": 10})
+    rows = [
+        (f"{item}{n}", *each) for item in answers for n in range(4) for each in zip("ab", answers[item], strict=True)
+    ]
+    service.score(project, rows)
+    page = admin.read(f"{project}/category", category="joy")
+    assert re.findall(r'confused_with=(\w+)">(\d+) items', page) == [("love", "4")]
+    found = listed(admin.read(f"{project}/items", category="joy", confused_with="love"))
+    assert sorted(found) == [f"swap{n}" for n in range(4)]
+    assert '<th class="number">Alpha</th>' in admin.read(f"{project}/pairs")
+
+
+def test_empty_lists_give_the_true_reason(service, admin, project):
+    service.score(project, [(label["item"], label["rater"], label["value"]) for label in team()])
+    for path in ("rater?rater=dee&", "items?"):
+        page = words(admin.read(f"{project}/{path}window=recent"))
+        assert "Not scoredNothing is recent" in page
+        assert "No disagreements" not in page
+
+
+@pytest.mark.both_databases
+def test_a_channel_that_is_down_warns_until_something_arrives(service, admin, project, receiver, advance):
+    def warnings():
+        return ["A channel is down" in admin.read(path) for path in ("/", project, f"{project}/raters")]
+
+    channel = receiver.subscribe(service, project)
+    receiver.default = Reply(503)
+    for _ in range(3):
+        service.ok("POST", f"{channel}/test")
+    service.score(project, team())
+    for _ in range(3):
+        assert not any(warnings())
+        service.tick("deliver")
+        advance(minutes=1)
+    assert all(warnings())
+
+    receiver.default = Reply(410)
+    service.tick("deliver")
+    assert all(warnings())
+    receiver.default = Reply()
+    service.ok("POST", f"{channel}/test")
+    assert not any(warnings())
+    assert "1 message could not be delivered" in admin.read(f"{project}/alerts")
+    service.ok("PUT", f"{project}/raters/dee", {"excluded": True})
+    service.score(project)
+    assert "could not be delivered" not in admin.read(f"{project}/alerts")
