@@ -73,3 +73,20 @@ def test_a_channel_that_is_down_warns_until_something_arrives(service, admin, pr
     service.ok("PUT", f"{project}/raters/dee", {"excluded": True})
     service.score(project)
     assert "could not be delivered" not in admin.read(f"{project}/alerts")
+
+
+def test_an_alert_promises_only_reminders_that_come_and_once_resolved_says_what_was_wrong(service, admin, project):
+    service.score(project, team())
+    (alert,) = service.all(f"{project}/alerts")
+    path = f"{project}/alerts/{alert['id']}"
+    assert "people are told again" in admin.submit(f"{path}/silence", {"hours": 4})
+    admin.submit(f"{path}/acknowledge")
+    assert "nobody will be reminded when the silence ends" in admin.submit(f"{path}/silence", {"hours": 4})
+
+    service.ok("PUT", f"{project}/raters/dee", {"excluded": True})
+    service.score(project)
+    for address in (f"{project}/alerts", alert["path"]):
+        page = words(admin.read(address))
+        assert "Closed: raters left out" in page
+        assert "What was wrong: This rater agreed too little with the others" in page
+    assert "What was wrong" not in admin.read(f"{project}/items", rater="dee")

@@ -63,8 +63,11 @@ def silence(visit: InProject, alert_id: RowId, fields: Fields) -> Response:
     hours = forms.parse(SilenceFor, fields).hours
     until = clock.now() + timedelta(hours=hours) if hours else None
     with visit.runtime.database.write() as connection:
-        lifecycle.silence(connection, visit.project, alert_id, until, visit.caller.name, clock.now())
-    text = (
-        "Silenced. If it is still firing when that ends, people are told again." if hours else "The silence has ended."
-    )
+        alert = lifecycle.silence(connection, visit.project, alert_id, until, visit.caller.name, clock.now())
+    if not hours:
+        text = "The silence has ended."
+    elif alert.remind_at:
+        text = "Silenced. If it is still firing when that ends, people are told again."
+    else:
+        text = "Silenced. It is also acknowledged, so nobody will be reminded when the silence ends."
     return visit.done(text, visit.links.to("alerts"))

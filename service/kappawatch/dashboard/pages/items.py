@@ -1,29 +1,36 @@
 """The items that raters disagree on, which is where an alert's link leads."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 from typing import Annotated
 
 from fastapi import Query, Response
 
+from kappawatch.alerting import views
 from kappawatch.alerting.notifications import Alert
 from kappawatch.api.access import PROJECT
 from kappawatch.api.paging import Cursor, cursor_of, place_of
 from kappawatch.consensus import settled
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
+from kappawatch.dashboard.health import ProjectHealth
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
+from kappawatch.domain import clock
 from kappawatch.scoring.queries import item_labels, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.results import Confusion
+from kappawatch.store import alerts as stored_alerts
 
 router = page_router(prefix=PROJECT)
 
 Start = Annotated[int, Query(ge=0, lt=2**31)]
 _ITEMS = 50
 _SPLITS = 6
+_RESOLVED_SEARCHED = 100
+_LATELY = timedelta(days=14)
 PATIENCE_SECONDS = 20  # a person would rather wait than be told to come back
 
 
@@ -57,13 +64,24 @@ def items_page(visit: OnQuestion, start: Start = 0, cursor: Cursor = "") -> Resp
         rows = settled.page(labels, listing, after, _ITEMS)
         splits = published.rows(labels.connection, visit.question, Confusion, visit.window, limit=_SPLITS)
     found = [item for _, item in rows]
-    alerts = _alerts(visit, only)
+    alerts = _alerts(visit.health, visit.links.question, only) or _lately_resolved(visit, only)
     part = ListPart(listing.start_of(after), _ITEMS, len(listing), cursor_of(rows[-1][0]) if rows else None)
     return visit.page("items.html", items=found, only=only, asked=asked, part=part, alerts=alerts, splits=splits)
 
 
-def _alerts(visit: QuestionVisit, only: ItemFilter) -> list[Alert]:
-    on = partial(visit.health.alerts_on, visit.links.question)
+def _lately_resolved(visit: QuestionVisit, only: ItemFilter) -> list[Alert]:
+    """Return the last alert to resolve on the list's subject, for someone who may have come from its notification."""
+    if "window" not in visit.request.query_params:  # a notification's link always names it
+        return []
+    now = clock.now()
+    with visit.runtime.database.read() as connection:
+        past = stored_alerts.page(connection, visit.project.id, resolved=True, before=None, limit=_RESOLVED_SEARCHED)
+    lately = [views.view(each, "", now) for each in past if each.resolved_at and now - each.resolved_at < _LATELY]
+    return _alerts(replace(visit.health, alerts=lately), visit.links.question, only)[:1]
+
+
+def _alerts(health: ProjectHealth, question: str | None, only: ItemFilter) -> list[Alert]:
+    on = partial(health.alerts_on, question)
     if only.misses is not None:
         return on(("neglect",), [only.rater, only.misses])
     if only.rater:
