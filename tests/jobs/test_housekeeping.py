@@ -43,6 +43,7 @@ def test_a_year_of_publishing_leaves_a_few_hundred_points(service, project, runt
 
 def test_an_idle_project_keeps_its_last_scores_and_every_label(service, project, runtime, advance):
     scores = service.score(project, POOR)
+    service.tick("index", "consensus")
     points = service.all(f"{project}/history")
     advance(days=3650)
     keep_house(service)

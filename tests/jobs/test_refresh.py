@@ -159,9 +159,9 @@ def scored(monkeypatch):
     """The names of the questions that have been scored."""
     names, score = [], publishing.score
 
-    def noting(connection, project, question, now):
+    def noting(connection, project, question, *others):
         names.append(question.name)
-        return score(connection, project, question, now)
+        return score(connection, project, question, *others)
 
     monkeypatch.setattr(publishing, "score", noting)
     return names
