@@ -13,6 +13,7 @@ from benchmarks.figures import Figure
 from benchmarks.labels import Shape, filled, serving
 from benchmarks.recompute import Script
 from kappawatch.platform.settings import Settings
+from tests.support.servers import wait_for
 from tests.support.service import Client
 
 PROJECT = "/projects/p"
@@ -79,6 +80,8 @@ def measure(engine: str) -> list[Figure]:
     with filled(engine, Shape()) as url, serving(url) as (_, client):
         meter = Meter(url)
         script_seconds = [script.seconds(time.process_time)]
+        # The first fit of the consensus writes a row for every item, which is no cost of the trickle.
+        wait_for(lambda: not client.ok("GET", f"{PROJECT}/final", limit=1)["stale"], seconds=600, pause=1)
         _send(client, labels, WARM_UP_SECONDS)
         sizes = []
         before = meter.cpu_seconds(), meter.megabytes()
