@@ -55,16 +55,17 @@ def rounded(found):
 def everything(open_labels, has_categories):
     """Each query starts afresh, so that it cannot rest on what another has loaded."""
     filters = [{}, {"rater": "ana"}, {"rater": "model"}, {"rater": "ben", "against_gold": True}]
-    filters += [{"a": "ana", "b": "cy"}, {"a": "gold", "b": "cy"}]
+    filters += [{"a": "ana", "b": "cy"}, {"a": "gold", "b": "cy"}, {"rater": "ana", "outvoted": True}]
     if has_categories:
         filters += [{"rater": "cy", "picks": "no", "others_pick": "Yes"}, {"category": "rare"}]
-        filters += [{"category": "yes", "confused_with": "no"}]
+        filters += [{"category": "yes", "confused_with": "no"}, {"category": "rare", "project_window": True}]
     found = {}
     for window in ("all", "recent"):
         for only in filters:
             found[window, str(only)] = items.disagreements(open_labels(), window, ItemFilter(**only)).item_ids.tolist()
         found[window, "rater"] = matrices.of_rater(open_labels(), window, "ana")
         found[window, "category"] = has_categories and matrices.of_category(open_labels(), window, "no")
+        found[window, "instead"] = matrices.chosen_instead(open_labels(), window, "no")
     for pair in (("ana", "ben"), ("model", "cy"), ("gold", "dee")):
         compared = comparison.compare(open_labels(), *pair).model_dump()
         if not has_categories:  # the intervals are padded with a sample of the values
