@@ -81,7 +81,7 @@ def measure(engine: str) -> list[Figure]:
         meter = Meter(url)
         script_seconds = [script.seconds(time.process_time)]
         # The first fit of the consensus writes a row for every item, which is no cost of the trickle.
-        wait_for(lambda: not client.ok("GET", f"{PROJECT}/final", limit=1)["stale"], seconds=600, pause=1)
+        wait_for(lambda: not client.get(f"{PROJECT}/final?limit=1", timeout=None).json()["stale"], seconds=600, pause=1)
         _send(client, labels, WARM_UP_SECONDS)
         sizes = []
         before = meter.cpu_seconds(), meter.megabytes()
