@@ -110,5 +110,6 @@ def rulings_left_out(n: int) -> str:
 def corrections_ignored(n: int) -> str:
     return (
         f"Someone other than their rater changed {counted(n, 'label')}. The rater's own answer is scored wherever it "
-        "was seen, since corrections inflate agreement."
+        "was seen, since corrections inflate agreement. Where it was never seen, the changed answer is scored as "
+        "theirs."
     )
