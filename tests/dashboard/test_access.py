@@ -15,6 +15,7 @@ GUARDED = [route for route in EVERY if "/sign-" not in route]
 READ = re.compile(
     r"GET /(pulse|planner|projects/\{slug\}(/(pulse|planner|alerts|items"
     r"|review|rulings|export|final/export|report(/file)?|raters?|pairs?|categories|slices|teams|category"
+    r"|(labels|raters|pairs|categories|slices|teams|items|review|rulings|alerts)\.csv"
     r"|next(\.csv)?))?)?"
 )
 

@@ -1,9 +1,12 @@
 """Changing, finding, downloading and deleting things on the dashboard."""
 
+import csv
 import html
 import re
 
-from tests.dashboard.support import team, words
+import pytest
+
+from tests.dashboard.support import Visitor, team, token, words
 
 
 def as_shown(page, action):
@@ -85,3 +88,74 @@ def test_a_rater_is_erased_and_a_project_deleted_only_after_a_confirmation(servi
     assert [row["rater"] for row in service.all(f"{project}/labels")] == ["ben"]
     assert "has been deleted" in admin.submit(deletion, {"slug": "reviews"})
     assert service.all("/projects") == []
+
+
+def listed(page):
+    return re.findall(r'<tr data-key="([^"]+)"', page)
+
+
+@pytest.mark.both_databases
+def test_lists_are_searched_filtered_and_sorted_by_their_address(service, admin, project):
+    service.ok("PUT", f"{project}/raters/cy", {"display_name": "Émile"})
+    service.score(project, team(("ana", "ben", "cy", "dee"), n=120))
+    raters, pairs = f"{project}/raters", f"{project}/pairs"
+    assert listed(admin.read(raters))[0] == listed(admin.read(raters, sort="highest"))[-1] == "dee"
+    assert listed(admin.read(raters, sort="name", find="", status="")) == ["ana", "ben", "dee", "cy"]
+    assert listed(admin.read(raters, find=" éMIL")) == ["cy"]
+    assert listed(admin.read(raters, status="confirmed")) == ["dee"]
+    assert listed(admin.read(pairs, find="dee ana")) == ["ana dee"]
+    assert listed(admin.read(pairs, status="ok", sort="name")) == ["ana ben", "ana cy", "ben cy"]
+    lowest_first = [f"{row['a']} {row['b']}" for row in service.all(pairs)]
+    assert listed(admin.read(pairs, sort="highest")) == lowest_first[::-1]
+    assert listed(admin.read(f"{project}/categories", find="y", sort="name")) == ["maybe", "yes"]
+    for name in ("raters", "pairs", "categories"):
+        assert "Nothing matches" in admin.read(f"{project}/{name}", find="nobody")
+    assert "window=recent&amp;find=a" in admin.read(raters, find="a")
+    assert [row["rater"] for row in csv.DictReader(admin.read(f"{raters}.csv", find="DE").splitlines())] == ["dee"]
+
+    service.create_project("empty", title="Drafts")
+    for asked, slugs in (
+        ({"find": "draft"}, ["empty"]),
+        ({"status": "ok"}, []),
+        ({"sort": "name"}, ["empty", "reviews"]),
+    ):
+        assert re.findall(r'href="/projects/(\w+)"', admin.read("/", **asked)) == slugs
+
+
+def test_a_reader_downloads_every_list_as_the_api_gives_it(service, project):
+    for rater, vendor in (("ana", "a"), ("ben", "a"), ("cy", "b"), ("dee", "b")):
+        service.ok("PUT", f"{project}/raters/{rater}", {"team": vendor})
+    labels = team(n=90)
+    service.score(project, [row | {"item_attributes": {"half": str(len(row["item"]))}} for row in labels])
+    service.ok("POST", f"{project}/rulings", {"item": "item-1", "value": "no"})
+    service.tick()
+    with Visitor(service, token(service, project, "read")) as reader:
+        for name in [
+            "labels",
+            "raters",
+            "pairs",
+            "categories",
+            "slices",
+            "teams",
+            "items",
+            "review",
+            "rulings",
+            "alerts",
+        ]:
+            page = reader.read(f"{project}/{'export' if name == 'labels' else name}")
+            (address,) = re.findall(rf'href="({project}/{name}\.csv[^"]*)"', page)
+            rows = reader.read(html.unescape(address)).splitlines()
+            by_api = service.get(f"{project}/{'disagreements' if name == 'items' else name}", params={"format": "csv"})
+            assert len(rows) > 1, name
+            assert sorted(rows) == sorted(by_api.text.splitlines()), name
+
+
+def test_every_page_keeps_the_question_and_the_window_in_its_tabs(service, admin, project):
+    service.post_labels(project, [row | {"question": name} for row in team(n=60) for name in ("a", "b")])
+    service.tick()
+    view = "question=b&window=recent"
+    assert f"{project}/pair?{view}&a=" in html.unescape(admin.read(f"{project}/pairs?{view}"))
+    for name in ("alerts?", "sources?", "settings?", "pair?a=ana&b=ben&"):
+        assert f'href="{project}/raters?{view}"' in html.unescape(admin.read(f"{project}/{name}{view}")), name
+    assert '<option value="b" selected>' in admin.read(f"{project}/raters?{view}")
+    assert f'href="{project}/raters"' in admin.read(f"{project}/settings?question=deleted")

@@ -190,3 +190,27 @@ def test_a_report_of_a_crowd_keeps_every_rater(page, tmp_path):
     assert CliRunner().invoke(report, [str(labels), "--html", str(path)]).exit_code == 0
     page.goto(path.as_uri())
     assert sorted(page.locator("[data-key=raters] tbody th:visible").all_text_contents()) == sorted(names)
+
+
+def test_ticking_three_raters_stores_three_and_a_found_rater_is_erased(service, project, page):
+    service.score(project, team(n=60))
+    page.goto(f"{project}/settings")
+    sign_in(page)
+    for name in ("ana", "ben", "cy"):
+        page.get_by_role("group", name=name).get_by_label("Excluded").check()
+    page.get_by_role("button", name="Save the raters").click()
+    expect(page.locator("#notices")).to_contain_text("Saved 3 raters")
+    expect(page.locator("#change-raters input:checked")).to_have_count(3)
+
+    page.goto(f"{project}/raters")
+    page.get_by_label("Find").fill("dee")
+    page.keyboard.press("Enter")
+    expect(page.locator("#raters tbody tr")).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    assert len(download.value.path().read_text().splitlines()) == 2
+    page.locator("#raters tbody").get_by_role("link", name="dee").click()
+    page.get_by_role("link", name="Erase dee").click()
+    page.get_by_role("button", name="Erase the rater and their labels").click()
+    expect(page.locator("#notices")).to_contain_text("erased")
+    expect(page.locator(".team li")).to_have_count(3)

@@ -43,9 +43,14 @@ async def run_in_label_lane(
 
 def download_turn(request: Request) -> AbstractAsyncContextManager[object]:
     """Return what a request enters to wait for its turn, if it asks for a whole list as CSV or for an export."""
-    if request.query_params.get("format") == "csv" or request.url.path.endswith("/final/export"):
+    if request.query_params.get("format") == "csv" or request.url.path.endswith((".csv", "/final/export")):
         return _lanes(request).downloads
     return nullcontext()
+
+
+async def _download_turn(request: Request) -> AsyncIterator[None]:
+    async with download_turn(request):
+        yield
 
 
 async def _upload_turn(request: Request) -> AsyncIterator[None]:
@@ -54,6 +59,7 @@ async def _upload_turn(request: Request) -> AsyncIterator[None]:
         yield
 
 
+DOWNLOAD_TURN = Depends(_download_turn, scope="function")
 UPLOAD_TURN = Depends(_upload_turn, scope="function")
 
 

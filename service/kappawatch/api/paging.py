@@ -50,7 +50,7 @@ class Paging:
     def reply(self, fetch: Fetch[Row], columns: Sequence[str] | None = None) -> Page[Row] | Response:
         """Return one page of JSON, or the whole list as CSV with these `columns`, by default every field."""
         if self.format == "csv":
-            return self._csv(fetch, columns)
+            return whole_csv(self.request.url.path.rsplit("/", 1)[-1], fetch, columns)
         rows = fetch(self.after, self.limit + 1)
         following = self._address(rows[self.limit - 1][0]) if len(rows) > self.limit else None
         return Page(results=[row for _, row in rows[: self.limit]], next=following)
@@ -60,11 +60,12 @@ class Paging:
         public = self.request.app.state.runtime.settings.public_url
         return f"{public.rstrip('/')}{url.path}?{url.query}" if public else str(url)
 
-    def _csv(self, fetch: Fetch[Row], columns: Sequence[str] | None) -> Response:
-        name = self.request.url.path.rsplit("/", 1)[-1]
-        if not columns:
-            return flat_csv_reply(name, _all_rows(fetch))
-        return csv_reply(name, columns, (map(row.get, columns) for row in _all_rows(fetch)))
+
+def whole_csv(name: str, fetch: Fetch[Row], columns: Sequence[str] | None = None) -> Response:
+    """Return a whole list as a download with these `columns`, by default every field."""
+    if not columns:
+        return flat_csv_reply(name, _all_rows(fetch))
+    return csv_reply(name, columns, (map(row.get, columns) for row in _all_rows(fetch)))
 
 
 def _all_rows(fetch: Fetch[Row]) -> Iterator[dict[str, Any]]:

@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urlsplit
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
+from sqlalchemy import Connection
 
 from kappawatch.api.access import Caller, project_for
 from kappawatch.api.problems import Problem, reply_to
@@ -17,6 +18,8 @@ from kappawatch.dashboard.links import OWN_PAGE, Links
 from kappawatch.dashboard.rendering import page, redirect
 from kappawatch.dashboard.visits import ProjectVisit, Visit
 from kappawatch.runtime import Runtime
+from kappawatch.store.projects import questions
+from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.tokens import TokenRole
 
 logger = logging.getLogger(__name__)
@@ -69,7 +72,8 @@ class SignedInRoute(OpenRoute):
                 project = project_for(connection, session.caller, slug)
                 # Taken before the page is, so that a change in between costs a refresh rather than goes unseen.
                 state = health.of_project(connection, project)
-                request.state.visit = ProjectVisit(request, runtime, session, project, state, Links(slug))
+                links = _links_keeping_the_view(connection, project, request)
+                request.state.visit = ProjectVisit(request, runtime, session, project, state, links)
         if not session.caller.may(needed):
             raise _wrong_role(session.caller, needed)
         return None
@@ -91,6 +95,14 @@ class RaterRoute(SignedInRoute):
 
 def page_router(route: type[OpenRoute] = SignedInRoute, prefix: str = "") -> APIRouter:
     return APIRouter(route_class=route, prefix=prefix, include_in_schema=False)
+
+
+def _links_keeping_the_view(connection: Connection, project: Project, request: Request) -> Links:
+    """Return links with the address's question and window, even for a page that uses neither."""
+    question = request.query_params.get("question")
+    is_known = question is not None and question in questions.of_project(connection, project.id)
+    is_recent = request.query_params.get("window") == "recent"
+    return Links(project.slug, question if is_known else None, "recent" if is_recent else "all")
 
 
 def _from_our_page(request: Request) -> bool | None:

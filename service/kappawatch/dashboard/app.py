@@ -9,6 +9,7 @@ from kappawatch.dashboard.access import not_found
 from kappawatch.dashboard.pages import (
     alerts,
     channels,
+    downloads,
     export,
     items,
     next_items,
@@ -39,6 +40,7 @@ ROUTERS = (
     next_items.router,
     review.router,
     export.router,
+    downloads.router,
     report.router,
     alerts.router,
     planner.router,

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from kappawatch.dashboard import health, trends
 from kappawatch.dashboard.links import Links
+from kappawatch.dashboard.list_views import ListEntry
 from kappawatch.dashboard.overview import WORST_FIRST
 from kappawatch.dashboard.trends import Trend
 from kappawatch.domain import clock
@@ -44,6 +45,12 @@ class ProjectCard:
     @property
     def project(self) -> Project:
         return self.state.project
+
+    def entry(self) -> "ListEntry[ProjectCard]":
+        names = (self.project.title or self.project.slug, self.project.slug)
+        if self.scores is None:
+            return ListEntry(self, names, "insufficient", None)
+        return ListEntry(self, names, _status(self.scores), self.scores.krippendorff_alpha.value)
 
     def rank(self) -> tuple[bool, bool, bool, tuple[int, float]]:
         """Return a key that sorts the worst project first. One that is not being watched may be the worst of all."""
@@ -105,6 +112,9 @@ def _worst(scored: list[tuple[Question, Scores]]) -> tuple[Question, Scores] | N
     return min(labelled, key=lambda each: _rank(each[1]), default=None)
 
 
+def _status(scores: Scores) -> str:
+    return "low" if scores.low_subsets and scores.status == "ok" else scores.status
+
+
 def _rank(scores: Scores) -> tuple[int, float]:
-    status = "low" if scores.low_subsets and scores.status == "ok" else scores.status
-    return WORST_FIRST.index(status), scores.krippendorff_alpha.value or 0
+    return WORST_FIRST.index(_status(scores)), scores.krippendorff_alpha.value or 0

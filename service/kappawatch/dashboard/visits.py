@@ -74,11 +74,12 @@ class QuestionVisit(ProjectVisit):
     question: Question | None
     window: Window
     shown: dict[str, str]  # what people call each rater
+    question_names: list[str]
     why_empty: str | None  # why no list in this window can hold anything
 
     def frame(self) -> dict[str, Any]:
         about = {"question": self.question, "window": self.window, "shown": self.shown, "why_empty": self.why_empty}
-        return super().frame() | about
+        return super().frame() | about | {"question_names": self.question_names}
 
 
 def shown_names(connection: Connection, project: Project) -> dict[str, str]:
@@ -103,8 +104,11 @@ def _question_visit(visit: InProject, question: Name | None = None, window: Wind
         shown = shown_names(connection, visit.project)
         why_empty = _why_empty(connection, chosen, window)
     links = replace(visit.links, question=chosen.name if chosen else None, window=window)
+    names = [each.name for each in known]
     in_project = vars(replace(visit, links=links))
-    return QuestionVisit(**in_project, question=chosen, window=window, shown=shown, why_empty=why_empty)
+    return QuestionVisit(
+        **in_project, question=chosen, window=window, shown=shown, question_names=names, why_empty=why_empty
+    )
 
 
 def _why_empty(connection: Connection, question: Question | None, window: Window) -> str | None:

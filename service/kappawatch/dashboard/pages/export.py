@@ -1,12 +1,10 @@
 """The download of final labels."""
 
-from collections.abc import AsyncIterator
-
-from fastapi import Depends, Request, Response
+from fastapi import Response
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.exports import final_labels_reply
-from kappawatch.api.lanes import download_turn
+from kappawatch.api.lanes import DOWNLOAD_TURN
 from kappawatch.consensus.exports.options import FORMATS, ExportOptions
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
@@ -18,17 +16,12 @@ from kappawatch.store.projects import questions
 router = page_router()
 
 
-async def _turn(request: Request) -> AsyncIterator[None]:
-    async with download_turn(request):
-        yield
-
-
 @router.get(f"{PROJECT}/export")
 def export_page(visit: OnQuestion) -> Response:
     return _form(visit, {"where": visit.request.query_params.get("where", "")}, None)
 
 
-@router.get(f"{PROJECT}/final/export", dependencies=[Depends(_turn, scope="function")])
+@router.get(f"{PROJECT}/final/export", dependencies=[DOWNLOAD_TURN])
 def download_final_labels(visit: InProject) -> Response:
     given = {name: value for name, value in visit.request.query_params.items() if value}
     try:

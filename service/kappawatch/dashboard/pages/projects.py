@@ -9,6 +9,7 @@ from kappawatch.dashboard import forms, overview, project_cards
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.links import Links
+from kappawatch.dashboard.list_views import AskedView
 from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
@@ -21,13 +22,21 @@ admin_router = page_router(AdminRoute)
 
 
 @router.get("/")
-def projects_page(visit: AnyVisit) -> Response:
+def projects_page(visit: AnyVisit, view: AskedView) -> Response:
     with visit.runtime.database.read() as connection:
         states = project_cards.states(connection, visit.session.caller.project_id)
         cards = project_cards.cards(connection, states)
     etag = project_cards.etag_of(states)
     address = f"{visit.runtime.public_url()}/api/v1/projects"
-    return visit.page("projects.html", summaries=cards, address=address, etag=etag, etag_link="/pulse")
+    return visit.page(
+        "projects.html",
+        view=view,
+        n_projects=len(cards),
+        summaries=view.choose(card.entry() for card in cards),
+        address=address,
+        etag=etag,
+        etag_link="/pulse",
+    )
 
 
 @router.get("/pulse")

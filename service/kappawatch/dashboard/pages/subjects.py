@@ -10,6 +10,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.consensus import settled
 from kappawatch.dashboard import heat_map, matrices, overview, trends
 from kappawatch.dashboard.access import page_router
+from kappawatch.dashboard.list_views import AskedView
 from kappawatch.dashboard.pages.items import ListPart, Start, reading
 from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
 from kappawatch.domain.errors import NotFoundError
@@ -35,28 +36,32 @@ _ITEMS_SHOWN = 5
 
 
 @router.get("/raters")
-def raters_page(visit: OnQuestion, start: Start = 0) -> Response:
+def raters_page(visit: OnQuestion, view: AskedView, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
         raters = worse_first(published.rows(connection, visit.question, RaterScores, visit.window))
-    part = ListPart(start, _ROWS, len(raters))
-    return visit.page("raters.html", rows=raters[start : start + _ROWS], everyone=raters, part=part)
+    found = view.raters(raters, visit.shown)
+    part = ListPart(start, _ROWS, len(found))
+    return visit.page("raters.html", view=view, rows=found[start : start + _ROWS], everyone=raters, part=part)
 
 
 @router.get("/categories")
-def categories_page(visit: OnQuestion, start: Start = 0) -> Response:
+def categories_page(visit: OnQuestion, view: AskedView, start: Start = 0) -> Response:
     with visit.runtime.database.read() as connection:
-        found = published.rows(connection, visit.question, Category, visit.window)
-    return visit.page("categories.html", rows=found[start : start + _ROWS], part=ListPart(start, _ROWS, len(found)))
+        found = view.categories(published.rows(connection, visit.question, Category, visit.window))
+    return visit.page(
+        "categories.html", view=view, rows=found[start : start + _ROWS], part=ListPart(start, _ROWS, len(found))
+    )
 
 
 @router.get("/pairs")
-def pairs_page(visit: OnQuestion, start: Start = 0, whole_map: bool = False) -> Response:
+def pairs_page(visit: OnQuestion, view: AskedView, start: Start = 0, whole_map: bool = False) -> Response:
     with visit.runtime.database.read() as connection:
         raters = published.rows(connection, visit.question, RaterScores)
         pairs = PublishedPairs(connection, visit.question)
         most_pairs = len(pairs) if whole_map or len(pairs) <= _ALL_PAIRS_MAPPED else heat_map.FEW_PAIRS
         mapped = heat_map.build(raters, pairs, _RATERS_MAPPED, most_pairs)
-        rows = pairs.part(start, _PAIRS_LISTED)
+        positions = view.pair_positions(pairs, visit.shown)
+        rows = pairs.in_order(positions[start : start + _PAIRS_LISTED])
     return visit.page(
         "pairs.html",
         heat_map=mapped,
@@ -64,7 +69,9 @@ def pairs_page(visit: OnQuestion, start: Start = 0, whole_map: bool = False) -> 
         policy=overview.policy_of(visit.project, visit.question),
         raters=raters,
         rows=rows,
-        part=ListPart(start, _PAIRS_LISTED, len(pairs)),
+        view=view,
+        n_pairs=len(pairs),
+        part=ListPart(start, _PAIRS_LISTED, len(positions)),
     )
 
 
@@ -80,7 +87,16 @@ def pair_page(visit: OnQuestion, a: Name, b: Name) -> Response:
         flags_of_a = published.rows(connection, visit.question, Flag, only=ResultFilter("pair", a))
     flags = [flag for flag in flags_of_a if b in flag.subject]
     links = replace(visit.links, window="all")
-    return visit.page("pair.html", pair=found, matrix=matrix, raters=raters, flags=flags, links=links, **preview)
+    return visit.page(
+        "pair.html",
+        pair=found,
+        matrix=matrix,
+        raters=raters,
+        flags=flags,
+        links=links,
+        tab_links=visit.links,
+        **preview,
+    )
 
 
 @router.get("/rater")

@@ -1,7 +1,7 @@
 """A question's pairs, of which only those that are shown are parsed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic_core import to_json
@@ -35,6 +35,15 @@ class PublishedPairs(PairList):
     def at(self, positions: Iterable[int]) -> list[Pair]:
         found = pairs.bodies(self._connection, self._question.id, positions) if self._question else []
         return list(map(Pair.model_validate_json, found))
+
+    def in_order(self, positions: Sequence[int]) -> list[Pair]:
+        """Return the pairs at these positions in the order given."""
+        by_position = dict(zip(sorted(positions), self.at(positions), strict=True))
+        return [by_position[position] for position in positions]
+
+    def statuses(self) -> dict[int, str]:
+        """Return each pair's status by its position."""
+        return pairs.statuses(self._connection, self._question.id) if self._question else {}
 
 
 class PackedPairs(PairList):

@@ -9,12 +9,18 @@ from kappawatch.store.db.tables.scoring import results
 
 _PAIRS = results.c.question_id == bindparam("question"), results.c.window == "all", results.c.list == "pairs"
 _NAMES = select(*results.c["position", "name", "other_name"]).where(*_PAIRS).order_by(results.c.position)
+_STATUSES = select(*results.c["position", "status"]).where(*_PAIRS)
 _BODIES = LookUp(select(*results.c["position", "body"]).where(*_PAIRS), results.c.position)
 
 
 def names(connection: Connection, question_id: int) -> list[tuple[int, str, str]]:
     """Return each pair's position and its raters' names, the lowest pair first."""
     return [(position, a, b) for position, a, b in connection.execute(_NAMES, {"question": question_id}).all()]
+
+
+def statuses(connection: Connection, question_id: int) -> dict[int, str]:
+    """Return each pair's status by its position."""
+    return {row.position: row.status for row in connection.execute(_STATUSES, {"question": question_id})}
 
 
 def bodies(connection: Connection, question_id: int, positions: Iterable[int]) -> list[str]:
