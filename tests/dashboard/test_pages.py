@@ -111,7 +111,7 @@ def test_the_rows_of_a_page_are_those_of_the_api(service, admin, project):
         ("pairs", ["a", "b"], "cohen_kappa"),
     ):
         shown = re.findall(r'<tr data-key="([^"]+)">(.*?)</tr>', admin.read(f"{project}/{tab}"), re.DOTALL)
-        given = service.all(f"{project}/{tab}")
+        given = sorted(service.all(f"{project}/{tab}"), key=lambda row: row["status"] != "confirmed")
         assert [key for key, _ in shown] == [" ".join(row[key] for key in keys) for row in given] != []
         for (_, cells), row in zip(shown, given, strict=True):
             figures = [float(each.replace("−", "-")) for each in re.findall(r"[> ](−?\d\.\d\d+)", cells)[:3]]
@@ -140,7 +140,11 @@ def test_an_alert_links_to_its_items_and_scores_from_every_page_but_those(servic
 
     offered = buttons(f"{project}/alerts")
     assert offered["Read"] == alert["path"]
-    assert buttons(offered["Read"]) == {"See": offered["See"], "Settle": alert["path"].replace("/items?", "/review?")}
+    assert buttons(offered["Read"]) == {
+        "See": offered["See"],
+        "Settle": alert["path"].replace("/items?", "/review?"),
+        "Download": alert["path"].replace("/items?", "/items.csv?"),
+    }
     assert buttons(offered["See"]) == {"Read": offered["Read"]}
     assert buttons(f"{project}/items?question=label&rater=dee")["Read"] == alert["path"]
 
