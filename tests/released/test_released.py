@@ -40,12 +40,14 @@ def test_there_is_a_database_for_each_engine():
     assert {dump.stem for dump in FOLDER.glob("*/*.sql")} == {"sqlite", "postgresql"}
 
 
-def test_every_row_is_there_and_reads_and_scores_as_it_did(upgraded, then, monkeypatch):
+def test_every_row_is_there_and_reads_and_scores_as_it_did(upgraded, dump, then, monkeypatch):
     monkeypatch.setattr(clock, "now", lambda: datetime.fromisoformat(then["time"]))
     assert as_far_as_known(row_counts(upgraded.runtime), then["rows"]) == then["rows"]
     for path, reply in then["replies"].items():
         now = as_far_as_known(upgraded.ok("GET", path), reply)
-        assert apart_from_regions(now) == apart_from_regions(reply), path
+        if dump.parent.name in ("0.1.0", "0.2.0"):
+            now, reply = apart_from_regions(now), apart_from_regions(reply)
+        assert now == reply, path
 
     # The used key and the erased rater are remembered.
     other = {"labels": [KEYED["labels"][0] | {"value": "b"}]}
