@@ -90,3 +90,12 @@ def test_an_alert_promises_only_reminders_that_come_and_once_resolved_says_what_
         assert "Closed: raters left out" in page
         assert "What was wrong: This rater agreed too little with the others" in page
     assert "What was wrong" not in admin.read(f"{project}/items", rater="dee")
+
+
+def test_older_deliveries_are_on_the_next_page(service, admin, project, receiver):
+    channel = receiver.subscribe(service, project)
+    sent = [service.ok("POST", f"{channel}/test")["id"] for _ in range(11)]
+    first = admin.read(f"{project}/alerts")
+    second = admin.read(re.search(r'href="([^"#]+)#[^"]+">Older messages', first)[1])
+    assert [int(each) for each in re.findall(r'id="delivery-(\d+)"', first + second)] == sent[::-1]
+    assert "Older messages →" not in second

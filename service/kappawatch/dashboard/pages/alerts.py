@@ -22,6 +22,7 @@ router = page_router(prefix=PROJECT)
 
 _RESOLVED = 20
 _DELIVERIES = 10
+Before = Annotated[int | None, Query(ge=1)]
 
 
 class SilenceFor(BaseModel):
@@ -29,18 +30,20 @@ class SilenceFor(BaseModel):
 
 
 @router.get("/alerts")
-def alerts_page(visit: InProject, before: Annotated[int | None, Query(ge=1)] = None) -> Response:
+def alerts_page(visit: InProject, before: Before = None, sent_before: Before = None) -> Response:
     runtime, project, now = visit.runtime, visit.project, clock.now()
     with runtime.database.read() as connection:
         past = alerts.page(connection, project.id, resolved=True, before=before, limit=_RESOLVED + 1)
         shown = shown_names(connection, project)
     channels = manage.of_project(runtime, project) if visit.caller.may("admin") else []
+    sent = [outbox.history(runtime, project, each.id, before=sent_before, limit=_DELIVERIES + 1) for each in channels]
     return visit.page(
         "alerts.html",
         shown=shown,
         resolved=[views.view(alert, "", now) for alert in past[:_RESOLVED]],
         more=len(past) > _RESOLVED,
-        channels=[(channel, outbox.history(runtime, project, channel.id, limit=_DELIVERIES)) for channel in channels],
+        channels=[(each, own[:_DELIVERIES], len(own) > _DELIVERIES) for each, own in zip(channels, sent, strict=True)],
+        sent_before=sent_before,
     )
 
 
