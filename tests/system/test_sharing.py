@@ -28,12 +28,13 @@ def test_with_a_thousand_idle_projects_a_tick_is_one_query(service, project, run
         for number in range(1_000):
             projects.create(connection, f"idle-{number}", clock.now())
     service.score("/projects/idle-0", POOR)
+    service.tick("index", "consensus")
     service.post_labels(project, POOR)
     ticker, statements = registry.Ticker(runtime), []
     ticker.tick()  # the first leaves a sign of life
     service.tick("housekeeping")
     event.listen(runtime.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
-    assert ticker.tick() == [("recompute", 1)]
+    assert ticker.tick() == [("recompute", 1), ("index", 1), ("consensus", 1)]
     assert [statement.split()[0] for statement in statements if statement != "BEGIN"] == ["SELECT"]
 
 
