@@ -49,7 +49,7 @@ def test_the_guides_steps_work_and_its_bold_words_stand_on_the_pages(service, ad
     assert re.search(r"`(\d+ new, .*?)`", GUIDE)[1] in preview.confirm()
     service.tick()
 
-    tabs = ("alerts", "raters", "categories", "items", "sources", "settings")
+    tabs = ("alerts", "raters", "categories", "items", "review", "export", "sources", "settings")
     subjects = ("rater?rater=rater-5&window=recent", "category?category=sarcastic")
     paths = ["/", DEMO, *(f"{DEMO}/{page}" for page in tabs + subjects)]
     shown = captions(preview.html).union(*(captions(admin.read(path)) for path in paths))
@@ -69,4 +69,4 @@ def test_the_guides_steps_work_and_its_bold_words_stand_on_the_pages(service, ad
     subprocess.run(["sh", "-ec", f"TOKEN={ADMIN_TOKEN}; export no_proxy=127.0.0.1; {export}"], cwd=tmp_path, check=True)
     rows = {file.name: len(file.read_bytes().splitlines()) - 1 for file in tmp_path.glob("*.csv")}
     items = sum(BATCHES)
-    assert rows == {"labels.csv": 3 * items, "majority.csv": items, "raters.csv": 8}
+    assert rows == {"labels.csv": 3 * items, "final.csv": items, "raters.csv": 8}
