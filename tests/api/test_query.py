@@ -21,10 +21,13 @@ def test_every_route_but_the_webhooks_refuses_an_unknown_parameter_before_it_act
     paths = service.app.openapi()["paths"]
     checked = [path for path in paths if path not in ("/healthz", "/readyz") and "/webhooks/" not in path]
     assert len(checked) > 30
+    service.post_labels(project, [("i1", "ana", "a")])
+    own_token = service.ok("POST", f"{project}/tokens", {"role": "rater", "rater": "ana"})["token"]
     for path in checked:
         for method in paths[path]:
             url = service.address + re.sub(r"\{\w+\}", "1", path.replace("{slug}", "reviews"))
-            reply = service.request(method, url, params={"dry": "true"}, json={})
+            headers = {"Authorization": f"Bearer {own_token}"} if "/me/" in path else None
+            reply = service.request(method, url, params={"dry": "true"}, json={}, headers=headers)
             assert (reply.status_code, reply.json()["errors"][0]["field"]) == (422, "dry"), (method, path)
     assert service.get(project).status_code == 200
 
