@@ -86,7 +86,7 @@ def zipped(members):
 
 
 def without_account(reading):
-    return replace(reading, notes=[], tables=[])
+    return replace(reading, notes=[], tables=[], mapping=None)  # a guessed mapping holds notes too
 
 
 def choices_of(files, **options):
