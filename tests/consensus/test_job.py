@@ -1,5 +1,5 @@
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 
 from kappawatch.consensus import fitting, job
 from kappawatch.consensus.final import final_labels
@@ -183,3 +183,14 @@ def test_a_fit_that_an_erasure_overtakes_stores_nothing_and_runs_again(service, 
     monkeypatch.setattr(fitting, "fit", overtaken)
     service.tick("consensus")
     assert final(service) == {} and is_due(service)
+
+
+def test_a_page_passes_quickly_over_the_items_that_wait_for_the_first_fit(service, project, monkeypatch):
+    service.post_labels(project, [label for n in range(2_000) for label in votes(f"i{n}", "yes")])
+    service.ok("POST", f"{project}/rulings", {"item": "i1999", "value": "yes"})
+    monkeypatch.setattr(job, "_PATIENCE_SECONDS", 0)
+    statements = []
+    event.listen(service.runtime.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    page = service.ok("GET", f"{project}/final", limit=1)
+    assert (page["stale"], [row["item"] for row in page["results"]]) == (True, ["i1999"])
+    assert len(statements) < 100

@@ -17,6 +17,7 @@ from kappawatch.store.consensus import labels as consensus_labels
 from kappawatch.store.labels import ids
 from kappawatch.store.projects.questions import Question
 
+_LONGEST_STEP = 10_000  # items
 _by_doubt = Remembered[Keys](8)
 
 
@@ -72,9 +73,11 @@ def _keys(labels: ItemLabels, question: Question, item_ids: Ints) -> Keys:
 def page(labels: ItemLabels, listing: Listing, after: Place, limit: int) -> list[tuple[Place, FinalRow]]:
     """Return some of a list's final labels, each with its place. Items that the job has yet to reach are left out."""
     found: list[tuple[Place, FinalLabel]] = []
-    while labels.question and len(found) < limit and (places := listing.page(after, limit)):
+    step = limit
+    while labels.question and len(found) < limit and (places := listing.page(after, step)):
         decided = final_labels(labels.connection, labels.question, [place[-1] for place in places])
         found += [(place, decided[place[-1]]) for place in places if place[-1] in decided]
         after = places[-1]
+        step = min(4 * step, _LONGEST_STEP)  # before the first fit, every item is left out
     names = ids.items_by_id(labels.connection, (place[-1] for place, _ in found[:limit]))
     return [(place, FinalRow(item=names[place[-1]].name, **label._asdict())) for place, label in found[:limit]]
