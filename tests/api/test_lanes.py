@@ -97,8 +97,8 @@ def test_labels_keep_connections_of_their_own(database_url, monkeypatch):
 def test_uploads_wait_in_line_without_a_thread(service, project, monkeypatch, door):
     with Visitor(service, ADMIN_TOKEN) as admin:
         with Stall(monkeypatch, importer, "check") as stall:
-            sender = service if door == "api" else admin
-            stall.send(MANY, sender.post, f"{project}/imports", files=FILE, headers={"Sec-Fetch-Site": "same-origin"})
+            sender, path = (service, "imports") if door == "api" else (admin, "previews")
+            stall.send(MANY, sender.post, f"{project}/{path}", files=FILE, headers={"Sec-Fetch-Site": "same-origin"})
             wait_for(
                 lambda: service.app.state.lanes.uploads.statistics().tasks_waiting == MANY - limits.UPLOADS_AT_ONCE
             )
