@@ -15,8 +15,9 @@ run: .venv/run.stamp
 demo: .venv/run.stamp
 	@$(BIN)/kappawatch demo $(ARGS)
 
+# Three workers fill two cores, since many tests wait for a server.
 test: .venv/dev.stamp
-	$(BIN)/pytest -n 2 -m "not label_studio" $(ARGS)
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "not label_studio" $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -39,7 +39,7 @@ class SampleColumn(BaseModel):
     question: str | None = None
 
 
-class Sample(BaseModel):
+class FileSample(BaseModel):
     """The start of one table. It stands for all that have the same columns."""
 
     name: str
@@ -62,13 +62,13 @@ class Sample(BaseModel):
         return [column for column in self.columns if flagged.get(column.reference, column.role) != column.role]
 
 
-def samples_of(opened: OpenedFiles, mapping: Mapping) -> list[Sample]:
+def samples_of(opened: OpenedFiles, mapping: Mapping) -> list[FileSample]:
     """Return the start of each kind of table that the mapping reads. Tools' exports and files of regions have none."""
     try:
         tables = named_tables(opened.tables, mapping)
     except InvalidInputError:
         return []  # reading the files says why
-    by_names: dict[tuple[str, ...], Sample] = {}
+    by_names: dict[tuple[str, ...], FileSample] = {}
     for raw, each in tables:
         if each.layout not in TABLE_LAYOUTS:
             continue
@@ -85,7 +85,7 @@ def samples_of(opened: OpenedFiles, mapping: Mapping) -> list[Sample]:
     return list(by_names.values())
 
 
-def _sample(table: Table, mapping: TableMapping) -> Sample:
+def _sample(table: Table, mapping: TableMapping) -> FileSample:
     by_reference = {table.reference(column): column for column in table.columns} | dict(enumerate(table.columns, 1))
 
     def column_of(reference: ColumnRef | None) -> Column | None:
@@ -105,7 +105,7 @@ def _sample(table: Table, mapping: TableMapping) -> Sample:
             question=label.question,
         )
         columns.append(shown)
-    return Sample(name=str(table.source), n_rows=len(table.lines), is_nested=bool(mapping.unfold), columns=columns)
+    return FileSample(name=str(table.source), n_rows=len(table.lines), is_nested=bool(mapping.unfold), columns=columns)
 
 
 def _references(mapping: TableMapping) -> dict[ColumnRole, Sequence[ColumnRef | None]]:
@@ -128,7 +128,7 @@ def _references(mapping: TableMapping) -> dict[ColumnRole, Sequence[ColumnRef | 
     }
 
 
-def with_roles(options: ReadOptions, sample: Sample, roles: ByColumn[str, FlaggedRole]) -> ReadOptions:
+def with_roles(options: ReadOptions, sample: FileSample, roles: ByColumn[str, FlaggedRole]) -> ReadOptions:
     """Return the options with flags that give these columns their new roles. The rest is still left to the guess."""
     flags = options.model_dump()
     for reference in roles:

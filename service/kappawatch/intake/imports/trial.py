@@ -12,7 +12,7 @@ from kappawatch.files.codebook import Context
 from kappawatch.files.mapping import Mapping
 from kappawatch.files.options import ReadOptions
 from kappawatch.files.reader import Reading, open_files
-from kappawatch.files.samples import Sample, samples_of
+from kappawatch.files.samples import FileSample, samples_of
 from kappawatch.files.shapes import shape_of
 from kappawatch.intake.imports import importer
 from kappawatch.intake.imports.account import Imported
@@ -29,7 +29,7 @@ class Trial(BaseModel):
     options: ReadOptions
     is_remembered: bool = False  # the options started from a mapping that the project remembers
     shape: str | None = None
-    samples: list[Sample] = []
+    samples: list[FileSample] = []
 
     problem: str | None = None
     choices: list[Choice] = []  # that answer the problem, the likeliest first
