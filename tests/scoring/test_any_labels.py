@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from kappawatch.consensus import settled
 from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import recompute
 from kappawatch.platform.settings import Settings
@@ -71,10 +72,10 @@ def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, n
         assert "nan" not in scores.message.split()
         loaded = ItemLabels(connection, project, question)
         assert comparison.compare(loaded, "p", "q").overlap == comparison.compare(loaded, "q", "p").overlap
-        listed = items.page(loaded, items.majority(loaded), (), 99, whole=True)
+        listed = settled.page(loaded, items.majority(loaded), (), 99, whole=True)
         assert sum(label.scored for _, item in listed for label in item.labels) == scores.n_labels
         filters = [{}, {"rater": "p", "others_pick": "a"}, {"rater": "q", "against_gold": True}, {"a": "p", "b": "r"}]
         for only in filters + [{"category": name} for name in loaded.load(None).scored.source.all.categories.names[:1]]:
             for window in ("all", "recent"):
-                items.page(loaded, items.disagreements(loaded, window, ItemFilter(**only)), (), 99)
+                settled.page(loaded, items.disagreements(loaded, window, ItemFilter(**only)), (), 99)
     runtime.database.close()

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from kappawatch.consensus import settled
 from kappawatch.domain.events import LabelEvent
 from kappawatch.jobs import indexing, registry
 from kappawatch.scoring.queries import comparison, items, matrices
@@ -80,7 +81,7 @@ def everything(open_labels, has_categories):
     listing = items.majority(open_labels())
     found["voted"] = listing.item_ids.tolist()
     for start in (0, len(listing) - 25):
-        shown = items.page(open_labels(), listing, (start,), 25, whole=True)
+        shown = settled.page(open_labels(), listing, (start,), 25, whole=True)
         found[start] = [rounded(item.model_dump()) for _, item in shown]
     return found
 

@@ -17,7 +17,7 @@ from kappawatch.scoring.queries import choices, item_filters
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_index import DIFFERS, RECENT, ItemIndex, voted_items
 from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels, LoadedItems
-from kappawatch.scoring.queries.listing import Listing, Place, in_steps, keys_of_items
+from kappawatch.scoring.queries.listing import Listing, in_steps, keys_of_items
 from kappawatch.scoring.results import AnswerValue
 from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.stats.estimates import float_or_none
@@ -170,14 +170,6 @@ def _rows_of_rater(labels: ItemLabels, index: ItemIndex, name: str, window: Wind
     if human and (only.outvoted or only.picks is not None or only.others_pick is not None):
         return index.rows_of_rater(human.id, DIFFERS)
     return labels.rows_shared_by(name)
-
-
-def page(
-    labels: ItemLabels, listing: Listing, after: Place, limit: int, *, whole: bool = False
-) -> list[tuple[Place, Item]]:
-    """Return some of a list's items, each with the place that the next page starts `after`."""
-    places = listing.page(after, limit)
-    return list(zip(places, show(labels, [place[-1] for place in places], whole=whole), strict=True))
 
 
 def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) -> list[Item]:
