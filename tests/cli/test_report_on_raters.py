@@ -21,9 +21,9 @@ def test_snow_rte_names_its_four_guessers_and_blames_nobody_else(data_folder, tm
     monkeypatch.chdir(tmp_path)
     summary, page = reported(data_folder / "snow_rte" / "labels.csv")
     for text in (summary, page):
-        assert "Clearly worse than the team: r013 (0.00), r010 (0.00), r007 (0.01) and r011 (0.13)." in text
-        assert "raters below the threshold share the team’s level" in text
-    assert page.count("Like the team") > 100
+        assert "Clearly worse than the others: r013 (0.00), r010 (0.00), r007 (0.01) and r011 (0.13)." in text
+        assert "raters below the threshold share the others’ level" in text
+    assert page.count("Like the others") > 100
 
 
 def test_models_are_ranked_against_the_margin_and_a_codebook_merges(tmp_path, monkeypatch):

@@ -23,6 +23,10 @@ def as_file(path, labels):
     return path
 
 
+def addresses(page, selector):
+    return page.locator(selector).evaluate_all("links => links.map(link => link.href)")
+
+
 def has_no_foreign_markup(page):
     expect(page.locator("main").locator("img, script, b, i:not([class])")).to_have_count(0)
 
@@ -97,10 +101,13 @@ def test_awkward_names_stay_text_and_their_links_work(service, project, page):
     )
     has_no_foreign_markup(page)
     page.set_viewport_size({"width": 360, "height": 700})
-    for tab in page.locator(".tabs a").evaluate_all("links => links.map(link => link.href)"):
-        page.goto(tab)
-        has_no_foreign_markup(page)
-        assert page.locator("html").evaluate("root => root.scrollWidth") == 360, tab
+    for section in addresses(page, ".tabs a"):
+        page.goto(section)
+        for tab in addresses(page, ".subtabs a") or [section]:
+            page.goto(tab)
+            has_no_foreign_markup(page)
+            assert page.locator("html").evaluate("root => root.scrollWidth") == 360, tab
+    page.locator(".subtabs").get_by_role("link", name="Settings").click()
     row = page.locator(".team li", has_text=RATERS[0])
     row.get_by_label("Role").select_option("Model")
     page.get_by_role("button", name="Save the raters").click()

@@ -66,7 +66,7 @@ def test_in_a_low_team_only_the_worse_rater_stands_out(service, project):
     assert {row["status"] for row in rows.values()} == {"low"}
     assert {row["standing"] for row in rows.values()} <= {"shared", "better"}
     (flag,) = service.all(f"{project}/flags", kind="rater", subject="r1")
-    assert "the team’s level" in flag["message"]
+    assert "the others’ level" in flag["message"]
     service.ok("PUT", project, {"kind_thresholds": {"project": 0.1}})
     service.score(project)
     assert {row["standing"] for row in by_name(service, project).values()} == {None}

@@ -15,15 +15,17 @@ from kappawatch.store.db.database import vault_of
 from kappawatch.store.imports import imports
 from kappawatch.store.imports.imports import Import
 from kappawatch.store.labels import item_attributes
-from kappawatch.store.projects import faults, raters
+from kappawatch.store.projects import faults, questions, raters
 from kappawatch.store.projects.faults import Fault
 from kappawatch.store.projects.projects import Project
-from kappawatch.store.results import recomputes
+from kappawatch.store.results import lists, recomputes
+from kappawatch.store.results.lists import ListName
 from kappawatch.store.results.recomputes import Freshness
 from kappawatch.store.tools import sources
 from kappawatch.store.tools.sources import Source
 
 _IMPORTS_SHOWN = 20
+_TABBED_LISTS: tuple[ListName, ...] = ("raters", "categories")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class ProjectHealth:
     n_undelivered: int  # notifications of open alerts that were given up
     channel_down: bool
     wrong_key: bool  # for a channel, as after a restore without it
+    has_channels: bool
+    has_questions: bool
+    filled_lists: list[ListName]  # of raters and categories, those that some question has
     has_slices: bool
     has_teams: bool
     etag: str
@@ -69,6 +74,9 @@ def of_project(connection: Connection, project: Project) -> ProjectHealth:
         "n_undelivered": deliveries.count_undelivered(connection, project.id, {alert.id for alert in open_alerts}),
         "channel_down": bool(deliveries.projects_with_a_channel_down(connection, project.id)),
         "wrong_key": not all(vault.can_decrypt(channel.encrypted_settings) for channel in own_channels),
+        "has_channels": bool(own_channels),
+        "has_questions": bool(questions.of_project(connection, project.id)),
+        "filled_lists": [name for name in _TABBED_LISTS if lists.has_rows(connection, project.id, name)],
         "has_slices": bool(item_attributes.names(connection, project.id)),
         "has_teams": raters.has_teams(connection, project.id),
     }

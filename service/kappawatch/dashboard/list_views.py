@@ -7,12 +7,13 @@ from typing import Annotated, Generic, Literal, TypeVar
 from fastapi import Depends
 
 from kappawatch.domain.fields import Text
-from kappawatch.scoring.messages.team import worse_first
+from kappawatch.scoring.messages.team import shares_the_level, worse_first
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Category, RaterScores, Status
 
 Row = TypeVar("Row")
 SortOrder = Literal["worst", "lowest", "highest", "name"]
+StatusFilter = Status | Literal["", "level"]  # a rater is "level" who is low only as far as the others are
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class ListEntry(Generic[Row]):
 @dataclass(frozen=True)
 class ListView:
     find: Text = ""
-    status: Status | Literal[""] = ""
+    status: StatusFilter = ""
     sort: SortOrder = "worst"
 
     @property
@@ -57,10 +58,7 @@ class ListView:
         return [entry.row for entry in found]
 
     def raters(self, rows: Sequence[RaterScores], shown: Mapping[str, str]) -> list[RaterScores]:
-        return self.choose(
-            ListEntry(row, (shown.get(row.rater, row.rater), row.rater), row.status, row.kappa.value)
-            for row in worse_first(rows)
-        )
+        return self.choose(_rater_entry(row, shown) for row in worse_first(rows))
 
     def categories(self, rows: Iterable[Category]) -> list[Category]:
         entries = (ListEntry(row, (row.category,), row.status, row.kappa.value) for row in rows)
@@ -76,11 +74,16 @@ class ListView:
         return self.choose(_confirmed_first(entries))
 
 
+def _rater_entry(row: RaterScores, shown: Mapping[str, str]) -> ListEntry[RaterScores]:
+    names = (shown.get(row.rater, row.rater), row.rater, row.team or "")
+    return ListEntry(row, names, "level" if shares_the_level(row) else row.status, row.kappa.value)
+
+
 def _confirmed_first(entries: Iterable[ListEntry[Row]]) -> list[ListEntry[Row]]:
     return sorted(entries, key=lambda entry: entry.status != "confirmed")
 
 
-def _asked_view(find: Text = "", status: Status | Literal[""] = "", sort: SortOrder = "worst") -> ListView:
+def _asked_view(find: Text = "", status: StatusFilter = "", sort: SortOrder = "worst") -> ListView:
     return ListView(find, status, sort)
 
 

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.dashboard import charts, links
+from kappawatch.dashboard import charts, links, navigation
 from kappawatch.dashboard.region_drawing import Drawing
 from kappawatch.domain import merges
 from kappawatch.scoring.messages import methods, models, scales, team, wording
@@ -117,6 +117,7 @@ templates.globals.update(
     draw_regions=Drawing,
     charts=charts,
     same_view=links.same_view,
+    tab_sections=navigation.sections,
 )
 
 

@@ -5,7 +5,7 @@ from fastapi.responses import PlainTextResponse
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ProjectChanges
-from kappawatch.dashboard import forms, overview, project_cards
+from kappawatch.dashboard import forms, next_steps, overview, project_cards
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.links import Links
@@ -63,7 +63,8 @@ def project_page(visit: OnQuestion) -> Response:
         found = overview.load(connection, visit.project, visit.question, visit.window)
         by_question = overview.scores_by_question(connection, visit.project, visit.window)
         unjudged = unjudged_questions(connection, visit.project.id)
-    return visit.page("project.html", overview=found, by_question=by_question, unjudged=unjudged)
+        queue = visit.question and next_steps.queue_length(connection, visit.project, visit.question)
+    return visit.page("project.html", overview=found, by_question=by_question, unjudged=unjudged, queue=queue)
 
 
 @router.get(f"{PROJECT}/pulse")

@@ -71,10 +71,10 @@ def describe_worse_model(model: str, score: JudgedScore) -> str:
 
 def describe_in_low_team(rater: str, score: JudgedScore, *, others: float, is_better: bool) -> str:
     """Return the score of a rater who is below the threshold, and no worse than a team that is too."""
-    standing = "is above the team’s level" if is_better else "shares the team’s level"
+    standing = "is above the others’ level" if is_better else "shares the others’ level"
     return (
         f"{named(rater)} agrees with {THE_OTHERS.name} at {wording.measured(score)}. That is below the threshold of "
-        f"{wording.limit(score.threshold)}, but so is the whole team, and {named(rater)} {standing}: the others agree "
+        f"{wording.limit(score.threshold)}, but so is the whole project, and {named(rater)} {standing}: they agree "
         f"among themselves at {figure(others)}."
     )
 

@@ -30,9 +30,9 @@ def standings(rows: Sequence[RaterScores]) -> str | None:
     n_doubtful = sum(row.standing == "maybe_worse" for row in rows)
     sharing = "rater below the threshold shares" if n_sharing == 1 else "raters below the threshold share"
     return wording.joined(
-        f"Clearly worse than the team: {wording.first_few(worse)}." if worse else NO_RATER_IS_WORSE,
+        f"Clearly worse than the others: {wording.first_few(worse)}." if worse else NO_RATER_IS_WORSE,
         f"{counted(n_doubtful, 'rater')} may be worse." if n_doubtful else None,
-        f"{n_sharing:,} {sharing} the team’s level or a better one, as far as their labels show.",
+        f"{n_sharing:,} {sharing} the others’ level or a better one, as far as their labels show.",
     )
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from kappawatch.domain.policy import Window
 from kappawatch.store.db.database import insert_many
 from kappawatch.store.db.look_up import LookUp
+from kappawatch.store.db.tables.labeling import questions
 from kappawatch.store.db.tables.scoring import results
 from kappawatch.store.db.transactions import in_parts
 from kappawatch.store.results import positions
@@ -102,6 +103,13 @@ def by_question(
     for question_id, body in _OF_QUESTIONS(connection, question_ids, window=window, list=name):
         found[question_id].append(body)
     return dict(found)
+
+
+def has_rows(connection: Connection, project_id: int, name: ListName) -> bool:
+    """Return whether any question of the project has a row in this list over all labels."""
+    rows = exists().where(results.c.question_id == questions.c.id, results.c.window == "all", results.c.list == name)
+    query = select(questions.c.id).where(questions.c.project_id == project_id, rows)
+    return connection.scalar(query.limit(1)) is not None
 
 
 def page(
