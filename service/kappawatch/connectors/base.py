@@ -27,13 +27,14 @@ class SendingProject(NamedTuple):
 
 @dataclass(frozen=True)
 class WebhookEvent:
-    """What one call of a webhook tells. It has changes, or else a notice or a fault for the admin."""
+    """What one call of a webhook tells. It has changes, or else asks for a listing or has a notice or a fault."""
 
     changes: Changes = field(default_factory=Changes)
     # For a tool whose ids start again in each installation: a second installation is then kept out.
     project: SendingProject | None = None
     notice: str | None = None  # shown as the source's last error
     fault: str | None = None  # also raises an alert, until an event brings changes
+    wants_listing: bool = False  # the call only says that something has changed, which the API is then asked for
 
 
 @dataclass(frozen=True)

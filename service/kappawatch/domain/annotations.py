@@ -72,6 +72,7 @@ class ToolQuestion:
     unsupported: str | None = None  # why it cannot be scored
     configured_at: datetime | None = None  # the time of the tool's config; None if inferred from answers
     blank_is_answer: bool | None = None  # if it is multi-label, ticking nothing says "none of them"; None if unknown
+    renamed: Mapping[str, str] = field(default_factory=dict)  # the present name of categories, by their earlier ones
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,9 @@ def receive(runtime: Runtime, project_id: int, connector: Connector, body: bytes
         if event.fault or event.notice:
             _record_problem(runtime, project_id, tool, event, now)
             return
+        if event.wants_listing:
+            _ask_for_listing(runtime, project_id, tool, now)
+            return
         if event.project:
             _check_installation(runtime, project_id, connector, source, event.project, event.changes, now)
         _store(runtime, project_id, tool, event.changes.with_attributes(source.attribute_fields if source else []), now)
@@ -66,6 +69,15 @@ def _record_problem(runtime: Runtime, project_id: int, tool: str, event: Webhook
             faults.report(connection, project_id, _webhook_fault(tool), event.fault, now)
         message = event.fault or event.notice
         sources.put(connection, project_id, tool, last_event_at=now, last_error=message, last_error_at=now)
+
+
+def _ask_for_listing(runtime: Runtime, project_id: int, tool: str, now: datetime) -> None:
+    """Make a reconcile due. One that has failed keeps its wait, which the tool may have asked for."""
+    with runtime.database.write() as connection:
+        projects.lock(connection, project_id)
+        source = sources.put(connection, project_id, tool, last_event_at=now)
+        if source.token and not source.failures:
+            sources.change(connection, source.id, reconcile_due_at=now)
 
 
 def _check_installation(

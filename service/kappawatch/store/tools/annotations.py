@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from kappawatch.domain.annotations import GOLD_RATER, Annotation, Changes, Deletion, Task, ToolQuestion
-from kappawatch.domain.clock import to_micros
+from kappawatch.domain.clock import from_micros, to_micros
 from kappawatch.domain.errors import ConflictError, TooLargeError
 from kappawatch.domain.events import ItemDetails
 from kappawatch.store.db.tables.sources import annotations, tasks
@@ -31,12 +31,18 @@ _RESETTLED_BY_JOB = 100
 
 
 def apply(
-    connection: Connection, project_id: int, changes: Changes, now: datetime, *, listed_at: datetime | None = None
+    connection: Connection,
+    project_id: int,
+    changes: Changes,
+    now: datetime,
+    *,
+    listed_at: datetime | None = None,
+    whole_tasks: bool = True,
 ) -> bool:
     """Store one of `Changes.slices()`, and return whether any label changed. Repeats and order do not matter.
 
-    `listed_at` says that the tasks come whole from the tool's API, asked at that time. Then an annotation that we had
-    by then and that its task no longer holds has been deleted.
+    `listed_at` says that the tasks come from the tool's API, asked at that time. If they are `whole_tasks`, an
+    annotation that we had by then and that its task no longer holds has been deleted.
     """
     projects.lock(connection, project_id)
     with tool_journal.writing(connection, project_id, changes):
@@ -45,7 +51,7 @@ def apply(
         writer = _Writer(
             connection, project_id, known, past, to_micros(now), to_micros(listed_at) if listed_at else None
         )
-        touched = writer.write(changes)
+        touched = writer.write(changes, whole_tasks=whole_tasks)
     if touched:
         received_at = now if changes.tasks else None
         projects.raise_revision(connection, project_id, label_received_at=received_at, only_labels_of=touched)
@@ -103,6 +109,21 @@ def labeled_tasks(connection: Connection, project_id: int, origin: str, before: 
     return [TaskRecord(**row) for row in connection.execute(query).mappings()]
 
 
+def held_annotations(connection: Connection, project_id: int, origin: str, before: datetime) -> dict[str, datetime]:
+    """Return when each annotation was created, by its id, of those from one project of a tool that we had by a time."""
+    query = (
+        select(annotations.c.name, annotations.c.created_at)
+        .join(tasks, tasks.c.id == annotations.c.task_id)
+        .where(
+            annotations.c.project_id == project_id,
+            annotations.c.deleted_at.is_(None),
+            annotations.c.received_at < to_micros(before),
+            tasks.c.origin == origin,
+        )
+    )
+    return {name: from_micros(created_at) for name, created_at in connection.execute(query)}
+
+
 class _Writer:
     def __init__(
         self,
@@ -126,7 +147,7 @@ class _Writer:
         self._history = history
         self._values = AnnotationValues(connection, known, self._history)
 
-    def write(self, changes: Changes) -> set[int]:
+    def write(self, changes: Changes, *, whole_tasks: bool) -> set[int]:
         """Store the changes, and return the ids of the questions whose labels changed."""
         history_before = self._history.model_dump()
         self._history.note_returns(self._known, self._now)
@@ -139,7 +160,8 @@ class _Writer:
             [(task, record) for task, record in with_records if task.annotations], changes.exported_after
         )
         self._delete(self._annotations, AnnotationRecord, [d for d in changes.deletions if d.kind == "annotation"])
-        self._delete_unlisted(with_records)
+        if whole_tasks:
+            self._delete_unlisted(with_records)
         changed_items |= {record.item_id for record in self._annotations.save() if record.item_id is not None}
         show_raters_as(self._connection, self._project_id, changes.display_names)
 

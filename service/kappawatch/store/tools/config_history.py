@@ -54,6 +54,9 @@ class ConfigHistory(BaseModel):
     def learn(self, changes: Changes, origins: Iterable[str | None], *, listed: bool) -> None:
         """Take in what the changes show. `origins` are those of their tasks."""
         self._learn_config(changes, listed=listed)
+        for name, question in changes.questions.items():
+            if question.renamed:
+                self.renames.setdefault(name, {}).update(question.renamed)
         for origin in origins:
             if changes.exported_after:
                 self._learn_export(changes, origin or NO_ORIGIN, to_micros(changes.exported_after))
