@@ -4,13 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from kappawatch.alerting.notifications import Digest, QuestionDigest
 from kappawatch.domain import clock
 from kappawatch.notify import digest
 from kappawatch.notify.channels import slack, webhook
 from kappawatch.notify.channels.base import Message
 from tests.dashboard.support import team
-from tests.support.notifications import alert, notification
+from tests.support.notifications import alert, digest_of, notification
 
 
 def test_a_week_ends_on_monday_morning():
@@ -67,14 +66,8 @@ def test_a_digest_goes_once_a_week_to_the_channels_that_asked(service, project, 
 
 
 def test_a_long_digest_fits_each_channel_and_calls_nobody():
-    scores = {"alpha": 0.41, "alpha_before": 0.72, "recent_alpha": None, "recent_alpha_before": None}
-    counts = {"n_low_subsets": 0, "n_items": 1200, "n_to_review": 7}
-    row = QuestionDigest(question="<!channel>\n" + "&" * 190, status="confirmed", threshold=0.6, **scores, **counts)
     long = notification(*(alert(f"r{number}") for number in range(400)), type="digest")
-    totals = {"n_questions": 30, "n_to_review": 210, "n_opened": 400, "n_closed": 0, "n_open": 400}
-    long.data.digest = Digest(
-        since=clock.now(), until=clock.now(), overdue=False, questions=[row] * digest.MOST_QUESTIONS, **totals
-    )
+    long.data.digest = digest_of("<!channel>\n" + "&" * 190)
     message = Message("msg_1", long, "http://127.0.0.1:8000/projects/reviews")
     text = slack.text_of(message)
     assert len(text) <= 4_000

@@ -1,7 +1,7 @@
 """Made-up notifications, for tests of what happens to one after an evaluation."""
 
 from kappawatch.alerting import lifecycle
-from kappawatch.alerting.notifications import Alert, Notification, NotificationData
+from kappawatch.alerting.notifications import Alert, Digest, Notification, NotificationData, QuestionDigest
 from kappawatch.domain import clock
 from kappawatch.store.projects import projects
 
@@ -21,6 +21,15 @@ def alert(rater="r017", **changes):
 def notification(*alerts, type="alert.firing", project="reviews"):
     data = NotificationData(project=project, alerts=alerts or [alert()])
     return Notification(type=type, timestamp=clock.now(), data=data)
+
+
+def digest_of(question):
+    """A digest of 30 questions, whose worst 20 all have this name."""
+    scores = {"alpha": 0.41, "alpha_before": 0.72, "recent_alpha": None, "recent_alpha_before": None}
+    counts = {"n_low_subsets": 0, "n_items": 1200, "n_to_review": 7}
+    row = QuestionDigest(question=question, status="confirmed", threshold=0.6, **scores, **counts)
+    totals = {"n_questions": 30, "n_to_review": 210, "n_opened": 400, "n_closed": 0, "n_open": 400}
+    return Digest(since=clock.now(), until=clock.now(), overdue=False, questions=[row] * 20, **totals)
 
 
 def enqueue(runtime, *alerts, type="alert.firing"):

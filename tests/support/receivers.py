@@ -75,6 +75,9 @@ class Receiver:
         """The body of every call so far. One whose signature does not verify fails the test."""
         return [Webhook(self.secret).verify(call.body, call.headers) for call in self.calls]
 
+    def reply_to(self, call):
+        return self.default
+
     def stop(self):
         self._stopping.set()
         self._server.shutdown()
@@ -88,8 +91,9 @@ class Receiver:
 
     def _answer(self, request):
         body = request.rfile.read(int(request.headers.get("Content-Length", 0)))
-        reply = self.replies.pop(0) if self.replies else self.default
-        self.calls.append(Call(request.path, {name.lower(): value for name, value in request.headers.items()}, body))
+        call = Call(request.path, {name.lower(): value for name, value in request.headers.items()}, body)
+        reply = self.replies.pop(0) if self.replies else self.reply_to(call)
+        self.calls.append(call)
         if reply.stall == "hang":
             self._stopping.wait()
             return

@@ -114,7 +114,7 @@ def test_secrets_are_in_no_row_log_or_later_reply(service, runtime, project, rec
     url = receiver.url.replace("//", "//s3cret:s3cret@") + "/s3cret?token=s3cret"
     receiver.default = Reply(404, {"Location": url}, f"Cannot POST {url}".encode())
     dead = url.replace(str(receiver.port), str(free_port()))
-    bodies = [{"kind": kind, "url": each} for kind in ("webhook", "slack") for each in (url, dead)]
+    bodies = [{"kind": kind, "url": each} for kind in ("webhook", "slack", "teams", "discord") for each in (url, dead)]
     bodies.append(mail_server.settings(username="ann", password="s3cret"))
     made = [service.ok("POST", f"{project}/channels", body) for body in bodies]
     secrets = [secret.removeprefix("whsec_") for channel in made if (secret := channel.pop("secret"))]
@@ -123,7 +123,7 @@ def test_secrets_are_in_no_row_log_or_later_reply(service, runtime, project, rec
     paths = [f"{project}/channels/{channel['id']}" for channel in made]
     replies = [(service.ok("POST", f"{path}/test"), service.all(f"{path}/deliveries")) for path in paths]
     seen = repr([made, replies, service.all(f"{project}/channels"), stored_rows(runtime), caplog.text])
-    assert (len(secrets), caplog.text.count("did not arrive")) == (2, 5)
+    assert (len(secrets), caplog.text.count("did not arrive")) == (2, 9)
     assert [secret for secret in ("s3cret", *secrets) if secret in seen] == []
 
 
@@ -138,7 +138,7 @@ def test_an_unforeseen_error_is_a_failed_attempt_without_its_words(service, proj
     assert receiver.secret not in caplog.text + repr(reply)
 
 
-@pytest.mark.parametrize("kind", ["webhook", "slack", "email"])
+@pytest.mark.parametrize("kind", ["webhook", "slack", "teams", "discord", "email"])
 def test_the_address_guard_is_asked_at_set_up_and_at_each_call(
     service, project, receiver, mail_server, add_channel, monkeypatch, kind
 ):
@@ -157,7 +157,7 @@ def test_the_address_guard_is_asked_at_set_up_and_at_each_call(
     ("body", "cause"),
     [
         ({"url": "http://127.0.0.1/s3cret"}, "kind"),
-        ({"kind": "pager"}, "'webhook', 'slack', 'email'"),
+        ({"kind": "pager"}, "'webhook', 'slack', 'teams', 'discord', 'email'"),
         ({"kind": "slack"}, "url"),
         ({"kind": "slack", "url": "127.0.0.1/s3cret"}, "must look like"),
         ({"kind": "webhook", "url": "http://127.0.0.1/", "secret": "s3cret"}, "base64"),

@@ -26,9 +26,9 @@ def add_channel(visit: InProject, fields: Fields) -> Response:
 @router.post("/channels/{channel_id}/test")
 def send_test(visit: InProject, channel_id: RowId) -> Response:
     delivery = manage.send_test(visit.runtime, visit.project, channel_id)
-    if delivery.state == "delivered":
-        return back_to_settings(visit, "The test message was delivered.")
     details = [attempt.detail for attempt in delivery.attempts]
+    if delivery.state == "delivered":
+        return back_to_settings(visit, Notice(text="The test message was delivered.", details=details))
     return back_to_settings(visit, Notice(text="The test message was not delivered.", details=details, failed=True))
 
 

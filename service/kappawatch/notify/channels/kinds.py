@@ -9,8 +9,10 @@ from pydantic import Field, TypeAdapter
 from kappawatch.alerting.notifications import Notification
 from kappawatch.domain.errors import KappawatchError
 from kappawatch.notify.channels.base import ChannelSettings, Message, SendOutcome
+from kappawatch.notify.channels.discord import DiscordSettings
 from kappawatch.notify.channels.mail import MailSettings
 from kappawatch.notify.channels.slack import SlackSettings
+from kappawatch.notify.channels.teams import TeamsSettings
 from kappawatch.notify.channels.webhook import WebhookSettings
 from kappawatch.runtime import Runtime
 from kappawatch.store.channels import StoredChannel
@@ -18,7 +20,7 @@ from kappawatch.store.channels import StoredChannel
 logger = logging.getLogger(__name__)
 
 # The registry. The dashboard offers the kinds in this order.
-_Registered = WebhookSettings | SlackSettings | MailSettings
+_Registered = WebhookSettings | SlackSettings | TeamsSettings | DiscordSettings | MailSettings
 
 CHANNEL_KINDS: tuple[type[ChannelSettings], ...] = get_args(_Registered)
 NewChannel = Annotated[_Registered, Field(discriminator="kind")]

@@ -111,8 +111,8 @@ class MailSettings(ChannelSettings):
         mail["Date"] = notification.timestamp
         mail["Message-ID"] = f"<{message.id}@{self._domain()}>"
         mail["Auto-Submitted"] = "auto-generated"  # keeps out-of-office replies away
-        entries = [f"{text.sentence(alert)}\n{text.one_line(alert.url)}" for alert in notification.data.alerts]
-        mail.set_content(text.compose(message, entries, BODY_LENGTH), cte="quoted-printable")
+        body = text.compose(message, text.MessageFormat(BODY_LENGTH, longest_alert=BODY_LENGTH // 2))
+        mail.set_content(body, cte="quoted-printable")
         return mail
 
     def _domain(self) -> str:

@@ -43,13 +43,17 @@ class PostingSettings(ChannelSettings):
         url = outbound.parse_url(self.url)
         return f"{url.scheme}://{url.netloc.decode()}"
 
+    def address(self) -> httpx.URL:
+        """Return the address to post to."""
+        return outbound.parse_url(self.url)
+
     def post(self, body: bytes, headers: Mapping[str, str]) -> SendOutcome:
         """Post the JSON body to the address, and return the outcome."""
         headers = {"Content-Type": "application/json", **headers}
         try:
             with (
                 outbound.client(seconds=base.SEND_SECONDS, max_bytes=base.REPLY_BYTES) as client,
-                client.stream("POST", self.url, content=body, headers=headers) as reply,
+                client.stream("POST", self.address(), content=body, headers=headers) as reply,
             ):
                 return self.outcome_of(reply)
         except httpx.TimeoutException:

@@ -3,22 +3,20 @@
 import html
 import json
 import re
-from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import httpx
 
-from kappawatch.alerting.notifications import Alert
-from kappawatch.domain.quoting import shortened
 from kappawatch.notify.channels import text
 from kappawatch.notify.channels.base import Message, SendOutcome
 from kappawatch.notify.channels.posting import PostingSettings, url_field
+from kappawatch.notify.channels.text import MessageFormat
 
 TEXT_LENGTH = 4_000  # Slack's advice
 ALERT_LENGTH = 1_000  # of one alert under the heading
-_SHORTEST_SENTENCE = 200  # however long the service's own address is
 
 
 class SlackSettings(PostingSettings):
@@ -43,25 +41,8 @@ class SlackSettings(PostingSettings):
 
 def text_of(message: Message) -> str:
     """Return the message as escaped text that fits in one Slack post."""
-    message = replace(message, project_url=_escaped(message.project_url))
-    room = ALERT_LENGTH - len(text.heading(message.notification) + "\n\n\n")
-    entries = [_entry(alert, message.project_url, room) for alert in message.notification.data.alerts]
-    return text.compose(message, entries, TEXT_LENGTH, _escaped)
-
-
-def _entry(alert: Alert, project_url: str, room: int) -> str:
-    """Return the alert's sentence and link. Where they do not fit, a shorter link is tried before any cut."""
-    sentence = text.sentence(alert)
-    link = _escaped(text.one_line(alert.url))
-    if len(_escaped(sentence) + link) > room:
-        link = min(link, project_url, key=len)
-
-    def cut(longest: int) -> str:
-        return _escaped(shortened(sentence, longest))
-
-    room = max(room - len(link), _SHORTEST_SENTENCE)
-    longest_that_fits = bisect_right(range(1, room + 1), room, key=lambda longest: len(cut(longest)))
-    return f"{cut(longest_that_fits)}\n{link}"
+    write = partial(text.plain, escape=_escaped, link=_escaped)
+    return text.compose(message, MessageFormat(TEXT_LENGTH, ALERT_LENGTH, write))
 
 
 def _escaped(plain: str) -> str:

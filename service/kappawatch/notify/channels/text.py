@@ -1,7 +1,10 @@
-"""A notification as plain text, for people."""
+"""A notification as text for people, cut to fit a channel."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from kappawatch.alerting.notifications import Alert, Digest, Notification
 from kappawatch.domain.quoting import shortened
@@ -12,6 +15,37 @@ from kappawatch.notify.channels.base import Message
 _NOT_WITHIN_A_LINE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 _NAME_LENGTH = 40
 _TEST = "This channel works. Alerts about this project will arrive here."
+
+
+class Paragraph(NamedTuple):
+    """Lines of plain text, and the link that follows them. A message's first paragraph is its heading."""
+
+    lines: Sequence[str]
+    link: str | None = None
+
+
+def plain(paragraphs: Sequence[Paragraph], escape: Callable[[str], str] = str, link: Callable[[str], str] = str) -> str:
+    """Return the paragraphs as one text. `escape` writes each line, and `link` each link."""
+    texts = []
+    for paragraph in paragraphs:
+        lines = [escape(line) for line in paragraph.lines]
+        if paragraph.link:
+            lines.append(link(paragraph.link))
+        texts.append("\n".join(lines))
+    return "\n\n".join(texts)
+
+
+@dataclass(frozen=True)
+class MessageFormat:
+    """How a channel writes a message, and how long that may be. Lengths are measured on what `write` returns."""
+
+    longest: int
+    longest_alert: int  # of the heading with one alert
+    write: Callable[[Sequence[Paragraph]], str] = plain
+    measure: Callable[[str], int] = len
+
+    def length(self, *paragraphs: Paragraph) -> int:
+        return self.measure(self.write(paragraphs))
 
 
 def one_line(text: str) -> str:
@@ -30,51 +64,81 @@ def heading(notification: Notification) -> str:
     return f"kappawatch: {_alerts(len(notification.data.alerts))}{resolved} in {project}"
 
 
-def sentence(alert: Alert) -> str:
+def compose(message: Message, form: MessageFormat) -> str:
+    """Return the heading, a digest's figures and as many alerts as fit, written in the channel's format."""
+    return form.write(_Composer(message, form).paragraphs())
+
+
+class _Composer:
+    def __init__(self, message: Message, form: MessageFormat) -> None:
+        self._notification = message.notification
+        self._form = form
+        self._heading = Paragraph([heading(message.notification)])
+        # An address can be set that would leave no room for words.
+        leaves_room = form.length(Paragraph([], message.project_url)) <= form.longest_alert // 2
+        self._project_link = message.project_url if leaves_room else None
+
+    def paragraphs(self) -> list[Paragraph]:
+        shown = [self._heading]
+        if self._notification.type == "test":
+            shown.append(Paragraph([_TEST], self._project_link))
+        if digest := self._notification.data.digest:
+            shown.append(self._summary(digest))
+        alerts = self._notification.data.alerts
+        for position, alert in enumerate(alerts):
+            entry = self._entry(alert)
+            n_remaining = len(alerts) - position
+            if self._form.length(*shown, entry, *self._left_out(n_remaining - 1)) > self._form.longest:
+                return shown + self._left_out(n_remaining)
+            shown.append(entry)
+        return shown
+
+    def _entry(self, alert: Alert) -> Paragraph:
+        """Return the alert's sentence and link. Where they do not fit, a shorter link is tried before any cut."""
+        sentence = _sentence(alert)
+        if self._notification.type == "digest":
+            sentence = f"{'Closed' if alert.resolved_at else 'Opened'}: {sentence}"
+        room = self._form.longest_alert
+        whole = Paragraph([sentence], one_line(alert.url))
+        if self._form.length(self._heading, whole) <= room:
+            return whole
+        link = min(one_line(alert.url), self._project_link, key=len) if self._project_link else None
+
+        def cut(n_characters: int) -> Paragraph:
+            return Paragraph([shortened(sentence, n_characters)], link)
+
+        def length_when_cut(n_characters: int) -> int:
+            return self._form.length(self._heading, cut(n_characters))
+
+        return cut(bisect_right(range(1, room + 1), room, key=length_when_cut))
+
+    def _summary(self, digest: Digest) -> Paragraph:
+        """Return a digest's totals, and as many of its questions as fit in about half of the message."""
+        totals = digest_text.totals(digest)
+        questions: list[str] = []
+        for row in digest.questions:
+            line = one_line(digest_text.of_question(row))
+            longer = Paragraph([*totals, *questions, line], self._project_link)
+            if self._form.length(longer) > self._form.longest // 2:
+                break
+            questions.append(line)
+        lines = totals + questions
+        if len(questions) < digest.n_questions:
+            lines.append(f"These are the worst {len(questions):,} of {digest.n_questions:,} questions.")
+        return Paragraph(lines, self._project_link)
+
+    def _left_out(self, n_alerts: int) -> list[Paragraph]:
+        """Return the paragraph that counts the alerts that did not fit, or none if all did."""
+        if not n_alerts:
+            return []
+        return [Paragraph([f"{_alerts(n_alerts)} did not fit here. See them all:"], self._project_link)]
+
+
+def _sentence(alert: Alert) -> str:
     """Return the alert's message on one line, after its question unless that is the default one."""
     if alert.question is None or alert.question == "label":
         return one_line(alert.message)
     return one_line(f"[{shortened(alert.question, _NAME_LENGTH)}] {alert.message}")
-
-
-def compose(message: Message, entries: Sequence[str], longest: int, escape: Callable[[str], str] = str) -> str:
-    """Return the heading and as many of the entries, one for each alert, as fit in `longest` characters.
-
-    A digest's figures come before them. The entries are taken as they are, and `escape` is for those figures.
-    """
-    notification = message.notification
-    if notification.type == "test":
-        entries = [f"{_TEST}\n{message.project_url}"]
-
-    def rest(left_out: int) -> str:
-        return f"\n\n{_alerts(left_out)} did not fit here. See them all:\n{message.project_url}" if left_out else ""
-
-    text = heading(notification)
-    if digest := notification.data.digest:
-        text += f"\n\n{_summary(digest, longest // 2, escape)}\n{message.project_url}"
-        states = ("Closed" if alert.resolved_at else "Opened" for alert in notification.data.alerts)
-        entries = [f"{state}: {entry}" for state, entry in zip(states, entries, strict=True)]
-    for left_out, entry in zip(range(len(entries), 0, -1), entries, strict=True):
-        longer = f"{text}\n\n{entry}"
-        if len(longer + rest(left_out - 1)) > longest:
-            return text + rest(left_out)
-        text = longer
-    return text
-
-
-def _summary(digest: Digest, longest: int, escape: Callable[[str], str]) -> str:
-    """Return a digest's totals, and as many of its questions as fit in about `longest` characters."""
-    text = "\n".join(digest_text.totals(digest))
-    n_shown = 0
-    for row in digest.questions:
-        longer = f"{text}\n{escape(one_line(digest_text.of_question(row)))}"
-        if len(longer) > longest:
-            break
-        text = longer
-        n_shown += 1
-    if n_shown < digest.n_questions:
-        text += f"\nThese are the worst {n_shown:,} of {digest.n_questions:,} questions."
-    return text
 
 
 def _alerts(count: int) -> str:
