@@ -1,6 +1,6 @@
 """The request bodies that the API and the dashboard's forms share, so that both keep the same rules."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StrictBool, model_validator
@@ -114,6 +114,12 @@ class NewSource(BaseModel):
     webhook: StrictBool = Field(default=True, description="False registers none: labels come by reconciling alone.")
     secret: SecretStr | None = Field(
         default=None, description="With `remote_id` alone: the secret of a signed webhook that was made by hand."
+    )
+    options: dict[str, Any] | None = Field(
+        default=None,
+        description="The tool's own options, which its page of the docs lists. Those left out stay, and null brings "
+        "back a default. Sent alone, it changes nothing else.",
+        examples=[{}],
     )
 
 

@@ -17,9 +17,16 @@ from kappawatch.runtime import Runtime
 from kappawatch.store.labels import current_labels, item_attributes
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import checked_slug
+from kappawatch.store.tools import sources
 from kappawatch.store.tools.sources import Source
 
 app = typer.Typer()
+
+_OPTIONS = " ".join(
+    f"{connector.title} has {', '.join(connector.api.OPTIONS.model_fields)}."
+    for connector in CONNECTORS.values()
+    if connector.api and connector.api.OPTIONS.model_fields
+)
 
 
 @app.command()
@@ -43,6 +50,10 @@ def connect(
         typer.Option(metavar="FIELD", help="A field or metadata to slice the items by. Repeat it for several."),
     ] = None,
     webhook: Annotated[bool, typer.Option(help="Without a webhook, labels come by reconciling alone.")] = True,
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help=f"One of the tool's own options. Repeat it for several. {_OPTIONS}"),
+    ] = None,
 ) -> None:
     """Follow a project or dataset in a labeling tool, and fetch the labels that it has so far."""
     slug = checked_slug(project)
@@ -57,6 +68,7 @@ def connect(
         text_field=text_field,
         attribute_fields=attribute,
         webhook=webhook,
+        options=connections.options_model(tool).from_arguments(option or []),
     )
     source = connected.source
     connector = CONNECTORS[tool]
@@ -64,11 +76,14 @@ def connect(
         f'Connected "{slug}" to {connector.project_word} {source.remote_id} of {connector.title} at {source.url}.'
     )
     typer.echo(_about_webhook(connected))
+    _say(source.notes)
     _backfill(runtime, source)
     with runtime.database.read() as connection:
+        notes = sources.get(connection, source.project_id, tool).notes
         count = current_labels.count(connection, source.project_id)
         known = questions.of_project(connection, source.project_id).values()
         attributes = item_attributes.names(connection, source.project_id)
+    _say([note for note in notes if note not in source.notes])
     typer.echo(f"The project has {count:,} labels.")
     for question in known:
         state = question.unsupported or question.declaration.scale or "no scale is declared"
@@ -76,6 +91,11 @@ def connect(
     for field in source.attribute_fields:
         if count and as_attribute_name(field) not in attributes:
             typer.echo(f'Warning: no labelled task has a single value in "{printable(field)}". Check its spelling.')
+
+
+def _say(notes: list[str]) -> None:
+    for note in notes:
+        typer.echo(printable(note))
 
 
 def _about_webhook(connected: Connected) -> str:

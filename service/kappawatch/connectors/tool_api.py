@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import httpx
 
 from kappawatch.connectors import payloads
+from kappawatch.connectors.options import ToolOptions
 from kappawatch.connectors.payloads import PayloadModel
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, ToolQuestion
@@ -51,19 +52,22 @@ class RegisteredWebhook(NamedTuple):
     secret: str | None = None  # if the tool signs its calls
 
 
-class ToolApi(ABC):
-    """A client that lists a tool's labels. Every call raises `ToolError` if it fails.
+class ToolClient(ABC):
+    """A client for a tool's API. Every call raises `ToolError` if it fails.
 
     With `retry`, a call that fails for a passing reason is tried again. That is for reading, when no person waits.
     """
 
     PROJECT_PATH: ClassVar[str]  # a pattern that finds the project's id in the address of its page
     TOKEN_ADVICE: ClassVar[str]  # what to do if the tool refuses the token
-    LISTS_CHANGES: ClassVar[bool] = False  # `pages` heeds `since`
+    OPTIONS: ClassVar[type[ToolOptions]] = ToolOptions
 
     def __init__(self, title: str, url: str, token: str, *, retry: bool = False) -> None:
         self._title = title
         self.url = url
+        self.options = self.OPTIONS()
+        # JSON that is kept with the source until it is disconnected. It is saved after each page has been stored.
+        self.state: dict[str, Any] = {}
         self._waits = _WAITS if retry else ()
         self._token = token
         self._client = outbound.client(base_url=url, seconds=_SECONDS)
@@ -78,17 +82,16 @@ class ToolApi(ABC):
     def project(self, reference: str) -> RemoteProject | None:
         """Return the project with this id, or None if there is none."""
 
-    @abstractmethod
-    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
-        """Yield the project's tasks, or those changed `since`, with all of their annotations and predictions."""
+    def prepare(self, project: RemoteProject, earlier: ToolOptions | None) -> None:  # noqa: B027
+        """Check the options, and find out what `notes` needs. Raise `InvalidInputError` to refuse the options.
 
-    @abstractmethod
-    def task_created_at(self, tool_id: str) -> datetime | None:
-        """Return when a task was created, or None if it is gone. No task's labels are deleted without asking this."""
+        It is called on connecting and on a change of options, before anything is stored. `earlier` are the options
+        so far, or None for a new source.
+        """
 
-    def display_names(self) -> dict[str, str]:
-        """Return the raters' names for display, by their ids."""
-        return {}
+    def notes(self) -> list[str]:
+        """Return what the admin should know of this source. It calls no API, and is asked whenever `state` is saved."""
+        return []
 
     def _credentials(self) -> dict[str, str]:
         """Return the headers that prove who we are."""
@@ -155,6 +158,24 @@ class ToolApi(ABC):
             return payloads.parse(model, document, what)
         except InvalidInputError as error:
             raise ToolError(str(error)) from None
+
+
+class ToolApi(ToolClient):
+    """A client that lists a tool's tasks with their labels."""
+
+    LISTS_CHANGES: ClassVar[bool] = False  # `pages` heeds `since`
+
+    @abstractmethod
+    def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
+        """Yield the project's tasks, or those changed `since`, with all of their annotations and predictions."""
+
+    @abstractmethod
+    def task_created_at(self, tool_id: str) -> datetime | None:
+        """Return when a task was created, or None if it is gone. No task's labels are deleted without asking this."""
+
+    def display_names(self) -> dict[str, str]:
+        """Return the raters' names for display, by their ids."""
+        return {}
 
 
 class WebhookApi(ToolApi):

@@ -2,19 +2,21 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from pydantic import SecretStr
 
 from kappawatch.connectors.base import Connector, Signature
+from kappawatch.connectors.options import ToolOptions
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, ToolError, WebhookApi
+from kappawatch.connectors.tool_api import RegisteredWebhook, RemoteProject, ToolClient, ToolError, WebhookApi
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import ConflictError, InvalidInputError, KappawatchError, NotFoundError
-from kappawatch.intake import reconcile, webhooks
+from kappawatch.intake import listings, reconcile, webhooks
 from kappawatch.platform import outbound
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import faults, projects, tokens
@@ -43,12 +45,13 @@ def connect(
     text_field: str | None = None,
     attribute_fields: Sequence[str] | None = None,
     webhook: bool = True,
+    options: Mapping[str, Any] | None = None,
 ) -> Connected:
     """Connect a project, created if need be, to a tool that has an API, and return its source.
 
     `url` is the tool's address, or that of the project's page in it. Where the API can, a webhook is registered in
     place of any that we registered before. The backfill is the first reconcile. Without `attribute_fields`, those
-    that were named before stay.
+    that were named before stay, and so do the tool's own options that `options` leaves out.
     """
     connector = CONNECTORS[tool]
     url, remote_id = _split_address(connector, url, remote_id)
@@ -61,6 +64,7 @@ def connect(
             raise ToolError(
                 f"{connector.title} at {url} has no {connector.project_word} {remote_id} that this token may see."
             )
+        configured = _configure(api, remote, _earlier_source(runtime, slug, tool), options or {})
         project_id, before = _prepare_project(runtime, slug, connector, remote)
         hook_url = hook = ingest_token_id = None
         if webhook and isinstance(api, WebhookApi):
@@ -80,6 +84,7 @@ def connect(
             "ingest_token_id": ingest_token_id,
             "reconcile_due_at": clock.now() + reconcile.INTERVAL,
             "full_due_at": None,
+            **configured,
         }
         with runtime.database.write() as connection:
             annotations.apply(connection, project_id, Changes(questions=remote.questions), clock.now())
@@ -92,6 +97,40 @@ def connect(
             _revoke(runtime, project_id, before.ingest_token_id)
         arrived = _event_arrives(runtime, source, api, remote, hook) if hook else None
     return Connected(source, hook_url, arrived)
+
+
+def options_model(tool: str) -> type[ToolOptions]:
+    """Return the model of a tool's own options."""
+    api = CONNECTORS[tool].api
+    return api.OPTIONS if api else ToolOptions
+
+
+def change_options(runtime: Runtime, slug: str, tool: str, options: Mapping[str, Any]) -> Source:
+    """Change the given options of a connected tool, have all of its labels fetched again, and return its source."""
+    with runtime.database.read() as connection:
+        source = sources.get(connection, projects.get(connection, slug).id, tool)
+    reconcile.require_api(source)
+    with reconcile.open_api(runtime, source) as api:
+        configured = _configure(api, listings.remote_project(source, api), source, options)
+    with runtime.database.write() as connection:
+        sources.change(connection, source.id, **configured)
+    return reconcile_soon(runtime, source.project_id, tool)
+
+
+def _configure(
+    api: ToolClient, remote: RemoteProject, before: Source | None, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Give the client its options and have it check them. Return the fields of the source that follow."""
+    api.options = api.OPTIONS.changed(before.options if before else {}, options)
+    api.state = deepcopy(before.state) if before else {}
+    api.prepare(remote, api.OPTIONS.model_validate(before.options) if before else None)
+    return {"options": api.options.as_stored(), "notes": api.notes()}
+
+
+def _earlier_source(runtime: Runtime, slug: str, tool: str) -> Source | None:
+    with suppress(NotFoundError), runtime.database.read() as connection:
+        return sources.find(connection, projects.get(connection, slug).id, tool)
+    return None
 
 
 def webhook_url(runtime: Runtime, slug: str, tool: str) -> str:
@@ -111,18 +150,22 @@ def connect_and_backfill(
     attribute_fields: Sequence[str] | None,
     webhook: bool,
     secret: SecretStr | None,
+    options: Mapping[str, Any] | None,
 ) -> Connected:
     """Connect a tool and make its backfill due or, given only `remote_id` and `secret`, accept a hand-made webhook."""
     connector = CONNECTORS[tool]
-    if connector.signature and secret and remote_id and not (url or token):
+    if connector.signature and secret and remote_id and not (url or token or options):
         source = _accept_signed_webhook(
             runtime, slug, tool, connector.signature, remote_id, secret.get_secret_value(), text_field
         )
         if attribute_fields is not None:
             source = name_attribute_fields(runtime, slug, tool, attribute_fields)
         return Connected(source, webhook_url=None, event_arrived=None)
-    if attribute_fields is not None and not (url or token or remote_id or secret or text_field):
-        source = name_attribute_fields(runtime, slug, tool, attribute_fields)
+    if (attribute_fields is not None or options) and not (url or token or remote_id or secret or text_field):
+        if options:
+            source = change_options(runtime, slug, tool, options)
+        if attribute_fields is not None:
+            source = name_attribute_fields(runtime, slug, tool, attribute_fields)
         return Connected(source, webhook_url=None, event_arrived=None)
     if connector.api is None or not (url and token) or secret:
         raise InvalidInputError(_how_to_connect(runtime, slug, connector))
@@ -136,6 +179,7 @@ def connect_and_backfill(
         text_field=text_field,
         attribute_fields=attribute_fields,
         webhook=webhook,
+        options=options,
     )
     return connected._replace(source=reconcile_soon(runtime, connected.source.project_id, tool))
 

@@ -1,11 +1,12 @@
 """Brings a project's labels in line with what its tool lists."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
 
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolError
+from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolClient, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.annotations import Changes, Deletion
 from kappawatch.domain.clock import from_micros
@@ -27,7 +28,7 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     Only a whole listing of all tasks deletes any, and only those that the tool, asked again, says are gone.
     """
     started = clock.now()
-    project = _remote_project(source, api)
+    project = remote_project(source, api)
     display_names = _display_names(api)
     seen: set[str] = set()
     totals = []
@@ -46,6 +47,7 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
             replace(page.changes.with_attributes(source.attribute_fields), display_names=display_names),
             started,
         )
+        source = save_state(runtime, source, api)
         read = len(seen)
         progress(read, page.total)
     resettling.finish(runtime.database, source.project_id)
@@ -61,6 +63,17 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     if since is None:
         _delete_missing(runtime, source, api, project, seen, started)
     return True
+
+
+def save_state(runtime: Runtime, source: Source, api: ToolClient) -> Source:
+    """Store the client's state and notes if they have changed, and return the source with them."""
+    notes = api.notes()
+    if api.state == source.state and notes == source.notes:
+        return source
+    with runtime.database.write() as connection:
+        projects.lock(connection, source.project_id)
+        sources.change(connection, source.id, state=api.state, notes=notes)
+    return replace(source, state=deepcopy(api.state), notes=notes)
 
 
 def _is_whole(totals: list[int], tasks_seen: int) -> bool:
@@ -88,7 +101,8 @@ def _note_progress(runtime: Runtime, source: Source, backfill: str, read: int, t
         return import_id
 
 
-def _remote_project(source: Source, api: ToolApi) -> RemoteProject:
+def remote_project(source: Source, api: ToolClient) -> RemoteProject:
+    """Return the project that the source follows. Raise `ToolError` if the tool no longer has it."""
     project = api.project(source.remote_id or "")
     if project is None or project.created_at != source.remote_created_at:
         connector = CONNECTORS[source.tool]
@@ -122,7 +136,7 @@ def _delete_missing(
             if theirs is None or (created_at and theirs != created_at):
                 gone.append(Deletion("task", task.name, created_at))
     if gone:
-        _remote_project(source, api)  # a project that has just been deleted has no tasks either
+        remote_project(source, api)  # a project that has just been deleted has no tasks either
         _store(runtime, source, Changes(deletions=gone), None)
 
 

@@ -1,6 +1,7 @@
 """The reconcile job. Webhooks alone lose labels: some are never sent, and some tools repeat none."""
 
 from contextlib import suppress
+from copy import deepcopy
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
@@ -35,15 +36,23 @@ def reconcile(runtime: Runtime, source_id: int) -> None:
 
 def request(connection: Connection, source: Source, now: datetime) -> None:
     """Make a listing of every task due at once."""
+    require_api(source)
+    sources.change(connection, source.id, reconcile_due_at=now, full_due_at=None)
+
+
+def require_api(source: Source) -> None:
+    """Raise `ConflictError` unless we can call the source's API."""
     if source.token is None:
         raise ConflictError("This source only sends webhooks. Connect it with its address and a token first.")
-    sources.change(connection, source.id, reconcile_due_at=now, full_due_at=None)
 
 
 def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolApi:
     """Return a client for the API of a source that has an address and a token."""
     assert source.url and source.token
-    return CONNECTORS[source.tool].open_api(source.url, runtime.vault.decrypt(source.token), retry=retry)
+    api = CONNECTORS[source.tool].open_api(source.url, runtime.vault.decrypt(source.token), retry=retry)
+    api.options = api.OPTIONS.model_validate(source.options)
+    api.state = deepcopy(source.state)
+    return api
 
 
 def fault_name(tool: str) -> str:

@@ -45,6 +45,8 @@ class SourceDetails(BaseModel):
     remote_id: str | None
     text_field: str | None
     attribute_fields: list[str]
+    options: dict[str, Any] = Field(description="The tool's own options, where they differ from its defaults.")
+    notes: list[str] = Field(description="What the admin should know of how this tool's labels are read.")
     last_event_at: datetime | None
     last_reconcile_at: datetime | None = Field(description="When the last one that succeeded began.")
     last_error: str | None = Field(description="It stays after the cause has gone; see `last_error_at`.")

@@ -6,7 +6,7 @@ from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import NewSource
 from kappawatch.api.paging import RowId
 from kappawatch.connectors.registry import CONNECTORS, SourceTool
-from kappawatch.dashboard import forms
+from kappawatch.dashboard import forms, option_forms
 from kappawatch.dashboard.access import AdminRoute, ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
@@ -30,6 +30,7 @@ def sources_page(visit: InProject) -> Response:
         "sources.html",
         address=f"{visit.runtime.public_url()}/api/v1/projects/{visit.project.slug}",
         tools_with_api=[(each.tool, each.title) for each in CONNECTORS.values() if each.api],
+        option_fields=option_forms.fields_of,
         upload_bytes=limits.UPLOAD_BYTES,
     )
 
@@ -50,7 +51,9 @@ def forget_import(visit: InProject, import_id: RowId) -> Response:
 
 @admin_router.post("/sources")
 def connect(visit: InProject, fields: Fields) -> Response:
-    new = forms.parse(ToolToConnect, forms.filled(fields | {"attribute_fields": _named_fields(fields) or None}))
+    common = {name: value for name, value in fields.items() if "." not in name}  # the others are tools' options
+    new = forms.parse(ToolToConnect, forms.filled(common | {"attribute_fields": _named_fields(fields) or None}))
+    new.options = forms.filled(option_forms.parse(new.tool, fields))
     connected = connections.connect_and_backfill(visit.runtime, visit.project.slug, **new.model_dump())
     notice = Notice(text=f"Connected to {CONNECTORS[new.tool].title}. Its labels are being fetched.")
     if connected.event_arrived is False:
@@ -58,7 +61,14 @@ def connect(visit: InProject, fields: Fields) -> Response:
             f"No test event arrived at {connected.webhook_url}. If the tool cannot reach that address, set "
             "KAPPAWATCH_PUBLIC_URL to one that it can, and connect again. Until then new labels come a little later."
         ]
-    return visit.done(notice, visit.links.to())
+    # A source's notes stand on the Sources page.
+    return visit.done(notice, visit.links.to("sources") if connected.source.notes else visit.links.to())
+
+
+@admin_router.post("/sources/{tool}/options")
+def change_options(visit: InProject, tool: SourceTool, fields: Fields) -> Response:
+    connections.change_options(visit.runtime, visit.project.slug, tool, option_forms.parse(tool, fields))
+    return visit.done("Saved. All labels will be fetched again, and read in this way.", visit.links.to("sources"))
 
 
 @admin_router.post("/sources/{tool}/attributes")

@@ -36,6 +36,9 @@ class Source:
     tasks_read: int | None  # by the running or the last full listing
     tasks_total: int | None
     attribute_fields: list[str] = field(default_factory=list)  # of a task, kept as its item's attributes
+    options: dict[str, Any] = field(default_factory=dict)  # the tool's own, where they differ from its defaults
+    state: dict[str, Any] = field(default_factory=dict, repr=False)  # what its client keeps between reconciles
+    notes: list[str] = field(default_factory=list)  # from its client, for the admin
 
 
 _THIS = sources.c.project_id == bindparam("project"), sources.c.tool == bindparam("its_tool")

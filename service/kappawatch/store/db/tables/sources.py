@@ -31,6 +31,9 @@ sources = Table(
     Column("tasks_read", BigInteger),
     Column("tasks_total", BigInteger),
     Column("attribute_fields", JSON, nullable=False, server_default="[]"),
+    Column("options", JSON, nullable=False, server_default="{}"),
+    Column("state", JSON, nullable=False, server_default="{}"),
+    Column("notes", JSON, nullable=False, server_default="[]"),
     UniqueConstraint("project_id", "tool"),
     sqlite_autoincrement=True,
 )
