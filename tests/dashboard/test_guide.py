@@ -7,7 +7,7 @@ import subprocess
 from itertools import chain, islice
 from pathlib import Path
 
-from kappawatch.cli.demo import simulated_items
+from kappawatch.cli import demo_labels
 from kappawatch.domain import clock
 from tests.dashboard.support import Preview
 from tests.support.servers import missing
@@ -20,10 +20,15 @@ BATCHES = (1_550, 250)  # items: those of the demo's first recompute, and the re
 
 def start_demo(service):
     service.create_project("demo", title="Product reviews (simulated)")
-    items = simulated_items()
+    items = demo_labels.reviews()
     for n_items in BATCHES:
         labels = chain.from_iterable(islice(items, n_items))
         service.score(DEMO, [label | {"labeled_at": clock.now().isoformat()} for label in labels])
+    spans = service.create_project("demo-spans", title="Delivery notes (simulated)")
+    assert service.score(spans, chain.from_iterable(demo_labels.delivery_notes()))["status"] == "ok"
+    assert service.all(f"{spans}/alerts") == []
+    for project, values in ((DEMO, {"garden", "kitchen", "toys"}), (spans, {"chat", "email"})):
+        assert {row["value"] for row in service.all(f"{project}/slices") if row["status"] == "ok"} == values
 
 
 def example(language):
@@ -49,7 +54,7 @@ def test_the_guides_steps_work_and_its_bold_words_stand_on_the_pages(service, ad
     assert re.search(r"`(\d+ new, .*?)`", GUIDE)[1] in preview.confirm()
     service.tick()
 
-    tabs = ("alerts", "raters", "categories", "items", "review", "export", "sources", "settings")
+    tabs = ("alerts", "raters", "categories", "slices", "items", "review", "export", "sources", "settings")
     subjects = ("rater?rater=rater-5&window=recent", "category?category=sarcastic")
     paths = ["/", DEMO, *(f"{DEMO}/{page}" for page in tabs + subjects)]
     shown = captions(preview.html).union(*(captions(admin.read(path)) for path in paths))

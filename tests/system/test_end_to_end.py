@@ -128,6 +128,7 @@ def test_the_demo_names_the_rater_who_gets_worse_and_the_rare_category(processes
         return len(subjects) > 1 and subjects
 
     assert wait_for(alerted, 120, ignoring=httpx.HTTPStatusError) == {("rater", "rater-5"), ("category", "sarcastic")}
+    wait_for(lambda: client.get("/projects/demo-spans/scores").json().get("status") == "ok", 120)
     assert not (tmp_path / "mine.sqlite3").exists()
 
 

@@ -4,18 +4,16 @@ import secrets
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 import httpx
-import numpy as np
 import typer
 from pydantic import SecretStr
 
-from kappawatch import simulation
+from kappawatch.cli import demo_labels
 from kappawatch.cli.service import Host, Port
 from kappawatch.cli.startup import open_runtime, start_logging
 from kappawatch.domain import clock
@@ -23,19 +21,8 @@ from kappawatch.platform.settings import DEFAULT_HOST, DEFAULT_PORT, load_settin
 
 app = typer.Typer()
 
-_CATEGORIES = ("positive", "negative", "neutral", "sarcastic")
-_SHARES = (0.45, 0.32, 0.20, 0.03)
-_PHRASES = (
-    ("Works exactly as promised.", "Better than I had hoped.", "I would buy it again."),
-    ("It broke within a week.", "Not worth the money.", "I sent it back."),
-    ("It arrived on Tuesday.", "It is the same size as the old one.", "I have not used it much yet."),
-    ("Wonderful, it lasted a whole day.", "Just what I needed: another doorstop.", "Great, if you enjoy waiting."),
-)
-_RATERS = tuple(f"rater-{number}" for number in range(1, 9))
-_TIRING_RATER = 4
-_PAST_ITEMS, _PAST = 1_500, timedelta(days=5)
-_LIVE_ITEMS, _ITEMS_A_SECOND = 18_000, 10  # half an hour
-_TIRES_AT_ITEM = _PAST_ITEMS - 50
+_PAST = timedelta(days=5)
+_ITEMS_A_SECOND = 10  # the live reviews then last half an hour
 
 _WELCOME = """\
 The kappawatch demo is running at {address}
@@ -43,7 +30,8 @@ Its labels are simulated, and its database is thrown away when you stop it with 
 Admin token: {token}
 
 Eight simulated raters label product reviews. They often miss the rare category "sarcastic", and {rater} is getting
-worse, which should raise an alert within a minute. Sign in at the address above, or paste:
+worse, which should raise an alert within a minute. In a second project, four of them mark spans and agree well.
+Sign in at the address above, or paste:
 
   curl {address}/api/v1/projects/demo/alerts -H "Authorization: Bearer {token}"
 """
@@ -60,7 +48,7 @@ def demo(host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT) -> None:
 
     def begin(address: str) -> None:
         shown = "$KAPPAWATCH_ADMIN_TOKEN" if given.admin_token else token
-        typer.echo(_WELCOME.format(address=address, token=shown, rater=_RATERS[_TIRING_RATER]))
+        typer.echo(_WELCOME.format(address=address, token=shown, rater=demo_labels.TIRING_RATER))
         threading.Thread(target=_feed, args=(address, token), daemon=True).start()
 
     with tempfile.TemporaryDirectory(prefix="kappawatch-demo-") as folder:
@@ -69,32 +57,29 @@ def demo(host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT) -> None:
         run_server(open_runtime(given.model_copy(update=own | unset)), host, port, begin)
 
 
-def simulated_items() -> Iterator[list[dict[str, Any]]]:
-    """Yield the labels of one item after another, the same at every run."""
-    rng = np.random.default_rng(1960)
-    truth = rng.choice(len(_SHARES), size=_PAST_ITEMS + _LIVE_ITEMS, p=_SHARES)
-    item, rater = simulation.assign(rng, len(truth), len(_RATERS), per_item=3)
-    kappa = np.where((rater == _TIRING_RATER) & (item >= _TIRES_AT_ITEM), 0.1, 0.82)
-    category = simulation.answer(rng, truth[item], kappa, _SHARES)
-    category[(category == _CATEGORIES.index("sarcastic")) & (rng.random(len(item)) < 0.5)] = 0  # taken at its word
-    for number, (raters, categories) in enumerate(zip(rater.reshape(-1, 3), category.reshape(-1, 3), strict=True)):
-        about = {"item": f"review-{number + 1}", "item_text": str(rng.choice(_PHRASES[truth[number]]))}
-        yield [{**about, "rater": _RATERS[r], "value": _CATEGORIES[c]} for r, c in zip(raters, categories, strict=True)]
+def _dated(labels: list[dict[str, Any]], at: datetime) -> list[dict[str, Any]]:
+    return [{**label, "labeled_at": at.isoformat()} for label in labels]
+
+
+def _past(items: demo_labels.ItemsOfLabels, n_items: int) -> list[dict[str, Any]]:
+    """Return the labels of the next items, spread over the last few days."""
+    start = clock.now() - _PAST
+    return [label for n in range(n_items) for label in _dated(next(items), start + _PAST * n / n_items)]
 
 
 def _feed(address: str, token: str) -> None:
-    items = simulated_items()
-    start = clock.now() - _PAST
+    reviews = demo_labels.reviews()
+    headers = {"Authorization": f"Bearer {token}"}
+    client = httpx.Client(base_url=f"{address}/api/v1/projects", headers=headers, timeout=60, trust_env=False)
 
-    def dated(labels: list[dict[str, Any]], at: datetime) -> list[dict[str, Any]]:
-        return [{**label, "labeled_at": at.isoformat()} for label in labels]
+    def post(slug: str, labels: list[dict[str, Any]]) -> None:
+        client.post(f"/{slug}/labels", json={"labels": labels}).raise_for_status()
 
-    past = [label for n in range(_PAST_ITEMS) for label in dated(next(items), start + _PAST * n / _PAST_ITEMS)]
-    project = f"{address}/api/v1/projects/demo"
-    client = httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False)
     with client, suppress(httpx.TransportError):  # the server has stopped
-        client.put(project, json={"title": "Product reviews (simulated)"}).raise_for_status()
-        client.post(f"{project}/labels", json={"labels": past}).raise_for_status()
-        for labels in items:
-            client.post(f"{project}/labels", json={"labels": labels}).raise_for_status()
+        client.put("/demo", json={"title": "Product reviews (simulated)"}).raise_for_status()
+        post("demo", _past(reviews, demo_labels.PAST_REVIEWS))
+        client.put("/demo-spans", json={"title": "Delivery notes (simulated)"}).raise_for_status()
+        post("demo-spans", _past(demo_labels.delivery_notes(), demo_labels.PAST_NOTES))
+        for labels in reviews:
+            post("demo", labels)
             time.sleep(1 / _ITEMS_A_SECOND)
