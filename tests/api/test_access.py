@@ -10,7 +10,7 @@ from tests.support.service import Client
 READ = re.compile(
     r"GET /projects(/\{slug\}(/(labels|labels/versions|questions|scores|pairs|categories|raters|confusions|flags"
     r"|history|trend|comparison|disagreements|majority|final|final/export|review|rulings"
-    r"|alerts|alerts/\{alert_id\}|slices|teams|markers|sources|imports|next))?)?"
+    r"|alerts|alerts/\{alert_id\}|slices|teams|markers|sources|imports|next|freshness))?)?"
     r"|POST (/projects/\{slug\})?/sample-size"
 )
 INGEST = re.compile(r"POST /projects/\{slug\}/(labels|imports|webhooks/label-studio)")

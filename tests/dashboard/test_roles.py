@@ -15,7 +15,7 @@ API = {
     "read": {
         "GET": "/projects P P/labels P/labels/versions P/questions P/scores P/pairs P/categories P/raters P/confusions "
         "P/flags P/history P/trend P/comparison P/disagreements P/majority P/final P/final/export P/review P/rulings "
-        "P/alerts P/alerts/{} P/slices P/teams P/markers P/sources P/imports P/next P/report",
+        "P/alerts P/alerts/{} P/slices P/teams P/markers P/sources P/imports P/next P/report P/freshness",
         "POST": "/sample-size P/sample-size",
     },
     "ingest": {"POST": "P/labels P/imports P/webhooks/label-studio"},

@@ -16,7 +16,13 @@ LIVE_BATCH = 100
 
 
 def receive(
-    connection: Connection, project_id: int, events: Sequence[LabelEvent], idempotency_key: str | None, now: datetime
+    connection: Connection,
+    project_id: int,
+    events: Sequence[LabelEvent],
+    idempotency_key: str | None,
+    now: datetime,
+    *,
+    bulk: bool = False,
 ) -> int:
     """Store a batch, and return how many of its events were no repeat. Raises `BadRowsError` if any misfits."""
     projects.lock(connection, project_id)
@@ -28,4 +34,5 @@ def receive(
     declared = {name: question.declaration for name, question in known.items()}
     if problems := [RowProblem(row, "value", cause) for row, cause in write.find_misfits(declared, events)]:
         raise BadRowsError(problems)
-    return write.add_events(connection, project_id, events, now, live=len(events) <= LIVE_BATCH, known=known)
+    live = len(events) <= LIVE_BATCH and not bulk
+    return write.add_events(connection, project_id, events, now, live=live, known=known)

@@ -83,6 +83,9 @@ class Batch(BaseModel):
     )
 
     labels: list[NewLabel] = Field(max_length=limits.BATCH_LABELS)
+    bulk: StrictBool = Field(
+        default=False, description="It is part of a larger upload, so labels without a time were not made just now."
+    )
 
 
 class Receipt(BaseModel):
@@ -112,7 +115,7 @@ def _store(database: Database, project_id: int, batch: Batch, idempotency_key: s
     events = [label.event() for label in batch.labels]
     n_erased = 0
     with database.write() as connection:
-        n_stored = batches.receive(connection, project_id, events, idempotency_key, clock.now())
+        n_stored = batches.receive(connection, project_id, events, idempotency_key, clock.now(), bulk=batch.bulk)
         if n_stored < len(events):
             erased = raters.erased_among(connection, project_id, {event.rater for event in events})
             n_erased = sum(1 for event in events if event.rater in erased)

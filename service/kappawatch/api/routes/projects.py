@@ -40,12 +40,23 @@ from kappawatch.store.tools import declarations
 router = guarded_router("projects")
 per_project = project_router("projects")
 
+_STALE = "Labels or settings are newer than the published results."
+_OVERDUE = "Recomputing has stopped or keeps failing, so no alert can be relied on."
+
 
 class ProjectSummary(BaseModel):
     slug: str = Field(examples=["reviews"])
     title: str | None
     created_at: datetime
     last_label_at: datetime | None
+
+
+class ProjectFreshness(BaseModel):
+    computed_at: datetime | None = Field(description="All published results hold the labels up to this time.")
+    stale: bool = Field(description=_STALE, examples=[False])
+    overdue: bool = Field(description=_OVERDUE)
+    recomputed_at: datetime | None = Field(description="When the last recompute began. Some results may be older.")
+    importing: bool = Field(description="An import is running, and nothing is scored until it ends.")
 
 
 class ProjectDetails(ProjectSummary):
@@ -63,8 +74,8 @@ class ProjectDetails(ProjectSummary):
     unjudged_questions: list[UnjudgedQuestion] = Field(description="Those that have no verdict, and why.")
     n_labels: int = Field(description="Current labels, counted now.")
     computed_at: datetime | None
-    stale: bool = Field(description="Labels or settings are newer than the published results.")
-    overdue: bool = Field(description="Recomputing has stopped or keeps failing, so no alert can be relied on.")
+    stale: bool = Field(description=_STALE)
+    overdue: bool = Field(description=_OVERDUE)
     faults: list[Fault] = Field(description="What keeps the labels from being complete.")
 
 
@@ -117,6 +128,14 @@ def get_project(runtime: CurrentRuntime, project: ProjectToRead) -> ProjectDetai
     """The settings in force, the number of labels, and whether the results are up to date."""
     with runtime.database.read() as connection:
         return project_details(connection, project)
+
+
+@per_project.get("/freshness")
+def get_freshness(runtime: CurrentRuntime, project: ProjectToRead) -> ProjectFreshness:
+    """How up to date the results are. It counts no labels, so it may be asked often."""
+    with runtime.database.read() as connection:
+        freshness = recomputes.freshness(connection, project.id, clock.now())
+    return ProjectFreshness.model_validate(freshness, from_attributes=True)
 
 
 @per_project.delete("", status_code=204)
