@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from benchmarks import bulk, ingest, items, recompute, refresh, shapes, small_requests, trickle, webhooks
+from benchmarks import bulk, client, ingest, items, recompute, refresh, shapes, small_requests, trickle, webhooks
 from benchmarks.figures import Figure
 from benchmarks.labels import ENGINES
 
@@ -29,6 +29,7 @@ ROWS: dict[str, Measure] = {
     "report": bulk.reporting,
     "export": bulk.exporting,
     "import": bulk.importing,
+    "client": client.sending,
     "statements": small_requests.statements,
     "projects": small_requests.projects_page,
     "help": small_requests.help_command,
