@@ -7,14 +7,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kappawatch.alerting import views
-from kappawatch.alerting.notifications import Finding, Notification
+from kappawatch.alerting.notifications import Finding, FirstFigures, Notification
 from kappawatch.alerting.rules import AlertOutcome
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, InvalidInputError
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, channels, deliveries
+from kappawatch.store import alert_items, alerts, channels, deliveries
 from kappawatch.store.alerts import StoredAlert
-from kappawatch.store.projects import projects
+from kappawatch.store.projects import projects, questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.results import recomputes
 
@@ -24,8 +24,17 @@ _LONGEST_SILENCE = timedelta(days=366)
 def apply(connection: Connection, project: Project, outcome: AlertOutcome, public_url: str, now: datetime) -> None:
     """Store the outcome of a recompute, and queue at most two notifications: what resolved, and what started."""
     open_before = {alert.key: alert for alert in alerts.open_ones(connection, project.id)}
+    asked = questions.of_project(connection, project.id) if outcome.items else {}
+
+    def store_items(alert: StoredAlert) -> None:
+        question = asked.get(alert.finding["question"])
+        if question and alert.key in outcome.items:
+            # Not `now`, which is before the labels were read.
+            alert_items.put(connection, alert.id, question.id, outcome.items[alert.key], clock.now())
+
     resolved, started = [], []
     for key, alert in open_before.items():
+        store_items(alert)
         if key in outcome.relapsed:
             relapsed = _relapse(connection, project, alert, outcome.open[key], now)
             if views.state_of(relapsed, now) != "silenced":
@@ -41,13 +50,18 @@ def apply(connection: Connection, project: Project, outcome: AlertOutcome, publi
     silences = alerts.silences(connection, project.id, now) if new else {}
     for key, finding in new.items():
         alert = _start(connection, project, key, finding, silences.get(key), now)
+        store_items(alert)
+        alert = _note_first_figures(connection, alert, now)
         if alert.notified_at:
             started.append(alert)
 
     if resolved:
-        enqueue(connection, project.id, views.notification("alert.resolved", project, resolved, public_url, now))
+        message = views.notification(connection, "alert.resolved", project, resolved, public_url, now)
+        enqueue(connection, project.id, message)
     if started:
-        enqueue(connection, project.id, views.notification("alert.firing", project, started, public_url, now))
+        enqueue(
+            connection, project.id, views.notification(connection, "alert.firing", project, started, public_url, now)
+        )
 
 
 def enqueue(connection: Connection, project_id: int, notification: Notification) -> None:
@@ -72,7 +86,9 @@ def remind(runtime: Runtime, project_id: int) -> None:
             if alert.remind_at and alert.remind_at <= now
         ]
         if due:
-            enqueue(connection, project_id, views.notification("alert.firing", project, due, public_url, now))
+            enqueue(
+                connection, project_id, views.notification(connection, "alert.firing", project, due, public_url, now)
+            )
 
 
 def acknowledge(connection: Connection, project: Project, alert_id: int, by: str, now: datetime) -> StoredAlert:
@@ -110,6 +126,14 @@ def _start(
     if silenced:
         fields |= {"silenced_until": silenced.silenced_until, "silenced_by": silenced.silenced_by}
     return _change(connection, project, alerts.add(connection, project.id, fields))
+
+
+def _note_first_figures(connection: Connection, alert: StoredAlert, now: datetime) -> StoredAlert:
+    """Store what a new alert says is wrong, since its finding goes on to say how it ended."""
+    if alert.finding["score"] is None:
+        return alert
+    was = FirstFigures(**alert.finding | {"path": views.path_for_message(connection, alert, now)})
+    return alerts.change(connection, alert.id, was=was.model_dump(mode="json"))
 
 
 def _relapse(

@@ -46,6 +46,18 @@ class Finding(BaseModel):
     path: str = Field(description="The page with the disagreeing items, within the service.")
 
 
+class FirstFigures(BaseModel):
+    """What was wrong when an alert was raised."""
+
+    window: Literal["all", "recent"]
+    score: float
+    low: float | None
+    high: float | None
+    threshold: float
+    n_items: int
+    path: str | None = Field(default=None, description="The page with the items of that time, within the service.")
+
+
 class Alert(Finding):
     scope: SkipJsonSchema[Scope | None] = Field(default=None, exclude=True)  # it holds the database's own ids
     id: int
@@ -58,6 +70,7 @@ class Alert(Finding):
     resolution: Resolution | None = None
     acknowledged_by: str | None = Field(default=None, description="The token's name.")
     silenced_by: str | None = Field(default=None, description="The name of the last token to begin or end a silence.")
+    was: FirstFigures | None = Field(default=None, description="Its figures when it was raised. Null for a fault.")
 
 
 class QuestionDigest(BaseModel):

@@ -9,7 +9,7 @@ from kappawatch.alerting.findings import project_path
 from kappawatch.alerting.identity import key_of, raters_in
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain import clock
-from kappawatch.store import alerts, deliveries
+from kappawatch.store import alert_items, alerts, deliveries
 from kappawatch.store.imports import imports
 from kappawatch.store.projects.raters import Rater
 
@@ -39,6 +39,9 @@ class Redaction:
             finding = self._redacted(alert.finding)
             if finding != alert.finding:
                 alerts.change(connection, alert.id, finding=finding, key=key_of(Finding(**finding)))
+            if self._name in raters_in(alert.finding["kind"], alert.finding["subject"]):
+                alerts.change(connection, alert.id, was=None)
+                alert_items.forget(connection, alert.id)
         for delivery in deliveries.of_project(connection, project_id):
             data = delivery.notification["data"]
             redacted = [self._redacted(alert) for alert in data["alerts"]]
@@ -67,5 +70,6 @@ class Redaction:
             subject += before["subject"][len(named) :]
             after |= {"subject": subject, "path": project_path(self._slug, before["question"]), **_NO_FIGURES}
             if "url" in before:
+                after["was"] = None
                 after["url"] = before["url"].removesuffix(before["path"]) + after["path"]
         return after

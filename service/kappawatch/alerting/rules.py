@@ -21,6 +21,7 @@ from kappawatch.scoring.verdicts.neglect import NeglectSubjects
 from kappawatch.scoring.verdicts.subjects import Subjects
 from kappawatch.scoring.verdicts.subsets import SubsetSubjects
 from kappawatch.scoring.verdicts.window import QuestionVerdicts
+from kappawatch.store.alert_items import MeantItems
 from kappawatch.store.projects.raters import Rater
 
 # Where `low` alerts, nothing else lies between firing and resolving, so a score must clear its threshold by this much.
@@ -42,6 +43,7 @@ class AlertOutcome:
     ended: dict[str, Ending] = field(default_factory=dict)
     relapsed: set[str] = field(default_factory=set)  # open ones that must be announced again
     suppressed: dict[tuple[Identity, Window], Suppression] = field(default_factory=dict)  # why flags raised none
+    items: dict[str, MeantItems] = field(default_factory=dict)  # of the open ones that were worded anew
 
     def add(self, findings: Iterable[Finding]) -> None:
         self.open |= {key_of(each): each for each in findings}
@@ -51,6 +53,7 @@ class AlertOutcome:
         self.ended |= other.ended
         self.relapsed |= other.relapsed
         self.suppressed |= other.suppressed
+        self.items |= other.items
 
     def ending(self, alert: Finding) -> Ending:
         """Return how an alert ended that is no longer open."""

@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from kappawatch.alerting.notifications import Alert, AlertState, Notification, NotificationData
-from kappawatch.store import alerts
+from kappawatch.store import alert_items, alerts
 from kappawatch.store.alerts import StoredAlert
 from kappawatch.store.projects.projects import Project
 
@@ -21,23 +21,45 @@ def state_of(alert: StoredAlert, now: datetime) -> AlertState:
 
 
 def view(alert: StoredAlert, public_url: str, now: datetime) -> Alert:
-    """Return a stored alert as the API and notifications show it."""
+    """Return a stored alert as the API shows it, with a link to its items as they are when it is opened."""
     url = public_url + alert.finding["path"]
     return Alert.model_validate(vars(alert) | alert.finding | {"url": url, "state": state_of(alert, now)})
 
 
+def path_for_message(connection: Connection, alert: StoredAlert, now: datetime) -> str:
+    """Return a path that goes on showing the items that the alert means now, and keep those.
+
+    For a resolved alert they are those with which it was raised.
+    """
+    path: str = alert.finding["path"]
+    named = f"{path}{'&' if '?' in path else '?'}alert={alert.id}"
+    if alert.finding["score"] is None:  # a fault or an erased rater has no items, and leads to the overview
+        return named
+    if alert.resolved_at:
+        return (alert.was or {}).get("path") or path
+    list_id = alert_items.keep(connection, alert.id, now)
+    return f"{named}&sent={list_id}" if list_id else path
+
+
+def view_for_message(connection: Connection, alert: StoredAlert, public_url: str, now: datetime) -> Alert:
+    """Return `view` with a link that stays true. It writes, in the transaction that queues the message."""
+    path = path_for_message(connection, alert, now)
+    return view(alert, public_url, now).model_copy(update={"path": path, "url": public_url + path})
+
+
 def notification(
+    connection: Connection,
     kind: Literal["alert.firing", "alert.resolved"],
     project: Project,
     about: Iterable[StoredAlert],
     public_url: str,
     now: datetime,
 ) -> Notification:
-    data = NotificationData(project=project.slug, alerts=[view(alert, public_url, now) for alert in about])
-    return Notification(type=kind, timestamp=now, data=data)
+    told = [view_for_message(connection, alert, public_url, now) for alert in about]
+    return Notification(type=kind, timestamp=now, data=NotificationData(project=project.slug, alerts=told))
 
 
 def firing_now(connection: Connection, project: Project, public_url: str, now: datetime) -> Notification | None:
     """Return a notification of the open alerts that are not silenced, or None if there are none."""
     firing = [alert for alert in alerts.open_ones(connection, project.id) if state_of(alert, now) != "silenced"]
-    return notification("alert.firing", project, firing, public_url, now) if firing else None
+    return notification(connection, "alert.firing", project, firing, public_url, now) if firing else None

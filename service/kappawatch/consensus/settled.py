@@ -27,7 +27,8 @@ def page(
 ) -> list[tuple[Place, ItemWithRuling]]:
     """Return some of a list's items, each with the place that the next page starts `after`."""
     places = listing.page(after, limit)
-    return list(zip(places, show(labels, [place[-1] for place in places], whole=whole), strict=True))
+    item_ids = [place[-1] for place in places]
+    return list(zip(places, show(labels, item_ids, whole=whole or listing.whole), strict=True))
 
 
 def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) -> list[ItemWithRuling]:

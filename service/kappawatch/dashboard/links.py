@@ -28,6 +28,10 @@ class Links:
         path = f"/projects/{self.slug}/{page}" if page else f"/projects/{self.slug}"
         return f"{path}?{given}" if given else path
 
+    def to_card(self, alert_id: int) -> str:
+        """Return the address of an alert's card, open or resolved."""
+        return f"{self.to('alerts', before=alert_id + 1)}#alert-{alert_id}"
+
     def to_subject(self, alert: Finding) -> str:
         """Return the address of an alert's subject. It is empty for the team and for a fault, which have no page."""
         within = {"question": alert.question, "window": alert.window}
@@ -46,9 +50,11 @@ class Links:
 
 
 def same_view(first: str, second: str, question: str | None) -> bool:
-    """Return whether two addresses show the same page, apart from the order and the defaults of their queries."""
+    """Return whether two addresses show the same page, apart from order, defaults and a message's own fields."""
     defaults = {"window": "all", "question": question}
-    one, other = ((url.path, defaults | dict(parse_qsl(url.query))) for url in map(urlsplit, (first, second)))
+    no_message = {"alert": None, "sent": None}
+    urls = map(urlsplit, (first, second))
+    one, other = ((url.path, defaults | dict(parse_qsl(url.query)) | no_message) for url in urls)
     return one == other
 
 

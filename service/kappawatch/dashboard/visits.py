@@ -94,7 +94,7 @@ AnyVisit = Annotated[Visit, Depends(_visit)]
 InProject = Annotated[ProjectVisit, Depends(_visit)]
 
 
-def _question_visit(visit: InProject, question: Name | None = None, window: Window = "all") -> QuestionVisit:
+def on_question(visit: InProject, question: Name | None = None, window: Window = "all") -> QuestionVisit:
     """Return the visit with its question. Unlike in the API, the default is the first that can be scored."""
     with visit.runtime.database.read() as connection:
         known = sorted(questions.of_project(connection, visit.project.id).values(), key=lambda q: bool(q.unsupported))
@@ -118,4 +118,4 @@ def _why_empty(connection: Connection, question: Question | None, window: Window
     return next((scores.reason for scores in recent if scores.reason_code == reasons.NO_TIMES.code), None)
 
 
-OnQuestion = Annotated[QuestionVisit, Depends(_question_visit)]
+OnQuestion = Annotated[QuestionVisit, Depends(on_question)]

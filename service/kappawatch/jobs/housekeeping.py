@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from kappawatch.domain import clock
 from kappawatch.runtime import Runtime
-from kappawatch.store import alerts, deliveries, schedule
+from kappawatch.store import alert_items, alerts, deliveries, schedule
 from kappawatch.store.labels import receipts
 from kappawatch.store.results import history
 
@@ -12,6 +12,7 @@ INTERVAL = timedelta(hours=1)
 DELIVERIES = timedelta(days=30)
 RECEIPTS = timedelta(days=30)
 RESOLVED_ALERTS = timedelta(days=180)
+SENT_ITEMS = timedelta(days=180)
 
 
 def run(runtime: Runtime, _id: int) -> None:
@@ -24,3 +25,4 @@ def run(runtime: Runtime, _id: int) -> None:
     deliveries.prune(database, now - DELIVERIES)
     receipts.prune(database, now - RECEIPTS)
     alerts.prune(database, now - RESOLVED_ALERTS, now)
+    alert_items.prune(database, now - SENT_ITEMS)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from kappawatch.alerting import data_faults, rules
+from kappawatch.alerting import data_faults, meant_items, rules
 from kappawatch.alerting.identity import key_of
 from kappawatch.alerting.notifications import Finding
 from kappawatch.alerting.recency import Recency
@@ -82,6 +82,7 @@ class Refresh:
             return outcome
 
         outcome = decide(before)
+        outcome.items = meant_items.of_alerts(verdicts, outcome.open)
         part = self._add(question, publication, outcome)
         if set(outcome.open) == set(map(key_of, before)):  # otherwise the rules may not have come to rest
             self._trickle.follow_whole_pass(verdicts, publication, self._inputs, before, time.monotonic() - began)

@@ -67,7 +67,8 @@ def queue(runtime: Runtime, channel_id: int) -> None:
             n_closed=len(closed),
             n_open=sum(1 for alert in known if alert.resolved_at is None),
         )
-        told = [views.view(alert, public_url, now) for alert in known if alert.id in opened or alert.id in closed]
+        of_the_week = (alert for alert in known if alert.id in opened or alert.id in closed)
+        told = [views.view_for_message(connection, alert, public_url, now) for alert in of_the_week]
         told.sort(key=lambda alert: alert.state == "resolved")
         data = NotificationData(project=project.slug, alerts=told, digest=digest)
         notification = Notification(type="digest", timestamp=now, data=data)

@@ -28,6 +28,7 @@ class StoredAlert:
     resolution: str | None
     acknowledged_by: str | None
     silenced_by: str | None
+    was: dict[str, Any] | None
 
 
 def open_ones(connection: Connection, project_id: int) -> list[StoredAlert]:
@@ -58,11 +59,16 @@ def page(
     return [StoredAlert(*row) for row in connection.execute(query)]
 
 
-def get(connection: Connection, project_id: int, alert_id: int) -> StoredAlert:
+def find(connection: Connection, project_id: int, alert_id: int) -> StoredAlert | None:
     row = connection.execute(select(alerts).where(alerts.c.project_id == project_id, alerts.c.id == alert_id)).first()
-    if row is None:
+    return row and StoredAlert(*row)
+
+
+def get(connection: Connection, project_id: int, alert_id: int) -> StoredAlert:
+    alert = find(connection, project_id, alert_id)
+    if alert is None:
         raise NotFoundError(f"This project has no alert {alert_id}.")
-    return StoredAlert(*row)
+    return alert
 
 
 def add(connection: Connection, project_id: int, fields: Mapping[str, Any]) -> StoredAlert:

@@ -16,17 +16,23 @@ from kappawatch.consensus import settled
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.health import ProjectHealth
-from kappawatch.dashboard.visits import OnQuestion, QuestionVisit
+from kappawatch.dashboard.visits import InProject, QuestionVisit, on_question
 from kappawatch.domain import clock
+from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import Window
 from kappawatch.scoring.queries import item_labels, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
 from kappawatch.scoring.results import Confusion
+from kappawatch.store import alert_items
 from kappawatch.store import alerts as stored_alerts
+from kappawatch.store.alert_items import SentItems
+from kappawatch.store.projects import questions
 
 router = page_router(prefix=PROJECT)
 
 Start = Annotated[int, Query(ge=0, lt=2**31)]
+LinkedId = Annotated[int | None, Query(ge=1, lt=2**31)]
 _ITEMS = 50
 _SPLITS = 6
 _RESOLVED_SEARCHED = 100
@@ -56,7 +62,32 @@ def asked_filter(visit: QuestionVisit) -> tuple[dict[str, str], ItemFilter]:
 
 
 @router.get("/items")
-def items_page(visit: OnQuestion, start: Start = 0, cursor: Cursor = "") -> Response:
+def items_page(
+    visit: InProject,
+    question: Name | None = None,
+    window: Window = "all",
+    start: Start = 0,
+    cursor: Cursor = "",
+    alert: LinkedId = None,
+    sent: LinkedId = None,
+) -> Response:
+    """Show a list. The link in a message names its `alert`, and as `sent` the items that it meant."""
+    if alert is None or sent is None:
+        return _list_page(on_question(visit, question, window), start, cursor)
+    with visit.runtime.database.read() as connection:
+        stored = stored_alerts.find(connection, visit.project.id, alert)
+        asked = questions.of_project(connection, visit.project.id).get(question or "")
+        kept = alert_items.find(connection, asked.id, alert, sent) if asked else None
+    if stored is None or kept is None:
+        then = visit.links.to_card(stored.id) if stored else visit.links.to("alerts")
+        return visit.done("The items of that message are no longer kept.", then)
+    linked = views.view(stored, "", clock.now())
+    return _list_page(on_question(visit, question, window), start, cursor, linked, kept)
+
+
+def _list_page(
+    visit: QuestionVisit, start: int, cursor: str, linked: Alert | None = None, sent: SentItems | None = None
+) -> Response:
     asked, only = asked_filter(visit)
     after = place_of(cursor) or (start,)
     with reading(visit) as labels:
@@ -64,14 +95,15 @@ def items_page(visit: OnQuestion, start: Start = 0, cursor: Cursor = "") -> Resp
         rows = settled.page(labels, listing, after, _ITEMS)
         splits = published.rows(labels.connection, visit.question, Confusion, visit.window, limit=_SPLITS)
     found = [item for _, item in rows]
-    alerts = _alerts(visit.health, visit.links.question, only) or _lately_resolved(visit, only)
+    alerts = [linked] if linked else _alerts(visit.health, visit.links.question, only) or _lately_resolved(visit, only)
     part = ListPart(listing.start_of(after), _ITEMS, len(listing), cursor_of(rows[-1][0]) if rows else None)
-    return visit.page("items.html", items=found, only=only, asked=asked, part=part, alerts=alerts, splits=splits)
+    context = {"items": found, "only": only, "asked": asked, "part": part, "splits": splits}
+    return visit.page("items.html", **context, alerts=alerts, sent=sent)
 
 
 def _lately_resolved(visit: QuestionVisit, only: ItemFilter) -> list[Alert]:
-    """Return the last alert to resolve on the list's subject, for someone who may have come from its notification."""
-    if "window" not in visit.request.query_params:  # a notification's link always names it
+    """Return the last alert to resolve on the list's subject, for someone whose link may be an alert's own `url`."""
+    if "window" not in visit.request.query_params:  # that always names it
         return []
     now = clock.now()
     with visit.runtime.database.read() as connection:

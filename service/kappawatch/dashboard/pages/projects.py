@@ -10,9 +10,13 @@ from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.links import Links
 from kappawatch.dashboard.list_views import AskedView
-from kappawatch.dashboard.visits import AnyVisit, InProject, OnQuestion
+from kappawatch.dashboard.pages.items import LinkedId
+from kappawatch.dashboard.rendering import redirect
+from kappawatch.dashboard.visits import AnyVisit, InProject, QuestionVisit, on_question
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
+from kappawatch.domain.fields import Name
+from kappawatch.domain.policy import Window
 from kappawatch.scoring.queries.coverage import unjudged_questions
 from kappawatch.store.projects import projects
 from kappawatch.store.projects.projects import checked_slug
@@ -58,7 +62,16 @@ def create_project(visit: AnyVisit, fields: Fields) -> Response:
 
 
 @router.get(PROJECT)
-def project_page(visit: OnQuestion) -> Response:
+def project_page(
+    visit: InProject, question: Name | None = None, window: Window = "all", alert: LinkedId = None
+) -> Response:
+    """Show the overview. A message's link names its `alert`, of which the overview shows nothing once it resolves."""
+    if alert and all(each.id != alert for each in visit.health.alerts):
+        return redirect(visit.request, visit.links.to_card(alert))
+    return _overview_page(on_question(visit, question, window))
+
+
+def _overview_page(visit: QuestionVisit) -> Response:
     with visit.runtime.database.read() as connection:
         found = overview.load(connection, visit.project, visit.question, visit.window)
         by_question = overview.scores_by_question(connection, visit.project, visit.window)

@@ -22,15 +22,15 @@ def only_the_worst_listed(n_pairs: int, n_listed: int) -> str:
     )
 
 
-def commonest_differences(a: str, b: str, differences: Sequence[Difference]) -> str | None:
-    """Return a sentence on how two raters differ, or None if that has no pattern."""
+def commonest_differences(a: str, b: str, differences: Sequence[Difference], n_in_all: int) -> str | None:
+    """Return sentences on how two raters differ, or None if that has no pattern."""
     if not differences:
         return None
     clauses = [
         f"{named(a)} picks {quoted(first)} where {named(b)} picks {quoted(second)} on {counted(n_items, 'item')}"
         for first, second, n_items in differences
     ]
-    return f"Most often {', and '.join(clauses)}."
+    return f"Most often {', and '.join(clauses)}. In all they differ on {counted(n_in_all, 'item')}."
 
 
 def advise_pair(with_others: Sequence[tuple[str, float | None]], differences: str | None) -> str:

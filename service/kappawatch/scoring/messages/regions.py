@@ -37,14 +37,12 @@ def answer_in_words(scale: RegionScale, n_regions: int) -> str:
 
 def advise_rater(rater: str, others: str, mistake: Mistake) -> str:
     """Return the cause and the next step for a rater whose commonest mistake against the `others` is this."""
-    return f"{commonest_cause(rater, others, mistake)} {_step(mistake)}"
+    return f"Most often {_of_a_rater(rater, others, mistake)}. {_step(mistake)}"
 
 
-def commonest_cause(rater: str, others: str, mistake: Mistake) -> str:
-    """Return a sentence on how a rater or a team most often differs from the `others`."""
-    assert mistake.cause is not None
-    cause = _OF_A_RATER[mistake.cause].format(rater=named(rater), others=others, **_facts(mistake))
-    return f"Most often {cause}."
+def describe_teams(team: str, other: str, mistake: Mistake) -> str:
+    """Return a sentence on how a team most often differs from the `other`."""
+    return f"Most often {_of_a_rater(team, other, mistake)}: on {counted(mistake.n_items, 'item')}."
 
 
 def advise_project(mistake: Mistake) -> str:
@@ -57,6 +55,11 @@ def advise_category(mistake: Mistake) -> str:
     """Return the cause and the next step for a category on which raters most often differ in this way."""
     other = f", above all {_facts(mistake)['theirs']}" if mistake.cause == "relabels" else ""
     return f"Most often {_of_a_team(mistake)}{other}. {_step(mistake)}"
+
+
+def _of_a_rater(rater: str, others: str, mistake: Mistake) -> str:
+    assert mistake.cause is not None
+    return _OF_A_RATER[mistake.cause].format(rater=named(rater), others=others, **_facts(mistake))
 
 
 def _of_a_team(mistake: Mistake) -> str:

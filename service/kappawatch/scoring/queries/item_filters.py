@@ -21,6 +21,8 @@ from kappawatch.scoring.results import CauseName
 from kappawatch.scoring.verdicts.window import WindowVerdicts
 from kappawatch.stats.arrays import Floats, Ints
 
+_NO_CAUSES = "Only a question of spans or boxes can be filtered by cause."
+
 Where = Annotated[attributes.Where, Field(description="Only one slice, such as `language:ja`.")]
 
 
@@ -56,6 +58,13 @@ class ItemFilter(BaseModel):
         description="For spans and boxes: why regions do not match. `picks`, `others_pick`, `a_value` and `b_value` "
         "then name categories. It also goes without a rater, for a difference between any two.",
     )
+    alert: int | None = Field(default=None, ge=1, lt=2**31, description="With `sent`: the alert's id.")
+    sent: int | None = Field(
+        default=None,
+        ge=1,
+        lt=2**31,
+        description="From the link in a notification: the items that it meant, whatever the other fields say.",
+    )
 
     @property
     def in_slice(self) -> Slice | None:
@@ -63,7 +72,9 @@ class ItemFilter(BaseModel):
 
     def check(self) -> None:
         """Raise `InvalidInputError` unless the fields go together."""
-        given = set(self.model_dump(exclude_defaults=True, exclude={"where"}))
+        if (self.alert is None) != (self.sent is None):
+            raise InvalidInputError("Give both alert and sent, as the link in a notification does, or neither.")
+        given = set(self.model_dump(exclude_defaults=True, exclude={"where", "alert", "sent"}))
         forms = [
             ({"rater"}, {"against_gold", "picks", "others_pick", "cause"}),
             ({"rater", "misses"}, set()),
@@ -71,6 +82,7 @@ class ItemFilter(BaseModel):
             ({"a", "b"}, {"a_value", "b_value", "cause"}),
             ({"team_a", "team_b"}, set()),
             ({"team_a", "team_b", "a_value", "b_value"}, set()),
+            ({"team_a", "team_b", "cause"}, {"a_value", "b_value"}),
             ({"category"}, {"confused_with", "cause", "project_window"}),
             ({"cause"}, {"picks", "others_pick"}),
         ]
@@ -78,13 +90,17 @@ class ItemFilter(BaseModel):
             raise InvalidInputError(
                 "Filter by rater (with against_gold, picks, others_pick, or with misses or outvoted), by a and b or "
                 "by team_a and team_b (with a_value, b_value), or by category (with confused_with, project_window). "
-                "For spans and boxes, cause narrows each but the teams."
+                "For spans and boxes, cause narrows each."
             )
 
 
 def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
     """Return the codes of the loaded items that pass the filter, in any slice."""
-    verdicts = WindowVerdicts(WindowLabels(loaded.scored, window))
+    return passing(WindowVerdicts(WindowLabels(loaded.scored, window)), loaded, only)
+
+
+def passing(verdicts: WindowVerdicts, loaded: LoadedItems, only: ItemFilter) -> Ints:
+    """Return what `matching` does, given verdicts on the loaded items."""
     if only.rater is not None:
         return _of_rater(verdicts, only.rater, only)
     if only.category is not None:
@@ -92,12 +108,10 @@ def matching(loaded: LoadedItems, window: Window, only: ItemFilter) -> Ints:
     if only.team_a and only.team_b:
         return _of_teams(verdicts, only.team_a, only.team_b, only)
     if only.a and only.b:
-        codes = _of_pair(loaded.scored, only.a, only.b, only)
-    elif (
-        found := _showing(loaded.scored.pairable, MistakePattern(only.cause, only.picks, only.others_pick))
-    ) is not None:
-        codes = found
-    else:
+        raters = [verdicts.source.code_of(only.a), verdicts.source.code_of(only.b)]
+        return verdicts.pairs.in_window(raters, _of_pair(loaded.scored, only.a, only.b, only))
+    codes = _showing(loaded.scored.pairable, MistakePattern(only.cause, only.picks, only.others_pick))
+    if codes is None:
         codes = np.flatnonzero(loaded.disagreement > 0)
     return codes[codes >= verdicts.window.first_item]
 
@@ -115,10 +129,15 @@ def _of_teams(verdicts: WindowVerdicts, a: str, b: str, only: ItemFilter) -> Int
     index = verdicts.teams.find(sorted((a, b)))
     if index is None:
         return np.zeros(0, dtype=np.int64)
-    if only.a_value is None or only.b_value is None:
+    if only.cause is None and only.a_value is None:
         return verdicts.teams.disputed_items(index)
     if a == b:
         raise InvalidInputError("To filter by what each team picks, name two different teams.")
+    if only.a_value is None or only.b_value is None or only.cause:
+        found = verdicts.teams.items_showing(index, a, MistakePattern(only.cause, only.a_value, only.b_value))
+        if found is None:
+            raise InvalidInputError(_NO_CAUSES)
+        return found
     answers = (only.a_value, only.b_value) if a < b else (only.b_value, only.a_value)
     return verdicts.teams.items_answered(index, *answers)
 
@@ -129,7 +148,7 @@ def _showing(labels: LabelSet, pattern: MistakePattern, others: LabelSet | None 
         return None
     found = labels.diagnostics.items_showing(pattern, others)
     if found is None and pattern.cause and len(labels):
-        raise InvalidInputError("Only a question of spans or boxes can be filtered by cause.")
+        raise InvalidInputError(_NO_CAUSES)
     return found
 
 
@@ -140,6 +159,7 @@ def _of_rater(verdicts: WindowVerdicts, name: str, only: ItemFilter) -> Ints:
         return np.zeros(0, dtype=np.int64) if index is None else verdicts.neglect.missed_items(index)
     subjects = verdicts.against_gold_of(code) if only.against_gold else verdicts.against_humans_of(code)
     own, others = subjects.sides(code)
+    others = others.where(np.isin(others.item, own.item, kind="table"))  # few of a crowd's labels are on their items
     if (found := _showing(own, MistakePattern(only.cause, only.picks, only.others_pick), others)) is not None:
         return found
     own = _giving(own, only.picks)

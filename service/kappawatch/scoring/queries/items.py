@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from kappawatch.domain.attributes import Slice
+from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.labels.question import QuestionLabels
@@ -21,6 +22,7 @@ from kappawatch.scoring.queries.listing import Listing, in_steps, keys_of_items
 from kappawatch.scoring.results import AnswerValue
 from kappawatch.stats.arrays import Bools, Ints, keys_of
 from kappawatch.stats.estimates import float_or_none
+from kappawatch.store import alert_items
 from kappawatch.store.labels import ids, item_attributes
 from kappawatch.store.labels.ids import StoredItem
 
@@ -63,6 +65,8 @@ def majority(labels: ItemLabels, where: Slice | None = None) -> Listing:
 def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listing:
     """List the disputed items that pass the filter: the most disputed first, and among equals the latest."""
     only.check()
+    if only.alert and only.sent:
+        return _sent(labels, only.alert, only.sent)
     if window == "recent" and only.in_slice and only == ItemFilter(where=only.where):
         return _recent_in_slice(labels, only.in_slice)
     if only.rater is not None and only.outvoted:
@@ -72,6 +76,20 @@ def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listi
         loaded = deciding(labels, window, only)
         listing = Listing(loaded.keys_of(item_filters.matching(loaded, window, only)), descending=True)
     return within(labels, listing, only.in_slice)
+
+
+def _sent(labels: ItemLabels, alert_id: int, list_id: int) -> Listing:
+    """List the items that a message meant, in their order of that time, as far as they still have labels."""
+    connection, question = labels.connection, labels.question
+    sent = question and alert_items.find(connection, question.id, alert_id, list_id)
+    if question is None or sent is None:
+        raise NotFoundError("The items of that message are no longer kept.")
+    there = alert_items.still_there(connection, question.id, sent)
+    item_ids = np.array(sent.item_ids, dtype=np.int64)
+    # A marker that has since come to start scoring must not hide them.
+    source = labels.load(np.array(sorted(there), dtype=np.int64), whole=True).scored.source
+    is_left = np.isin(item_ids, list(there)) & np.isin(item_ids, source.item_ids[source.all.item])
+    return Listing(keys_of_items(item_ids, np.arange(len(item_ids))), whole=True).where(is_left)
 
 
 def _outvoted(loaded: LoadedItems, window: Window, rater: str) -> Listing:
@@ -152,7 +170,7 @@ def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: I
             return [NO_ITEMS]
         return [choices.split_over(index.choices, *columns)]
     if is_recent:
-        return [index.recent, labels.rows_shared_by(only.a, only.b)] if only.a and only.b else [index.recent]
+        return None if only.a else [index.recent]  # it takes all labels to tell whether a pair has a window of its own
     return [labels.rows_shared_by(only.a, only.b)] if only.a and only.b else None
 
 

@@ -38,6 +38,7 @@ def in_steps(shares: Floats) -> Ints:
 class Listing:
     keys: Keys  # in rising order
     descending: bool = False  # whether they are listed from the last
+    whole: bool = False  # whether its items are shown with all their labels, as for `load_labels`
 
     def __len__(self) -> int:
         return len(self.keys)

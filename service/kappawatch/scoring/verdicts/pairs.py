@@ -139,7 +139,8 @@ class PairSubjects(Subjects):
     def advise_in_full(self, index: int) -> str:
         """Return advice that says how the two differ, which takes a pass over the labels."""
         shown = self._both_shown(index)
-        differences = messages.commonest_differences(*shown, self._labels.diagnostics.differences(*self.members(index)))
+        commonest = self._labels.diagnostics.differences(*self.members(index))
+        differences = messages.commonest_differences(*shown, commonest, self._count_disputed(index))
         if mistake := self._commonest_mistake(index):
             differences = region_messages.advise_rater(shown[0], named(shown[1]), mistake)
         if group := self.group_of(index):
@@ -150,8 +151,22 @@ class PairSubjects(Subjects):
 
     def _commonest_mistake(self, index: int) -> Mistake | None:
         """Return how the first most often differs from the second, where that has a cause."""
-        first, second = (self._labels.where(self._labels.rater == code) for code in self.members(index))
+        first, second = self._sides(index)
         return first.diagnostics.commonest_mistake(second)
+
+    def in_window(self, raters: list[int], items: Ints) -> Ints:
+        """Return those of two raters' items that are in their window. With a yardstick for both it is the project's."""
+        if self.window.is_recent and self._humans.without_yardstick[raters].any():
+            return items[np.isin(items, self._labels.item)]
+        return items[items >= self.window.first_item]
+
+    def _count_disputed(self, index: int) -> int:
+        first, second = self._sides(index)
+        _, of_first, of_second = np.intersect1d(first.item, second.item, return_indices=True)
+        return int(np.count_nonzero(first.differ(first.answer[of_first], second.answer[of_second])))
+
+    def _sides(self, index: int) -> list[LabelSet]:
+        return [self._labels.where(self._labels.rater == code) for code in self.members(index)]
 
     def _both_shown(self, index: int) -> tuple[str, str]:
         a, b = self.members(index)

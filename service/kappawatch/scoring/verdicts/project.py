@@ -92,7 +92,12 @@ class ProjectSubject(Subjects):
         return PROJECT
 
     def items_filter(self, index: int) -> dict[str, str]:
-        return self._commonest_mistake.as_filter() if self._commonest_mistake else {}
+        if self._commonest_mistake:
+            return self._commonest_mistake.as_filter()
+        if split := self._named_confusion:  # the message counts these
+            only = {"category": split.a, "confused_with": split.b}
+            return only | {"project_window": "true"} if self.window.is_recent else only
+        return {}
 
     def describe(self, index: int) -> str:
         found = self.measurement
@@ -103,9 +108,12 @@ class ProjectSubject(Subjects):
     def advise(self, index: int) -> str:
         if self._commonest_mistake:
             return region_messages.advise_project(self._commonest_mistake)
-        # On an ordered scale the commonest splits are near misses.
-        worth_naming = self.confusions and not self.scored.pairable.categories.are_ordered
-        return messages.advise(self.confusions[0] if worth_naming else None)
+        return messages.advise(self._named_confusion)
+
+    @property
+    def _named_confusion(self) -> Confusion | None:
+        """The commonest split, except on an ordered scale, where that is a near miss."""
+        return self.confusions[0] if self.confusions and not self.scored.pairable.categories.are_ordered else None
 
     def _own_reason(self, index: int) -> Reason:
         source = self.source

@@ -8,12 +8,14 @@ from scipy.sparse.csgraph import connected_components
 
 from kappawatch import stats
 from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.measurements import MistakePattern
 from kappawatch.scoring.labels import team_pairs
 from kappawatch.scoring.labels.subsets import Subsets
 from kappawatch.scoring.messages import regions as region_messages
 from kappawatch.scoring.messages import subsets as messages
 from kappawatch.scoring.messages.facts import JudgedScore
 from kappawatch.scoring.messages.wording import joined, named
+from kappawatch.scoring.results import Mistake
 from kappawatch.scoring.subset_results import TeamScores
 from kappawatch.scoring.verdicts import team_differences, team_splits
 from kappawatch.scoring.verdicts.evidence import Statuses
@@ -95,6 +97,32 @@ class TeamSubjects(SubsetSubjects):
         found = team_differences.answering(self._side_by_side(units), first, second)
         return np.unique(self.subsets.item[units[found]])
 
+    def items_showing(self, index: int, team: str, pattern: MistakePattern) -> Ints | None:
+        """Return the codes of the items on which a team's regions differ so from the other's; None on other kinds."""
+        own, others = self._sides(index, team)
+        found = own.diagnostics.items_showing(pattern, others)
+        return None if found is None else np.unique(self.subsets.item[self.members(index)[found]])
+
+    def _sides(self, index: int, team: str) -> tuple[LabelSet, LabelSet]:
+        """Return the labels of one of two teams, and those of the other."""
+        pairs = self._side_by_side(self.members(index))
+        is_own = pairs.rater == self.subsets.names[index].index(team)
+        return pairs.where(is_own), pairs.where(~is_own)
+
+    def _commonest_mistake(self, index: int) -> Mistake | None:
+        """Return how the second team's regions most often differ from the first's, or None."""
+        if not self.is_between(index):
+            return None
+        _, b = self.subsets.names[index]
+        own, others = self._sides(index, b)
+        mistake = own.diagnostics.commonest_mistake(others)
+        if mistake is None:
+            return None
+        # It has counted an item once for each two labels on it.
+        items = self.items_showing(index, b, MistakePattern(mistake.cause, mistake.picks, mistake.others_pick))
+        assert items is not None
+        return mistake.model_copy(update={"n_items": len(items)})
+
     def _side_by_side(self, units: Ints) -> LabelSet:
         """Return these units' labels, with the two teams as the raters 0 and 1 and the units numbered from 0."""
         labels = self.subsets.labels_on(units)
@@ -153,10 +181,8 @@ class TeamSubjects(SubsetSubjects):
         if not (self.is_between(index) and self.statuses.flagged[index]):
             return None
         a, b = self.subsets.names[index]
-        pairs = self._side_by_side(self.members(index))
-        of_a, of_b = (pairs.where(pairs.rater == side) for side in (0, 1))
-        if mistake := of_b.diagnostics.commonest_mistake(of_a):
-            return region_messages.commonest_cause(b, named(a), mistake)
+        if mistake := self._commonest_mistake(index):
+            return region_messages.describe_teams(b, named(a), mistake)
         difference = self.difference(index)
         return difference.worded(a, b) if difference else None
 
@@ -181,6 +207,8 @@ class TeamSubjects(SubsetSubjects):
 
     def items_filter(self, index: int) -> dict[str, str]:
         a, b = self.subsets.names[index]
+        if mistake := self._commonest_mistake(index):
+            return {"team_a": b, "team_b": a, **mistake.as_filter("a_value", "b_value")}
         only = {"team_a": a, "team_b": b}
         difference = self.difference(index)
         if difference and difference.answers:  # the message counts these
