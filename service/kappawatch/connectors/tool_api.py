@@ -1,7 +1,7 @@
 """What connecting and reconciling need of a tool's API."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime, timedelta
 from time import sleep
 from typing import Any, ClassVar, NamedTuple, Self
@@ -45,6 +45,9 @@ class TaskPage(NamedTuple):
 
     changes: Changes
     total: int  # tasks in the whole listing, as the tool counted them just now
+    # These two are for a tool without `WHOLE_TASKS`, which counts in units of its own.
+    read: int | None = None  # of the total, so far
+    suspects_deletions: bool = False  # have `deleted_annotations` asked, even after a listing of changes
 
 
 class RegisteredWebhook(NamedTuple):
@@ -164,14 +167,26 @@ class ToolApi(ToolClient):
     """A client that lists a tool's tasks with their labels."""
 
     LISTS_CHANGES: ClassVar[bool] = False  # `pages` heeds `since`
+    WHOLE_TASKS: ClassVar[bool] = True  # a listed task has all of its annotations, so any other has been deleted
+    FULL_REST: ClassVar[timedelta] = timedelta()  # after a listing of all tasks, at least
 
     @abstractmethod
     def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
-        """Yield the project's tasks, or those changed `since`, with all of their annotations and predictions."""
+        """Yield the project's tasks, or those changed `since`, with their annotations and predictions."""
 
-    @abstractmethod
     def task_created_at(self, tool_id: str) -> datetime | None:
-        """Return when a task was created, or None if it is gone. No task's labels are deleted without asking this."""
+        """Return when a task was created, or None if it is gone. No task's labels are deleted without asking this.
+
+        A tool with `WHOLE_TASKS` must have it.
+        """
+        raise NotImplementedError
+
+    def deleted_annotations(self, unlisted: Collection[str]) -> Collection[str]:
+        """Return those of the annotations that are certainly gone, given the ids of ours that `pages` did not yield.
+
+        A tool without `WHOLE_TASKS` must have it.
+        """
+        raise NotImplementedError
 
     def display_names(self) -> dict[str, str]:
         """Return the raters' names for display, by their ids."""
@@ -184,8 +199,11 @@ class WebhookApi(ToolApi):
     WEBHOOK_IDS_ARE_UNIQUE: ClassVar[bool] = False  # even between installations, as UUIDs are
 
     @abstractmethod
-    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> RegisteredWebhook:
-        """Register a webhook that calls `url`. A tool that signs its calls is given no token."""
+    def add_webhook(self, project: RemoteProject, url: str, ingest_token: str | None) -> RegisteredWebhook | None:
+        """Register a webhook that calls `url`, or return None if this project can have none.
+
+        A tool that signs its calls is given no token.
+        """
 
     @abstractmethod
     def remove_webhook(self, hook_id: str) -> None:

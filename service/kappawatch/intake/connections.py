@@ -96,7 +96,7 @@ def connect(
                 api.remove_webhook(before.webhook_id)
             _revoke(runtime, project_id, before.ingest_token_id)
         arrived = _event_arrives(runtime, source, api, remote, hook) if hook else None
-    return Connected(source, hook_url, arrived)
+    return Connected(source, hook_url if hook else None, arrived)
 
 
 def options_model(tool: str) -> type[ToolOptions]:
@@ -319,7 +319,7 @@ def _follows_another(source: Source) -> ConflictError:
 
 def _register(
     runtime: Runtime, project_id: int, connector: Connector, api: WebhookApi, remote: RemoteProject, url: str
-) -> tuple[RegisteredWebhook, int | None]:
+) -> tuple[RegisteredWebhook | None, int | None]:
     """Register our webhook, and return it with the id of its ingest token if it needs one."""
     if connector.signature:
         return api.add_webhook(remote, url, None), None

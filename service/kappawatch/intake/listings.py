@@ -25,30 +25,34 @@ ListingProgress = Callable[[int, int], object]  # tasks read, and in all
 def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None, progress: ListingProgress) -> bool:
     """Store the tasks changed `since`, or all of them, and return whether the listing was whole.
 
-    Only a whole listing of all tasks deletes any, and only those that the tool, asked again, says are gone.
+    Only a whole listing of all tasks deletes any, and only those that the tool, asked again, says are gone. A tool
+    that lists parts of tasks is asked about its annotations instead.
     """
     started = clock.now()
     project = remote_project(source, api)
     display_names = _display_names(api)
-    seen: set[str] = set()
+    seen: set[str] = set()  # tasks, or else annotations
+    suspects_deletions = since is None
     totals = []
     read = 0
     connector = CONNECTORS[source.tool]
     backfill = f"{connector.title} {connector.project_word} {project.id}"
     backfill_id = None
     for page in api.pages(project, since, source.text_field):
-        seen.update(task.name for task in page.changes.tasks)
+        if api.WHOLE_TASKS:
+            seen.update(task.name for task in page.changes.tasks)
+        else:
+            seen.update(annotation.id for task in page.changes.tasks for annotation in task.annotations)
+        suspects_deletions = suspects_deletions or page.suspects_deletions
         totals.append(page.total)
         if since is None:
             backfill_id = _note_progress(runtime, source, backfill, read, page.total)
-        _store(
-            runtime,
-            source,
-            replace(page.changes.with_attributes(source.attribute_fields), display_names=display_names),
-            started,
-        )
+        changes = page.changes.with_attributes(source.attribute_fields)
+        changes = replace(changes, display_names={**changes.display_names, **display_names})
+        if changes != Changes():
+            _store(runtime, source, changes, started, whole_tasks=api.WHOLE_TASKS)
         source = save_state(runtime, source, api)
-        read = len(seen)
+        read = len(seen) if page.read is None else page.read
         progress(read, page.total)
     resettling.finish(runtime.database, source.project_id)
     if since is None and totals:
@@ -58,6 +62,10 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
             if backfill_id is not None:
                 imports.advance(connection, backfill_id, read, clock.now())
                 imports.finish(connection, source.project_id, backfill_id, backfill, clock.now())
+    if not api.WHOLE_TASKS:
+        if suspects_deletions:
+            _delete_confirmed(runtime, source, api, project, seen, started)
+        return True
     if not _is_whole(totals, len(seen)):
         return False
     if since is None:
@@ -140,9 +148,25 @@ def _delete_missing(
         _store(runtime, source, Changes(deletions=gone), None)
 
 
-def _store(runtime: Runtime, source: Source, changes: Changes, listed_at: datetime | None) -> None:
+def _delete_confirmed(
+    runtime: Runtime, source: Source, api: ToolApi, project: RemoteProject, seen: set[str], started: datetime
+) -> None:
+    """Delete those of the annotations that the listing did not show which the tool says are gone."""
+    with runtime.database.read() as connection:
+        ours = annotations.held_annotations(connection, source.project_id, project.origin, started)
+    if gone := [Deletion("annotation", name, ours[name]) for name in api.deleted_annotations(ours.keys() - seen)]:
+        remote_project(source, api)  # a project that has just been deleted has no annotations either
+        _store(runtime, source, Changes(deletions=gone), None)
+    save_state(runtime, source, api)
+
+
+def _store(
+    runtime: Runtime, source: Source, changes: Changes, listed_at: datetime | None, *, whole_tasks: bool = True
+) -> None:
     for part in changes.slices():
         with short_transaction(runtime.database, source.project_id) as connection:
             if sources.find_by_id(connection, source.id) is None:
                 raise ConflictError("The source has been disconnected.")
-            annotations.apply(connection, source.project_id, part, clock.now(), listed_at=listed_at)
+            annotations.apply(
+                connection, source.project_id, part, clock.now(), listed_at=listed_at, whole_tasks=whole_tasks
+            )

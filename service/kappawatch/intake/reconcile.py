@@ -63,10 +63,13 @@ def fault_name(tool: str) -> str:
 def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_: None) -> None:
     """Reconcile now, and record how it went. The caller holds the job's lock."""
     started = clock.now()
-    full = source.full_due_at is None or source.full_due_at <= started
     claim = started + INTERVAL  # if this process dies, the source is due again then
     with runtime.database.write() as connection:
-        sources.change(connection, source.id, reconcile_due_at=claim)
+        projects.lock(connection, source.project_id)
+        source = sources.find_by_id(connection, source.id) or source  # the lock's last holder may have changed it
+        full = source.full_due_at is None or source.full_due_at <= started
+        # It is never None during a run, unless `request` asks for another.
+        sources.change(connection, source.id, reconcile_due_at=claim, full_due_at=source.full_due_at or started)
     connector = CONNECTORS[source.tool]
     lists_changes = connector.api is not None and connector.api.LISTS_CHANGES
     if not full and not lists_changes:
@@ -84,18 +87,23 @@ def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_:
     except Exception as error:
         _record_failure(runtime, source, error)
         raise
-    _record_success(runtime, source, started, claim, full=full)
+    _record_success(runtime, source, started, claim, api.FULL_REST, full=full)
 
 
-def _record_success(runtime: Runtime, source: Source, started: datetime, claim: datetime, *, full: bool) -> None:
+def _record_success(
+    runtime: Runtime, source: Source, started: datetime, claim: datetime, least_rest: timedelta, *, full: bool
+) -> None:
     now = clock.now()
     with runtime.database.write() as connection:
         faults.clear(connection, source.project_id, fault_name(source.tool))
         current = sources.find_by_id(connection, source.id)
         sources.change(connection, source.id, last_reconcile_at=started, failures=0)
-        if current and current.reconcile_due_at == claim:  # otherwise another has been asked for meanwhile
-            full_due_at = now + _REST * (now - started) if full else source.full_due_at
-            sources.change(connection, source.id, reconcile_due_at=now + INTERVAL, full_due_at=full_due_at)
+        # Either time stays if another listing has been asked for meanwhile.
+        if current and current.reconcile_due_at == claim:
+            sources.change(connection, source.id, reconcile_due_at=now + INTERVAL)
+        if current and current.full_due_at and full:
+            rest = max(_REST * (now - started), least_rest)
+            sources.change(connection, source.id, full_due_at=now + rest)
 
 
 def _record_failure(runtime: Runtime, source: Source, cause: Exception) -> None:
