@@ -7,7 +7,10 @@ CHECK_VERSION := -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
 	"kappawatch needs Python 3.11 or newer, and this is %d.%d. " % sys.version_info[:2] + sys.argv[1])'
 CHECK_VENV := $(BIN)/python $(CHECK_VERSION) "Delete .venv, which was made with it, and try again."
 
-.PHONY: run demo test lint bench pins check-pins check-lowest
+AXE_VERSION := 4.14.1
+AXE := .venv/axe-core-$(AXE_VERSION).stamp
+
+.PHONY: run demo test axe lint bench pins check-pins check-lowest
 
 run: .venv/run.stamp
 	@$(BIN)/kappawatch serve $(ARGS)
@@ -16,8 +19,10 @@ demo: .venv/run.stamp
 	@$(BIN)/kappawatch demo $(ARGS)
 
 # Three workers fill two cores, since many tests wait for a server.
-test: .venv/dev.stamp
+test: .venv/dev.stamp $(AXE)
 	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "not label_studio" $(ARGS)
+
+axe: $(AXE)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -69,5 +74,12 @@ $(BIN)/python:
 	@echo "Installing kappawatch and its test tools into .venv"
 	@$(INSTALL) -r requirements-dev.txt
 	@touch $@
+
+# The accessibility check's script. Without npm the other tests still run, and that one skips.
+$(AXE): | $(BIN)/python
+	@if command -v npm >/dev/null; then \
+		cd .venv && package=$$(npm pack --loglevel error axe-core@$(AXE_VERSION)) \
+			&& tar -xzf $$package --strip-components 1 package/axe.min.js && rm -f $$package axe-core-*.stamp && touch $(@F); \
+	else echo "axe-core was not fetched, since npm is not installed."; fi
 
 include tests/label_studio.mk
