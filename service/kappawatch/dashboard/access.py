@@ -8,15 +8,18 @@ from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from sqlalchemy import Connection
 
 from kappawatch.api.access import Caller, project_for
 from kappawatch.api.problems import Problem, reply_to
-from kappawatch.dashboard import health, sessions
+from kappawatch.dashboard import flag_words, health, sessions
 from kappawatch.dashboard.links import OWN_PAGE, Links
 from kappawatch.dashboard.rendering import page, redirect
 from kappawatch.dashboard.visits import ProjectVisit, Visit
+from kappawatch.domain.errors import KappawatchError
+from kappawatch.domain.fields import plain_cause_of
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
@@ -133,7 +136,7 @@ def _sign_in_link(request: Request, *, posting: bool) -> str:
 
 
 def not_found(request: Request, error: Exception) -> Response:
-    """Return a page for a person who has mistyped an address, and the API's reply for a program."""
+    """Return a page for a person who has mistyped an address or opened a form's, and the API's reply for a program."""
     if request.url.path.startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return reply_to(request, error)
     return _error_page(request, HTTPException(404, "There is no page at this address."))
@@ -144,5 +147,18 @@ def _error_page(request: Request, error: Exception) -> Response:
     problem = Problem.model_validate_json(bytes(reply_to(request, error).body))
     if problem.status == HTTPStatus.INTERNAL_SERVER_ERROR:
         logger.error("The page %s failed", request.url.path, exc_info=error)
+    problem.detail = _in_a_pages_words(error, problem)
     visit = getattr(request.state, "visit", None)
     return page("error.html", problem.status, problem=problem, **(visit.frame() if visit else {}))
+
+
+def _in_a_pages_words(error: Exception, problem: Problem) -> str:
+    if isinstance(error, KappawatchError):
+        return flag_words.for_forms(error.on_a_page or problem.detail)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        if first["loc"][0] != "body":
+            return f"This address is not right: its “{first['loc'][-1]}” {plain_cause_of(first)}."
+    elif problem.status != HTTPStatus.BAD_REQUEST:
+        return problem.detail
+    return "The form could not be read. Load the page again."

@@ -60,5 +60,6 @@ def create_app(runtime: Runtime) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.add_exception_handler(404, not_found)
+    for status in (404, 405):
+        app.add_exception_handler(status, not_found)
     return app

@@ -56,7 +56,7 @@ def parse(posted: Mapping[str, str | None]) -> NewChannel:
     for field in fields:
         if field.is_list and field.name in given:
             given[field.name] = re.findall(r"[^\s,;]+", given[field.name])
-    return forms.parse(kinds.SETTINGS, given)
+    return forms.parse(kinds.SETTINGS, given, {field.name: field.label for field in fields})
 
 
 def _field(model: type[ChannelSettings], name: str, schema: _Schema) -> ChannelField:

@@ -7,7 +7,8 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.fields import cause_of
+from kappawatch.domain.fields import plain_cause_of
+from kappawatch.scoring.messages.wording import sentence
 
 Model = TypeVar("Model")
 
@@ -35,13 +36,14 @@ def parse(
         return adapter.validate_python(fields, strict=False)  # a form has only text
     except ValidationError as error:
         first = error.errors()[0]
-        names = [part for part in first["loc"] if part in fields] or first["loc"][-1:]
-        field = f"{_label(str(names[-1]), labels or {})}: " if names else ""
-        raise InvalidInputError(f"{field}{cause_of(first).removesuffix('.')}.") from None
+        labels = labels or {}
+        names = [str(part) for part in first["loc"] if part in fields or part in labels] or first["loc"][-1:]
+        field = f"{_label(str(names[-1]), labels)}: " if names else ""
+        raise InvalidInputError(sentence(field + plain_cause_of(first))) from None
 
 
 def _label(field: str, labels: Mapping[str, str]) -> str:
-    return labels.get(field, field.replace("_", " ")).capitalize()
+    return labels.get(field, field.replace("_", " "))
 
 
 def filled(fields: Mapping[str, Any]) -> dict[str, Any]:

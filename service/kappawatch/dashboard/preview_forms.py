@@ -59,18 +59,49 @@ ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
-_SETTINGS = ("layout", "scale", "dates", "encoding", "categories", "question", "rater_name", "text", "min_iou")
-_TICKS = ("anonymous", "retest")
+DATE_ORDERS = {"day-first": "Day first", "month-first": "Month first"}
+HEADERS = {"True": "Column names", "False": "Labels"}
+LABELS = {
+    "layout": "Layout",
+    "scale": "Scale",
+    "encoding": "Encoding",
+    "dates": "Dates such as 01/02/2024",
+    "header": "The first row holds",
+    "categories": "Categories in order",
+    "missing": "Values that mean no label",
+    "separator": "Sign between several labels",
+    "role": "Raters’ roles",
+    "sheet": "Sheets to read",
+    "question": "Name of the question",
+    "rater_name": "Name of the rater",
+    "min_iou": "Least overlap of regions",
+    # These three stand in for the menus, where a file has no columns to show.
+    "text": "Field with the items’ text",
+    "label": "Fields with the role “Labels”",
+    "attribute": "Fields to slice by",
+}
+TICKS = {
+    "anonymous": "Nothing says who gave which label",
+    "by_position": "Match the files’ rows by their order",
+    "ids_per_file": "Each file or sheet numbers its own items",
+    "question_per_file": "Each file or sheet is a question",
+    "last_row": "Count only a rater’s last row for an item",
+    "keep_na": "NA, 99 and the like are labels",
+    "exact_names": "Letter case tells raters apart",
+    "retest": "These are retests, to keep beside the raters’ first answers",
+    "again": "Write the labels again, even over newer ones",
+}
+_LISTS = ("missing", "role", "sheet", "label", "attribute")
 _FLAGGED_ROLE: TypeAdapter[FlaggedRole] = TypeAdapter(FlaggedRole)
 
 
 def with_menus(preview: Preview, fields: Mapping[str, str | None]) -> Preview:
     """Return the preview as the form of menus and settings changes it."""
     flags: dict[str, Any] = preview.trial.options.model_dump()
-    flags |= {name: fields[name] for name in _SETTINGS if name in fields}
-    flags |= {name: bool(fields.get(name)) for name in _TICKS}
-    flags["missing"] = forms.lines(fields.get("missing"))
-    options = forms.parse(ReadOptions, forms.filled(flags))
+    flags |= {name: fields[name] for name in LABELS if name in fields}
+    flags |= {name: forms.lines(fields[name]) for name in _LISTS if name in fields}
+    flags |= {name: bool(fields.get(name)) for name in TICKS if name in flags}
+    options = forms.parse(ReadOptions, forms.filled(flags), LABELS)
     for table, sample in enumerate(preview.trial.samples):
         roles = {}
         for number, column in enumerate(sample.shown):

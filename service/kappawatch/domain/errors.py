@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 
 class KappawatchError(Exception):
-    """Something that the user can put right."""
+    """Something that the user can put right. `on_a_page` rewords a message that speaks of the API's calls or fields."""
+
+    def __init__(self, message: str, *, on_a_page: str | None = None) -> None:
+        super().__init__(message)
+        self.on_a_page = on_a_page
 
 
 class InvalidInputError(KappawatchError, ValueError):

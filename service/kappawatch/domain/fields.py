@@ -18,6 +18,30 @@ from kappawatch.domain.errors import InvalidInputError
 # PostgreSQL cannot store a NUL, and UTF-8 cannot encode half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)  # earlier ones are slips, such as 20240105 read as seconds
+_PLAIN_CAUSES = {  # by Pydantic's type of error
+    "missing": "is required",
+    "greater_than": "must be more than {gt:,g}",
+    "greater_than_equal": "must be at least {ge:,g}",
+    "less_than": "must be less than {lt:,g}",
+    "less_than_equal": "must be at most {le:,.10g}",
+    "finite_number": "must be a number",
+    "literal_error": "must be {expected}",
+    "too_short": "needs at least {min_length:,}",
+    "too_long": "takes at most {max_length:,}",
+    "string_too_short": "is too short",
+    "string_too_long": "is longer than {max_length:,} characters",
+}
+_WANTED = {  # by the first word of that type
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "date": "a date, such as 2025-01-31",
+    "datetime": "a date, such as 2025-01-31, with or without a time",
+    "string": "text",
+    "list": "a list",
+    "dict": "a table of names and values",
+    "model": "a table of names and values",
+}
 
 
 def check_text(text: str, longest: int = limits.TEXT_LENGTH) -> str:
@@ -70,6 +94,19 @@ def check_any_time(time: datetime) -> datetime:
 def cause_of(error: ErrorDetails) -> str:
     """Return Pydantic's message, without the prefix that it puts before ours."""
     return error["msg"].removeprefix("Value error, ")
+
+
+def plain_cause_of(error: ErrorDetails) -> str:
+    """Return a phrase that follows the field's name, in our words in place of Pydantic's."""
+    kind = error["type"]
+    if kind == "value_error":
+        return cause_of(error)
+    if kind in _PLAIN_CAUSES:
+        return _PLAIN_CAUSES[kind].format_map(error.get("ctx", {}))
+    if error["input"] is None:
+        return _PLAIN_CAUSES["missing"]
+    wanted = _WANTED.get(kind.partition("_")[0])
+    return f"must be {wanted}" if wanted else "cannot take this value"
 
 
 Name = Annotated[str, PlainValidator(check_name, json_schema_input_type=str | int)]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from kappawatch.domain.declaration import Declaration, Merges, MinIou, ScaleName, Weights
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, EffectiveRole, Role
-from kappawatch.domain.fields import Name, TeamName, cause_of
+from kappawatch.domain.fields import Name, TeamName, plain_cause_of
 from kappawatch.domain.values import CheckedScalar
 from kappawatch.files import limits
 from kappawatch.files.formats.opener import decode
@@ -86,7 +86,7 @@ def first_problem(error: ValidationError) -> str:
     where = ".".join(str(part) for part in problem["loc"][:3])
     if problem["type"] in ("extra_forbidden", "missing"):
         where = ".".join(map(str, problem["loc"]))
-    cause = "is not a known key" if problem["type"] == "extra_forbidden" else cause_of(problem)
+    cause = "is not a known key" if problem["type"] == "extra_forbidden" else plain_cause_of(problem)
     return f"{where}: {cause}." if where else f"{cause}."
 
 

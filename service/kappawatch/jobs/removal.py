@@ -62,9 +62,8 @@ def erase_rater(runtime: Runtime, project: Project, name: str) -> None:
         if rater is None:
             if raters.erased_among(connection, project.id, [name]):
                 return
-            raise NotFoundError(
-                f'The project has no rater "{name}". Give the `rater` of their labels, not a display name.'
-            )
+            absent = f'The project has no rater "{name}".'
+            raise NotFoundError(f"{absent} Give the `rater` of their labels, not a display name.", on_a_page=absent)
         placeholder = erasure.begin(connection, project.id, rater.id, rater.name)
         Redaction(project.slug, rater, placeholder).apply(connection, project.id)
         previews.end_all(connection, project.id)  # any of their files may hold the rater's labels

@@ -25,7 +25,7 @@ def export_page(visit: OnQuestion) -> Response:
 def download_final_labels(visit: InProject) -> Response:
     given = {name: value for name, value in visit.request.query_params.items() if value}
     try:
-        options = forms.parse(ExportOptions, given, {"where": "slice"})
+        options = forms.parse(ExportOptions, given, {"where": "only this slice", "unit": "the regions count in"})
         return final_labels_reply(visit.runtime, visit.project, options)
     except (InvalidInputError, NotFoundError, TooLargeError, BusyError) as error:
         return _form(visit, given, str(error))

@@ -15,6 +15,7 @@ from kappawatch.scoring.queries.planning import Goal
 router = page_router()
 
 _FIELD_NAMES = {"kappa0": "the kappa to rule out", "kappa1": "the kappa you expect", "marginals": "shares"}
+_LABELS = {"kappa0": "Kappa to rule out", "kappa1": "Kappa you expect", "alpha": "Alpha level", "two_sided": "Test"}
 
 
 @router.get("/planner")
@@ -47,7 +48,7 @@ def _planner(visit: Visit, threshold: float, own_shares: list[float] | None) -> 
     }
     given = {name: visit.request.query_params.get(name) or default for name, default in defaults.items()}
     try:
-        goal = forms.parse(Goal, {name: value for name, value in given.items() if name != "shares"}, _FIELD_NAMES)
+        goal = forms.parse(Goal, {name: value for name, value in given.items() if name != "shares"}, _LABELS)
         plan = planning.plan(goal, planning.parse_shares(given["shares"]) or own_shares or [], _FIELD_NAMES)
     except InvalidInputError as error:
         cause = str(error)

@@ -7,7 +7,7 @@ from fastapi import Depends, Form, Request, Response
 from kappawatch.api.access import PROJECT
 from kappawatch.api.lanes import UPLOAD_TURN
 from kappawatch.api.paging import RowId
-from kappawatch.dashboard import preview_forms
+from kappawatch.dashboard import flag_words, preview_forms
 from kappawatch.dashboard.access import ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.rendering import redirect
@@ -56,7 +56,8 @@ def start_preview(visit: InProject, files: Annotated[dict[str, list[InputFile]],
 @router.get("/previews/{preview_id}")
 def preview_page(visit: InProject, preview_id: RowId) -> Response:
     preview = _previews(visit).get(preview_id)
-    return visit.page("preview.html", preview=preview, address=f"previews/{preview_id}", menus=preview_forms)
+    address = f"previews/{preview_id}"
+    return visit.page("preview.html", preview=preview, address=address, menus=preview_forms, reworded=flag_words)
 
 
 @router.post("/previews/{preview_id}/menus", dependencies=[UPLOAD_TURN])

@@ -13,7 +13,13 @@ from kappawatch.store.projects import markers, questions
 
 router = page_router()
 
-_LABELS = {"where": "slice", "since": "from", "until": "before", "examples": "example items"}
+_LABELS = {
+    "where": "only this slice",
+    "marker": "since a marker",
+    "since": "from",
+    "until": "before",
+    "examples": "example items",
+}
 
 
 @router.get(f"{PROJECT}/report")

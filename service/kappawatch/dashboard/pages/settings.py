@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import MarkerChanges, NewMarker, NewToken, ProjectChanges, QuestionChanges, RaterChanges
 from kappawatch.api.paging import RowId
-from kappawatch.dashboard import channel_forms, forms
+from kappawatch.dashboard import channel_forms, forms, overriding
 from kappawatch.dashboard.access import ManageRoute, page_router
 from kappawatch.dashboard.forms import Fields
 from kappawatch.dashboard.sessions import Notice
@@ -18,7 +18,7 @@ from kappawatch.domain import clock, limits, merges
 from kappawatch.domain.anonymous import is_anonymous
 from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name, TeamName, Text
-from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind
+from kappawatch.domain.policy import DEFAULTS, Policy, SubjectKind, ThresholdKind
 from kappawatch.jobs import removal
 from kappawatch.notify.channels import manage
 from kappawatch.scoring.messages.wording import counted
@@ -29,6 +29,21 @@ router = page_router(ManageRoute, PROJECT)
 
 _RATERS_SHOWN = 12
 _SAVED = "Saved. The scores follow in a few seconds."
+_LABELS = {  # of the fields whose names do not say what the page calls them
+    "min_overlap": "Shared items needed",
+    "recent_labels": "Recent window",
+    "remind_hours": "Remind every, in hours",
+    "model_margin": "Margin for a model",
+    "score_first": "Labels scored per item",
+    "project": "Threshold for the project",
+    **{kind: f"Threshold for a {kind}" for kind in get_args(ThresholdKind) if kind != "project"},
+}
+_QUESTION_LABELS = {
+    "weights": "Credit for near misses",
+    "min_iou": "Least overlap of regions",
+    "threshold": "Its own threshold",
+    "category_thresholds": "Threshold",
+}
 
 
 @router.get("/settings")
@@ -67,9 +82,12 @@ def change_project(visit: InProject, fields: Fields) -> Response:
         projects.lock(connection, visit.project.id)
         stored = projects.get(connection, visit.project.slug).overrides.kind_thresholds or {}
         kind_thresholds = forms.filled(dict([*stored.items(), *by_kind.items()]))
-        changes = forms.parse(ProjectChanges, {**edits, "kind_thresholds": kind_thresholds or None})
+        changes = forms.parse(ProjectChanges, {**edits, "kind_thresholds": kind_thresholds or None}, _LABELS)
         projects.change(connection, visit.project.id, changes.model_dump(exclude_unset=True))
-    return back_to_settings(visit, _SAVED)
+        saved = projects.get(connection, visit.project.slug).overrides
+        known = questions.of_project(connection, visit.project.id).values()
+    edited = {*by_kind, *(edits.keys() & {"threshold"})}
+    return back_to_settings(visit, Notice(text=_SAVED, details=overriding.of_project(saved, edited, known)))
 
 
 @router.post("/settings/question")
@@ -87,7 +105,8 @@ def change_question(visit: OnQuestion, fields: Fields) -> Response:
     if changes.get("weights") == "matrix":
         del changes["weights"]
     _change_question(visit, question.name, changes)
-    return back_to_settings(visit, _SAVED)
+    details = overriding.of_question(question.overrides, visit.project.overrides) if changes.get("threshold") else []
+    return back_to_settings(visit, Notice(text=_SAVED, details=details))
 
 
 @router.post("/settings/question/delete")
@@ -157,7 +176,7 @@ def _rater_changes(fields: dict[str, str | None]) -> dict[str, Any]:
     edits: dict[str, Any] = forms.edited({"excluded": None, **fields})  # an unticked box is not sent
     if "excluded" in edits:
         edits["excluded"] = edits["excluded"] or False
-    return forms.parse(RaterChanges, edits).model_dump(exclude_unset=True)
+    return forms.parse(RaterChanges, edits, {"display_name": "Shown as"}).model_dump(exclude_unset=True)
 
 
 class _TeamMembers(BaseModel):
@@ -167,7 +186,8 @@ class _TeamMembers(BaseModel):
 
 @router.post("/settings/team")
 def fill_team(visit: InProject, fields: Fields) -> Response:
-    given = forms.parse(_TeamMembers, {"team": fields.get("team") or "", "raters": forms.lines(fields.get("raters"))})
+    typed = {"team": fields.get("team") or "", "raters": forms.lines(fields.get("raters"))}
+    given = forms.parse(_TeamMembers, typed, {"team": "Name of the team", "raters": "Its raters"})
     with visit.runtime.database.write() as connection:
         raters.put_in_team(connection, visit.project.id, given.raters, given.team)
     return back_to_settings(visit, _SAVED)
@@ -175,7 +195,7 @@ def fill_team(visit: InProject, fields: Fields) -> Response:
 
 @router.post("/markers")
 def add_marker(visit: InProject, fields: Fields) -> Response:
-    new = forms.parse(NewMarker, forms.filled(fields))
+    new = forms.parse(NewMarker, forms.filled(fields), {"at": "When"})
     at, by = new.at or clock.now(), visit.caller.name
     with visit.runtime.database.write() as connection:
         markers.add(connection, visit.project.id, new.note, at, starts_scoring=new.starts_scoring, by=by)
@@ -201,7 +221,7 @@ def delete_marker(visit: InProject, marker_id: RowId) -> Response:
 
 @router.post("/tokens")
 def create_token(visit: InProject, fields: Fields) -> Response:
-    new = forms.parse(NewToken, fields)
+    new = forms.parse(NewToken, fields, {"name": "Who or what it is for"})
     with visit.runtime.database.write() as connection:
         token, secret = tokens.hand_out(
             connection, visit.project.id, clock.now(), by=visit.caller.role, **new.model_dump()
@@ -224,7 +244,7 @@ def _asked(visit: QuestionVisit) -> questions.Question:
 
 
 def _change_question(visit: ProjectVisit, name: str, fields: dict[str, Any]) -> None:
-    changes = forms.parse(QuestionChanges, fields)
+    changes = forms.parse(QuestionChanges, fields, _QUESTION_LABELS)
     with visit.runtime.database.write() as connection:
         declarations.change_by_hand(connection, visit.project.id, name, changes.model_dump(exclude_unset=True))
 

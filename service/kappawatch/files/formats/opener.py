@@ -186,5 +186,5 @@ def _unzipping(source: TableSource) -> Iterator[None]:
         yield
     except InvalidInputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise source.error(f"is damaged or has a password, and cannot be unpacked ({error}).") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise source.error("is damaged or has a password, and cannot be unpacked.") from None

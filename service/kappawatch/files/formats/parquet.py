@@ -23,6 +23,6 @@ def read_parquet(source: TableSource, content: bytes, unpacked: limits.UnpackedB
             columns = [column.cast("string") if column.type == "float32" else column for column in batch.columns]
             cells = [map(cell_text, column.to_pylist()) for column in columns]
             rows.extend(map(list, zip(*cells, strict=True)))
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise source.error(f"cannot be read as Parquet ({error}).") from None
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
+        raise source.error("cannot be read as Parquet. Write it again, or save it as CSV.") from None
     return Grid(replace(source, unit="row"), rows, range(1, len(rows) + 1), file.schema_arrow.names)

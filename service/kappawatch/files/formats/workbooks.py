@@ -29,8 +29,8 @@ def read_workbook(source: TableSource, content: bytes, *, open_document: bool = 
                 yield Grid(place, rows, range(1, len(rows) + 1), hidden=about.visible != SheetVisibleEnum.Visible)
     except PasswordError:
         raise source.error("has a password. Save a copy without one.") from None
-    except CalamineError as error:
-        raise source.error(f"cannot be read as a workbook ({error}).") from None
+    except CalamineError:
+        raise source.error("cannot be read as a workbook. Open it, and save it again as .xlsx or CSV.") from None
 
 
 def _rows(source: TableSource, sheet: CalamineSheet, *, merged: bool) -> list[list[str]]:

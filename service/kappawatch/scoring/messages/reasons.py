@@ -24,12 +24,13 @@ class Reason(NamedTuple):
 TIE_BREAKS = "Extra raters are evidently called in only when the first two disagree, which would inflate every score"
 
 NO_TIMES = Reason(
-    "no_times", "Nothing is recent: labels that come in bulk without labeled_at do not say when they were made."
+    "no_times",
+    "Nothing is recent: labels that come in bulk without a time (labeled_at) do not say when they were made.",
 )
 UNORDERED_TIE_BREAKS = Reason(
     "unordered_tie_breaks",
-    f"{TIE_BREAKS}, and the labels do not say which came first. Send labeled_at, mark the tie-breaks as "
-    "adjudication, exclude the tie-breaker, or set score_first.",
+    f"{TIE_BREAKS}, and the labels do not say which came first. Give each its time (labeled_at), mark the "
+    "tie-breaks as adjudication, exclude the tie-breaker, or set the labels scored per item (score_first).",
 )
 UNDECLARED_SCALE = Reason(
     "undeclared_scale",

@@ -54,10 +54,8 @@ _RAISE_FOR_LABELS = {dialect: _RAISE_REVISION.values(more) for dialect, more in 
 def checked_slug(slug: str) -> str:
     """Return the slug, or raise `InvalidInputError` if no project can have it."""
     if not re.fullmatch(SLUG_PATTERN, slug):
-        raise InvalidInputError(
-            "A project's slug is 1 to 100 letters, digits, dots, hyphens and underscores, and starts with a letter or "
-            "digit."
-        )
+        rule = "is 1 to 100 letters, digits, dots, hyphens and underscores, and starts with a letter or digit"
+        raise InvalidInputError(f"A project's slug {rule}.", on_a_page=f"A short name {rule}.")
     return slug
 
 
@@ -65,7 +63,8 @@ def get(connection: Connection, slug: str) -> Project:
     """Return the project with this slug, or raise `NotFoundError`."""
     row = connection.execute(_BY_SLUG, {"slug": slug}).mappings().first()
     if row is None:
-        raise NotFoundError(f'There is no project "{slug}". Create it first, with PUT /api/v1/projects/{slug}.')
+        absent = f'There is no project "{slug}".'
+        raise NotFoundError(f"{absent} Create it first, with PUT /api/v1/projects/{slug}.", on_a_page=absent)
     return _project(row)
 
 

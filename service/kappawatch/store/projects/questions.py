@@ -143,7 +143,11 @@ def changed_declaration(before: Declaration, changes: Mapping[str, Any]) -> Decl
     if isinstance(before.weights, list) and "weights" not in changes:
         same_scale = changes.get("scale", before.scale) == before.scale
         if same_scale and changes.get("categories", before.categories) != before.categories:
-            raise InvalidInputError("The matrix of weights follows the categories. Send `weights` with the new ones.")
+            raise InvalidInputError(
+                "The matrix of weights follows the categories. Send `weights` with the new ones.",
+                on_a_page="The declared matrix fits only the present categories. To change them, choose another "
+                "“Credit for near misses” too.",
+            )
     try:
         after = before.with_changes(changes)
     except ValidationError as error:

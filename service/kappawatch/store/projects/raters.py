@@ -95,7 +95,8 @@ def change(connection: Connection, project_id: int, name: str, changes: Mapping[
     projects.lock(connection, project_id)
     rater_id = ids.rater_ids(connection, project_id, [name]).get(name)
     if rater_id is None:
-        raise ConflictError(f'The rater "{name}" has been erased. To take their labels again, PUT them with `readmit`.')
+        erased = f'The rater "{name}" has been erased.'
+        raise ConflictError(f"{erased} To take their labels again, PUT them with `readmit`.", on_a_page=erased)
     this = raters.c.id == rater_id
     before = Rater(*connection.execute(_RATERS.where(this)).one())
     after = replace(before, **changes)
