@@ -2,6 +2,7 @@
 
 import csv
 import html
+import io
 import re
 
 import pytest
@@ -83,11 +84,34 @@ def test_a_rater_is_erased_and_a_project_deleted_only_after_a_confirmation(servi
     assert {erasure, deletion} <= set(re.findall(r'href="([^"]*)', admin.read(f"{project}/settings")))
     assert "Erase ana?" in words(admin.read(erasure))
     assert "1 question and 2 raters" in words(admin.read(deletion))
+    service.post_labels(project, [("1", "ana", "b"), ("2", "ana", "a"), ("2", "ana", None)])
+    service.post_labels(project, [{"item": item, "rater": "ana", "value": "a", "question": "tone"} for item in "123"])
+    service.post_labels(service.create_project("other"), [("1", "ana", "a")])
+    assert "their 4 labels" in words(admin.read(erasure))
+    assert "with 5 labels" in words(admin.read(deletion))
+    assert "its 3 labels" in words(admin.read(f"{project}/settings/question/delete", question="tone"))
+    service.ok("DELETE", "/projects/other")
     assert "has been erased" in admin.submit(erasure)
     assert admin.post(deletion, data={"slug": "review"}).status_code == 422
     assert [row["rater"] for row in service.all(f"{project}/labels")] == ["ben"]
     assert "has been deleted" in admin.submit(deletion, {"slug": "reviews"})
     assert service.all("/projects") == []
+
+
+def test_the_list_of_projects_downloads_as_it_is_filtered(service, admin, project):
+    alpha = service.score(project, team(n=60))["krippendorff_alpha"]["value"]
+    service.create_project("other", title="=Other")
+
+    def download(visitor, path):
+        link = html.unescape(re.search(r'href="([^"]+)">Download CSV', visitor.read(path))[1])
+        return list(csv.DictReader(io.StringIO(visitor.read(link).removeprefix("\ufeff"))))
+
+    first, second = download(admin, "/")
+    assert (first["slug"], first["n_open_alerts"], float(first["krippendorff_alpha.value"])) == ("reviews", "1", alpha)
+    assert (second["title"], second["status"]) == ("'=Other", "insufficient")
+    assert download(admin, "/?find=oth&sort=name") == [second]
+    with Visitor(service, token(service, project, "read")) as reader:
+        assert download(reader, "/") == [first]
 
 
 def listed(page):

@@ -217,6 +217,19 @@ def test_the_heat_map_of_a_crowd_holds_every_rater_and_judged_pair(service, admi
     judged = sum(len(items[a] & items[b]) >= 20 for a in items for b in items if a != b)
     table = re.search(r'<table class="heat dense">.*?</table>', admin.read(f"{project}/pairs"), re.DOTALL)[0]
     assert (table.count('scope="row"'), table.count("/pair?")) == (164, judged)
+    for row in table.split('scope="row"')[1:]:
+        assert sum(int(width or 1) for width in re.findall(r'<td(?: colspan="(\d+)")?', row)) == 164
+    assert table.count("<td") < 164**2 / 4
+
+    cells = re.findall(r'<td class="(\w+)(?: shade-(\d))?"><a href="[^"]*a=(\w+)&amp;b=(\w+)"[^>]*>([^<]+)', table)
+    shown = {(a, b): (status, int(shade or 0), *text.partition(" ")[::2]) for status, shade, a, b, text in cells}
+    shades = []
+    for pair in sorted(service.all(f"{project}/pairs"), key=lambda pair: pair["cohen_kappa"]["value"]):
+        status, shade, score, sign = shown[pair["a"], pair["b"]]
+        assert (status, sign) == (pair["status"], {"ok": "", "low": "▲", "confirmed": "×"}[pair["status"]])
+        assert float(score.replace("−", "-")) == pytest.approx(pair["cohen_kappa"]["value"], abs=0.00501)
+        shades.append(shade)
+    assert (shades, set(shades)) == (sorted(shades, reverse=True), {0, 1, 2, 3, 4})
 
 
 def test_the_heat_map_does_not_call_a_pair_unjudged_that_is_only_unlisted(service, admin, project, monkeypatch):

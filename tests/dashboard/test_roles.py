@@ -40,13 +40,14 @@ API = {
 OUTSIDE_THE_API = {
     "none": {"GET": "/healthz /readyz /openapi.json /sign-in", "POST": "/sign-in /sign-out"},
     "read": {
-        "GET": "/metrics / /pulse /planner P P/pulse P/planner P/alerts P/items P/review P/rulings P/export "
+        "GET": "/metrics / /projects.csv /pulse /planner P P/pulse P/planner P/alerts P/items P/review "
+        "P/rulings P/export "
         "P/final/export P/raters P/rater P/pairs P/pair P/categories P/category P/slices P/teams P/next P/next.csv "
         "P/labels.csv P/raters.csv P/pairs.csv P/categories.csv P/slices.csv P/teams.csv P/items.csv P/review.csv "
         "P/rulings.csv P/alerts.csv P/report P/report/file"
     },
     "manage": {
-        "GET": "P/settings P/settings/rater/erase P/sources P/previews/{}",
+        "GET": "P/settings P/settings/question/delete P/settings/rater/erase P/sources P/previews/{}",
         "POST": "P/settings P/settings/question P/settings/question/delete P/settings/category P/settings/merge "
         "P/settings/raters P/settings/rater/erase P/alerts/{}/acknowledge/take-back "
         "P/settings/unmerge P/settings/rater P/settings/team P/markers P/markers/{} P/markers/{}/delete P/tokens "

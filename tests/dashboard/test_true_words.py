@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.dashboard.support import team, words
+from tests.support.captures import label_studio_bodies
 from tests.support.receivers import Reply
 
 
@@ -41,10 +42,20 @@ def test_a_multi_label_category_is_mixed_up_only_with_what_was_chosen_instead(se
 
 def test_empty_lists_give_the_true_reason(service, admin, project):
     service.score(project, [(label["item"], label["rater"], label["value"]) for label in team()])
-    for path in ("rater?rater=dee&", "items?"):
+    for path in ("rater?rater=dee&", "items?", "review?"):
         page = words(admin.read(f"{project}/{path}window=recent"))
         assert "Not scoredNothing is recent" in page
         assert "No disagreements" not in page
+
+
+def test_every_tab_of_an_unscored_question_says_that_it_is_unscored(service, admin, project):
+    for body in list(label_studio_bodies().values())[:14]:
+        service.ok("POST", f"{project}/webhooks/label-studio", body)
+    service.tick("recompute")
+    for tab in ("raters", "pairs", "categories", "slices", "teams", "items", "review", "next"):
+        assert "These labels are kept, but cannot be scored" in admin.read(f"{project}/{tab}", question="certainty"), (
+            tab
+        )
 
 
 @pytest.mark.both_databases

@@ -1,15 +1,37 @@
 """Every pair of raters in one table."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from kappawatch.domain import limits
 from kappawatch.scoring.queries.published_pairs import PairList
 from kappawatch.scoring.results import Pair, RaterScores
 
 FEW_PAIRS = 300  # those of 25 raters who all meet
-_ROOMY = 14  # up to so many raters, a cell has room for its figures
+_ROOMY = 14  # up to so many raters, a cell has room for the shared items too
+_SHADE_STEP = 0.2  # of a score below its threshold
+_SHADES = 4
+_MOST_DESCRIBED = 1_300  # pairs; with more, a tooltip on each cell would double the page
+
+
+@dataclass(frozen=True)
+class HeatCell:
+    """The pair of the row's rater with a `partner`, or a run of raters with whom they have no listed pair."""
+
+    partner: str
+    pair: Pair | None
+    width: int = 1
+
+    @property
+    def shade(self) -> int:
+        """From 1 just below the threshold to `_SHADES` far below it, or 0 unless the pair is flagged."""
+        pair = self.pair
+        if pair is None or pair.score.value is None or pair.status not in ("low", "confirmed"):
+            return 0
+        return min(max(math.ceil((pair.threshold - pair.score.value) / _SHADE_STEP), 1), _SHADES)
 
 
 @dataclass(frozen=True)
@@ -22,6 +44,20 @@ class HeatMap:
     @property
     def dense(self) -> bool:
         return len(self.raters) > _ROOMY
+
+    @property
+    def has_tooltips(self) -> bool:
+        return sum(map(len, self.pairs.values())) <= 2 * _MOST_DESCRIBED
+
+    def row(self, rater: str) -> Iterator[HeatCell]:
+        """Yield a rater's cells. In a dense map a run of empty ones is one, since most of a crowd never meet."""
+        pairs = self.pairs[rater]
+        for is_empty, run in groupby(self.raters, lambda other: other != rater and other not in pairs):
+            others = list(run)
+            if is_empty and self.dense:
+                yield HeatCell(others[0], None, len(others))
+            else:
+                yield from (HeatCell(other, pairs.get(other)) for other in others)
 
 
 def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most_pairs: int) -> HeatMap:

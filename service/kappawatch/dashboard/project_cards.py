@@ -13,7 +13,7 @@ from kappawatch.dashboard.trends import Trend
 from kappawatch.domain import clock
 from kappawatch.scoring.queries import coverage
 from kappawatch.scoring.queries.coverage import UnjudgedQuestion
-from kappawatch.scoring.results import Scores
+from kappawatch.scoring.results import Coefficient, Scores
 from kappawatch.store import deliveries
 from kappawatch.store.projects import projects
 from kappawatch.store.projects.projects import Project
@@ -51,6 +51,27 @@ class ProjectCard:
         if self.scores is None:
             return ListEntry(self, names, "insufficient", None)
         return ListEntry(self, names, _status(self.scores), self.scores.krippendorff_alpha.value)
+
+    def row(self) -> dict[str, object]:
+        """Return what the card shows, as a row of a spreadsheet."""
+        state, scores = self.state, self.scores
+        alpha = scores.krippendorff_alpha if scores else Coefficient()
+        return {
+            "slug": self.project.slug,
+            "title": self.project.title,
+            "last_label_at": self.project.last_label_at and self.project.last_label_at.isoformat(),
+            "n_questions": self.n_questions,
+            "worst_question": scores and scores.question,
+            "status": self.entry().status,
+            "threshold": scores and scores.threshold,
+            "krippendorff_alpha": alpha.model_dump(include={"value", "low", "high"}),
+            "n_open_alerts": state.n_alerts,
+            "n_unjudged_questions": len(self.unjudged),
+            "n_unscored": scores and scores.n_unscored,
+            "n_faults": state.n_faults,
+            "overdue": state.freshness.overdue,
+            "channel_down": state.channel_down,
+        }
 
     def rank(self) -> tuple[bool, bool, bool, tuple[int, float]]:
         """Return a key that sorts the worst project first. One that is not being watched may be the worst of all."""

@@ -5,6 +5,7 @@ from fastapi.responses import PlainTextResponse
 
 from kappawatch.api.access import PROJECT
 from kappawatch.api.bodies import ProjectChanges
+from kappawatch.api.spreadsheet import flat_csv_reply
 from kappawatch.dashboard import forms, next_steps, overview, project_cards
 from kappawatch.dashboard.access import AdminRoute, page_router
 from kappawatch.dashboard.forms import Fields
@@ -41,6 +42,13 @@ def projects_page(visit: AnyVisit, view: AskedView) -> Response:
         etag=etag,
         etag_link="/pulse",
     )
+
+
+@router.get("/projects.csv")
+def download_projects(visit: AnyVisit, view: AskedView) -> Response:
+    with visit.runtime.database.read() as connection:
+        cards = project_cards.cards(connection, project_cards.states(connection, visit.session.caller.project_id))
+    return flat_csv_reply("projects", (card.row() for card in view.choose(card.entry() for card in cards)))
 
 
 @router.get("/pulse")

@@ -1,4 +1,4 @@
-"""Erasing a rater and deleting a project, each after a page that says what goes."""
+"""Erasing a rater and deleting a question or a project, each after a page that says what goes."""
 
 from fastapi import Response
 
@@ -11,6 +11,7 @@ from kappawatch.domain.errors import InvalidInputError, NotFoundError
 from kappawatch.domain.fields import Name
 from kappawatch.domain.quoting import quoted
 from kappawatch.jobs import removal
+from kappawatch.store.labels import current_labels
 from kappawatch.store.projects import questions, raters
 
 router = page_router(ManageRoute, PROJECT)
@@ -21,9 +22,10 @@ admin_router = page_router(AdminRoute, PROJECT)
 def erasure_page(visit: InProject, rater: Name) -> Response:
     with visit.runtime.database.read() as connection:
         found = raters.find(connection, visit.project.id, rater)
-    if found is None:
-        raise NotFoundError(f"This project has no rater {quoted(rater)}.")
-    return visit.page("erase_rater.html", rater=found)
+        if found is None:
+            raise NotFoundError(f"This project has no rater {quoted(rater)}.")
+        n_labels = current_labels.count(connection, visit.project.id, rater_id=found.id)
+    return visit.page("erase_rater.html", rater=found, n_labels=n_labels)
 
 
 @router.post("/settings/rater/erase")
@@ -32,12 +34,23 @@ def erase_rater(visit: InProject, rater: Name) -> Response:
     return visit.done("The rater has been erased. The scores follow in a few seconds.", visit.links.to("settings"))
 
 
+@router.get("/settings/question/delete")
+def question_deletion_page(visit: InProject, question: Name) -> Response:
+    with visit.runtime.database.read() as connection:
+        found = questions.of_project(connection, visit.project.id).get(question)
+        if found is None:
+            raise NotFoundError(f"This project has no question {quoted(question)}.")
+        n_labels = current_labels.count(connection, visit.project.id, question_id=found.id)
+    return visit.page("delete_question.html", name=found.name, n_labels=n_labels)
+
+
 @admin_router.get("/delete")
 def deletion_page(visit: InProject) -> Response:
     with visit.runtime.database.read() as connection:
         n_questions = len(questions.of_project(connection, visit.project.id))
         named = [rater for rater in raters.of_project(connection, visit.project.id) if not is_anonymous(rater.name)]
-    return visit.page("delete_project.html", n_questions=n_questions, n_raters=len(named))
+        n_labels = current_labels.count(connection, visit.project.id)
+    return visit.page("delete_project.html", n_questions=n_questions, n_raters=len(named), n_labels=n_labels)
 
 
 @admin_router.post("/delete")

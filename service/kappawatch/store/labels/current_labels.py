@@ -61,10 +61,17 @@ _LABELS = (
 )
 
 
-def count(connection: Connection, project_id: int) -> int:
-    """Return the number of the project's current labels."""
+def count(
+    connection: Connection, project_id: int, *, question_id: int | None = None, rater_id: int | None = None
+) -> int:
+    """Return the number of the project's current labels, or of those on one question or by one rater."""
     of_project = select(questions.c.id).where(questions.c.project_id == project_id, questions.c.deleted_at.is_(None))
-    return connection.execute(select(func.count()).where(IS_CURRENT, labels.c.question_id.in_(of_project))).scalar_one()
+    query = select(func.count()).where(IS_CURRENT, labels.c.question_id.in_(of_project))
+    if question_id is not None:
+        query = query.where(labels.c.question_id == question_id)
+    if rater_id is not None:
+        query = query.where(labels.c.rater_id == rater_id)
+    return connection.execute(query).scalar_one()
 
 
 def page(
