@@ -1,6 +1,10 @@
+from datetime import timedelta
+
 import pytest
 
+from kappawatch.domain import clock
 from kappawatch.jobs import registry
+from tests.dashboard.support import team
 from tests.support.data import from_table
 from tests.support.metrics import scrape
 from tests.support.receivers import Reply
@@ -51,3 +55,34 @@ def test_an_undefined_score_is_left_out_and_any_name_stays_text(service, project
     found = scrape(service)
     assert found["labels", "reviews", question, "all"] == 2
     assert ("score", "krippendorff_alpha", "reviews", question, "all") not in found
+
+
+@pytest.mark.both_databases
+def test_an_open_alert_keeps_its_series_and_names_a_rater_only_on_request(service, project):
+    def series(**params):
+        return {key for key in scrape(service, **params) if key[0] == "alert"}
+
+    def text(**params):
+        return service.get(f"{service.address}/metrics", params=params).text
+
+    labels = team(raters=("ana", "ben", "cy", "rater-dee"))
+    service.post_labels(project, [label | {"question": each} for each in ("tone", "topic") for label in labels])
+    service.tick("recompute")
+    ids = {alert["question"]: alert["id"] for alert in service.all(f"{project}/alerts")}
+    expected = {("alert", str(ids[question]), "rater", "reviews", question) for question in ("tone", "topic")}
+    assert series() == series(names=True) == expected
+    assert "rater-dee" not in text()
+    assert text(names=True).count('subject="rater-dee"') == 2
+
+    service.ok("POST", f"{project}/alerts/{ids['tone']}/acknowledge")
+    until = (clock.now() + timedelta(hours=1)).isoformat()
+    service.ok("POST", f"{project}/alerts/{ids['topic']}/silence", {"until": until})
+    service.ok("PUT", f"{project}/raters/rater-dee", {"display_name": "Deirdre"})
+    assert series(names=True) == expected
+    assert all(f'state="{state}",subject="Deirdre"' in text(names=True) for state in ("acknowledged", "silenced"))
+
+    service.ok("DELETE", f"{project}/raters/rater-dee")
+    assert series(names=True) == expected
+    assert not [name for name in ("rater-dee", "Deirdre") if name in text(names=True)]
+    service.tick("recompute")
+    assert series() == set()

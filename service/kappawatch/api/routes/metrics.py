@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import product
-from typing import get_args
+from typing import Annotated, get_args
 
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -14,6 +14,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 
 from kappawatch.api.access import CurrentRuntime, Reader, guarded_router
+from kappawatch.api.alert_gauges import AlertGauges
 from kappawatch.domain import clock
 from kappawatch.domain.policy import Window
 from kappawatch.scoring.queries import coverage
@@ -31,14 +32,17 @@ _COUNTS = {
     "outbox_pending": "Notifications that wait to be delivered.",
     "outbox_failed": "Notifications that were given up and are still on record.",
 }
+_Names = Annotated[bool, Query(description="Name each alert's subject, such as a rater, in `kappawatch_alert_info`.")]
 _EXAMPLE = {"content": {"text/plain": {"example": 'kappawatch_overdue{project="reviews"} 0.0\n'}}}
 
 
 @router.get("/metrics", response_class=PlainTextResponse, responses={200: _EXAMPLE})
-def metrics(runtime: CurrentRuntime, caller: Reader, request: Request) -> Response:
+def metrics(runtime: CurrentRuntime, caller: Reader, request: Request, names: _Names = False) -> Response:
     """Prometheus' text format. A read token sees only its project, and the admin also this process's requests."""
+    public_url, now = runtime.public_url(), clock.now()
     with runtime.database.read() as connection:
-        text = generate_latest(_DatabaseMetrics(connection, caller.project_id, clock.now()))
+        text = generate_latest(_DatabaseMetrics(connection, caller.project_id, now))
+        text += generate_latest(AlertGauges(connection, caller.project_id, public_url, now, names=names))
     if caller.role == "admin":
         text += generate_latest(request.app.state.traffic.registry)
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -5,9 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Select, func, select
 
+from kappawatch.store.alerts import StoredAlert
 from kappawatch.store.db.tables.alerting import IS_OPEN, alerts
 from kappawatch.store.db.tables.channels import IS_NO_TEST, channels, deliveries
-from kappawatch.store.db.tables.labeling import faults, imports, questions
+from kappawatch.store.db.tables.labeling import faults, imports, questions, raters
 from kappawatch.store.db.tables.scoring import results
 from kappawatch.store.db.tables.sources import backlog, sources
 from kappawatch.store.projects.faults import import_was_interrupted
@@ -27,6 +28,24 @@ def scores(connection: Connection, only: int | None) -> list[tuple[int, str, str
     )
     rows = connection.execute(query if only is None else query.where(questions.c.project_id == only))
     return [(project_id, question, body) for project_id, question, body in rows]
+
+
+def open_alerts(connection: Connection, only: int | None) -> list[StoredAlert]:
+    """Return the open alerts, oldest first, of one project or with None of all."""
+    query = select(alerts).where(IS_OPEN).order_by(alerts.c.id)
+    rows = connection.execute(query if only is None else query.where(alerts.c.project_id == only))
+    return [StoredAlert(**row._asdict()) for row in rows]
+
+
+def display_names(connection: Connection, only: int | None) -> dict[tuple[int, str], str]:
+    """Return the raters' display names by project id and name, in the projects that have an open alert."""
+    query = select(raters.c.project_id, raters.c.name, raters.c.display_name).where(
+        raters.c.project_id.in_(select(alerts.c.project_id).where(IS_OPEN)),
+        raters.c.display_name.is_not(None),
+        ~raters.c.erased,
+    )
+    rows = connection.execute(query if only is None else query.where(raters.c.project_id == only))
+    return {(project_id, name): display_name for project_id, name, display_name in rows}
 
 
 def counts(connection: Connection, now: datetime) -> dict[str, Counter[int]]:
