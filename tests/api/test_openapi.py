@@ -13,12 +13,21 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from kappawatch.dashboard.app import create_app
 from kappawatch.platform import outbound
 from tests.support.data import Team
 from tests.support.servers import ROUNDS
-from tests.support.service import ADMIN_TOKEN
+from tests.support.service import ADMIN_TOKEN, Service
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+
+
+@pytest.fixture
+def service(runtime):
+    """The whole application, since the dashboard adds a route to the API."""
+    service = Service(runtime, create_app)
+    yield service
+    service.stop()
 
 
 @pytest.fixture
@@ -92,7 +101,7 @@ def test_every_list_has_its_csv_form(document):
     forms = [
         each["responses"]["200"]["content"]
         for name, each in operations(document).items()
-        if name.startswith("GET /api") and not name.endswith("/export")
+        if name.startswith("GET /api") and not name.endswith(("/export", "/report"))
     ]
     lists = [form for form in forms if "Page" in form["application/json"]["schema"]["$ref"]]
     assert len(lists) > 15
@@ -113,6 +122,7 @@ def test_generated_requests_get_only_documented_replies_and_no_5xx(
     schema = schemathesis.openapi.from_dict(document)
     found = [result.ok() for result in schema.get_all_operations()]
     assert len(found) == len(operations(document))
+    assert "GET /api/v1/projects/{slug}/report" in operations(document)
     session = requests.Session()
     session.trust_env = False
     failures = {}

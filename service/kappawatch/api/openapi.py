@@ -79,6 +79,8 @@ def _statuses(path: str, method: str, operation: Json) -> Iterator[int]:
         yield 404
     if path.startswith("/api/"):
         yield from (422, 429) if method == "get" or path.endswith("/imports") else (422,)
+    elif "parameters" in operation:
+        yield 422
     if method != "get":
         yield 409
     if "requestBody" in operation:
