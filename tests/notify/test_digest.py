@@ -1,6 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -77,3 +77,27 @@ def test_a_long_digest_fits_each_channel_and_calls_nobody():
     body = webhook.body_of(message)
     assert len(body) <= 100_000
     assert json.loads(body)["data"]["digest"]["n_opened"] == 400
+
+
+def test_a_question_is_not_plainly_ok_while_its_recent_labels_are_low_or_an_alert_is_open(
+    service, project, receiver, advance
+):
+    def labels(question, n_agreed, n_disputed):
+        """Two raters agree on the first items, and on none of the last."""
+        start = clock.now() - timedelta(days=1)
+        for number in range(n_agreed + n_disputed):
+            about = {"item": str(number), "question": question}
+            about["labeled_at"] = (start + timedelta(seconds=number)).isoformat()
+            yield about | {"rater": "ana", "value": "ab"[number % 2]}
+            yield about | {"rater": "ben", "value": ("ab" if number < n_agreed else "ba")[number % 2]}
+
+    service.post_labels(project, [*labels("fine", 60, 5), *labels("thin", 2, 0), *labels("drifted", 1500, 50)])
+    service.tick("recompute")
+    assert service.ok("GET", f"{project}/scores", question="drifted")["status"] == "ok"
+    service.ok("POST", f"{project}/channels", {"kind": "slack", "url": receiver.url, "weekly_digest": True})
+    advance(days=7)
+    service.tick("digest", "deliver")
+    drifted, thin, fine = (line for line in receiver.calls[-1].json()["text"].splitlines() if line.startswith("Quest"))
+    assert drifted.startswith('Question "drifted": OK overall, but confirmed low in the recent labels. 1 open alert.')
+    assert thin.startswith('Question "thin": not judged.')
+    assert fine.startswith('Question "fine": OK. Alpha')

@@ -78,6 +78,8 @@ class QuestionDigest(BaseModel):
 
     question: str
     status: Status
+    recent_status: Status | None = None  # a digest that was queued by 0.3.0 has neither this nor the next
+    n_open: int | None = None
     n_low_subsets: int
     threshold: float
     n_items: int

@@ -1,5 +1,6 @@
 """The digest job: once a week, queues a summary of the project for each channel that has asked for one."""
 
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 
@@ -24,7 +25,7 @@ from kappawatch.store.results import history, recomputes
 WEEK = timedelta(days=7)
 MOST_QUESTIONS = 20  # so that a webhook's body keeps room for alerts
 _A_MONDAY = datetime(2024, 1, 1, 6, tzinfo=UTC)  # weeks end at this time
-_WORST_FIRST = ("confirmed", "low", "ok", "insufficient")
+_WORST_FIRST = ("confirmed", "low", "insufficient", "ok")
 
 
 def end_of_week(now: datetime) -> datetime:
@@ -44,7 +45,8 @@ def queue(runtime: Runtime, channel_id: int) -> None:
             return
         since, until = channel.next_digest_at - WEEK, end_of_week(now) - WEEK
         asked = [each for each in questions.of_project(connection, project.id).values() if not each.unsupported]
-        rows = [_of_question(connection, project, question, since, now) for question in asked]
+        n_open = Counter(alert.finding["question"] for alert in alerts.open_ones(connection, project.id))
+        rows = [_of_question(connection, project, each, n_open[each.name], since, now) for each in asked]
         overdue = recomputes.freshness(connection, project.id, now).overdue
 
     public_url = runtime.public_url()
@@ -77,7 +79,7 @@ def queue(runtime: Runtime, channel_id: int) -> None:
 
 
 def _of_question(
-    connection: Connection, project: Project, question: Question, since: datetime, now: datetime
+    connection: Connection, project: Project, question: Question, n_open: int, since: datetime, now: datetime
 ) -> QuestionDigest:
     def alpha_before(scores: Scores, window: Window) -> float | None:
         body = history.last_before(connection, question.id, window, ("project", ""), since)
@@ -91,6 +93,8 @@ def _of_question(
     return QuestionDigest(
         question=question.name,
         status=scores.status,
+        recent_status=recent.status,
+        n_open=n_open,
         n_low_subsets=len(scores.low_subsets),
         threshold=scores.threshold,
         n_items=scores.n_items,
@@ -102,5 +106,11 @@ def _of_question(
     )
 
 
-def _worst_first(row: QuestionDigest) -> tuple[int, int, float]:
-    return _WORST_FIRST.index(row.status), -row.n_low_subsets, row.alpha or 0
+def _worst_first(row: QuestionDigest) -> tuple[int, int, int, float]:
+    """Return a key that sorts by the worse of the two windows, in which an open alert counts as confirmed."""
+    statuses = [row.status]
+    if row.recent_status in ("low", "confirmed"):
+        statuses.append(row.recent_status)
+    if row.n_open:
+        statuses.append("confirmed")
+    return min(map(_WORST_FIRST.index, statuses)), _WORST_FIRST.index(row.status), -row.n_low_subsets, row.alpha or 0

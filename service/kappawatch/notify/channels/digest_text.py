@@ -21,17 +21,26 @@ def totals(digest: Digest) -> list[str]:
 
 def of_question(row: QuestionDigest) -> str:
     """Return a question's scores beside last week's."""
-    status = _STATUS_WORDS[row.status]
-    if row.n_low_subsets:
-        status += " overall, with a low slice or team"
     overall = _change(row.alpha, row.alpha_before, row.threshold)
     recent = _change(row.recent_alpha, row.recent_alpha_before, row.threshold)
     return joined(
-        f"Question {quoted(row.question)}: {status}.",
+        f"Question {quoted(row.question)}: {_status(row)}.",
+        f"{counted(row.n_open, 'open alert')}." if row.n_open else None,
         overall and f"Alpha {overall} on {counted(row.n_items, 'shared item')}.",
         recent and f"Recent labels: {recent}.",
         f"{row.n_to_review:,} to review.",
     )
+
+
+def _status(row: QuestionDigest) -> str:
+    """Return the status over all labels, with what that would hide."""
+    hidden = []
+    if row.n_low_subsets:
+        hidden.append("with a low slice or team")
+    if row.recent_status in ("low", "confirmed") and row.status not in (row.recent_status, "confirmed"):
+        hidden.append(f"but {_STATUS_WORDS[row.recent_status]} in the recent labels")
+    status = _STATUS_WORDS[row.status]
+    return ", ".join([f"{status} overall", *hidden]) if hidden else status
 
 
 def _change(alpha: float | None, before: float | None, threshold: float) -> str | None:
