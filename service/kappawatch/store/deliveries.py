@@ -112,9 +112,19 @@ def count(connection: Connection, channel_id: int, state: DeliveryState) -> int:
 
 
 def projects_with_a_channel_down(connection: Connection, only: int | None) -> set[int]:
-    """Return the ids of the projects with a channel that is down, of one project or with None of all.
+    """Return the ids of the projects with a channel that is down, of one project or with None of all."""
+    query = _projects_of_channels_down()
+    return set(connection.scalars(query if only is None else query.where(channels.c.project_id == only)))
 
-    It is down while a message waits after a few tries, or if nothing has arrived since one was given up.
+
+def is_down(connection: Connection, channel_id: int) -> bool:
+    return connection.scalar(_projects_of_channels_down().where(channels.c.id == channel_id)) is not None
+
+
+def _projects_of_channels_down() -> Select[int]:
+    """Return a query for the projects of the channels that are down.
+
+    One is down while a message waits after a few tries, or if nothing has arrived since one was given up.
     """
     later = deliveries.alias()
     arrived_since = select(later.c.id).where(
@@ -124,8 +134,7 @@ def projects_with_a_channel_down(connection: Connection, only: int | None) -> se
     )
     is_stuck = and_(_PENDING, deliveries.c.tries >= _TRIES_TO_WARN)
     is_lost = and_(_FAILED, ~arrived_since.exists())
-    query = select(channels.c.project_id).join(deliveries).where(or_(is_stuck, is_lost), IS_NO_TEST).distinct()
-    return set(connection.scalars(query if only is None else query.where(channels.c.project_id == only)))
+    return select(channels.c.project_id).join(deliveries).where(or_(is_stuck, is_lost), IS_NO_TEST).distinct()
 
 
 def count_undelivered(connection: Connection, project_id: int, open_alert_ids: Set[int]) -> int:

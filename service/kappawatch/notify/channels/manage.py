@@ -31,6 +31,7 @@ class Channel(BaseModel):
     created_at: datetime
     weekly_digest: bool
     next_digest_at: datetime | None
+    down: bool = Field(description="Its messages are not arriving. A test message that fails does not count.")
     n_pending: int
     n_failed: int
     last_attempt: Attempt | None
@@ -119,6 +120,7 @@ def _view(connection: Connection, channel: StoredChannel) -> Channel:
         vars(channel)
         | {
             "weekly_digest": channel.next_digest_at is not None,
+            "down": deliveries.is_down(connection, channel.id),
             "n_pending": deliveries.count(connection, channel.id, "pending"),
             "n_failed": deliveries.count(connection, channel.id, "failed"),
             "last_attempt": deliveries.last_attempt(connection, channel.id),
