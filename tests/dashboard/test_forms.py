@@ -19,7 +19,7 @@ def test_settings_are_saved_and_a_blank_restores_the_default(service, admin, pro
 @pytest.mark.parametrize(
     ("path", "fields", "status", "said"),
     [
-        ("/projects/reviews/settings", {"threshold": "7"}, 422, "Threshold: must be at most 1."),
+        ("/projects/reviews/settings", {"threshold": "7"}, 422, "“Threshold” must be at most 1."),
         ("/projects/reviews/markers", {"note": " "}, 422, "Note"),
         ("/projects/reviews/channels", {"kind": "slack", "url": "secret-words"}, 422, "http"),
         ("/projects/reviews/previews", {}, 422, "Choose a file"),

@@ -10,6 +10,8 @@ import kappawatch
 from kappawatch.dashboard import flag_words
 from kappawatch.files.options import ReadOptions, flag_of
 from tests.dashboard.support import Preview, team, words
+from tests.support.servers import free_port
+from tests.support.tools import LabelStudioStandIn
 
 NOT_FOR_A_PAGE = re.compile(r"Input should|Field required|Value error|Errno|\b(PUT|PATCH)\b|`|(?<![\w-])--[a-z]")
 
@@ -42,7 +44,7 @@ def test_a_field_that_is_refused_is_called_what_its_label_says(service, admin, p
             if "kind" in fields:
                 fields |= {"recipients": "a@example.org", "sender": "k@example.org", "host": "127.0.0.1"}
             reply = admin.post(action, data=fields) if posts else admin.get(action or page, params=fields)
-            called, cause = problem_in(reply).split(": ")
+            called, cause = problem_in(reply).removeprefix("“").split("” ")
             assert label.startswith(called)
             assert cause.startswith(("must be a number", "must be a whole number", "must be a date"))
             refused.append(label)
@@ -117,3 +119,20 @@ def test_saving_a_threshold_says_which_others_override_it(service, admin, projec
     assert 'for the category "spam" (0.40).' in admin.submit(f"{settings}/question?question=topic", {"threshold": "0"})
     assert "overrides" not in admin.submit(f"{settings}/question?question=tone", {"threshold": "0.9"})
     assert "overrides" not in admin.submit(settings, {"title": "Reviews", "threshold": "0.7", "was:threshold": "0.7"})
+
+
+def test_a_host_that_does_not_answer_is_named_in_plain_words(service, admin, project):
+    admin.submit(f"{project}/channels", {"kind": "webhook", "url": f"http://127.0.0.1:{free_port()}/"})
+    assert "Could not connect: nothing listens on that port." in admin.submit(f"{project}/channels/1/test")
+
+
+def test_a_source_names_the_fields_to_slice_by_that_no_task_has(service, admin, project):
+    studio = LabelStudioStandIn()
+    fields = {"tool": "label-studio", "url": f"{studio.url}/projects/1", "attribute_fields": "text, lnag"}
+    assert "the API token" in problem_in(admin.post(f"{project}/sources", data=fields))
+    admin.submit(f"{project}/sources", fields | {"token": studio.TOKEN, "webhook": "false"})
+    assert "No task so far" not in admin.read(f"{project}/sources")
+    service.tick("reconcile")
+    studio.stop()
+    assert studio.hooks == {}
+    assert "No task so far has a value in “lnag”." in words(admin.read(f"{project}/sources"))

@@ -13,12 +13,14 @@ from kappawatch.scoring.results import ReasonCode
 from kappawatch.store.projects.faults import Fault
 
 # The subjects of the alerts. Open ones are stored under these names.
-_CODES = "codes"
-_OUTLIERS = "stray values"
-_UNSCORED = "unscored"
-_OVERLAP = "overlap"
-_ONE_ANSWER = "one answer"
-_NO_VERDICT: dict[ReasonCode, str] = {"undeclared_scale": "scale", "unordered_tie_breaks": "tie-breaks"}
+CODES = "codes"
+OUTLIERS = "stray values"
+UNSCORED = "unscored"
+OVERLAP = "overlap"
+ONE_ANSWER = "one answer"
+SCALE = "scale"
+TIE_BREAKS = "tie-breaks"
+_NO_VERDICT: dict[ReasonCode, str] = {"undeclared_scale": SCALE, "unordered_tie_breaks": TIE_BREAKS}
 
 _UNSCORED_LABELS = 10
 _UNSCORED_SHARE = 0.01
@@ -32,13 +34,13 @@ def find(slug: str, scored: ScoredLabels, open_faults: Container[str], recency: 
     if foreign := scored.foreign_codes or next(iter(scored.foreign_outsiders.values()), None):
         message = messages.clashing_codes([rater.shown for rater in foreign.raters], foreign.reason)
         group = [rater.name for rater in foreign.raters]
-        yield _finding(slug, question, _CODES, message).model_copy(update={"group": group})
+        yield _finding(slug, question, CODES, message).model_copy(update={"group": group})
 
     reason = scored.why_no_verdict
     if reason and reason.code in _NO_VERDICT and scored.has_enough_items:
         yield _finding(slug, question, _NO_VERDICT[reason.code], messages.no_verdict(reason))
 
-    checks = {_OUTLIERS: _outliers, _UNSCORED: _unscored, _OVERLAP: _no_overlap, _ONE_ANSWER: _one_answer}
+    checks = {OUTLIERS: _outliers, UNSCORED: _unscored, OVERLAP: _no_overlap, ONE_ANSWER: _one_answer}
     for name, check in checks.items():
         if found := check(scored, name in open_faults, recency):
             yield _finding(slug, question, name, found)

@@ -119,10 +119,10 @@ class ToolClient(ABC):
             return self._request(method, path, headers=headers, **request)
         except httpx.TimeoutException:
             raise ToolError(f"{self._title} at {self.url} did not answer in time.") from None
+        except httpx.ConnectError as error:
+            raise ToolError(f"Cannot reach {self._title} at {self.url}: {outbound.why_unreachable(error)}.") from None
         except httpx.HTTPError as error:
-            cause = (
-                error if isinstance(error, httpx.ConnectError | outbound.ReplyTooLargeError) else "the call broke off"
-            )
+            cause = error if isinstance(error, outbound.ReplyTooLargeError) else "the call broke off"
             raise ToolError(f"Cannot reach {self._title} at {self.url}: {str(cause).rstrip('.')}.") from None
 
     def _request(self, method: str, path: str, **request: Any) -> httpx.Response:

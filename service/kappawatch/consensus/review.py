@@ -82,4 +82,6 @@ def _choices(item: ItemWithRuling, consensus: JsonValue, answers: LabelSet) -> l
     for value in (consensus, *sorted(answered, key=answered.count, reverse=True)):
         if value not in values:
             values.append(value)
+    if (declaration := item.declaration) and declaration.ordered:
+        values.sort(key=lambda value: declaration.place_of(str(value)))
     return list(map(choice, values))

@@ -38,12 +38,16 @@ def parse(
         first = error.errors()[0]
         labels = labels or {}
         names = [str(part) for part in first["loc"] if part in fields or part in labels] or first["loc"][-1:]
-        field = f"{_label(str(names[-1]), labels)}: " if names else ""
-        raise InvalidInputError(sentence(field + plain_cause_of(first))) from None
+        cause = plain_cause_of(first)
+        if names:
+            label = _label(str(names[-1]), labels)
+            cause = f"{label}: {cause}" if first["type"] == "value_error" else f"“{label}” {cause}"
+        raise InvalidInputError(sentence(cause)) from None
 
 
 def _label(field: str, labels: Mapping[str, str]) -> str:
-    return labels.get(field, field.replace("_", " "))
+    label = labels.get(field, field.replace("_", " "))
+    return label[:1].upper() + label[1:]
 
 
 def filled(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,9 +13,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.dashboard import charts, links, navigation
+from kappawatch.dashboard import charts, links, navigation, remedies
 from kappawatch.dashboard.region_drawing import Drawing
 from kappawatch.domain import merges
+from kappawatch.domain.declaration import Declaration
 from kappawatch.scoring.messages import methods, models, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
@@ -74,12 +75,15 @@ def _time(time: datetime | None) -> Markup:
     return Markup('<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0.day} {0:%b %Y, %H:%M} UTC</time>').format(time)
 
 
-def _by_answer(labels: list[ItemLabel]) -> list[tuple[AnswerValue, list[ItemLabel]]]:
-    """Return the labels grouped by answer, the commonest first."""
+def _by_answer(labels: list[ItemLabel], declaration: Declaration | None) -> list[tuple[AnswerValue, list[ItemLabel]]]:
+    """Return the labels grouped by answer: in the order of an ordered scale, or else the commonest first."""
     groups: dict[str, list[ItemLabel]] = {}
     for label in labels:
         groups.setdefault(repr(label.value), []).append(label)
-    return [(group[0].value, group) for group in sorted(groups.values(), key=len, reverse=True)]
+    answers = [(group[0].value, group) for group in sorted(groups.values(), key=len, reverse=True)]
+    if declaration and declaration.ordered:
+        answers.sort(key=lambda answer: declaration.place_of(str(answer[0])))
+    return answers
 
 
 def _static_link(name: str) -> str:
@@ -116,6 +120,7 @@ templates.globals.update(
     by_answer=_by_answer,
     draw_regions=Drawing,
     charts=charts,
+    remedies_of=remedies.of_fault,
     same_view=links.same_view,
     tab_sections=navigation.sections,
 )

@@ -1,5 +1,6 @@
 """What has been declared about a question, and which categories a value then stands for."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, cast
@@ -55,6 +56,13 @@ class Declaration(BaseModel):
         """Return a text that is the same for all spellings of an unordered category: its declared name, if any."""
         name = category_name(category)
         return self._by_raw_value.get(name) or self._by_raw_value.get(folded(name)) or folded(name)
+
+    def place_of(self, name: str) -> float:
+        """Return a key that sorts the answers of an ordered scale: as they are declared, or else by their number."""
+        if name in self.names:
+            return self.names.index(name)
+        number = None if self.names else as_number(name)
+        return math.inf if number is None else number
 
     @property
     def takes_any_number(self) -> bool:

@@ -6,6 +6,7 @@ where labeling tools and mail relays usually run.
 
 import logging
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
@@ -24,6 +25,13 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 
 CONNECT_SECONDS = 5
 _CARRIES_IPV4 = tuple(map(ip_network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))  # mapped, compatible, NAT64
+_WHY_UNREACHABLE: dict[type[OSError], str] = {  # a subclass before its base
+    ssl.SSLCertVerificationError: "its certificate is not trusted, has expired or is for another name",
+    ssl.SSLError: "it does not speak TLS on that port",
+    socket.gaierror: "no host of that name was found",
+    ConnectionRefusedError: "nothing listens on that port",
+    TimeoutError: "it did not answer in time",
+}
 
 Resolver = Callable[[str], Sequence[str]]
 
@@ -59,6 +67,15 @@ def check_host(host: str, resolver: Resolver = resolve) -> None:
     """Refuse a link-local host at set-up. A name that is unknown just now passes, since each call checks again."""
     with suppress(OSError):
         addresses_of(host, resolver)
+
+
+def why_unreachable(error: BaseException) -> str:
+    """Return a phrase that says why a connection failed, from the error or from those that caused it."""
+    for kind, phrase in _WHY_UNREACHABLE.items():
+        if isinstance(error, kind):
+            return phrase
+    cause = error.__cause__ or error.__context__
+    return why_unreachable(cause) if cause else "the network does not get through to it"
 
 
 def parse_url(url: str) -> httpx.URL:

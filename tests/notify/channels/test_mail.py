@@ -120,7 +120,7 @@ def test_tls_is_verified_before_logging_in(service, add_channel, certificate, se
     with MailServer(tuple(LOGIN.values()), **tls) as server:
         _, said = outcome_of_test(service, add_channel(**server.settings(security=security, **LOGIN)))
     assert [mail.encrypted for mail in server.mails] == [True] * arrives
-    assert ("accepted" if arrives else "CERTIFICATE_VERIFY_FAILED") in said
+    assert ("accepted" if arrives else "certificate is not trusted") in said
 
 
 def test_a_server_without_starttls_is_sent_nothing(service, mail_server, add_channel):

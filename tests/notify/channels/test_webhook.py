@@ -35,4 +35,4 @@ def test_https_needs_a_trusted_certificate_for_the_name(service, add_channel, ce
         channel = add_channel(kind="webhook", url=f"https://localhost:{receiver.port}/")
         (attempt,) = service.ok("POST", f"{channel}/test")["attempts"]
     assert bool(receiver.calls) == arrives
-    assert ("200 OK" if arrives else "CERTIFICATE_VERIFY_FAILED") in attempt["detail"]
+    assert ("200 OK" if arrives else "certificate is not trusted") in attempt["detail"]

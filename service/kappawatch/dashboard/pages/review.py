@@ -121,6 +121,8 @@ def rulings_page(
         book = RulingBook(connection, visit.project.id, visit.question)
         everything = book.listed(with_note=with_note)
         counts = book.count_by_category(everything).most_common(_CATEGORIES)
+        if (declaration := visit.question.declaration).ordered:
+            counts.sort(key=lambda counted: declaration.place_of(counted[0]))
         found = book.choosing(everything, category)
         if after := place_of(cursor):
             start = sum(1 for ruling in found.values() if ruling.label_id >= after[0])

@@ -161,9 +161,10 @@ class MailSettings(ChannelSettings):
             return SendOutcome("permanent" if status >= 500 else "temporary", detail, status)
         if isinstance(error, smtplib.SMTPServerDisconnected):
             return SendOutcome("temporary", "The connection to the mail server broke.")
-        if isinstance(error, smtplib.SMTPException):  # it offers no STARTTLS, or no way to log in
-            return SendOutcome("permanent", f"Nothing was sent: {error}")
-        return SendOutcome("temporary", f"Could not connect: {error}")
+        if isinstance(error, smtplib.SMTPException):
+            detail = "Nothing was sent: the mail server offers no STARTTLS, or no way to log in."
+            return SendOutcome("permanent", detail)
+        return SendOutcome("temporary", f"Could not connect: {outbound.why_unreachable(error)}.")
 
     def _quoted(self, words: bytes | str) -> str:
         said = words.decode(errors="replace") if isinstance(words, bytes) else words

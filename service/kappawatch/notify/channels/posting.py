@@ -59,7 +59,7 @@ class PostingSettings(ChannelSettings):
         except httpx.TimeoutException:
             return base.timed_out()
         except httpx.ConnectError as error:
-            return SendOutcome("temporary", f"Could not connect: {error}")
+            return SendOutcome("temporary", f"Could not connect: {outbound.why_unreachable(error)}.")
         except httpx.HTTPError:
             return SendOutcome("temporary", "The connection broke, or the answer was not HTTP.")
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from kappawatch.domain.attributes import Slice
+from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import NotFoundError
 from kappawatch.domain.events import Role
 from kappawatch.domain.policy import Window
@@ -48,6 +49,7 @@ class Item(BaseModel):
     labels: list[ItemLabel]
     template: SkipJsonSchema[str] = Field(default="", exclude=True)  # by which its kind shows it on a page
     min_iou: SkipJsonSchema[float | None] = Field(default=None, exclude=True)  # at which that page matches regions
+    declaration: SkipJsonSchema[Declaration | None] = Field(default=None, exclude=True)  # by which it orders answers
 
 
 def majority(labels: ItemLabels, where: Slice | None = None) -> Listing:
@@ -221,6 +223,7 @@ def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) ->
             labels=given[item_id],
             template=source.kind.item_template,
             min_iou=source.all.min_iou,
+            declaration=source.question.declaration,
         )
         row = row_of.get(item_id)
         if row is None:
