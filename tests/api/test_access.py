@@ -14,7 +14,7 @@ READ = re.compile(
     r"|POST (/projects/\{slug\})?/sample-size"
 )
 INGEST = re.compile(r"POST /projects/\{slug\}/(labels|imports|webhooks/label-studio)")
-SIGNED = "POST /projects/{slug}/webhooks/argilla"
+SIGNED = ("POST /projects/{slug}/webhooks/argilla", "POST /projects/{slug}/webhooks/cvat")
 NOT_OF_A_PROJECT = ("GET /projects", "POST /sample-size")
 
 
@@ -51,7 +51,7 @@ def test_a_token_opens_exactly_the_routes_of_its_role(service, project, routes, 
 
 @pytest.mark.parametrize("role", ["read", "ingest"])
 def test_every_route_refuses_another_projects_token(service, project, routes, role):
-    routes = [route for route in routes if route not in (*NOT_OF_A_PROJECT, SIGNED)]
+    routes = [route for route in routes if route not in (*NOT_OF_A_PROJECT, *SIGNED)]
     secret = token(service, service.create_project("other"), role)
     assert statuses(service, secret, routes) == dict.fromkeys(routes, 403)
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from kappawatch.connectors import doccano, mturk, prodigy
 from kappawatch.connectors.argilla import connector as argilla
+from kappawatch.connectors.cvat import connector as cvat
 from kappawatch.connectors.label_studio import connector as label_studio
 from kappawatch.files.reader import FileReader
 
@@ -12,6 +13,7 @@ _ALL = (
     prodigy.CONNECTOR,
     label_studio.CONNECTOR,
     argilla.CONNECTOR,
+    cvat.CONNECTOR,
     mturk.CONNECTOR,
     doccano.CONNECTOR,
 )

@@ -11,6 +11,7 @@ from kappawatch.domain import limits
 from kappawatch.domain.attributes import Attributes, as_attribute_name, check_attribute_value
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.errors import InvalidInputError
+from kappawatch.domain.events import Role
 from kappawatch.domain.values import Scalar, as_number
 
 RecordKey = tuple[str, str]  # "task" or "annotation", and its id in the tool
@@ -29,7 +30,7 @@ class Annotation:
     created_at: datetime
     updated_at: datetime
     answers: Mapping[str, Any]  # JSON by question; empty for a skip or a draft
-    role: Literal["human", "model"] = "human"
+    role: Role = "human"
     editor: str | None = None  # who saved this snapshot, if it is an edit
     gold: bool = False  # marked as the task's ground truth; several that are marked at one moment make no gold
     copied: bool = False  # made from a prediction, with no person looking at it

@@ -266,7 +266,7 @@ class _Writer:
 
     def _rater_ids(self, incoming: Sequence[Annotation]) -> dict[str, int]:
         """Return the ids of the authors and editors by name, and add those who are new."""
-        roles = {each.rater: "model" for each in incoming if each.rater and each.role == "model"}
+        roles = {each.rater: each.role for each in incoming if each.rater and each.role != "human"}
         if any(each.gold for each in incoming):
             roles[GOLD_RATER] = "gold"
         for name, role in roles.items():

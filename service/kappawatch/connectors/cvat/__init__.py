@@ -1,0 +1,1 @@
+"""CVAT: its webhook and API."""

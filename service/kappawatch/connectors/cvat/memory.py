@@ -1,0 +1,71 @@
+"""What is kept between listings, since CVAT tells only how things are now."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from kappawatch.connectors.cvat.jobs import JobHistory
+from kappawatch.connectors.cvat.replies import CvatLabel
+
+_IDS_SHOWN = 10
+_LEFT_OUT = {
+    "open": "Jobs that are not finished, and count once they are",
+    "unknown": "Finished jobs that are left out, since CVAT does not show who annotated them",
+    "shared": "Jobs that are left out, since they changed hands half-way",
+    "unused gold": "Ground-truth jobs that count once their stage is acceptance and their state completed",
+}
+_TRUST_ADVICE = " If your team never assigns a job to its reviewer, set the option trust_assignees."
+
+
+class JobMemory(BaseModel):
+    task: int
+    history: JobHistory = JobHistory()
+    first_read_at: datetime | None = None  # the job's own date then, which its labels take as their time
+    questions: list[str] = []  # those that its annotator was asked
+    honeypots: dict[int, int] = {}  # the real frames that its annotator was shown
+    wiped: list[int] = []  # frames that were deleted or given another image, which CVAT empties
+    frames_digest: str | None = None
+    read_digest: str | None = None  # of all that its answers were last worked out from
+    n_prelabelled: int = 0
+    hidden: bool = False  # it still exists, and our token may not see it
+
+
+class CvatMemory(BaseModel):
+    tasks: dict[int, str] = {}  # the digest of each task that is up to date
+    partly_hidden_tasks: set[int] = set()
+    jobs: dict[int, JobMemory] = {}
+    label_names: dict[int, list[str]] = {}  # all that each label has had
+    suspects_deletions: bool = False
+
+    def renames(self, labels: Sequence[CvatLabel]) -> dict[str, str]:
+        """Note the labels' names, and return the present name for each earlier one."""
+        for label in labels:
+            self.label_names[label.id] = list(dict.fromkeys([*self.label_names.get(label.id, ()), label.name]))
+        return {old: label.name for label in labels for old in self.label_names[label.id] if old != label.name}
+
+    def notes(self) -> list[str]:
+        """Return a sentence on each kind of work that gives no labels."""
+        by_phase: Mapping[str, list[int]] = defaultdict(list)
+        for job_id, job in self.jobs.items():
+            if not job.hidden:
+                by_phase[job.history.phase].append(job_id)
+        found = [
+            _listing(what, by_phase[phase]) + (_TRUST_ADVICE if phase == "unknown" else "")
+            for phase, what in _LEFT_OUT.items()
+            if by_phase[phase]
+        ]
+        if hidden := [job_id for job_id, job in self.jobs.items() if job.hidden]:
+            found.append(_listing("Jobs that our token may no longer see, whose labels are kept as they were", hidden))
+        if self.partly_hidden_tasks:
+            found.append(_listing("Tasks of which our token may see only a part", list(self.partly_hidden_tasks)))
+        if n_prelabelled := sum(job.n_prelabelled for job in self.jobs.values()):
+            found.append(f"Answers that are left out, since they hold only untouched pre-labels: {n_prelabelled:,}.")
+        return found
+
+
+def _listing(what: str, ids: Sequence[int]) -> str:
+    shown = ", ".join(f"#{number}" for number in sorted(ids)[:_IDS_SHOWN])
+    rest = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
+    return f"{what}: {shown}{rest}."
