@@ -63,8 +63,9 @@ def test_every_route_but_the_health_checks_names_its_authentication(document):
         "GET /healthz": [],
         "GET /readyz": [],
         "POST /api/v1/projects/{slug}/webhooks/argilla": ["signature"],
+        "POST /api/v1/projects/{slug}/webhooks/cvat": ["cvatSignature"],
     }
-    assert set(document["components"]["securitySchemes"]) == {"token", "signature"}
+    assert set(document["components"]["securitySchemes"]) == {"token", "signature", "cvatSignature"}
 
 
 def test_every_body_and_reply_has_a_type_and_an_example(document):

@@ -35,7 +35,7 @@ API = {
         "DELETE": "/tokens/{} P P/channels/{} P/sources/{}",
     },
     "rater": {"GET": "P/me/scores P/me/mistakes"},
-    "signature": {"POST": "P/webhooks/argilla"},
+    "signature": {"POST": "P/webhooks/argilla P/webhooks/cvat"},
 }
 OUTSIDE_THE_API = {
     "none": {"GET": "/healthz /readyz /openapi.json /sign-in", "POST": "/sign-in /sign-out"},

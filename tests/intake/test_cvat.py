@@ -377,6 +377,24 @@ def test_a_frame_that_cvat_has_emptied_is_no_empty_answer(watch, cvat):
     assert watch.labels() == {key: value for key, value in cvat.truth().items() if key[1:] not in unseen}
 
 
+def test_a_rejected_job_keeps_the_labels_that_were_handed_in(watch, cvat):
+    task, _, ana, ben = replicas(cvat, "ana", "ben")
+    annotate(cvat, ana), annotate(cvat, ben)
+    watch.connect(webhook=False)
+    cvat.change(ana, state="rejected")
+    cvat.change(ben, state="in progress")
+    cvat.clear(ben, 0)
+    watch.poll()
+    cvat.clear(ana, 1)
+    cvat.change(ana, state="completed")
+    watch.poll()
+    assert watch.labels() == cvat.truth()
+
+    cvat.tasks[task]["project"] = 3
+    watch.poll()
+    assert watch.labels() == {}
+
+
 def test_a_label_that_is_added_later_asks_nothing_of_finished_jobs(watch, cvat):
     cvat.labels = {11: {"name": "car", "type": "any"}}
     _, _, ana, ben = replicas(cvat, "ana", "ben", files=FILES[:2])
