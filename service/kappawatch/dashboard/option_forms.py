@@ -43,7 +43,13 @@ def parse(tool: str, posted: Mapping[str, str | None]) -> dict[str, Any]:
     """Return the tool's options that a posted form holds, with None for those left blank."""
     prefix = f"{tool}."
     lines = {name.removeprefix(prefix): forms.lines(text) for name, text in posted.items() if name.startswith(prefix)}
-    return connections.options_model(tool).from_lines(lines) if lines else {}
+    if not lines:
+        return {}
+    model = connections.options_model(tool)
+    options = model.from_lines(lines)
+    labels = {name: field.title or name for name, field in model.model_fields.items()}
+    forms.parse(model, forms.filled(options), labels)  # so that a refusal is in the form's words
+    return options
 
 
 def _choices(annotation: object) -> list[tuple[str, str]]:
