@@ -390,6 +390,13 @@ def test_a_rejected_job_keeps_the_labels_that_were_handed_in(watch, cvat):
     watch.poll()
     assert watch.labels() == cvat.truth()
 
+    # The reviewed job's cars must not pass for the new label that takes their name.
+    cvat.change_label(11, name="vehicle")
+    cvat.change_label(20, name="car", type="rectangle")
+    cvat.finish(ben)
+    watch.poll()
+    assert watch.labels() == cvat.truth()
+
     cvat.tasks[task]["project"] = 3
     watch.poll()
     assert watch.labels() == {}

@@ -38,8 +38,9 @@ class CvatListing:
         self._options = options
         self.memory = memory
         self._text_field = text_field
-        self._labels = CvatLabels(client.labels, client.followed.updated_date, memory.renames(client.labels))
-        self._labels_digest = _digest(client.labels)
+        labels = memory.name_labels(client.labels)
+        self._labels = CvatLabels(labels, client.followed.updated_date, memory.renames(labels))
+        self._labels_digest = _digest(labels)
         self._is_full = False
         self._unchanged_tasks: set[int] = set()
         self._annotation_ids: dict[int, set[str]] = {}  # that each listed job may have
@@ -50,14 +51,13 @@ class CvatListing:
         """Yield the labels of each job that has changed since it was read, or without `since` of every job."""
         self._is_full = since is None
         tasks = self._client.tasks()
-        with_changed_jobs = (
-            {job.task_id for job in self._client.jobs_changed(since) if self._is_news(job)} if since else ()
-        )
+        changed_jobs = self._client.jobs_changed(since) if since else []
+        with_changed_jobs = {job.task_id for job in changed_jobs if self._is_news(job)}
         self.n_tasks = len(tasks)
         for task in tasks:
             digest = _digest(task, self._labels_digest)
             if self._is_full or task.id in with_changed_jobs or self.memory.tasks.get(task.id) != digest:
-                self.memory.tasks[task.id] = ""
+                self.memory.tasks.pop(task.id, None)  # until it has been read to its end
                 yield from self._read_task(task, digest)
             else:
                 self._unchanged_tasks.add(task.id)

@@ -39,11 +39,23 @@ class CvatMemory(BaseModel):
     label_names: dict[int, list[str]] = {}  # all that each label has had
     suspects_deletions: bool = False
 
-    def renames(self, labels: Sequence[CvatLabel]) -> dict[str, str]:
-        """Note the labels' names, and return the present name for each earlier one."""
+    def name_labels(self, labels: Sequence[CvatLabel]) -> list[CvatLabel]:
+        """Note the labels' names, and return the labels as they are called here.
+
+        One that takes another's earlier name gets its id added, since stored answers use that name for the other.
+        """
+        holders = {name: label.id for label in labels for name in self.label_names.get(label.id, ())}
+        named = []
         for label in labels:
-            self.label_names[label.id] = list(dict.fromkeys([*self.label_names.get(label.id, ()), label.name]))
-        return {old: label.name for label in labels for old in self.label_names[label.id] if old != label.name}
+            is_free = holders.get(label.name, label.id) == label.id
+            name = label.name if is_free else f"{label.name} #{label.id}"
+            self.label_names[label.id] = list(dict.fromkeys([*self.label_names.get(label.id, ()), name]))
+            named.append(label.model_copy(update={"name": name}))
+        return named
+
+    def renames(self, named: Sequence[CvatLabel]) -> dict[str, str]:
+        """Return the present name for each earlier one, given what `name_labels` returned."""
+        return {old: label.name for label in named for old in self.label_names[label.id] if old != label.name}
 
     def notes(self) -> list[str]:
         """Return a sentence on each kind of work that gives no labels."""
