@@ -46,6 +46,7 @@ def test_a_failed_test_leaves_no_warning_and_a_digest_is_called_one(service, adm
     receiver.replies = [Reply(404)]
     assert "Answered 404" in admin.submit(f"{project}/channels/1/test")
     admin.submit(f"{project}/channels/1/digest", {"weekly_digest": True})
+    assert "alarm" not in re.search(r'<section id="channels".*?</section>', admin.read(f"{project}/settings"), re.S)[0]
     advance(days=7)
     service.tick("digest", "deliver")
     admin.post("/sign-in", data={"token": ADMIN_TOKEN})
