@@ -59,6 +59,7 @@ OUTSIDE_THE_API = {
     "admin": {
         "GET": "P/delete",
         "POST": "/projects P/sources P/sources/{}/attributes P/sources/{}/disconnect P/channels P/channels/{}/test "
+        "P/sources/{}/options "
         "P/delete P/channels/{}/digest P/channels/{}/delete P/channels/{}/deliveries/{}/retry",
     },
     "rater": {"GET": "/me"},
