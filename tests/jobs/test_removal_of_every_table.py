@@ -12,6 +12,7 @@ from kappawatch.store.db.tables import metadata
 from kappawatch.store.projects import sessions
 from tests.support.captures import everything_stored, label_studio_bodies, row_counts
 from tests.support.data import Team
+from tests.support.langfuse import connect_a_small_langfuse
 from tests.support.previews import hold_and_remember
 from tests.support.service import Client
 
@@ -50,6 +51,7 @@ def fill(service, project, receiver):
     service.post(f"{project}/labels", json={"labels": [hers]}, headers={"Idempotency-Key": "1"}).raise_for_status()
     for body in label_studio_bodies().values():
         service.ok("POST", f"{project}/webhooks/label-studio", body)
+    connect_a_small_langfuse(service, project, NAME)
     service.post_labels(project, [hers | {"rater": "gone"}])
     service.ok("DELETE", f"{project}/raters/gone")
     for rater, team in ((NAME, "north"), ("r1", "north"), ("r2", "south"), ("r3", "south")):

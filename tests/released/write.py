@@ -25,6 +25,7 @@ from kappawatch.store.db import schema
 from kappawatch.store.projects import sessions
 from tests.support.captures import label_studio_bodies, row_counts
 from tests.support.data import from_table
+from tests.support.langfuse import connect_a_small_langfuse
 from tests.support.previews import hold_and_remember
 from tests.support.receivers import Receiver, Reply
 from tests.support.servers import Postgres
@@ -43,6 +44,7 @@ _READS = {
     "history?kind=rater&subject=ana alerts rulings markers imports tokens channels channels/1/deliveries",
     "/projects/studio": "questions labels sources",
     "/projects/argilla": "questions labels sources",
+    "/projects/langfuse": "questions labels sources",
 }
 
 
@@ -77,10 +79,11 @@ def _reviews(service, receiver):
 
 
 def _tools(service, argilla):
-    """A connected Argilla, and Label Studio's webhooks with a fault and a backlog."""
+    """A connected Argilla and Langfuse, and Label Studio's webhooks with a fault and a backlog."""
     address = f"{argilla.url}/dataset/{argilla.dataset['id']}"
     service.ok("PUT", "/projects/argilla/sources/argilla", {"url": address, "token": argilla.TOKEN})
     service.tick("reconcile")
+    connect_a_small_langfuse(service, "/projects/langfuse", "ana")
     webhook = f"{service.create_project('studio')}/webhooks/label-studio"
     for body in label_studio_bodies().values():
         service.ok("POST", webhook, body)

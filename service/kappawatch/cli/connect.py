@@ -10,6 +10,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from kappawatch.cli.startup import open_runtime
 from kappawatch.cli.terminal import printable
 from kappawatch.connectors.registry import CONNECTORS, ApiTool
+from kappawatch.connectors.tool_api import ToolError
+from kappawatch.domain import clock
 from kappawatch.domain.attributes import as_attribute_name
 from kappawatch.intake import connections, reconcile
 from kappawatch.intake.connections import Connected
@@ -77,13 +79,15 @@ def connect(
     )
     typer.echo(_about_webhook(connected))
     _say(source.notes)
-    _backfill(runtime, source)
+    if connector.has_feed:
+        _backfill_feed(runtime, source)
+    else:
+        _backfill(runtime, source)
     with runtime.database.read() as connection:
-        notes = sources.get(connection, source.project_id, tool).notes
         count = current_labels.count(connection, source.project_id)
         known = questions.of_project(connection, source.project_id).values()
         attributes = item_attributes.names(connection, source.project_id)
-    _say([note for note in notes if note not in source.notes])
+    _say([note for note in _as_stored(runtime, source).notes if note not in source.notes])
     typer.echo(f"The project has {count:,} labels.")
     for question in known:
         state = question.unsupported or question.declaration.scale or "no scale is declared"
@@ -123,3 +127,36 @@ def _backfill(runtime: Runtime, source: Source) -> None:
                     )
                     return
             time.sleep(0.5)  # the scheduler is reconciling this source just now
+
+
+def _backfill_feed(runtime: Runtime, source: Source) -> None:
+    """Poll, in turn with the scheduler, until the whole feed has been read."""
+    console = Console(stderr=True)
+    is_first = True
+    told = None
+    while True:
+        with runtime.database.try_lock("reconcile", source.id) as ours:
+            due_at = _as_stored(runtime, source).reconcile_due_at
+            if ours and (is_first or (due_at and due_at <= clock.now())):
+                is_first = False
+                _poll(runtime, source)
+        source = _as_stored(runtime, source)
+        if source.last_reconcile_at and not is_first:
+            return
+        if source.tasks_read != told:
+            told = source.tasks_read
+            console.print(f"Read {told or 0:,} answers so far. If you stop this, `kappawatch serve` reads the rest.")
+        time.sleep(0.5)
+
+
+def _as_stored(runtime: Runtime, source: Source) -> Source:
+    with runtime.database.read() as connection:
+        return sources.get(connection, source.project_id, source.tool)
+
+
+def _poll(runtime: Runtime, source: Source) -> None:
+    try:
+        reconcile.run(runtime, source)
+    except ToolError as error:
+        if error.status != 429:  # the source is due again when the tool allows
+            raise

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from kappawatch.connectors.tool_api import ToolApi
+from kappawatch.connectors.feed_api import FeedApi
+from kappawatch.connectors.tool_api import ToolClient
 from kappawatch.domain.annotations import Changes
 from kappawatch.files.exports import ExportFormat
 
@@ -68,7 +69,7 @@ class Connector:
     title: str
     project_word: str = "project"  # what the tool calls one
     webhook: ToolWebhook | None = None
-    api: type[ToolApi] | None = None  # a `WebhookApi` also registers the webhook
+    api: type[ToolClient] | None = None  # a `ToolApi`, a `WebhookApi` or a `FeedApi`
     exports: Sequence[ExportFormat] = ()
 
     @property
@@ -76,7 +77,12 @@ class Connector:
         """The signature of its webhook, if it has a signed one."""
         return self.webhook.signature if self.webhook else None
 
-    def open_api(self, url: str, token: str, *, retry: bool = False) -> ToolApi:
+    @property
+    def has_feed(self) -> bool:
+        """Whether its API lists single answers, which tell nothing of their items."""
+        return self.api is not None and issubclass(self.api, FeedApi)
+
+    def open_api(self, url: str, token: str, *, retry: bool = False) -> ToolClient:
         """Return a client for the API at this address. The tool must have one."""
         assert self.api is not None
         return self.api(self.title, url, token, retry=retry)

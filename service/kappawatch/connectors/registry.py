@@ -6,6 +6,7 @@ from kappawatch.connectors import doccano, mturk, prodigy
 from kappawatch.connectors.argilla import connector as argilla
 from kappawatch.connectors.cvat import connector as cvat
 from kappawatch.connectors.label_studio import connector as label_studio
+from kappawatch.connectors.langfuse import connector as langfuse
 from kappawatch.files.reader import FileReader
 
 # Exports are recognised in this order.
@@ -14,6 +15,7 @@ _ALL = (
     label_studio.CONNECTOR,
     argilla.CONNECTOR,
     cvat.CONNECTOR,
+    langfuse.CONNECTOR,
     mturk.CONNECTOR,
     doccano.CONNECTOR,
 )

@@ -54,6 +54,7 @@ def connect(
     that were named before stay, and so do the tool's own options that `options` leaves out.
     """
     connector = CONNECTORS[tool]
+    _check_item_fields(connector, [text_field or "", *(attribute_fields or ())])
     url, remote_id = _split_address(connector, url, remote_id)
     token = token.strip()
     if not re.fullmatch(r"[!-~]{1,4000}", token):
@@ -124,7 +125,9 @@ def _configure(
     api.options = api.OPTIONS.changed(before.options if before else {}, options)
     api.state = deepcopy(before.state) if before else {}
     api.prepare(remote, api.OPTIONS.model_validate(before.options) if before else None)
-    return {"options": api.options.as_stored(), "notes": api.notes()}
+    configured = {"options": api.options.as_stored(), "notes": api.notes()}
+    is_state_new = api.state != (before.state if before else {})  # otherwise a running reconcile's later one stays
+    return configured | {"state": api.state} if is_state_new else configured
 
 
 def _earlier_source(runtime: Runtime, slug: str, tool: str) -> Source | None:
@@ -186,10 +189,18 @@ def connect_and_backfill(
 
 def name_attribute_fields(runtime: Runtime, slug: str, tool: str, names: Sequence[str]) -> Source:
     """Set the fields that become attributes, and return the source. A connected tool's tasks are all fetched again."""
+    _check_item_fields(CONNECTORS[tool], names)
     with runtime.database.write() as connection:
         project_id = projects.get(connection, slug).id
         source = sources.put(connection, project_id, tool, attribute_fields=_field_list(names, None))
     return reconcile_soon(runtime, project_id, tool) if source.url else source
+
+
+def _check_item_fields(connector: Connector, names: Sequence[str]) -> None:
+    if connector.has_feed and any(map(str.strip, names)):
+        raise InvalidInputError(
+            f"{connector.title} lists answers without their items' data, so it has no field for a text or to slice by."
+        )
 
 
 def _field_list(names: Sequence[str] | None, before: Source | None) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolClient, ToolError
@@ -18,6 +18,8 @@ from kappawatch.store.imports import imports
 from kappawatch.store.projects import projects
 from kappawatch.store.tools import annotations, sources
 from kappawatch.store.tools.sources import Source
+
+OVERLAP = timedelta(minutes=5)  # between listings of changes, for clocks that differ
 
 ListingProgress = Callable[[int, int], object]  # tasks read, and in all
 
@@ -35,8 +37,7 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     suspects_deletions = since is None
     totals = []
     read = 0
-    connector = CONNECTORS[source.tool]
-    backfill = f"{connector.title} {connector.project_word} {project.id}"
+    backfill = backfill_name(source)
     backfill_id = None
     for page in api.pages(project, since, source.text_field):
         if api.WHOLE_TASKS:
@@ -71,6 +72,12 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     if since is None:
         _delete_missing(runtime, source, api, project, seen, started)
     return True
+
+
+def backfill_name(source: Source) -> str:
+    """Return the name of the import that a source's first listing counts as."""
+    connector = CONNECTORS[source.tool]
+    return f"{connector.title} {connector.project_word} {source.remote_id}"
 
 
 def save_state(runtime: Runtime, source: Source, api: ToolClient) -> Source:

@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
+from kappawatch.connectors.feed_api import FeedApi
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.connectors.tool_api import ToolApi, ToolError
+from kappawatch.connectors.tool_api import ToolApi, ToolClient, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, KappawatchError
-from kappawatch.intake import listings
+from kappawatch.intake import feeds, listings
 from kappawatch.intake.listings import ListingProgress
 from kappawatch.platform import retries
 from kappawatch.runtime import Runtime
@@ -22,7 +23,6 @@ INTERVAL = timedelta(seconds=30)
 FAILURES_FOR_FAULT = 3  # in a row; a restart of the tool is no fault
 _LONGEST_WAIT = timedelta(minutes=10)
 _REST = 20  # a listing of every task is followed by a rest of this many times its length, to spare the tool
-_OVERLAP = timedelta(minutes=5)  # between listings of changes, for clocks that differ
 
 
 def reconcile(runtime: Runtime, source_id: int) -> None:
@@ -46,7 +46,7 @@ def require_api(source: Source) -> None:
         raise ConflictError("This source only sends webhooks. Connect it with its address and a token first.")
 
 
-def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolApi:
+def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolClient:
     """Return a client for the API of a source that has an address and a token."""
     assert source.url and source.token
     api = CONNECTORS[source.tool].open_api(source.url, runtime.vault.decrypt(source.token), retry=retry)
@@ -62,6 +62,34 @@ def fault_name(tool: str) -> str:
 
 def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_: None) -> None:
     """Reconcile now, and record how it went. The caller holds the job's lock."""
+    if CONNECTORS[source.tool].has_feed:
+        _poll_feed(runtime, source)
+    else:
+        _list_tasks(runtime, source, progress)
+
+
+def _poll_feed(runtime: Runtime, source: Source) -> None:
+    started = clock.now()
+    with runtime.database.write() as connection:
+        projects.lock(connection, source.project_id)
+        source = sources.find_by_id(connection, source.id) or source  # the lock's last holder may have changed it
+        sources.change(connection, source.id, reconcile_due_at=started + INTERVAL)
+    try:
+        with open_api(runtime, source) as api:  # it tries no call again, since the next poll goes on from there
+            assert isinstance(api, FeedApi)
+            polled = feeds.poll(runtime, source, api, INTERVAL)
+    except Exception as error:
+        _record_failure(runtime, source, error)
+        raise
+    with runtime.database.write() as connection:
+        faults.clear(connection, source.project_id, fault_name(source.tool))
+        # Even a listing that has been asked for meanwhile waits, so that the tool's limit on calls holds.
+        sources.change(connection, source.id, failures=0, reconcile_due_at=clock.now() + polled.pause)
+        if polled.has_everything:
+            sources.change(connection, source.id, last_reconcile_at=started)
+
+
+def _list_tasks(runtime: Runtime, source: Source, progress: ListingProgress) -> None:
     started = clock.now()
     claim = started + INTERVAL  # if this process dies, the source is due again then
     with runtime.database.write() as connection:
@@ -71,12 +99,13 @@ def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_:
         # It is never None during a run, unless `request` asks for another.
         sources.change(connection, source.id, reconcile_due_at=claim, full_due_at=source.full_due_at or started)
     connector = CONNECTORS[source.tool]
-    lists_changes = connector.api is not None and connector.api.LISTS_CHANGES
+    lists_changes = connector.api is not None and issubclass(connector.api, ToolApi) and connector.api.LISTS_CHANGES
     if not full and not lists_changes:
         return
-    since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - _OVERLAP
+    since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - listings.OVERLAP
     try:
         with open_api(runtime, source, retry=True) as api:
+            assert isinstance(api, ToolApi)
             whole = listings.fetch(runtime, source, api, since, progress)
         # Changes shift whenever someone labels, and the overlap of the next listing makes up for that.
         if full and not whole:

@@ -90,6 +90,10 @@ def advance(connection: Connection, import_id: int, count: int, now: datetime) -
     connection.execute(update(imports).where(imports.c.id == import_id).values(written=count, heartbeat_at=now))
 
 
+def change_total(connection: Connection, import_id: int, total: int) -> None:
+    connection.execute(update(imports).where(imports.c.id == import_id).values(total=total))
+
+
 def note_counts(connection: Connection, import_id: int, counts: Counter[str]) -> None:
     """Store the counts of an import's labels.
 

@@ -18,7 +18,7 @@ from kappawatch.store.db.tables.alerting import alerts
 from kappawatch.store.db.tables.journal import overwrites
 from kappawatch.store.db.tables.labeling import IS_ERASED, erasures, imports, labels, questions, raters, tokens
 from kappawatch.store.db.tables.scoring import history, markers, results
-from kappawatch.store.db.tables.sources import annotations
+from kappawatch.store.db.tables.sources import annotations, feed_entries
 from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.projects import projects
 from kappawatch.store.results import item_indexes, recomputes
@@ -39,6 +39,9 @@ def begin(connection: Connection, project_id: int, rater_id: int, name: str) -> 
     row = {"project_id": project_id, "digest": _digest(connection, project_id, name)}
     connection.execute(upsert(connection, erasures).values(row).on_conflict_do_nothing())
     connection.execute(delete(tokens).where(tokens.c.rater_id == rater_id))
+    connection.execute(
+        delete(feed_entries).where(feed_entries.c.project_id == project_id, feed_entries.c.rater == name)
+    )
     _forget_actions(connection, project_id, rater_id)
     nameless = {"name": placeholder, "display_name": None, "excluded": True, "erased": True}
     connection.execute(update(raters).where(raters.c.id == rater_id).values(nameless))

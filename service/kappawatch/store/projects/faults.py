@@ -56,8 +56,9 @@ def _on_interrupted(row: Row[Any]) -> str:
         return (
             f"The undo of {row.name} stopped, so a part of that import is still scored. Undo it again to complete it."
         )
+    of_total = f" of {row.total:,}" if row.total > row.written else ""  # a feed tells no total
     return (
-        f"The import of {row.name} stopped after {row.written:,} of {row.total:,} records, so the scores cover only a "
+        f"The import of {row.name} stopped after {row.written:,}{of_total} records, so the scores cover only a "
         "part of it. Run the same import again to complete it."
     )
 

@@ -56,6 +56,6 @@ def finish(database: Database, project_id: int) -> None:
     its_questions = select(labeling.questions.c.id).where(labeling.questions.c.project_id == project_id)
     for table in (scoring.history, scoring.results, labeling.spellings):
         remove(table, table.c.question_id.in_(its_questions))
-    for table in (sources.tasks, labeling.receipts, labeling.raters, alerting.alerts):
+    for table in (sources.tasks, sources.feed_entries, labeling.receipts, labeling.raters, alerting.alerts):
         remove(table, table.c.project_id == project_id)
     remove(labeling.projects, labeling.projects.c.id == project_id)

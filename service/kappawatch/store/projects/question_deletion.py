@@ -10,7 +10,7 @@ from kappawatch.store.db.database import Database
 from kappawatch.store.db.tables.consensus import consensus_labels
 from kappawatch.store.db.tables.labeling import labels, questions, spellings
 from kappawatch.store.db.tables.scoring import history, results
-from kappawatch.store.db.tables.sources import annotations, tool_questions
+from kappawatch.store.db.tables.sources import annotations, feed_entries, tool_questions
 from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.imports import overwrites, remembered, tool_journal
 from kappawatch.store.projects import projects
@@ -29,6 +29,8 @@ def begin(connection: Connection, project_id: int, question: Question, now: date
     # Or the undo of an import would write its past onto a new question of this name.
     overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
     remembered.forget_naming(connection, project_id, question.name)
+    its_entries = feed_entries.c.project_id == project_id, feed_entries.c.question == question.name
+    connection.execute(delete(feed_entries).where(*its_entries))
     placeholder = f"deleted question {secrets.token_hex(8)}"
     connection.execute(update(questions).where(questions.c.id == question.id).values(name=placeholder, deleted_at=now))
     if connection.execute(delete(tool_questions).where(tool_questions.c.question_id == question.id)).rowcount:

@@ -47,7 +47,7 @@ def apply(
     projects.lock(connection, project_id)
     with tool_journal.writing(connection, project_id, changes):
         past = config_history.load(connection, project_id)
-        known = declarations.declare(connection, project_id, _not_deleted(connection, project_id, changes, past))
+        known = declarations.declare(connection, project_id, not_deleted(connection, project_id, changes, past))
         writer = _Writer(
             connection, project_id, known, past, to_micros(now), to_micros(listed_at) if listed_at else None
         )
@@ -58,7 +58,7 @@ def apply(
     return bool(touched)
 
 
-def _not_deleted(
+def not_deleted(
     connection: Connection, project_id: int, changes: Changes, past: ConfigHistory
 ) -> dict[str, ToolQuestion]:
     """Return the tool's questions, less those that the admin has deleted and not brought back."""

@@ -95,3 +95,19 @@ annotations = Table(
     Column("snapshots", Text, nullable=False),  # JSON, as `store.tools.snapshots` writes it
     Index(None, "item_id"),
 )
+
+# `domain.feeds.FeedEntry` explains the columns.
+feed_entries = Table(
+    "feed_entries",
+    metadata,
+    Column("id", BigId, primary_key=True),
+    belongs_to("projects"),
+    *(Column(name, Text, nullable=False) for name in ("origin", "name", "item", "part", "question", "rater", "role")),
+    Column("value", JSON, nullable=False),
+    Column("record", JSON, nullable=False),
+    Column("given_at", Timestamp, nullable=False),
+    Column("edited_at", Timestamp),
+    Column("seen_at", Timestamp, nullable=False),  # when the tool last listed it
+    UniqueConstraint("project_id", "origin", "name"),
+    Index(None, "project_id", "origin", "item"),
+)

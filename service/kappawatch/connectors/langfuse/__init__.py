@@ -1,0 +1,1 @@
+"""Langfuse: its scores, by polling."""

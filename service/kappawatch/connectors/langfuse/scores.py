@@ -1,0 +1,75 @@
+"""A score as Langfuse lists it. Comments and metadata go no further than this."""
+
+from typing import Any, Self
+from urllib.parse import quote
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictStr, model_validator
+from pydantic.alias_generators import to_camel
+
+from kappawatch.connectors.payloads import ToolTime
+from kappawatch.domain.annotations import storable, storable_name
+from kappawatch.domain.feeds import FeedRecord
+
+RATED_TYPES = ("NUMERIC", "BOOLEAN", "CATEGORICAL")  # TEXT and CORRECTION are prose
+HUMAN, JUDGE, API = "ANNOTATION", "EVAL", "API"  # the sources
+
+
+class LangfuseModel(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+
+
+class ScoreSubject(LangfuseModel):
+    """What is scored: a trace, an observation, a session or an experiment."""
+
+    kind: str
+    id: str
+    trace_id: str | None = None  # of an observation
+
+    @property
+    def trace(self) -> Self:
+        """The trace of an observation, or else the subject itself."""
+        return type(self)(kind="trace", id=self.trace_id) if self._is_in_trace else self
+
+    @property
+    def item(self) -> str:
+        if self._is_in_trace:  # an observation's id is unique only there
+            return storable_name(f"{self.trace_id}/{self.id}")
+        return storable_name(self.id if self.kind == "trace" else f"{self.kind}:{self.id}")
+
+    @property
+    def page(self) -> str | None:
+        """The path of its page, below the project's."""
+        own = quote(self.id, safe="")
+        if self._is_in_trace:
+            return f"{self.trace.page}?observation={own}"
+        return f"{self.kind}s/{own}" if self.kind in ("trace", "session") else None
+
+    @property
+    def _is_in_trace(self) -> bool:
+        return self.kind == "observation" and bool(self.trace_id)
+
+
+class ListedScore(LangfuseModel):
+    id: str
+    name: str
+    source: str
+    data_type: str
+    value: StrictBool | StrictFloat | StrictStr | None = None
+    timestamp: ToolTime
+    config_id: str | None = None
+    author_user_id: str | None = None
+    subject: ScoreSubject | None = None
+    metadata: Any = Field(default=None, exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _storable(cls, data: object) -> object:
+        return storable(data)
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether it comes from trying an evaluator out."""
+        return isinstance(self.metadata, dict) and self.metadata.get("evaluator_test") not in (None, False, "false")
+
+    def as_record(self) -> FeedRecord:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
