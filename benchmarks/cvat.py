@@ -20,7 +20,7 @@ RATERS = ("ana", "ben", "cy")  # each has a replica of every task
 def fill(cvat, n_tasks):
     cvat.now = datetime.now(UTC) - timedelta(days=30)
     for _ in range(n_tasks):
-        task = cvat.add_task(f"{frame}.jpg" for frame in range(FRAMES))
+        task = cvat.add_task([f"{frame}.jpg" for frame in range(FRAMES)])
         parent = cvat.add_job(task, range(FRAMES))
         for rater in RATERS:
             job = cvat.add_job(task, range(FRAMES), rater, parent=parent)
@@ -60,5 +60,5 @@ def measure(n_tasks):
 
 
 if __name__ == "__main__":
-    measure(10)
-    measure(100)
+    measure(2)
+    measure(20)

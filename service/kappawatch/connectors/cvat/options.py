@@ -17,8 +17,8 @@ class CvatOptions(ToolOptions):
     )
     trust_assignees: bool = Field(
         default=False,
-        title="A finished job’s assignee is its annotator",
-        description="Only if your team never assigns a job to its reviewer. Then past jobs count too.",
+        title="Trust assignees",
+        description="A finished job is then its assignee’s work. Only if no job is ever assigned to its reviewer.",
     )
     count_prelabels: bool = Field(
         default=False,
