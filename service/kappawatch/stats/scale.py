@@ -73,7 +73,7 @@ class Scale:
         return cls._ordered("ratio", scores, weights, continuous)
 
     @classmethod
-    def multilabel(cls, sets: Sequence[Iterable[int]], n_members: int | None = None) -> Self:
+    def multilabel(cls, sets: Iterable[Iterable[int]], n_members: int | None = None) -> Self:
         """Return a scale on which code k stands for `sets[k]`.
 
         Those are distinct and possibly empty sets of member codes below `n_members`.
@@ -94,15 +94,16 @@ class Scale:
         return cls("multilabel", len(chosen), distance, distance, members=members, alpha_distance=distance)
 
     @classmethod
-    def of_sets(cls, sets: Sequence[Hashable], members: Sequence[Hashable]) -> Self:
+    def of_sets(cls, sets: Iterable[Hashable], members: Sequence[Hashable]) -> Self:
         """Return a multi-label scale from names, such as the `category_names` of ratings whose values are sets."""
         codes = {member: code for code, member in enumerate(members)}
-        coded = []
-        for chosen in sets:
+
+        def coded(chosen: Hashable) -> list[int]:
             if not isinstance(chosen, frozenset) or not chosen <= codes.keys():
                 raise ScaleError(f"{chosen!r} is not a set of the given members")
-            coded.append([codes[member] for member in chosen])
-        return cls.multilabel(coded, len(members))
+            return [codes[member] for member in chosen]
+
+        return cls.multilabel(map(coded, sets), len(members))
 
     @classmethod
     def _ordered(cls, kind: ScaleKind, values: ArrayLike, weights: WeightsLike, continuous: bool | None) -> Self:

@@ -9,7 +9,6 @@ A set of n members has 2^n subsets, so large sets are compared with the others o
 
 import copy
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -92,21 +91,23 @@ class Masi(Distance):
 
     def _sums_by_subsets(self, group: Ints, category: Ints, weight: Floats) -> Floats:
         """Return `weighted_distance_sums` for sets of few members."""
-        lengths = self._lengths[category]
-        n = np.arange(lengths.max(initial=0) + 1)
+        n = np.arange(self._lengths[category].max(initial=0) + 1)
         differences = self._of_sizes(n[None, :, None], n[None, None, :], n[:, None, None])  # [k, a, b]
         n_groups = int(group.max(initial=0)) + 1
         result = np.zeros(len(group))
-        for n_subsets, subset in islice(self._subsets.by_size(category), len(n)):
-            entry = owners(n_subsets)
-            distinct, position = compact(keys_of(subset, group[entry], n_groups))
-            holds = csc_array((np.ones(len(entry)), position, bounds_of(n_subsets)), (len(distinct), len(group)))
-            adds = weight[:, None] * differences[0][lengths]  # to each of its subsets, for a collector of each size
-            totals = (holds @ adds).ravel()
+        for size, (entries, n_subsets, subset) in enumerate(self._subsets.by_size(category)):
+            lengths, weights = self._lengths[category[entries]] - size, weight[entries]
+            difference = differences[0, size:, size:]  # no smaller set holds a subset of this size
+            bounds = bounds_of(n_subsets)
+            distinct, position = compact(keys_of(subset, np.repeat(group[entries], n_subsets), n_groups))
+            holds = csc_array((np.ones(len(subset)), position, bounds), (len(distinct), len(entries)))
+            adds = difference.take(lengths, axis=0)  # to each of its subsets, for a collector of each size
+            adds *= weights[:, None]
+            totals = np.asarray(holds @ adds)
             # Taking out an entry's own part term by term keeps a group of equal answers at exactly 0.
-            terms = totals[keys_of(position, np.repeat(lengths, n_subsets), len(n))]
-            terms -= np.repeat(weight * differences[0][lengths, lengths], n_subsets)
-            result += sums(entry, terms, len(group))
+            terms = totals.take(keys_of(position, np.repeat(lengths, n_subsets), len(difference)))
+            terms -= np.repeat(weights * difference.diagonal()[lengths], n_subsets)
+            result[entries] += np.add.reduceat(terms, bounds[:-1])
             differences = np.diff(differences, axis=0)
         return result
 
@@ -120,11 +121,17 @@ class _SharedSubsets:
         n_subsets_up_to = np.cumsum(n_by_length << np.arange(_MOST_MEMBERS + 1))
         self.most_members = int(np.flatnonzero(n_subsets_up_to <= _MOST_SUBSETS * members.shape[0])[-1])
 
-    def by_size(self, sets: Ints) -> Iterator[tuple[Ints, Ints]]:
-        """Yield for each size from 0 up how many shared subsets each of these sets holds, and their codes in a row."""
+    def by_size(self, sets: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Yield for each size from 0 up which of these sets hold shared subsets, how many, and their codes in a row."""
+        holders = np.arange(len(sets))
         for bounds, subset in self._listed:
-            n_subsets = bounds[sets + 1] - bounds[sets]
-            yield n_subsets, subset[spans(bounds[sets], n_subsets)]
+            starts = bounds[sets[holders]]
+            n_subsets = bounds[sets[holders] + 1] - starts
+            kept = np.flatnonzero(n_subsets)
+            if not len(kept):
+                return
+            holders, n_subsets = holders[kept], n_subsets[kept]
+            yield holders, n_subsets, subset.take(spans(starts[kept], n_subsets))
 
     @cached_property
     def _listed(self) -> list[tuple[Ints, Ints]]:

@@ -157,7 +157,7 @@ class SetCoding(Coding):
 
     @cached_property
     def scale(self) -> stats.Scale:
-        return stats.Scale.of_sets([frozenset(answer) for answer in self.answers], self.categories)
+        return stats.Scale.of_sets(map(frozenset, self.answers), self.categories)
 
     @property
     def answers_are_categories(self) -> bool:
