@@ -1,5 +1,6 @@
 """The Celery app: a tick that asks the database what is due, and a task that starts one job."""
 
+import gc
 import os
 import ssl
 from functools import cache
@@ -85,6 +86,7 @@ def run_worker() -> None:
         without_heartbeat=True,  # it would retry for ever on a silent Redis, deaf to SIGTERM
         redirect_stdouts=False,
     )
+    gc.freeze()  # or each collection walks every imported module
     worker.start()
     _started()[1].stop()
     os._exit(worker.exitcode or 0)  # every job may be cut off at any point, and is then due again
