@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from fastapi import Depends
 
@@ -16,8 +16,7 @@ SortOrder = Literal["worst", "lowest", "highest", "name"]
 StatusFilter = Status | Literal["", "level"]  # a rater is "level" who is low only as far as the others are
 
 
-@dataclass(frozen=True)
-class ListEntry(Generic[Row]):
+class ListEntry(NamedTuple, Generic[Row]):
     """A row, with what it is found and sorted by."""
 
     row: Row
@@ -47,9 +46,9 @@ class ListView:
 
     def choose(self, worst_first: Iterable[ListEntry[Row]]) -> list[Row]:
         """Return the rows that match, in the order that was asked for."""
-        words = self.find.casefold().split()
         found = [entry for entry in worst_first if self.status in ("", entry.status)]
-        found = [entry for entry in found if all(word in " ".join(entry.folded_names) for word in words)]
+        for word in self.find.casefold().split():
+            found = [entry for entry in found if word in " ".join(entry.folded_names)]
         if self.sort == "name":
             found.sort(key=lambda entry: entry.folded_names)
         elif self.sort != "worst":

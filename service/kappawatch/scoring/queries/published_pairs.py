@@ -13,7 +13,7 @@ from kappawatch.store.results import pairs
 
 
 class PairList(ABC):
-    names: list[tuple[int, str, str]]  # each with its position, lowest first
+    names: Sequence[tuple[int, str, str]]  # each with its position, lowest first
 
     def __len__(self) -> int:
         return len(self.names)

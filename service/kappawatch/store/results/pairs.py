@@ -1,6 +1,6 @@
 """Reads a question's published pairs in two steps, since a page shows few of the thousands that there can be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -13,14 +13,14 @@ _STATUSES = select(*results.c["position", "status"]).where(*_PAIRS)
 _BODIES = LookUp(select(*results.c["position", "body"]).where(*_PAIRS), results.c.position)
 
 
-def names(connection: Connection, question_id: int) -> list[tuple[int, str, str]]:
+def names(connection: Connection, question_id: int) -> Sequence[tuple[int, str, str]]:
     """Return each pair's position and its raters' names, the lowest pair first."""
-    return [(position, a, b) for position, a, b in connection.execute(_NAMES, {"question": question_id}).all()]
+    return connection.execute(_NAMES, {"question": question_id}).all()
 
 
 def statuses(connection: Connection, question_id: int) -> dict[int, str]:
     """Return each pair's status by its position."""
-    return {row.position: row.status for row in connection.execute(_STATUSES, {"question": question_id})}
+    return dict(connection.execute(_STATUSES, {"question": question_id}).all())
 
 
 def bodies(connection: Connection, question_id: int, positions: Iterable[int]) -> list[str]:
