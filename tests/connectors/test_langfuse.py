@@ -223,8 +223,10 @@ def test_by_default_nothing_is_compared_that_may_not_be_and_nobody_gets_anothers
     langfuse.add_score("stars", "t1", 1.0)  # the best, from 0 to 1
     langfuse.add_score("safe", "t1", 0.9)
     langfuse.add_score("tone", "t1", "rude", source="API")
+    langfuse.add_score("odd", "t1", "", timestamp="1970-01-01T00:00:00.000Z")
+    langfuse.scores[langfuse.add_score("odd", "t1", "", dataType="VECTOR")]["value"] = [1, 2]
     notes = " ".join(connect(service, langfuse).json()["notes"])
-    for words in ('prose: "why"', 'api_scores names them: "tone"', "another scale", "set join_on_trace"):
+    for words in ('"odd", "why"', 'api_scores names them: "tone"', "another scale", "set join_on_trace"):
         assert words in notes
     poll()
     expected = {

@@ -50,7 +50,7 @@ def _describe(reader: ScoreReader, kind: ScoreKind, reading: ScoreReading, on_tr
 
 def _on_left_out(kinds: Sequence[ScoreKind]) -> Iterator[str]:
     if prose := {kind.name for kind in kinds if kind.data_type not in RATED_TYPES}:
-        yield f"Left out, since they are prose: {_listed(prose)}."
+        yield f"Left out, since they are neither categories nor numbers: {_listed(prose)}."
     if by_api := {kind.name for kind in kinds if kind.source == API and kind.data_type in RATED_TYPES}:
         yield f"Sent by API, and left out unless the option api_scores names them: {_listed(by_api)}."
 

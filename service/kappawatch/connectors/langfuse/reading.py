@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from kappawatch.connectors.langfuse.configs import ScoreConfig
 from kappawatch.connectors.langfuse.options import Cutoffs, LangfuseOptions
 from kappawatch.connectors.langfuse.scores import API, HUMAN, JUDGE, RATED_TYPES, ListedScore
-from kappawatch.domain.annotations import ToolQuestion, configured, model_rater, storable, storable_name
+from kappawatch.domain.annotations import ToolQuestion, configured, model_rater, storable_name
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.feeds import FeedEntry
 from kappawatch.domain.quoting import quoted
@@ -59,12 +59,13 @@ class ScoreReader:
     def entry(self, score: ListedScore) -> FeedEntry | None:
         """Return the score as an answer, or None if it is nobody's answer to anything."""
         reading = self.reading(ScoreKind.of(score))
-        if reading is None or score.subject is None or score.value in (None, ""):
+        has_value = isinstance(score.value, int | float | str) and score.value != ""
+        if reading is None or not has_value or score.subject is None or not score.subject.id.strip():
             return None
         rater = reading.model or score.author_user_id  # an answer that a program has filled in has no author
         if not rater:
             return None
-        value = storable(score.value)
+        value = score.value
         if reading.cutoffs and not isinstance(value, str):
             value = reading.cutoffs.category_of(value)
         subject = score.subject.trace if reading.on_trace else score.subject

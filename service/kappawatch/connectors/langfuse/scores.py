@@ -3,10 +3,9 @@
 from typing import Any, Self
 from urllib.parse import quote
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictStr, model_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from kappawatch.connectors.payloads import ToolTime
 from kappawatch.domain.annotations import storable, storable_name
 from kappawatch.domain.feeds import FeedRecord
 
@@ -54,8 +53,9 @@ class ListedScore(LangfuseModel):
     name: str
     source: str
     data_type: str
-    value: StrictBool | StrictFloat | StrictStr | None = None
-    timestamp: ToolTime
+    # Any program may send a score, so these two are wide: one odd score must not hold up all the others.
+    value: Any = None
+    timestamp: AwareDatetime
     config_id: str | None = None
     author_user_id: str | None = None
     subject: ScoreSubject | None = None
