@@ -28,7 +28,7 @@ def fields_of(tool: str, stored: Mapping[str, Any]) -> list[OptionField]:
     return [
         OptionField(
             name=f"{tool}.{name}",
-            label=field.title or name,
+            label=f"{field.title} ({name})",  # notes and docs call it by its name
             help=field.description,
             text=_as_text(stored.get(name, field.default if _choices(field.annotation) else None)),
             placeholder=_as_text(field.examples[0] if field.examples else field.default),

@@ -18,6 +18,7 @@ from kappawatch.runtime import Runtime
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.queries import published
 from kappawatch.scoring.results import Scores
+from kappawatch.store.labels import current_labels
 from kappawatch.store.projects import questions, raters
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -95,11 +96,14 @@ InProject = Annotated[ProjectVisit, Depends(_visit)]
 
 
 def on_question(visit: InProject, question: Name | None = None, window: Window = "all") -> QuestionVisit:
-    """Return the visit with its question. Unlike in the API, the default is the first that can be scored."""
+    """Return the visit with its question. Unlike in the API, the default is the first that has labels to score."""
     with visit.runtime.database.read() as connection:
         known = sorted(questions.of_project(connection, visit.project.id).values(), key=lambda q: bool(q.unsupported))
         if question is None and known:
-            question = known[0].name
+            with_labels = (
+                each for each in known if not each.unsupported and current_labels.has_any(connection, each.id)
+            )
+            question = next(with_labels, known[0]).name
         chosen = questions.choose(connection, visit.project.id, question)
         shown = shown_names(connection, visit.project)
         why_empty = _why_empty(connection, chosen, window)

@@ -44,7 +44,7 @@ def as_task(item: str, entries: Sequence[FeedEntry], origin: str, url: str | Non
     groups = defaultdict(list)
     for entry in entries:
         groups[entry.question, entry.rater].append(entry)
-    annotations = [_as_annotation(entry) for group in groups.values() if (entry := _last_word(group))]
+    annotations = [_as_annotation(last) for group in groups.values() if (last := _last_word(group))]
     return Task(item, created_at=None, annotations=annotations, origin=origin, url=url)
 
 

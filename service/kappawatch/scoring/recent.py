@@ -87,7 +87,7 @@ def find_recent_items(
     facts = whole.window.facts.recalling(wider.categories.far)
     precedents = precedents_of(whole.scored)
     for is_wanted in _choices_of_items(wider):
-        if is_wanted[source.all.item].mean() > MOST_LOADED:
+        if is_wanted[source.all.item].sum() > MOST_LOADED * len(source.all.item):
             break
         items = RecentItems(source.question, Excerpt(source.item_ids[is_wanted].tolist(), precedents), facts)
         verdicts = items.judge(connection, project)

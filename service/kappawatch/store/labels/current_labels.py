@@ -74,6 +74,14 @@ def count(
     return connection.execute(query).scalar_one()
 
 
+def has_any(connection: Connection, question_id: int) -> bool:
+    """Return whether the question has a current label."""
+    return (
+        connection.scalar(select(labels.c.id).where(IS_CURRENT, labels.c.question_id == question_id).limit(1))
+        is not None
+    )
+
+
 def page(
     connection: Connection,
     project_id: int,
