@@ -44,6 +44,7 @@ PAGES = [
     f"{P}/sources",
     f"{P}/settings",
     f"{P}/settings/rater/erase?rater=dee",
+    f"{P}/settings/question/delete?question=tags",
     f"{P}/delete",
 ]
 ERROR_PAGE = f"{P}/rater?rater=nobody"

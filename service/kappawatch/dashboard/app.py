@@ -1,7 +1,8 @@
 """Adds the dashboard to the API."""
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from kappawatch.api import app as api
 from kappawatch.dashboard import report_api
@@ -54,12 +55,22 @@ ROUTERS = (
 )
 
 
+class _CheckedStaticFiles(StaticFiles):
+    """Has browsers check for a newer file if its address names no version, as in one script's import of another."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if not scope["query_string"]:
+            response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def create_app(runtime: Runtime) -> FastAPI:
     app = api.create_app(runtime)
     app.include_router(report_api.router, prefix="/api/v1")
     for router in ROUTERS:
         app.include_router(router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", _CheckedStaticFiles(directory=STATIC))
     for status in (404, 405):
         app.add_exception_handler(status, not_found)
     return app

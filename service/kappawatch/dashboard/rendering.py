@@ -108,7 +108,7 @@ templates.filters.update(
 )
 templates.tests["contains"] = operator.contains
 templates.globals.update(
-    static={name: _static_link(name) for name in (*STYLESHEETS, "live.js", "icon.svg")},
+    static={name: _static_link(name) for name in (*STYLESHEETS, "main.js", "icon.svg")},
     stylesheets=STYLESHEETS,
     connectors=CONNECTORS,
     methods=methods,

@@ -1,0 +1,40 @@
+// Starts the page's script. Every page also works without it.
+
+import { noteFocusForReload, restoreFocusAfterReload } from "./focus.js";
+import { pressShortcut, skipList } from "./keys.js";
+import { complete, poll, POLL_MS } from "./live.js";
+import { close, copySecret, showNotices } from "./notices.js";
+import { revealRefusal, send } from "./sending.js";
+
+// Fills in a new project's short name from its title, until someone types their own.
+function suggestShortName({ target }) {
+  const field = target.form?.querySelector("[data-follows]");
+  if (!field) return;
+  if (target === field) field.toggleAttribute("data-typed", field.value !== "");
+  if (target.name !== field.dataset.follows || field.hasAttribute("data-typed")) return;
+  const letters = target.value.toLowerCase().normalize("NFKD").replace(/\p{Mark}/gu, "");
+  field.value = (letters.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, field.maxLength);
+}
+
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return noteFocusForReload(event.target);
+  event.preventDefault();
+  send(event.target, event.submitter);
+});
+document.addEventListener("input", ({ target }) => target.form && (target.form.dataset.touched = ""));
+document.addEventListener("input", suggestShortName);
+document.addEventListener("change", ({ target }) => target.form?.matches("[data-sends-changes]") && target.form.requestSubmit());
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-closes]")) close(target.closest(".notice"));
+  if (target.matches("[data-copies]")) copySecret(target);
+  if (target.matches(".skip-list")) skipList(target);
+});
+document.addEventListener("keydown", pressShortcut);
+// Going back may restore a page whose form was still under way.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+complete(document);
+restoreFocusAfterReload();
+showNotices(document);
+revealRefusal();
+setTimeout(poll, POLL_MS);
