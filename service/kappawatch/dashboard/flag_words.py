@@ -1,12 +1,13 @@
 """Puts a message that names the command's flags into the words of the forms, which have a control for each flag."""
 
 import re
+from typing import Any
 
 from kappawatch.dashboard.preview_forms import DATE_ORDERS, HEADERS, LABELS, LAYOUTS, ROLES, TICKS
 from kappawatch.scoring.messages.wording import sentence
 
 _QUOTED = r'"[^"]*"'  # users' own text, which stays as it is
-_WORDS_TAKEN = {"layout": LAYOUTS, "dates": DATE_ORDERS}
+_WORDS_TAKEN: dict[str, dict[Any, str]] = {"layout": LAYOUTS, "dates": DATE_ORDERS}
 _PLAIN_VALUE = "|".join(
     [r"-?\d+(?:\.\d+)?", r"NAME=\w+", *LAYOUTS, *DATE_ORDERS, "nominal", "multilabel", "spans", "boxes"]
 )
