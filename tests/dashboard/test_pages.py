@@ -226,7 +226,7 @@ def test_the_heat_map_of_a_crowd_holds_every_rater_and_judged_pair(service, admi
     shades = []
     for pair in sorted(service.all(f"{project}/pairs"), key=lambda pair: pair["cohen_kappa"]["value"]):
         status, shade, score, sign = shown[pair["a"], pair["b"]]
-        assert (status, sign) == (pair["status"], {"ok": "", "low": "▲", "confirmed": "×"}[pair["status"]])
+        assert (status, sign) == (pair["status"], {"ok": "", "low": "△", "confirmed": "×"}[pair["status"]])
         assert float(score.replace("−", "-")) == pytest.approx(pair["cohen_kappa"]["value"], abs=0.00501)
         shades.append(shade)
     assert (shades, set(shades)) == (sorted(shades, reverse=True), {0, 1, 2, 3, 4})

@@ -124,4 +124,7 @@ def _alerts(health: ProjectHealth, question: str | None, only: ItemFilter) -> li
         return on_slice
     if only.a:
         return on(("pair",), [only.a, only.b])
-    return on(("category",), [only.category]) or on(("project",), [])
+    of_category, of_project = on(("category",), [only.category]), on(("project",), [])
+    if only.confused_with is not None:  # the project's alert links to its commonest split
+        return of_category + of_project
+    return of_category or of_project
