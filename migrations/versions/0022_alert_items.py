@@ -33,8 +33,13 @@ def upgrade() -> None:
     op.add_column("alerts", sa.Column("was", sa.JSON()))
 
     # An open alert still has its figures. A resolved one has only those with which it ended.
-    columns = sa.column("id"), sa.column("resolved_at"), sa.column("finding", sa.JSON()), sa.column("was", sa.JSON())
-    alerts = sa.table("alerts", *columns)
+    alerts = sa.table(
+        "alerts",
+        sa.column("id"),
+        sa.column("resolved_at"),
+        sa.column("finding", sa.JSON()),
+        sa.column("was", sa.JSON()),
+    )
     connection = op.get_bind()
     still_open = sa.select(alerts.c.id, alerts.c.finding).where(alerts.c.resolved_at.is_(None))
     for alert_id, finding in connection.execute(still_open).all():

@@ -52,7 +52,7 @@ def keep(connection: Connection, alert_id: int, now: datetime) -> int | None:
 def find(connection: Connection, question_id: int, alert_id: int, list_id: int) -> SentItems | None:
     this = alert_items.c.id == list_id, alert_items.c.alert_id == alert_id, alert_items.c.question_id == question_id
     row = connection.execute(select(*alert_items.c["item_ids", "total", "listed_at"]).where(*this)).first()
-    return row and SentItems(*row)
+    return None if row is None else SentItems(*row)
 
 
 def still_there(connection: Connection, question_id: int, sent: SentItems) -> set[int]:

@@ -61,7 +61,7 @@ def page(
 
 def find(connection: Connection, project_id: int, alert_id: int) -> StoredAlert | None:
     row = connection.execute(select(alerts).where(alerts.c.project_id == project_id, alerts.c.id == alert_id)).first()
-    return row and StoredAlert(*row)
+    return None if row is None else StoredAlert(*row)
 
 
 def get(connection: Connection, project_id: int, alert_id: int) -> StoredAlert:

@@ -31,7 +31,7 @@ def like_for_like(verdict: ModelVerdict, margin: float, found: stats.LikeForLike
     is_better = difference.low is not None and difference.low > 0
     answer = "Like for like it is as good as a rater, and even better" if is_better else answers[verdict]
     return (
-        f"{answer}: against the same remaining humans on {counted(difference.n, 'item')} it scores "
+        f"{answer}: against the same remaining humans on {counted(difference.n, 'shared item')} it scores "
         f"{figure(found.model.value[index])} and a human {figure(found.human.value[index])}, a difference of "
         f"{wording.with_interval(difference)}."
     )

@@ -83,7 +83,7 @@ def disagreements(labels: ItemLabels, window: Window, only: ItemFilter) -> Listi
 def _sent(labels: ItemLabels, alert_id: int, list_id: int) -> Listing:
     """List the items that a message meant, in their order of that time, as far as they still have labels."""
     connection, question = labels.connection, labels.question
-    sent = question and alert_items.find(connection, question.id, alert_id, list_id)
+    sent = alert_items.find(connection, question.id, alert_id, list_id) if question else None
     if question is None or sent is None:
         raise NotFoundError("The items of that message are no longer kept.")
     there = alert_items.still_there(connection, question.id, sent)
