@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ _POOL_WAIT_SECONDS = 10
 _RESERVED_SHARE = 0.25
 _uses_reserve = ContextVar("uses_reserve", default=False)
 _LOCK_WAIT_SECONDS = 30
+_ROWS_A_STATEMENT = 100
 _SNAPSHOT_IDLE_SECONDS = 3600  # a recompute calculates between the queries of its snapshot
 # By the system's defaults, a request would wait a quarter of an hour or more for a host that has vanished.
 _TIMEOUTS = {
@@ -148,8 +150,26 @@ def insert_many(connection: Connection, table: Table, columns: Sequence[str], ro
         with driver.cursor() as cursor, cursor.copy(f"COPY {_target(connection, table, columns)} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+    elif len(rows) >= _ROWS_A_STATEMENT and not table.foreign_keys:
+        _insert_in_groups(connection, table, columns, rows)
     else:
         connection.exec_driver_sql(_insert_statement(connection, table, columns), list(rows))
+
+
+def _insert_in_groups(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]
+) -> None:
+    """Insert many rows with each SQLite statement, which takes half as long as a statement for each.
+
+    SQLite would copy every page that such a statement changes, to be able to take back that statement alone. OR FAIL
+    leaves that to the transaction, but only for a table without foreign keys.
+    """
+    values = ", ".join([_placeholders(connection, columns)] * _ROWS_A_STATEMENT)
+    n_grouped = len(rows) - len(rows) % _ROWS_A_STATEMENT
+    groups = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, n_grouped, _ROWS_A_STATEMENT))
+    statement = f"INSERT OR FAIL INTO {_target(connection, table, columns)} VALUES {values}"
+    connection.exec_driver_sql(statement, [tuple(chain.from_iterable(group)) for group in groups])
+    insert_many(connection, table, columns, rows[n_grouped:])
 
 
 def insert_one(connection: Connection, table: Table, columns: Sequence[str], row: Sequence[object]) -> int:
@@ -160,8 +180,12 @@ def insert_one(connection: Connection, table: Table, columns: Sequence[str], row
 
 
 def _insert_statement(connection: Connection, table: Table, columns: Sequence[str]) -> str:
+    return f"INSERT INTO {_target(connection, table, columns)} VALUES {_placeholders(connection, columns)}"
+
+
+def _placeholders(connection: Connection, columns: Sequence[str]) -> str:
     marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(columns)
-    return f"INSERT INTO {_target(connection, table, columns)} VALUES ({', '.join(marks)})"
+    return f"({', '.join(marks)})"
 
 
 def _target(connection: Connection, table: Table, columns: Sequence[str]) -> str:
