@@ -30,6 +30,13 @@ def test_a_lock_has_one_holder_among_threads_and_processes(runtime):
     elsewhere.close()
 
 
+def test_a_database_in_memory_leaves_no_lock_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with closing(Database("sqlite://")) as database, database.try_lock("consensus", 1) as taken:
+        assert taken
+    assert list(tmp_path.iterdir()) == []
+
+
 @on_postgresql
 def test_a_lease_is_renewed_while_its_job_uses_the_whole_pool(database_url, monkeypatch):
     monkeypatch.setattr(locks, "LEASE_SECONDS", 1)

@@ -83,6 +83,8 @@ class Database:
 
     def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
         """Yield whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
+        if self.is_sqlite and not self.path:  # nobody else can reach it
+            return nullcontext(True)
         return self._locks.attempt(name, number)
 
     def turn_to_write(self) -> AbstractContextManager[None]:
