@@ -50,15 +50,15 @@ class Database:
         parsed = _parse(url)
         self.is_sqlite = parsed.drivername == "sqlite"
         self.path = Path(parsed.database).expanduser().absolute() if self.is_sqlite and parsed.database else None
-        self._locks: FileLocks | Leases
+        self._file_locks = FileLocks(f"{self.path}-locks") if self.path else None
+        self._leases: Leases | None = None
         self._pool_size = pool_size if self.is_sqlite else pool_size - 1  # one renews the leases
         self._unreserved: threading.Semaphore | None = None
         if self.is_sqlite:
             self.engine = _sqlite_engine(self.path, self._pool_size)
-            self._locks = FileLocks(f"{self.path}-locks")
         else:
             self.engine = _postgresql_engine(parsed, self._pool_size)
-            self._locks = Leases(self.engine, renewal_engine=_postgresql_engine(parsed, 1))
+            self._leases = Leases(self.engine, renewal_engine=_postgresql_engine(parsed, 1))
         self.engine.update_execution_options(vault=vault)
 
     @contextmanager
@@ -78,20 +78,22 @@ class Database:
         with self._sparing_reserve(), self.engine.begin() as connection:
             if self.is_sqlite:
                 # A reader that later turns writer fails at once if another wrote meanwhile; this waits its turn.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                with self._file_locks.waiting_to_write() if self._file_locks else nullcontext():
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection.execution_options(locked=set())
 
     def try_lock(self, name: str, number: int) -> AbstractContextManager[bool]:
         """Yield whether this caller got the named lock. A process that dies loses it within `LEASE_SECONDS`."""
-        if self.is_sqlite and not self.path:  # nobody else can reach it
-            return nullcontext(True)
-        return self._locks.attempt(name, number)
+        locks = self._file_locks or self._leases
+        return locks.attempt(name, number) if locks else nullcontext(True)  # nobody shares a database in memory
 
     def turn_to_write(self) -> AbstractContextManager[None]:
         """Return what a long write enters for each transaction and its pause, since SQLite has one writer."""
-        if isinstance(self._locks, FileLocks) and self.path:
-            return self._locks.turn()
-        return nullcontext()
+        return self._file_locks.turn() if self._file_locks else nullcontext()
+
+    def has_waiting_writer(self) -> bool:
+        """Return whether a thread of any process waits to write to the SQLite file."""
+        return self._file_locks is not None and self._file_locks.has_waiting_writer(within=_LOCK_WAIT_SECONDS)
 
     def reserve_connections(self) -> None:
         """Keep a share of the pool for the work that is done within `using_reserve`."""
@@ -122,8 +124,8 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
-        if isinstance(self._locks, Leases):
-            self._locks.close()
+        if self._leases:
+            self._leases.close()
 
 
 def vault_of(connection: Connection) -> Vault:

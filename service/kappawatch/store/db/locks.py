@@ -9,6 +9,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import filelock
 from sqlalchemy import BigInteger, ColumnElement, Engine, Executable, cast, delete, exc, extract, func, update
@@ -29,6 +30,7 @@ class FileLocks:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
+        self._waiting_writers = Path(folder, "waiting")
 
     @contextmanager
     def attempt(self, name: str, number: int) -> Iterator[bool]:
@@ -51,6 +53,26 @@ class FileLocks:
             with suppress(filelock.Timeout), self._wait_for("next"):
                 held.enter_context(self._wait_for("turn"))
             yield
+
+    @contextmanager
+    def waiting_to_write(self) -> Iterator[None]:
+        """Keep a file during the block, which asks a long write to pause. No write fails for want of that file."""
+        sign = self._waiting_writers / uuid.uuid4().hex
+        with suppress(OSError):
+            self._waiting_writers.mkdir(parents=True, exist_ok=True)
+            sign.touch(exist_ok=False)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                sign.unlink()
+
+    def has_waiting_writer(self, *, within: float) -> bool:
+        """Return whether a writer waits who began `within` so many seconds. An older file is a killed process's."""
+        try:
+            return any(time.time() - sign.stat().st_mtime < within for sign in self._waiting_writers.iterdir())
+        except OSError:  # a writer has just got in, or writers cannot tell that they wait
+            return True
 
     def _wait_for(self, name: str) -> filelock.BaseFileLock:
         return filelock.FileLock(f"{self._folder}/{name}", _TURN_WAIT_SECONDS, poll_interval=_TURN_POLL_SECONDS)

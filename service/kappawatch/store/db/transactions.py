@@ -48,7 +48,7 @@ def short_transaction(database: Database, project_id: int | None = None) -> Iter
         seconds = time.monotonic() - started
         if not database.is_sqlite:
             time.sleep(min(seconds, _QUEUED_PAUSE_SECONDS))
-        elif database.path:  # nobody waits for a database in memory
+        elif database.has_waiting_writer():
             time.sleep(_PAUSE_SECONDS if seconds > _UNNOTICED_SECONDS else seconds)
 
 
