@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import compress
+from itertools import compress, repeat
 
 from sqlalchemy import Connection
 
@@ -57,12 +57,13 @@ def add_events(
     `files` are the codes of the events' files, if they are imported.
     """
     projects.lock(connection, project_id)
-    rater_ids = ids.rater_ids(connection, project_id, (event.rater for event in events))
+    rater_ids = ids.rater_ids(connection, project_id, [event.rater for event in events])
     kept = [event.rater in rater_ids for event in events]
     events = list(compress(events, kept))
-    if known is None or any(event.question not in known for event in events):
-        known = questions.ensure(connection, project_id, (event.question for event in events))
-    item_names = dict.fromkeys(event.item for event in events)
+    asked = dict.fromkeys([event.question for event in events])
+    if known is None or not asked.keys() <= known.keys():
+        known = questions.ensure(connection, project_id, asked)
+    item_names = dict.fromkeys([event.item for event in events])
     old_items = ids.known_item_ids(connection, project_id, item_names)
     item_ids = old_items | ids.add_items(connection, project_id, (name for name in item_names if name not in old_items))
     raw_value_ids = _raw_value_ids(connection, known, events)
@@ -74,7 +75,8 @@ def add_events(
     editor_ids = ids.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
     arrival = to_micros(now)
     incoming = []
-    for event, raw_value_id in zip(events, raw_value_ids, strict=True):
+    kept_files = compress(files or repeat(None), kept)
+    for event, raw_value_id, file in zip(events, raw_value_ids, kept_files, strict=True):
         labeled_at = to_micros(event.labeled_at) if event.labeled_at else None
         if event.received_at:  # it comes from an export, and keeps its times
             received_at = to_micros(event.received_at)
@@ -83,10 +85,15 @@ def add_events(
             received_at = arrival
             made_at = arrival if live and labeled_at is None else labeled_at
         entered_by = editor_ids.get(event.entered_by, ERASED_EDITOR) if event.entered_by else None
-        key = known[event.question].id, item_ids[event.item], rater_ids[event.rater], event.adjudication
-        incoming.append(Version(*key, raw_value_id, labeled_at, received_at, made_at, entered_by, retest=event.retest))
-    for version, file in zip(incoming, compress(files or (), kept), strict=False):
+        question_id, item_id, rater_id = known[event.question].id, item_ids[event.item], rater_ids[event.rater]
+        # With a keyword among its arguments, this call takes twice as long.
+        version = Version(
+            question_id, item_id, rater_id, event.adjudication, raw_value_id, labeled_at, received_at, made_at
+        )
+        version.entered_by = entered_by
+        version.retest = event.retest
         version.import_file = file
+        incoming.append(version)
 
     label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
     added = label_versions.add(incoming)
@@ -129,13 +136,15 @@ def _raw_value_ids(
     connection: Connection, known: Mapping[str, questions.Question], events: Sequence[LabelEvent]
 ) -> list[int | None]:
     """Return the id of each event's raw value, or None for a retraction."""
-    question_ids = [known[event.question].id for event in events]
     # Events that are read from a file share their values, so each object is encoded once.
-    distinct = {id(event.value): event.value for event in events}
-    text_of = {key: None if value is None else ids.encode_raw_value(value) for key, value in distinct.items()}
-    encoded = [text_of[id(event.value)] for event in events]
-    found = ids.raw_value_ids_by_question(connection, zip(question_ids, encoded, strict=True))
-    return [found[question_id][text] for question_id, text in zip(question_ids, encoded, strict=True)]
+    answers = [(event.question, id(event.value)) for event in events]
+    encoded = {
+        answer: (known[event.question].id, None if event.value is None else ids.encode_raw_value(event.value))
+        for answer, event in dict(zip(answers, events, strict=True)).items()
+    }
+    found = ids.raw_value_ids_by_question(connection, encoded.values())
+    id_of = {answer: found[question_id][text] for answer, (question_id, text) in encoded.items()}
+    return [id_of[answer] for answer in answers]
 
 
 def _item_details(events: Iterable[LabelEvent]) -> dict[str, ItemDetails]:
