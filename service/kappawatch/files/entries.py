@@ -12,6 +12,7 @@ from kappawatch.domain.events import EffectiveRole
 from kappawatch.domain.values import Value
 from kappawatch.files.choices import Choice
 from kappawatch.files.tables import TableSource
+from kappawatch.stats.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Origin:
     unscored: bool = False  # values are stored as they are, such as free text
     regions: bool = False  # values are regions, checked and in their normal form
 
-    @property
+    @cached_property
     def is_typed(self) -> bool:
         """Whether the cells are text that a person may have typed."""
         return not (self.exact or self.regions)

@@ -3,6 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 from kappawatch.connectors.registry import FILE_READER
@@ -34,6 +35,18 @@ def tune_process() -> None:
     Its millions of rows hold no cycles, and looking for some doubles the time.
     """
     gc.set_threshold(200_000)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Collect nothing while files are read, since even rare collections then take a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def check(database: Database, project_id: int, upload: Upload) -> Reading:
@@ -70,6 +83,7 @@ def _as_retests(reading: Reading) -> Reading:
     return replace(reading, events=events, notes=[*reading.notes, note])
 
 
+@_without_garbage_collection()
 def read(upload: Upload, declared: Mapping[str, Declaration], rater_names: list[str]) -> Reading:
     """Read the files for a project with these questions and raters."""
     if upload.options.rater_name:
