@@ -150,7 +150,7 @@ def reporting(engine: str) -> list[Figure]:
                 report.load(upload_of(path)) as loaded,
                 reading(loaded.runtime, loaded.project, ReportOptions()) as found,
             ):
-                assert report.by_question(found)["label"].scores.n_labels == USUAL.labels
+                assert report.by_question(found, with_pairs=False)["label"].scores.n_labels == USUAL.labels
 
         before, ours, after = script.seconds(time.process_time), timed(run).cpu, script.seconds(time.process_time)
     work = "`report` on 1,000,000 labels in a CSV: times less CPU than the script"

@@ -103,7 +103,7 @@ def report(
 
     with load(upload, threshold, model_margin) if project is None else _open_project(project) as loaded:
         with contents.reading(loaded.runtime, loaded.project, wanted, score_now=loaded.is_unscored) as found:
-            results = Report(questions=by_question(found), files=loaded.imported)
+            results = Report(questions=by_question(found, with_pairs=as_json), files=loaded.imported)
             if html:
                 # The page is for sending, and where the files lie is nobody's business.
                 account = loaded.imported.account(relative_to=_shared_folder(upload)) if loaded.imported else ()
@@ -208,12 +208,12 @@ def load(
         database.close()
 
 
-def by_question(found: ReportContents) -> dict[str, QuestionReport]:
-    """Return a report's results as the terminal and `--json` show them."""
+def by_question(found: ReportContents, *, with_pairs: bool) -> dict[str, QuestionReport]:
+    """Return a report's results as the terminal and `--json` show them. Only the latter lists every pair."""
     return {
         chapter.scores.question: QuestionReport(
             scores=ProjectScores(**vars(chapter.scores), unjudged_questions=found.unjudged),
-            pairs=chapter.pairs.part(0, len(chapter.pairs)),
+            pairs=chapter.pairs.part(0, len(chapter.pairs)) if with_pairs else [],
             categories=chapter.categories,
             raters=chapter.raters,
             slices=chapter.slices,
