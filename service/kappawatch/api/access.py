@@ -16,7 +16,6 @@ from sqlalchemy import Connection
 from kappawatch.api.lanes import download_turn, run_in_label_lane
 from kappawatch.api.query import KnownParameters
 from kappawatch.domain import limits
-from kappawatch.domain.errors import NotFoundError
 from kappawatch.platform import json_size
 from kappawatch.runtime import Runtime
 from kappawatch.store.projects import projects, tokens
@@ -32,9 +31,13 @@ _bearer = HTTPBearer(auto_error=False, scheme_name="token", description="The adm
 @dataclass(frozen=True)
 class Caller:
     role: TokenRole
-    project_id: int | None = None  # None for the admin
+    project: Project | None = None  # None for the admin
     name: str = "admin"  # under which their actions are recorded
     rater: str | None = None  # for a rater's token
+
+    @property
+    def project_id(self) -> int | None:
+        return self.project.id if self.project else None
 
     def may(self, needed: TokenRole) -> bool:
         return tokens.includes(self.role, needed)
@@ -45,21 +48,20 @@ def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | 
     given = runtime.settings.admin_token
     if given and hmac.compare_digest(tokens.digest_of(secret), tokens.digest_of(given.get_secret_value())):
         return Caller("admin")
-    token = tokens.find(connection, secret)
-    if token is None:
+    found = tokens.find(connection, secret)
+    if found is None:
         return None
-    return Caller(token.role, token.project_id, token.name or f"token {token.id}", token.rater)
+    token, project = found
+    return Caller(token.role, project, token.name or f"token {token.id}", token.rater)
 
 
 def project_for(connection: Connection, caller: Caller, slug: str) -> Project:
     """Return the project if the caller may have it. A project's token does not learn which others exist."""
-    try:
-        project = projects.get(connection, checked_slug(slug))
-        if caller.role == "admin" or caller.project_id == project.id:
-            return project
-    except NotFoundError:
-        if caller.role == "admin":
-            raise
+    slug = checked_slug(slug)
+    if caller.role == "admin":
+        return projects.get(connection, slug)
+    if caller.project and caller.project.slug == slug:
+        return caller.project
     raise HTTPException(403, "This token belongs to another project.")
 
 

@@ -32,8 +32,9 @@ class Project:
     last_label_at: datetime | None
 
 
+COLUMNS = [projects.c[field.name] for field in fields(Project)]
 _EXISTS = projects.c.deleted_at.is_(None)
-_PROJECTS = select(*(projects.c[field.name] for field in fields(Project))).where(_EXISTS)
+_PROJECTS = select(*COLUMNS).where(_EXISTS)
 _BY_SLUG = _PROJECTS.where(projects.c.slug == bindparam("slug"))
 _LOCK = select(projects.c.id).where(projects.c.id == bindparam("project"), _EXISTS).with_for_update(key_share=True)
 _PUBLISHED = select(recomputes.c.revision).where(recomputes.c.project_id == bindparam("project")).scalar_subquery()
@@ -65,12 +66,12 @@ def get(connection: Connection, slug: str) -> Project:
     if row is None:
         absent = f'There is no project "{slug}".'
         raise NotFoundError(f"{absent} Create it first, with PUT /api/v1/projects/{slug}.", on_a_page=absent)
-    return _project(row)
+    return from_row(row)
 
 
 def find_by_id(connection: Connection, project_id: int) -> Project | None:
     row = connection.execute(_PROJECTS.where(projects.c.id == project_id)).mappings().first()
-    return _project(row) if row else None
+    return from_row(row) if row else None
 
 
 def visible_to(connection: Connection, token_project_id: int | None) -> list[Project]:
@@ -78,7 +79,7 @@ def visible_to(connection: Connection, token_project_id: int | None) -> list[Pro
     query = _PROJECTS.order_by(projects.c.id)
     if token_project_id is not None:
         query = query.where(projects.c.id == token_project_id)
-    return [_project(row) for row in connection.execute(query).mappings()]
+    return [from_row(row) for row in connection.execute(query).mappings()]
 
 
 def create(connection: Connection, slug: str, now: datetime) -> bool:
@@ -135,6 +136,8 @@ def raise_revision(
         connection.execute(_RAISE_REVISION, parameters)
 
 
-def _project(row: RowMapping) -> Project:
-    values: dict[str, Any] = {**row, "overrides": Overrides(**row["overrides"])}
+def from_row(row: RowMapping) -> Project:
+    """Return the project of a row that holds `COLUMNS`, and maybe others."""
+    values = {column.name: row[column] for column in COLUMNS}
+    values["overrides"] = Overrides(**values["overrides"])
     return Project(**values)

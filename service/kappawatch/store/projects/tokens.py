@@ -9,7 +9,10 @@ from typing import Literal
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from kappawatch.domain.errors import ForbiddenError, NotFoundError
+from kappawatch.store.db.tables import labeling
 from kappawatch.store.db.tables.labeling import raters, tokens
+from kappawatch.store.projects import projects
+from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.raters import Rater, keep
 
 TokenRole = Literal["admin", "manage", "read", "ingest", "rater"]
@@ -41,7 +44,11 @@ _VALID = (
     .outerjoin_from(tokens, raters, raters.c.id == tokens.c.rater_id)
     .where(tokens.c.revoked_at.is_(None))
 )
-_BY_DIGEST = _VALID.where(tokens.c.digest == bindparam("digest"))
+_WITH_PROJECT_BY_DIGEST = (
+    _VALID.add_columns(*projects.COLUMNS)
+    .outerjoin(labeling.projects, labeling.projects.c.id == tokens.c.project_id)
+    .where(tokens.c.digest == bindparam("digest"))
+)
 
 
 def includes(role: TokenRole, needed: TokenRole) -> bool:
@@ -104,10 +111,13 @@ def _check_handed_out(by: TokenRole, role: TokenRole) -> None:
         raise ForbiddenError(f"Only the admin token may make or revoke a token with the role {role}.")
 
 
-def find(connection: Connection, secret: str) -> Token | None:
-    """Return the token with this secret, or None if it is unknown or revoked."""
-    row = connection.execute(_BY_DIGEST, {"digest": digest_of(secret)}).first()
-    return Token(**row._asdict()) if row else None
+def find(connection: Connection, secret: str) -> tuple[Token, Project | None] | None:
+    """Return the token with this secret and its project, or None if it is unknown or revoked."""
+    row = connection.execute(_WITH_PROJECT_BY_DIGEST, {"digest": digest_of(secret)}).mappings().first()
+    if row is None:
+        return None
+    token = Token(**{column.name: row[column] for column in _VALID.selected_columns})
+    return token, None if token.project_id is None else projects.from_row(row)
 
 
 def valid(connection: Connection, project_id: int | None) -> list[Token]:
