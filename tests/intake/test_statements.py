@@ -44,7 +44,7 @@ def statements_of(database):
 
 
 @pytest.mark.parametrize(
-    ("route", "body", "most"), [("labels", as_batch, 11), ("webhooks/label-studio", as_webhook, 22)]
+    ("route", "body", "most"), [("labels", as_batch, 11), ("webhooks/label-studio", as_webhook, 21)]
 )
 def test_a_label_takes_few_statements(service, project, route, body, most):
     token = service.ok("POST", f"{project}/tokens", {"role": "ingest"})["token"]

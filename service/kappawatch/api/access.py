@@ -95,7 +95,7 @@ class Guard:
 class ProjectGuard(Guard):
     """Also keeps a token to its own project. As a dependency it gives the `Project` that the path names."""
 
-    def admit(self, connection: Connection, caller: Caller, request: Request) -> Project:
+    def admit(self, connection: Connection, caller: Caller, request: Request) -> object:
         return project_for(connection, caller, request.path_params["slug"])
 
 

@@ -26,12 +26,12 @@ def is_signed(runtime: Runtime, source: Source, connector: Connector, body: byte
     return connector.signature.verify(body, headers, runtime.vault.decrypt(source.secret))
 
 
-def receive(runtime: Runtime, project_id: int, connector: Connector, body: bytes, now: datetime) -> None:
+def receive(
+    runtime: Runtime, project_id: int, source: Source | None, connector: Connector, body: bytes, now: datetime
+) -> None:
     """Commit what one call of a tool's webhook tells. The caller has checked its token or signature."""
     assert connector.webhook is not None
     tool = connector.tool
-    with runtime.database.read() as connection:
-        source = sources.find(connection, project_id, tool)
     settings = SourceSettings(source.url, source.remote_id, source.text_field) if source else SourceSettings()
     with _shown_if_refused(runtime, project_id, tool, now):
         event = connector.webhook.read(_load(body), settings)

@@ -2,19 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import Connection
 
 from kappawatch.api.access import (
     PROJECT,
     Admin,
+    Caller,
     CurrentRuntime,
     LabelGuard,
     ProjectToAdminister,
     ProjectToManage,
     ProjectToRead,
+    project_for,
     project_router,
 )
 from kappawatch.api.bodies import NewSource
@@ -26,7 +29,7 @@ from kappawatch.domain import clock
 from kappawatch.domain.errors import KappawatchError
 from kappawatch.intake import connections, webhooks
 from kappawatch.store.projects import projects
-from kappawatch.store.projects.projects import Project, checked_slug
+from kappawatch.store.projects.projects import checked_slug
 from kappawatch.store.tools import sources
 from kappawatch.store.tools.sources import Source
 
@@ -68,13 +71,32 @@ async def _body(request: Request) -> bytes:
 Body = Annotated[bytes, Depends(_body)]
 
 
+class _Recipient(NamedTuple):
+    """Whom a webhook is for."""
+
+    project_id: int
+    source: Source | None  # None before the tool's first webhook
+
+
+class _WebhookGuard(LabelGuard):
+    """Lets in a tool's webhooks by their token. As a dependency it gives their `_Recipient`."""
+
+    def __init__(self, tool: str) -> None:
+        super().__init__()
+        self._tool = tool
+
+    def admit(self, connection: Connection, caller: Caller, request: Request) -> _Recipient:
+        project = project_for(connection, caller, request.path_params["slug"])
+        return _Recipient(project.id, sources.find(connection, project.id, self._tool))
+
+
 def _add_webhook_route(connector: Connector, webhook: ToolWebhook) -> None:
     """Add `P/webhooks/{tool}` under the tool's own name, so that the OpenAPI document has its payload and security."""
     schema = {"type": "object", "examples": [webhook.example]}
     documented: dict[str, Any] = {"requestBody": {"content": {"application/json": {"schema": schema}}}}
     description = f"Takes {connector.title}'s payloads as they are. A 2xx reply means that the event is committed."
     routes = _guarded
-    admit: Callable[..., object] = LabelGuard()
+    admit: Callable[..., object] = _WebhookGuard(connector.tool)
     if webhook.signature:
         documented["security"] = [{webhook.signature.scheme: []}]
         description += " In place of a token it needs their signature."
@@ -89,37 +111,37 @@ def _add_webhook_route(connector: Connector, webhook: ToolWebhook) -> None:
         openapi_extra=documented,
     )
     async def take_webhook(
-        request: Request, runtime: CurrentRuntime, project: Annotated[Project, Depends(admit)], body: Body
+        request: Request, runtime: CurrentRuntime, recipient: Annotated[_Recipient, Depends(admit)], body: Body
     ) -> None:
-        await run_in_label_lane(request, webhooks.receive, runtime, project.id, connector, body, clock.now())
+        project_id, source = recipient
+        await run_in_label_lane(request, webhooks.receive, runtime, project_id, source, connector, body, clock.now())
 
 
-def _signature_check(connector: Connector) -> Callable[..., Awaitable[Project]]:
-    """Return a dependency that gives the project of a signed call. A refusal does not tell whether it exists."""
+def _signature_check(connector: Connector) -> Callable[..., Awaitable[_Recipient]]:
+    """Return a dependency that gives a signed call's recipient. A refusal does not tell whether it exists."""
     refusal = f"The call is not signed with the secret of this project's {connector.title} webhook."
 
-    def read_source(runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
+    def read_source(runtime: CurrentRuntime, slug: str) -> Source:
         try:
             with runtime.database.read() as connection:
                 project = projects.get(connection, checked_slug(slug))
-                return project, sources.get(connection, project.id, connector.tool)
+                return sources.get(connection, project.id, connector.tool)
         except KappawatchError:
             raise HTTPException(401, refusal) from None
 
-    async def find_source(request: Request, runtime: CurrentRuntime, slug: str) -> tuple[Project, Source]:
+    async def find_source(request: Request, runtime: CurrentRuntime, slug: str) -> Source:
         """Runs before the body is read."""
         return await run_in_label_lane(request, read_source, runtime, slug)
 
     async def check(
         runtime: CurrentRuntime,
-        found: Annotated[tuple[Project, Source], Depends(find_source)],
+        source: Annotated[Source, Depends(find_source)],
         body: Body,
         request: Request,
-    ) -> Project:
-        project, source = found
+    ) -> _Recipient:
         if not await run_in_label_lane(request, webhooks.is_signed, runtime, source, connector, body, request.headers):
             raise HTTPException(401, refusal)
-        return project
+        return _Recipient(source.project_id, source)
 
     return check
 
