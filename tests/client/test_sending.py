@@ -63,6 +63,15 @@ def test_a_repeat_stores_nothing_and_going_back_is_an_edit(service, reviews, sma
     assert reviews.send(rows(24)).erased == 12
 
 
+def test_going_back_is_an_edit_at_the_same_time_but_not_at_an_older_one(service, reviews):
+    def send(value, hour):
+        stored = reviews.send(row | {"labeled_at": f"2025-03-04T{hour}:30:00Z"} for row in rows(1, value)).stored
+        return stored, held(service)[0]["value"]
+
+    assert [send(value, 10) for value in "aabaa"] == [(1, "a"), (0, "a"), (1, "b"), (1, "a"), (0, "a")]
+    assert [send("b", 11), send("a", 10)] == [(1, "b"), (0, "b")]
+
+
 def test_the_small_batches_of_an_upload_are_not_recent_work(service, reviews, small_batches):
     reviews.send(rows(24))
     assert service.score(P, window="recent")["n_items"] == 0
