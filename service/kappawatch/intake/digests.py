@@ -22,7 +22,13 @@ _ANNOTATION = ("id", "rater", "created_at", "updated_at", "answers", "role", "ed
 
 def of_batch(events: Iterable[LabelEvent]) -> str:
     """Return the digest of a batch of labels."""
-    records = ", ".join(_record("LabelEvent", event, _EVENT, repr) for event in events)
+    # `_EVENT` written out, since `_record` would add a fifth to the time that a batch takes.
+    records = ", ".join(
+        f"LabelEvent(item={event.item!r}, rater={event.rater!r}, value={event.value!r}, question={event.question!r}, "
+        f"labeled_at={_time(event.labeled_at)}, adjudication={event.adjudication}, item_url={event.item_url!r}, "
+        f"item_text={event.item_text!r}{_later_fields_of_event(event)})"
+        for event in events
+    )
     return hashlib.sha256(f"[{records}]".encode()).hexdigest()
 
 
@@ -31,7 +37,7 @@ def of_import(events: Iterable[LabelEvent], tasks: Iterable[Task]) -> str:
     digest = hashlib.sha256()
     for event in events:
         # `_EVENT` written out, since there may be millions.
-        later = "" if event[len(_EVENT) :] == _LATER_UNSET else _later_fields(event, _EVENT)
+        later = _later_fields_of_event(event)
         digest.update(
             f"({event.item!a}, {event.rater!a}, {event.value!a}, {event.question!a}, {_time(event.labeled_at)}, "
             f"{event.adjudication}, {event.item_url!a}, {event.item_text!a}{later})".encode()
@@ -67,6 +73,10 @@ def _time(time: datetime | None) -> str:
     if time.microsecond:
         text += f", {time.microsecond}"
     return f"datetime.datetime({text}, tzinfo=datetime.timezone.utc)"
+
+
+def _later_fields_of_event(event: LabelEvent) -> str:
+    return "" if event[len(_EVENT) :] == _LATER_UNSET else _later_fields(event, _EVENT)
 
 
 def _later_fields(record: object, listed: tuple[str, ...]) -> str:
