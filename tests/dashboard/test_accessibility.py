@@ -139,6 +139,7 @@ def test_axe_finds_nothing_serious_on_any_page(service, page, receiver, findings
     page.get_by_role("button", name="Make their token").click()
     secret = page.locator("#notices pre").inner_text()
     found += findings_on()
+    page.goto("about:blank")  # or the open page would notice, and load itself again
     page.context.clear_cookies()
     page.goto(SIGN_IN)
     page.get_by_label("Token").fill(secret)
