@@ -137,3 +137,38 @@ def test_the_settings_page_switches_a_digest_on_and_off(service, project, admin,
     assert "Next digest Mon" in admin.submit(f"{channel}/digest", {"weekly_digest": "True"})
     assert "Send a weekly digest" in admin.submit(f"{channel}/digest", {"weekly_digest": "False"})
     assert service.ok("GET", channel)["next_digest_at"] is None
+
+
+def test_an_anonymised_report_hides_names_in_any_script_teams_and_a_starting_marker(service, project, command):
+    raters = {"प्रिया": "Blue Acme", "jose": "Blue Acme", "A1B2C3D4": "bolt", "李 明": "bolt", "ana": None}
+    labels = team(tuple(raters), ("yes", "no", f"{'x' * 53} Alexandra"), n=90)
+    for label in labels:
+        label["item_text"] = "प्रिया ने, José, Jose\u0301, A1B2C3D4, 李明说, Anaさん, blue acme, Bolt; a blue banana"
+    service.post_labels(project, labels)
+    service.post_labels(
+        project, [{"item": "1", "rater": "ana", "value": "a", "question": f"by {name}"} for name in ("jose", "bolt")]
+    )
+    for rater, in_team in raters.items():
+        service.ok("PUT", f"{project}/raters/{rater}", {"team": in_team})
+    service.ok("PUT", f"{project}/raters/ana", {"display_name": "Alexandra"})
+    start = {"note": "Let Quenty go", "at": labels[0]["labeled_at"], "starts_scoring": True}
+    service.ok("POST", f"{project}/markers", start)
+    service.tick("recompute")
+
+    page = service.get(f"{project}/report", params={"anonymise": True, "examples": 1}).text
+    assert "•••••• ने, ••••, •••••, ••••••••, ••说, •••さん, •••• ••••, ••••; a blue banana" in page
+    assert 'Scoring starts at the marker "Marker 1"' in words(page)
+    assert re.findall("Quenty|Alex", page) == []
+    assert len(json.loads(command("--anonymise", "--json").stdout)["questions"]) == 3
+
+
+def test_a_period_is_judged_against_gold_from_before_it(service, project, command):
+    service.ok("PUT", f"{project}/raters/key", {"role": "gold"})
+    labels = team(("key", "ana", "ben", "cy"), n=120)
+    for label in labels[::4]:
+        label["labeled_at"] = "2020-01-01T00:00:00Z"
+    service.post_labels(project, labels)
+    since = labels[4 * 30 + 1]["labeled_at"]
+    found = json.loads(command("--json", "--since", since).stdout)["questions"]["label"]
+    assert [row["gold"] and row["gold"]["n_items"] for row in found["raters"] if row["role"] == "human"] == [90] * 3
+    assert [flag["subject"] for flag in found["flags"] if flag["against_gold"]] == [["cy"]]

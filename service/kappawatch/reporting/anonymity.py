@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -16,13 +17,15 @@ from pydantic import BaseModel
 from kappawatch.alerting.identity import raters_in
 from kappawatch.alerting.notifications import Finding
 from kappawatch.domain.anonymous import is_anonymous
+from kappawatch.reporting.masking import DOT, NameMask, words_in
 from kappawatch.store.projects.raters import Rater
 
 Masked = TypeVar("Masked")
 
 _TITLES = {"human": "Rater", "model": "Model", "gold": "Gold"}
 _ALIAS_WORDS = {"rater", "model", "gold", "team", "anonymous"}
-_WORD = re.compile(r"[^\W\d_]+")
+_SHORTEST_ID = 3
+_CUT_WORD = re.compile(r"\w+(?=…)")  # what is left of a name would not be recognised
 _SENTENCE_FIELDS = {"message", "notes", "reason", "why_no_alert"}  # users' text stands in quotes in these
 _KEYWORD_FIELDS = {
     "band", "cause", "decided_by", "judged_by", "kind", "leaning", "reason_code", "role", "scale", "standing",
@@ -42,9 +45,9 @@ class Anonymiser:
         # In the aliases' order, since that of the names would tell who is who.
         self.raters = sorted(map(self._renamed, raters), key=lambda rater: rater.name)
 
-        self._words = set(_words_of(people)) - _ALIAS_WORDS
-        unspaced = sorted((word for word in self._words if word.upper() == word), key=len, reverse=True)
-        self._unspaced = re.compile("|".join(unspaced)) if unspaced else None  # as in Chinese, which has no capitals
+        self._own_words = {*self._aliases.values(), *self._team_aliases.values()}
+        names = [name for name in _names_of(people) if name.casefold() not in _ALIAS_WORDS]
+        self._without_names = cache(NameMask(names).apply)
         unquoted = [re.escape(name) for name in attributes if self._mask(name) != name]
         self._users_text = re.compile("|".join(['"[^"]*"', "“[^”]*”", *unquoted]))
 
@@ -62,7 +65,7 @@ class Anonymiser:
         elif isinstance(value, dict):
             found = {key: self.masked(each) for key, each in value.items()}
         elif isinstance(value, str) and field in _SENTENCE_FIELDS:
-            found = self._users_text.sub(lambda part: self._mask(part[0]), value)
+            found = self._users_text.sub(lambda part: self._mask_quoted(part[0]), value)
         elif isinstance(value, str):
             found = self._mask(value)
         copy: Masked = found
@@ -87,10 +90,11 @@ class Anonymiser:
         return replace(rater, name=alias, display_name=None, team=self._team_aliases.get(rater.team or ""))
 
     def _mask(self, text: str) -> str:
-        # The length stays, since spans point into an item's text.
-        if self._unspaced:
-            text = self._unspaced.sub(lambda name: "•" * len(name[0]), text)
-        return _WORD.sub(lambda word: "•" * len(word[0]) if word[0].casefold() in self._words else word[0], text)
+        # A rater may really be called "Rater 1".
+        return text if text in self._own_words else self._without_names(text)
+
+    def _mask_quoted(self, text: str) -> str:
+        return _CUT_WORD.sub(lambda word: DOT * len(word[0]), self._mask(text))
 
 
 def _numbered(title: str, names: Iterable[str]) -> dict[str, str]:
@@ -101,11 +105,14 @@ def _numbered(title: str, names: Iterable[str]) -> dict[str, str]:
     return {name: f"{title} {number:0{width}}" for number, name in enumerate(shuffled, 1)}
 
 
-def _words_of(people: Sequence[Rater]) -> Iterator[str]:
-    """Yield the words by which someone could be known: those of their names, and of a team that is theirs alone."""
+def _names_of(people: Sequence[Rater]) -> Iterator[str]:
+    """Yield the names of raters and teams, and the single words of those that stand for one person."""
     team_sizes = Counter(rater.team for rater in people)
+    yield from (team for team in team_sizes if team and len(team) > 1 and not team.isdigit())
     for rater in people:
         own_team = rater.team if team_sizes[rater.team] == 1 else None
         for name in filter(None, (rater.name, rater.display_name, own_team)):
             without_domain = name.partition("@")[0] or name
-            yield from (word.casefold() for word in _WORD.findall(without_domain) if len(word) > 1)
+            yield from (word for word in words_in(without_domain) if len(word) > 1)
+            if len(without_domain) >= _SHORTEST_ID and not without_domain.isdigit():
+                yield without_domain  # an id such as A1B2C3 has no word

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC
 from functools import partial
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
@@ -37,6 +38,7 @@ from kappawatch.store.projects.markers import Marker
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 
+_AnyMarker = TypeVar("_AnyMarker", bound=Marker)
 _NOT_WORDED = ("question", "pairs", "periods")  # the fields of a chapter that hold no text of users' for a reader
 
 
@@ -135,10 +137,12 @@ class _Gathering:
         findings = chapter.findings
         if not self._options.is_partial:
             findings = [self._anonymiser.reworded(alert, chapter.findings) for alert in self._alerts_on(question)]
-        unnamed = [each.model_copy(update={"note": f"Marker {each.id}"}) for each in chapter.markers]
-        chapter = replace(chapter, findings=findings, markers=unnamed)
+        chapter = replace(chapter, findings=findings, markers=list(map(_without_note, chapter.markers)))
         worded = {name: value for name, value in vars(chapter).items() if name not in _NOT_WORDED}
-        return replace(chapter, **self._anonymiser.masked(worded))
+        chapter = replace(chapter, **self._anonymiser.masked(worded))
+        if chapter.scores.question != question.name:  # two names may have become the same dots
+            chapter.scores.question += f" ({question.id})"
+        return chapter
 
     def _published(self, question: Question) -> Chapter:
         connection = self._connection
@@ -163,6 +167,8 @@ class _Gathering:
     def _scored(self, question: Question) -> Chapter:
         connection, project, is_partial = self._connection, self._project, self._options.is_partial
         scored = one_off.labels_to_judge(connection, project, question, self._period, self._where, self._raters)
+        if self._anonymiser and scored.source.start:
+            scored = replace(scored, source=replace(scored.source, start=_without_note(scored.source.start)))
         verdicts = judge(scored)
         window = verdicts["all"]
         outcome = rules.AlertOutcome()
@@ -209,6 +215,8 @@ class _Gathering:
             yield f"Only labels made from {since:%Y-%m-%d %H:%M} UTC on."
         if until:
             yield f"Only labels made before {until:%Y-%m-%d %H:%M} UTC."
+        if self._options.has_period and any(rater.role == "gold" for rater in self._raters):
+            yield "Gold counts whenever it was made."
         if self._where:
             attribute, value = map(self._masked, self._where)
             yield f"Only items whose {attribute} is {quoted(value)}."
@@ -228,6 +236,10 @@ class _Gathering:
 
     def _masked(self, text: str) -> str:
         return self._anonymiser.masked(text) if self._anonymiser else text
+
+
+def _without_note(marker: _AnyMarker) -> _AnyMarker:
+    return marker.model_copy(update={"note": f"Marker {marker.id}"})
 
 
 def _marker_of(connection: Connection, project: Project, options: ReportOptions) -> Marker | None:

@@ -82,7 +82,7 @@ def load_periods(
     periods: Iterable[Period],
     team: list[Rater] | None = None,
 ) -> Iterator[QuestionLabels]:
-    """Yield the labels of each period, whatever marker starts scoring."""
+    """Yield the labels of each period, whatever marker starts scoring. Gold is in all, whenever it was made."""
     if question is None or question.unsupported:
         yield from (no_labels(project, question) for _ in periods)
         return
@@ -91,11 +91,11 @@ def load_periods(
     question, arrays = _merged(question, label_arrays.load(connection, question.id, in_full=True))
     n_questions = questions.count_scorable(connection, project.id)
     rounds = Rounds(arrays)
-    everyone = np.ones(len(arrays.item), dtype=bool)
+    not_gold = np.isin(arrays.rater, [member.id for member in team if member.role != "gold"])
     for since, until in periods:
         start = to_micros(since) if since else 0
         end = to_micros(until) if until else END
-        own, n_edited, _ = rounds.during(everyone, start, end)
+        own, n_edited, _ = rounds.during(not_gold, start, end)
         yield replace(build_labels(question, policy, team, own), n_edited=n_edited, n_questions=n_questions)
 
 
