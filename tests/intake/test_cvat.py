@@ -11,7 +11,9 @@ from shapely import affinity, box
 
 from kappawatch.connectors import tool_api
 from kappawatch.store import service_facts
-from tests.support.captures import everything_stored
+from kappawatch.store.projects import projects
+from kappawatch.store.tools import sources
+from tests.support.captures import everything_stored, row_counts
 from tests.support.cvat import ORGANIZATION, CvatStandIn, outline
 from tests.support.service import Client
 
@@ -178,7 +180,7 @@ def test_our_labels_equal_cvats_through_edits_deletes_reassignments_and_outages(
     assert watch.connect(attribute_fields=["subset"])["event_arrived"] is True
     check()
     assert len(cvat.truth()) == 2 * 21
-    assert f"not finished, and count once they are: #{second}." in watch.notes
+    assert f"not finished, and count once they are: 1 (#{second})." in watch.notes
     assert (watch.source["tasks_read"], watch.source["tasks_total"]) == (3, 3)
     label = service.all(f"{PROJECT}/labels", question="tags", item=f"{task}/b.jpg")[0]
     assert label["item_url"] == f"{cvat.url}/tasks/{task}/jobs/{parent}?frame=1"
@@ -254,11 +256,11 @@ def test_our_labels_equal_cvats_through_edits_deletes_reassignments_and_outages(
     assert cvat.hooks == {}
     assert watch.labels() == cvat.truth()
 
-    # Connecting again knows nothing of the past: reviewed jobs keep their labels, and deleted ones lose them.
-    cvat.change(ben, stage="acceptance")
+    # On connecting again, no job goes to the reviewer who now has it, and deleted ones lose their labels.
     cvat.delete_job(ana)
-    watch.connect()
+    watch.connect(options={"trust_assignees": True})
     check()
+    assert watch.notes == ""
 
 
 def test_a_job_counts_only_for_someone_who_is_known_to_have_done_it(watch, cvat, service):
@@ -274,7 +276,7 @@ def test_a_job_counts_only_for_someone_who_is_known_to_have_done_it(watch, cvat,
     cvat.draw(merged, 0, "car", CAR, source="consensus")  # its replicas have been deleted
     watch.connect(webhook=False)
     assert watch.labels() == {}
-    assert f"who annotated them: #{late}, #{in_review}, #{accepted}, #{rejected}." in watch.notes
+    assert f"who annotated them: 4 (#{late}, #{in_review}, #{accepted}, #{rejected})." in watch.notes
 
     for job in (late, half, quick):
         annotate(cvat, job, finish=False)
@@ -290,7 +292,7 @@ def test_a_job_counts_only_for_someone_who_is_known_to_have_done_it(watch, cvat,
     watch.poll()
     assert watch.labels() == cvat.truth()
     assert {rater for _, _, rater in cvat.truth()} == {"5", "6"}
-    assert f"changed hands half-way: #{half}." in watch.notes
+    assert f"changed hands half-way: 1 (#{half})." in watch.notes
 
     for job in (late, in_review, rejected, quick):
         cvat.delete_job(job)
@@ -298,6 +300,96 @@ def test_a_job_counts_only_for_someone_who_is_known_to_have_done_it(watch, cvat,
     service.ok("PUT", SOURCE, {"options": {"trust_assignees": True}})
     service.tick("reconcile")
     assert watch.labels() == cvat.truth()
+
+
+def test_no_reviewer_gets_labels_and_no_annotator_loses_them_in_a_handover(watch, cvat):
+    task = cvat.add_task(FILES[:2])
+    redated, to_check, overnight, unwatched = (cvat.add_job(task, range(2), "ana") for _ in range(4))
+    annotate(cvat, redated)
+    cvat.change(redated, user="rex")
+    cvat.change_label(11, name="car")
+    cvat.handed_in.clear()
+    annotate(cvat, overnight, finish=False), annotate(cvat, unwatched, finish=False)
+    watch.connect(webhook=False)
+
+    # Hours after her last save, the lead gives ana's job to a reviewer, and only then sets its stage.
+    watch.poll(5 * 3600)
+    cvat.change(overnight, user="rex")
+    watch.poll()
+    cvat.now += timedelta(hours=1)
+    cvat.change(overnight, stage="validation")
+    cvat.handed_in[overnight] = "5", cvat.jobs[overnight]["content"], {}
+    # She is asked to check a model's boxes, and has drawn nothing.
+    cvat.change(to_check, stage="validation")
+    watch.poll()
+
+    # A whole review takes place during an outage.
+    cvat.now += timedelta(hours=1)
+    cvat.clear(unwatched, 0)
+    cvat.change(unwatched, stage="acceptance", state="completed")
+    watch.poll(3600)
+    assert watch.labels() == cvat.truth() != {}
+    assert f"who annotated them: 3 (#{redated}, #{to_check}, #{unwatched})." in watch.notes
+
+
+def test_a_job_that_is_handed_in_during_a_long_pass_is_seen_before_its_review(watch, cvat, advance):
+    job = annotate(cvat, cvat.add_job(cvat.add_task(FILES[:2]), range(2), "ana"), finish=False)
+    slow, last = (annotate(cvat, cvat.add_job(cvat.add_task(FILES[:2]), range(2), "ben")) for _ in range(2))
+
+    def meanwhile(_, url):
+        if url.path == f"/api/jobs/{slow}/annotations/" and job not in cvat.handed_in:
+            cvat.finish(job)
+            advance(seconds=40)
+        if url.path == f"/api/jobs/{last}/annotations/" and cvat.jobs[job]["user"] == "ana":
+            cvat.change(job, user="rex", stage="validation")
+            cvat.clear(job, 0)
+
+    cvat.intercept = meanwhile
+    watch.connect(webhook=False)
+    watch.poll()
+    assert cvat.jobs[job]["user"] == "rex"
+    assert watch.labels() == cvat.truth()
+
+
+def test_an_erased_rater_stays_out_of_the_labels_and_the_state(watch, cvat, service):
+    _, _, done, reviewed, begun, ben = replicas(cvat, "ana", "ana", "ana", "ben")
+    annotate(cvat, done), annotate(cvat, reviewed), annotate(cvat, ben), annotate(cvat, begun, finish=False)
+    watch.connect(webhook=False)
+    cvat.change(reviewed, user="rex", stage="validation")
+    watch.poll()
+
+    def is_in_state():
+        with service.runtime.database.read() as connection:
+            (source,) = sources.of_project(connection, projects.get(connection, "streets").id)
+            return '"user": 5' in json.dumps(sources.state_of(connection, source.id))
+
+    assert is_in_state()
+    service.ok("DELETE", f"{PROJECT}/raters/5")
+    assert not is_in_state()
+    cvat.clear(reviewed, 0)
+    watch.full_pass()
+    assert not is_in_state()
+    assert watch.labels() == {key: value for key, value in cvat.truth().items() if key[2] == "6"}
+    assert row_counts(service.runtime)["annotations"] == 3
+
+    cvat.delete_job(done), cvat.delete_job(reviewed)
+    service.ok("PUT", f"{PROJECT}/raters/5", {"readmit": True})
+    cvat.finish(begun)
+    watch.poll()
+    assert watch.labels() == cvat.truth()
+
+
+def test_the_connect_command_says_what_it_left_out_and_what_to_do(processes, cvat):
+    _, _, *jobs = replicas(cvat, "ana", "ben")
+    for job in jobs:
+        annotate(cvat, job)
+        cvat.change(job, stage="acceptance", state="completed")
+    command = "connect", "cvat", f"{cvat.url}/projects/2", "--project", "streets", "--token", cvat.TOKEN, "--no-webhook"
+    said = processes.run(*command).stdout
+    assert 'Connected "streets" to project 2 of CVAT' in said
+    assert f"who annotated them: 2 (#{jobs[0]}, #{jobs[1]})." in said and "--option trust_assignees=true" in said
+    said = processes.run(*command, "--option", "trust_assignees=true").stdout
+    assert "left out" not in said and "The project has 12 labels." in said
 
 
 def test_a_job_that_changes_while_it_is_read_is_not_taken_for_its_annotators(watch, cvat):
@@ -322,9 +414,12 @@ def test_a_list_that_permissions_cut_short_deletes_nothing(watch, cvat):
     watch.connect(webhook=False)
     cvat.hidden = {ben}
     watch.full_pass()
-    assert f"kept as they were: #{ben}." in watch.notes and f"only a part: #{task}." in watch.notes
+    assert f"kept as they were: 1 (#{ben})." in watch.notes and f"only a part: 1 (#{task})." in watch.notes
     assert watch.labels() == cvat.truth()
     cvat.intercept = lambda _, url: (200, {"next": None, "results": []}) if url.path == "/api/tasks" else None
+    watch.full_pass()
+    assert watch.labels() == cvat.truth()
+    cvat.intercept = lambda _, url: (404, b"404 page not found") if "/jobs/" in url.path else None  # from its proxy
     watch.full_pass()
     assert watch.labels() == cvat.truth()
     cvat.intercept = lambda *_: (404, {})
@@ -400,6 +495,15 @@ def test_a_rejected_job_keeps_the_labels_that_were_handed_in(watch, cvat):
     cvat.tasks[task]["project"] = 3
     watch.poll()
     assert watch.labels() == {}
+
+
+def test_a_project_that_is_younger_than_its_tasks_can_be_connected_again(watch, cvat, service):
+    annotate(cvat, cvat.add_job(cvat.add_task(FILES[:2]), range(2), "ana"))
+    cvat.created = cvat.updated = cvat.tick()
+    watch.connect(webhook=False)
+    service.ok("DELETE", SOURCE)
+    watch.connect(webhook=False)
+    assert watch.labels() == cvat.truth()
 
 
 def test_a_label_that_is_added_later_asks_nothing_of_finished_jobs(watch, cvat):

@@ -149,7 +149,7 @@ class CvatStandIn(StandIn):
     def _save(self, number):
         job = self.jobs[number]
         self.change(number, **({"state": "in progress"} if job["state"] == "new" else {}))
-        self.updated = self.tasks[job["task"]]["updated"] = job["updated"]
+        self.updated = self.tasks[job["task"]]["updated"] = self.tick()
 
     # What kappawatch should hold.
 

@@ -74,11 +74,10 @@ def connect(
     )
     source = connected.source
     connector = CONNECTORS[tool]
-    typer.echo(
-        f'Connected "{slug}" to {connector.project_word} {source.remote_id} of {connector.title} at {source.url}.'
-    )
+    typer.echo(f'Connected "{slug}" to {connector.name_of(source.remote_id)} of {connector.title} at {source.url}.')
     typer.echo(_about_webhook(connected))
-    _say(source.notes)
+    said = source.notes if connector.has_feed else []  # a listing's notes are those of the last one, until it has run
+    _say(said)
     if connector.has_feed:
         _backfill_feed(runtime, source)
     else:
@@ -87,7 +86,7 @@ def connect(
         count = current_labels.count(connection, source.project_id)
         known = questions.of_project(connection, source.project_id).values()
         attributes = item_attributes.names(connection, source.project_id)
-    _say([note for note in _as_stored(runtime, source).notes if note not in source.notes])
+    _say([note for note in _as_stored(runtime, source).notes if note not in said])
     typer.echo(f"The project has {count:,} labels.")
     for question in known:
         state = question.unsupported or question.declaration.scale or "no scale is declared"

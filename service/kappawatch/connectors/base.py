@@ -68,6 +68,7 @@ class Connector:
     tool: str  # its name in addresses, in commands and in the database
     title: str
     project_word: str = "project"  # what the tool calls one
+    project_name: Callable[[str], str] | None = None  # from its id, where that word and the id would not do
     webhook: ToolWebhook | None = None
     api: type[ToolClient] | None = None  # a `ToolApi`, a `WebhookApi` or a `FeedApi`
     exports: Sequence[ExportFormat] = ()
@@ -81,6 +82,12 @@ class Connector:
     def has_feed(self) -> bool:
         """Whether its API lists single answers, which tell nothing of their items."""
         return self.api is not None and issubclass(self.api, FeedApi)
+
+    def name_of(self, remote_id: str | None) -> str:
+        """Return how a message names one of the tool's projects, as in "project 2"."""
+        if self.project_name and remote_id:
+            return self.project_name(remote_id)
+        return f"{self.project_word} {remote_id}"
 
     def open_api(self, url: str, token: str, *, retry: bool = False) -> ToolClient:
         """Return a client for the API at this address. The tool must have one."""

@@ -1,7 +1,7 @@
 """What connecting and reconciling need of a tool's API."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import datetime, timedelta
 from time import sleep
 from typing import Any, ClassVar, NamedTuple, Self
@@ -16,9 +16,12 @@ from kappawatch.domain.annotations import Changes, ToolQuestion
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.platform import outbound, retries
 
+OVERLAP = timedelta(minutes=5)  # between listings of changes, for clocks that differ
 _SECONDS = 120
 _WAITS = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8))  # before each further try of one call
 _LONGEST_WAIT = timedelta(minutes=2)  # for one call in all; a tool that asks for more ties up no thread
+
+ErasedAmong = Callable[[Collection[str]], Collection[str]]  # returns those of some raters' names that are erased
 
 
 class ToolError(InvalidInputError):
@@ -70,7 +73,9 @@ class ToolClient(ABC):
         self.url = url
         self.options = self.OPTIONS()
         # JSON that is kept with the source until it is disconnected. It is saved after each page has been stored.
+        # A `ToolApi` replaces its values and never changes them in place, so that a change is quick to tell.
         self.state: dict[str, Any] = {}
+        self.last_listed_at: datetime | None = None  # when the last reconcile that succeeded began
         self._waits = _WAITS if retry else ()
         self._token = token
         self._client = outbound.client(base_url=url, seconds=_SECONDS)
@@ -95,6 +100,11 @@ class ToolClient(ABC):
     def notes(self) -> list[str]:
         """Return what the admin should know of this source. It calls no API, and is asked whenever `state` is saved."""
         return []
+
+    @classmethod
+    def without_raters(cls, state: dict[str, Any], erased_among: ErasedAmong) -> dict[str, Any]:
+        """Return a state that names no erased rater."""
+        return state
 
     def _credentials(self) -> dict[str, str]:
         """Return the headers that prove who we are."""
@@ -187,6 +197,12 @@ class ToolApi(ToolClient):
         A tool without `WHOLE_TASKS` must have it.
         """
         raise NotImplementedError
+
+    def resume(self, held: Mapping[str, datetime]) -> None:
+        """Make up for a state that is gone, given when each of our annotations was created, by its id.
+
+        It is called before `pages`, for a tool without `WHOLE_TASKS`.
+        """
 
     def display_names(self) -> dict[str, str]:
         """Return the raters' names for display, by their ids."""

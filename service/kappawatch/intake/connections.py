@@ -63,9 +63,9 @@ def connect(
         remote = api.project(remote_id)
         if remote is None:
             raise ToolError(
-                f"{connector.title} at {url} has no {connector.project_word} {remote_id} that this token may see."
+                f"{connector.title} at {url} has no {connector.name_of(remote_id)} that this token may see."
             )
-        configured = _configure(api, remote, _earlier_source(runtime, slug, tool), options or {})
+        configured = _configure(runtime, api, remote, _earlier_source(runtime, slug, tool), options or {})
         project_id, before = _prepare_project(runtime, slug, connector, remote)
         hook_url = hook = ingest_token_id = None
         if webhook and isinstance(api, WebhookApi):
@@ -112,21 +112,23 @@ def change_options(runtime: Runtime, slug: str, tool: str, options: Mapping[str,
         source = sources.get(connection, projects.get(connection, slug).id, tool)
     reconcile.require_api(source)
     with reconcile.open_api(runtime, source) as api:
-        configured = _configure(api, listings.remote_project(source, api), source, options)
+        configured = _configure(runtime, api, listings.remote_project(source, api), source, options)
     with runtime.database.write() as connection:
         sources.change(connection, source.id, **configured)
     return reconcile_soon(runtime, source.project_id, tool)
 
 
 def _configure(
-    api: ToolClient, remote: RemoteProject, before: Source | None, options: Mapping[str, Any]
+    runtime: Runtime, api: ToolClient, remote: RemoteProject, before: Source | None, options: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Give the client its options and have it check them. Return the fields of the source that follow."""
     api.options = api.OPTIONS.changed(before.options if before else {}, options)
-    api.state = deepcopy(before.state) if before else {}
+    with runtime.database.read() as connection:
+        stored_state = sources.state_of(connection, before.id) if before else {}
+    api.state = deepcopy(stored_state)
     api.prepare(remote, api.OPTIONS.model_validate(before.options) if before else None)
     configured = {"options": api.options.as_stored(), "notes": api.notes()}
-    is_state_new = api.state != (before.state if before else {})  # otherwise a running reconcile's later one stays
+    is_state_new = api.state != stored_state  # otherwise a running reconcile's later one stays
     return configured | {"state": api.state} if is_state_new else configured
 
 
@@ -324,7 +326,7 @@ def _follows_another(source: Source) -> ConflictError:
     connector = CONNECTORS[source.tool]
     return ConflictError(
         f"This project already follows another {connector.project_word} in {connector.title} "
-        f"(id {source.remote_id}). Connect to a new project, so that their items are not mixed."
+        f"({connector.name_of(source.remote_id)}). Connect to a new project, so that their items are not mixed."
     )
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from kappawatch.connectors.feed_api import FeedApi, FeedPage
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.connectors.tool_api import ToolError
+from kappawatch.connectors.tool_api import OVERLAP, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
 from kappawatch.domain.feeds import FeedEntry, FeedRecord
@@ -81,7 +81,7 @@ class _Poll:
         self._source = source
         self._api = api
         self._most_calls = int(api.calls_per_minute * (interval / timedelta(minutes=1)))
-        self._sweeps = _Sweeps.model_validate(source.state.get(_STATE, {}))
+        self._sweeps = _Sweeps.model_validate(api.state.get(_STATE, {}))
         self._origin = ""
         self._missing_since = self._sweeps.missing_since  # as an earlier poll left it
         self.steps_done = 0
@@ -148,7 +148,7 @@ class _Poll:
                 sweeps.full = _Sweep(began_at=now)
                 sources.change(connection, self._source.id, full_due_at=now)
             elif sweeps.recent is None and sweeps.listed_up_to:
-                sweeps.recent = _Sweep(began_at=now, since=sweeps.listed_up_to - listings.OVERLAP)
+                sweeps.recent = _Sweep(began_at=now, since=sweeps.listed_up_to - OVERLAP)
             self._save(connection)
 
     def _list_recent(self) -> bool:

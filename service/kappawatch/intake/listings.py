@@ -1,9 +1,11 @@
 """Brings a project's labels in line with what its tool lists."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import Connection
 
 from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import RemoteProject, ToolApi, ToolClient, ToolError
@@ -15,11 +17,9 @@ from kappawatch.intake import resettling
 from kappawatch.runtime import Runtime
 from kappawatch.store.db.transactions import short_transaction
 from kappawatch.store.imports import imports
-from kappawatch.store.projects import projects
+from kappawatch.store.projects import projects, raters
 from kappawatch.store.tools import annotations, sources
 from kappawatch.store.tools.sources import Source
-
-OVERLAP = timedelta(minutes=5)  # between listings of changes, for clocks that differ
 
 ListingProgress = Callable[[int, int], object]  # tasks read, and in all
 
@@ -33,6 +33,10 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     started = clock.now()
     project = remote_project(source, api)
     display_names = _display_names(api)
+    state = _KeptState(runtime, source, api)
+    if not api.WHOLE_TASKS and not api.state:
+        with runtime.database.read() as connection:
+            api.resume(annotations.held_annotations(connection, source.project_id, project.origin, started))
     seen: set[str] = set()  # tasks, or else annotations
     suspects_deletions = since is None
     totals = []
@@ -52,7 +56,7 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
         changes = replace(changes, display_names={**changes.display_names, **display_names})
         if changes != Changes():
             _store(runtime, source, changes, started, whole_tasks=api.WHOLE_TASKS)
-        source = save_state(runtime, source, api)
+        state.save()
         read = len(seen) if page.read is None else page.read
         progress(read, page.total)
     resettling.finish(runtime.database, source.project_id)
@@ -66,6 +70,7 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
     if not api.WHOLE_TASKS:
         if suspects_deletions:
             _delete_confirmed(runtime, source, api, project, seen, started)
+            state.save()
         return True
     if not _is_whole(totals, len(seen)):
         return False
@@ -77,18 +82,38 @@ def fetch(runtime: Runtime, source: Source, api: ToolApi, since: datetime | None
 def backfill_name(source: Source) -> str:
     """Return the name of the import that a source's first listing counts as."""
     connector = CONNECTORS[source.tool]
-    return f"{connector.title} {connector.project_word} {source.remote_id}"
+    return f"{connector.title} {connector.name_of(source.remote_id)}"
 
 
-def save_state(runtime: Runtime, source: Source, api: ToolClient) -> Source:
-    """Store the client's state and notes if they have changed, and return the source with them."""
-    notes = api.notes()
-    if api.state == source.state and notes == source.notes:
-        return source
-    with runtime.database.write() as connection:
-        projects.lock(connection, source.project_id)
-        sources.change(connection, source.id, state=api.state, notes=notes)
-    return replace(source, state=deepcopy(api.state), notes=notes)
+def forget_erased_raters(connection: Connection, project_id: int) -> None:
+    """Take the erased raters out of what the project's sources keep. The caller holds the lock."""
+    for source in sources.of_project(connection, project_id):
+        if api := CONNECTORS[source.tool].api:
+            state = sources.state_of(connection, source.id)
+            kept = api.without_raters(state, partial(raters.erased_among, connection, project_id))
+            if kept != state:
+                sources.change(connection, source.id, state=kept)
+
+
+class _KeptState:
+    """A client's state and notes, as they were last stored."""
+
+    def __init__(self, runtime: Runtime, source: Source, api: ToolApi) -> None:
+        self._runtime = runtime
+        self._source = source
+        self._api = api
+        self._saved = dict(api.state), source.notes
+
+    def save(self) -> None:
+        """Store them if they have changed."""
+        state, notes = dict(self._api.state), self._api.notes()
+        if (state, notes) != self._saved:
+            project_id = self._source.project_id
+            with self._runtime.database.write() as connection:
+                projects.lock(connection, project_id)
+                kept = self._api.without_raters(state, partial(raters.erased_among, connection, project_id))
+                sources.change(connection, self._source.id, state=kept, notes=notes)
+        self._saved = state, notes  # even if they are equal: the very same objects compare at once
 
 
 def _is_whole(totals: list[int], tasks_seen: int) -> bool:
@@ -122,7 +147,7 @@ def remote_project(source: Source, api: ToolClient) -> RemoteProject:
     if project is None or project.created_at != source.remote_created_at:
         connector = CONNECTORS[source.tool]
         raise ToolError(
-            f"{connector.title} no longer has the {connector.project_word} {source.remote_id}, or hides it from our "
+            f"{connector.title} no longer has the {connector.name_of(source.remote_id)}, or hides it from our "
             "token. Its labels are kept here. If it was deleted, disconnect the source."
         )
     return project
@@ -164,7 +189,6 @@ def _delete_confirmed(
     if gone := [Deletion("annotation", name, ours[name]) for name in api.deleted_annotations(ours.keys() - seen)]:
         remote_project(source, api)  # a project that has just been deleted has no annotations either
         _store(runtime, source, Changes(deletions=gone), None)
-    save_state(runtime, source, api)
 
 
 def _store(

@@ -1,14 +1,13 @@
 """The reconcile job. Webhooks alone lose labels: some are never sent, and some tools repeat none."""
 
 from contextlib import suppress
-from copy import deepcopy
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
 from kappawatch.connectors.feed_api import FeedApi
 from kappawatch.connectors.registry import CONNECTORS
-from kappawatch.connectors.tool_api import ToolApi, ToolClient, ToolError
+from kappawatch.connectors.tool_api import OVERLAP, ToolApi, ToolClient, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, KappawatchError
 from kappawatch.intake import feeds, listings
@@ -51,7 +50,9 @@ def open_api(runtime: Runtime, source: Source, *, retry: bool = False) -> ToolCl
     assert source.url and source.token
     api = CONNECTORS[source.tool].open_api(source.url, runtime.vault.decrypt(source.token), retry=retry)
     api.options = api.OPTIONS.model_validate(source.options)
-    api.state = deepcopy(source.state)
+    api.last_listed_at = source.last_reconcile_at
+    with runtime.database.read() as connection:
+        api.state = sources.state_of(connection, source.id)
     return api
 
 
@@ -102,7 +103,7 @@ def _list_tasks(runtime: Runtime, source: Source, progress: ListingProgress) -> 
     lists_changes = connector.api is not None and issubclass(connector.api, ToolApi) and connector.api.LISTS_CHANGES
     if not full and not lists_changes:
         return
-    since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - listings.OVERLAP
+    since = None if full or source.last_reconcile_at is None else source.last_reconcile_at - OVERLAP
     try:
         with open_api(runtime, source, retry=True) as api:
             assert isinstance(api, ToolApi)

@@ -6,7 +6,7 @@ from kappawatch.alerting import closing
 from kappawatch.alerting.redaction import Redaction
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError, NotFoundError
-from kappawatch.intake import connections, webhooks
+from kappawatch.intake import connections, listings, webhooks
 from kappawatch.intake.imports import previewing
 from kappawatch.runtime import Runtime
 from kappawatch.store.imports import previews, remembered
@@ -68,6 +68,7 @@ def erase_rater(runtime: Runtime, project: Project, name: str) -> None:
         Redaction(project.slug, rater, placeholder).apply(connection, project.id)
         previews.end_all(connection, project.id)  # any of their files may hold the rater's labels
         remembered.forget_naming(connection, project.id, rater.name)
+        listings.forget_erased_raters(connection, project.id)
     logger.info("A rater of the project %s has been erased.", project.slug, extra={"project": project.slug})
     finish_erasing(runtime, rater.id)
 

@@ -1,15 +1,16 @@
 """CVAT's API, as connecting and reconciling use it."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from kappawatch.connectors.cvat.client import CvatClient
-from kappawatch.connectors.cvat.listing import CvatListing
+from kappawatch.connectors.cvat.listing import CvatListing, recovered_memory
 from kappawatch.connectors.cvat.memory import CvatMemory
 from kappawatch.connectors.cvat.options import CvatOptions
 from kappawatch.connectors.options import ToolOptions
-from kappawatch.connectors.tool_api import RemoteProject, TaskPage, ToolError
+from kappawatch.connectors.tool_api import ErasedAmong, RemoteProject, TaskPage, ToolError
 from kappawatch.domain.annotations import Changes
 from kappawatch.domain.errors import InvalidInputError
 
@@ -39,9 +40,24 @@ class CvatApi(CvatClient):
             self._notes = CvatMemory.model_validate(self.state).notes()
         return self._notes
 
+    @classmethod
+    def without_raters(cls, state: dict[str, Any], erased_among: ErasedAmong) -> dict[str, Any]:
+        users = {str(user) for job in state.get("jobs", {}).values() if (user := job.get("history", {}).get("user"))}
+        if not (erased := erased_among(users)):  # found without parsing, since this holds the project's lock
+            return state
+        memory = CvatMemory.model_validate(state)
+        memory.forget(erased)
+        return memory.as_state()
+
+    def resume(self, held: Mapping[str, datetime]) -> None:
+        self.state = recovered_memory(held).as_state()
+
     def pages(self, project: RemoteProject, since: datetime | None, text_field: str | None) -> Iterator[TaskPage]:
         memory = CvatMemory.model_validate(self.state)
         self._listing = CvatListing(self, project.origin, self.options, memory, text_field)
+        if not self.state:  # so that a first listing that is cut off does not pass for an earlier connection's
+            self._remember()
+            yield self._page(Changes())
         saved_at = time.monotonic()
         try:
             for changes in self._listing.changes(since):
@@ -67,5 +83,5 @@ class CvatApi(CvatClient):
         return TaskPage(changes, listing.n_tasks, listing.n_tasks_read, listing.memory.suspects_deletions)
 
     def _remember(self) -> None:
-        self.state = self._listing.memory.model_dump(mode="json", exclude_defaults=True)
+        self.state = self._listing.memory.as_state()
         self._notes = self._listing.memory.notes()

@@ -16,6 +16,7 @@ from kappawatch.connectors.cvat.replies import (
     CvatLabel,
     CvatPage,
     CvatProject,
+    CvatRefusal,
     CvatTask,
     CvatUser,
     JobContent,
@@ -35,6 +36,11 @@ def remote_id(reference: str) -> str:
     if not found:
         raise InvalidInputError("In CVAT the id is the end of the page's address, such as projects/2 or tasks/7.")
     return f"{found[1] or 'projects'}/{int(found[2])}"
+
+
+def project_name(reference: str) -> str:
+    """Return "project N" or "task N"."""
+    return remote_id(reference).replace("s/", " ")
 
 
 class CvatClient(WebhookApi):
@@ -71,9 +77,11 @@ class CvatClient(WebhookApi):
 
     def job(self, job_id: int) -> CvatJob | None:
         """Return a job, or None if it has been deleted or moved to another project. A hidden one raises a 403."""
-        job = self._find(CvatJob, f"/api/jobs/{job_id}")
-        if job is None:
+        reply = self._send("GET", f"/api/jobs/{job_id}", self._credentials())
+        if reply.status_code == 404:
+            self._read(CvatRefusal, reply)  # the proxy in front of CVAT also says 404, while CVAT restarts
             return None
+        job = self._read(CvatJob, self._checked(reply))
         owner = job.task_id if isinstance(self.followed, CvatTask) else job.project_id
         return job if owner == self.followed.id else None
 

@@ -3,7 +3,7 @@
 from kappawatch.connectors.base import Connector, Signature, ToolWebhook
 from kappawatch.connectors.cvat import webhook
 from kappawatch.connectors.cvat.api import CvatApi
-from kappawatch.connectors.cvat.client import remote_id
+from kappawatch.connectors.cvat.client import project_name, remote_id
 
 _SIGNATURE = Signature(
     verify=webhook.is_signed,
@@ -18,6 +18,7 @@ CONNECTOR = Connector(
     tool="cvat",
     title="CVAT",
     project_word="project or task",
+    project_name=project_name,
     webhook=ToolWebhook(webhook.read, example={"event": "ping"}, signature=_SIGNATURE),
     api=CvatApi,
 )

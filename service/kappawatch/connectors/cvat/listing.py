@@ -5,22 +5,26 @@ An annotation is one job's answers on one frame. A job is therefore listed apart
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from kappawatch.connectors.cvat import answers, jobs
 from kappawatch.connectors.cvat.answers import CvatLabels, JobAnswers
 from kappawatch.connectors.cvat.client import CvatClient
 from kappawatch.connectors.cvat.frames import TaskFrames
+from kappawatch.connectors.cvat.jobs import JobCircumstances, JobHistory
 from kappawatch.connectors.cvat.memory import CvatMemory, JobMemory
 from kappawatch.connectors.cvat.options import CvatOptions
 from kappawatch.connectors.cvat.replies import CvatJob, CvatTask, JobContent
-from kappawatch.connectors.tool_api import ToolError
+from kappawatch.connectors.tool_api import OVERLAP, ToolError
+from kappawatch.domain import clock
 from kappawatch.domain.annotations import GOLD_RATER, Annotation, Changes, Task, item_text
 
 REVIEWER = "CVAT reviewer"  # the editor of whatever changes in a reviewed job, since CVAT does not say who it was
+_ANNOTATION_ID = re.compile(r"job (\d+) frame (\d+) of (\d+)")  # another tool's may share an item
+_LOOK_AGAIN = timedelta(seconds=30)  # for changed jobs, within a long pass
 
 
 class _JobChangedError(Exception):
@@ -50,15 +54,17 @@ class CvatListing:
     def changes(self, since: datetime | None) -> Iterator[Changes]:
         """Yield the labels of each job that has changed since it was read, or without `since` of every job."""
         self._is_full = since is None
+        looked_at = clock.now()
         tasks = self._client.tasks()
-        changed_jobs = self._client.jobs_changed(since) if since else []
-        with_changed_jobs = {job.task_id for job in changed_jobs if self._is_news(job)}
+        with_changed_jobs = self._tasks_with_news(since) if since else set()
         self.n_tasks = len(tasks)
         for task in tasks:
-            digest = _digest(task, self._labels_digest)
-            if self._is_full or task.id in with_changed_jobs or self.memory.tasks.get(task.id) != digest:
-                self.memory.tasks.pop(task.id, None)  # until it has been read to its end
-                yield from self._read_task(task, digest)
+            if clock.now() - looked_at > _LOOK_AGAIN:
+                yield from self._keep_watching(tasks, looked_at)
+                looked_at = clock.now()
+            is_changed = task.id in with_changed_jobs or self.memory.tasks.get(task.id) != self._task_digest(task)
+            if self._is_full or is_changed:
+                yield from self._read_task(task)
             else:
                 self._unchanged_tasks.add(task.id)
             self.n_tasks_read += 1
@@ -68,7 +74,7 @@ class CvatListing:
         """Return those of the annotations whose frame or job is gone. Call it after `changes`."""
         by_job = defaultdict(list)
         for annotation_id in annotation_ids:
-            if ours := re.match(r"job (\d+) frame", annotation_id):  # another tool may share an item
+            if ours := _ANNOTATION_ID.fullmatch(annotation_id):
                 by_job[int(ours[1])].append(annotation_id)
         deleted = []
         for job_id, held in by_job.items():
@@ -79,22 +85,45 @@ class CvatListing:
         self.memory.suspects_deletions = False
         return deleted
 
+    def _keep_watching(self, tasks: Collection[CvatTask], looked_at: datetime) -> Iterator[Changes]:
+        """Read the jobs that change during a long pass, before their reviewers begin."""
+        with_news = self._tasks_with_news(looked_at - OVERLAP)
+        for task in tasks:
+            if task.id in with_news:
+                yield from self._read_task(task)
+
+    def _tasks_with_news(self, since: datetime) -> set[int]:
+        return {job.task_id for job in self._client.jobs_changed(since) if self._is_news(job)}
+
+    def _task_digest(self, task: CvatTask) -> str:
+        return _digest(task, self._labels_digest)
+
     def _is_news(self, job: CvatJob) -> bool:
         known = self.memory.jobs.get(job.id)
         return known is None or known.history.updated_at != job.updated_date
 
-    def _read_task(self, task: CvatTask, digest: str) -> Iterator[Changes]:
+    def _read_task(self, task: CvatTask) -> Iterator[Changes]:
+        self.memory.tasks.pop(task.id, None)  # until it has been read to its end
         listed = self._client.jobs_of(task)
         is_whole = len(listed) >= task.jobs.count
         is_settled = True
         parents = {job.parent_job_id for job in listed}
+        dates = Counter([task.updated_date, *(job.updated_date for job in listed)])  # a change of labels sets them all
+        listed_at = self._client.last_listed_at
+        was_watched = listed_at is not None and clock.now() - listed_at < jobs.LONGEST_GAP
         try:
             # A task that has no images yet has no jobs, and no meta either.
             if listed:
                 frames = TaskFrames(task, self._client.meta_of(task), self._client.honeypots_of(task), listed)
             for job in listed:
+                circumstances = JobCircumstances(
+                    is_parent=job.has_replicas or job.id in parents,
+                    is_redated=dates[job.updated_date] > 1,
+                    was_watched=was_watched,
+                    trust_assignee=self._options.trust_assignees,
+                )
                 try:
-                    yield from self._read_job(job, frames, is_parent=job.has_replicas or job.id in parents)
+                    yield from self._read_job(job, frames, circumstances)
                 except _JobChangedError:
                     is_settled = False
         except ToolError as error:
@@ -109,14 +138,15 @@ class CvatListing:
         else:
             self.memory.partly_hidden_tasks.add(task.id)
         if is_settled:
-            self.memory.tasks[task.id] = digest
+            self.memory.tasks[task.id] = self._task_digest(task)
 
-    def _read_job(self, job: CvatJob, frames: TaskFrames, *, is_parent: bool) -> Iterator[Changes]:
-        before = self.memory.jobs.get(job.id) or JobMemory(task=job.task_id)
-        history, annotator = jobs.follow(
-            before.history, job, is_parent=is_parent, trust_assignee=self._options.trust_assignees
-        )
-        after = before.model_copy(update={"history": history, "hidden": False})
+    def _read_job(self, job: CvatJob, frames: TaskFrames, circumstances: JobCircumstances) -> Iterator[Changes]:
+        before = self.memory.jobs.get(job.id) or JobMemory()
+        if before.hidden:
+            circumstances = circumstances._replace(was_watched=False)
+        history, annotator = jobs.follow(before.history, job, circumstances)
+        after = before.model_copy(update={"task": job.task_id, "history": history, "hidden": False})
+        must_read = self._is_full and job.id not in self._annotation_ids
         shown = self._lay_out(job, frames, after)
         after.frames_digest = _digest(shown)
         if after.frames_digest != before.frames_digest and before.frames_digest:
@@ -128,7 +158,7 @@ class CvatListing:
         readable = {frame: real for frame, real in shown.items() if present.get(frame, real) == real}
         digest = _digest(job.updated_date, readable, self._labels_digest)
         has_labels = annotator is not None or history.phase in ("reviewed", "gold")
-        if has_labels and (self._is_full or digest != before.read_digest):
+        if has_labels and (must_read or digest != before.read_digest):
             content = self._content_of(job)
             if before.first_read_at is None and annotator is not None and answers.is_merged(content):
                 after.history = history.model_copy(update={"phase": "parent"})
@@ -180,7 +210,9 @@ class CvatListing:
         if not is_review:
             rater = GOLD_RATER if is_gold else str(annotator)
         if memory.first_read_at is None:
-            memory.first_read_at = job.updated_date
+            # A task may be older than the project that it was moved to, and would pass for another installation's.
+            memory.first_read_at = max(job.updated_date, self._client.followed.created_date)
+        if memory.questions is None:
             memory.questions = sorted(self._labels.asked_in(content))
         elif not is_review:
             memory.questions = sorted(answers.used_in(content).union(memory.questions))
@@ -250,6 +282,22 @@ class CvatListing:
                     raise
                 self._is_gone[job_id] = False
         return self._is_gone[job_id]
+
+
+def recovered_memory(held: Mapping[str, datetime]) -> CvatMemory:
+    """Return what our annotations show of their jobs, given when each was created.
+
+    Anyone may have edited these jobs while we were not connected, so they count as reviewed.
+    """
+    memory = CvatMemory()
+    for annotation_id, created_at in held.items():
+        if ours := _ANNOTATION_ID.fullmatch(annotation_id):
+            job_id, frame, real_frame = map(int, ours.groups())
+            if job_id not in memory.jobs:
+                memory.jobs[job_id] = JobMemory(history=JobHistory(phase="reviewed"), first_read_at=created_at)
+            if frame != real_frame:
+                memory.jobs[job_id].honeypots[frame] = real_frame
+    return memory
 
 
 def _annotation_id(job: CvatJob, frame: int, real_frame: int) -> str:

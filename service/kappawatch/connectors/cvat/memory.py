@@ -1,8 +1,9 @@
 """What is kept between listings, since CVAT tells only how things are now."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -11,19 +12,23 @@ from kappawatch.connectors.cvat.replies import CvatLabel
 
 _IDS_SHOWN = 10
 _LEFT_OUT = {
-    "open": "Jobs that are not finished, and count once they are",
     "unknown": "Finished jobs that are left out, since CVAT does not show who annotated them",
     "shared": "Jobs that are left out, since they changed hands half-way",
+    "open": "Jobs that are not finished, and count once they are",
     "unused gold": "Ground-truth jobs that count once their stage is acceptance and their state completed",
 }
-_TRUST_ADVICE = " If your team never assigns a job to its reviewer, set the option trust_assignees."
+_TRUST_ADVICE = (
+    " CVAT keeps only a job's present assignee, who may be its reviewer. To count these jobs, first see that each is "
+    "assigned to its annotator in CVAT. Then turn on “Trust assignees” on the Sources page, or connect again with "
+    "--option trust_assignees=true. What reviewers have changed so far then counts as the annotator's work."
+)
 
 
 class JobMemory(BaseModel):
-    task: int
+    task: int | None = None  # None until it has been listed
     history: JobHistory = JobHistory()
-    first_read_at: datetime | None = None  # the job's own date then, which its labels take as their time
-    questions: list[str] = []  # those that its annotator was asked
+    first_read_at: datetime | None = None  # the job's own date then, which tells its annotations from any others
+    questions: list[str] | None = None  # those that its annotator was asked, once it has been read
     honeypots: dict[int, int] = {}  # the real frames that its annotator was shown
     wiped: list[int] = []  # frames that were deleted or given another image, which CVAT empties
     frames_digest: str | None = None
@@ -57,6 +62,14 @@ class CvatMemory(BaseModel):
         """Return the present name for each earlier one, given what `name_labels` returned."""
         return {old: label.name for label in named for old in self.label_names[label.id] if old != label.name}
 
+    def forget(self, users: Collection[str]) -> None:
+        for job in self.jobs.values():
+            if str(job.history.user) in users:
+                job.history = job.history.model_copy(update={"user": None})
+
+    def as_state(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
     def notes(self) -> list[str]:
         """Return a sentence on each kind of work that gives no labels."""
         by_phase: Mapping[str, list[int]] = defaultdict(list)
@@ -80,4 +93,4 @@ class CvatMemory(BaseModel):
 def _listing(what: str, ids: Sequence[int]) -> str:
     shown = ", ".join(f"#{number}" for number in sorted(ids)[:_IDS_SHOWN])
     rest = f" and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else ""
-    return f"{what}: {shown}{rest}."
+    return f"{what}: {len(ids):,} ({shown}{rest})."

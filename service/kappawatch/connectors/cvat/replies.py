@@ -22,6 +22,10 @@ class CvatId(BaseModel):
     id: int
 
 
+class CvatRefusal(BaseModel):
+    detail: str
+
+
 class CvatUser(BaseModel):
     id: int
     username: _Text
@@ -69,6 +73,10 @@ class CvatJob(BaseModel):
     @property
     def frames(self) -> range:
         return range(self.start_frame, self.stop_frame + 1)
+
+    @property
+    def assignee_id(self) -> int | None:
+        return self.assignee.id if self.assignee else None
 
     @property
     def is_ground_truth(self) -> bool:

@@ -156,8 +156,9 @@ class _Writer:
         self._delete(self._tasks, TaskRecord, [each for each in changes.deletions if each.kind == "task"])
         changed_items = self._item_ids([record.name for record in self._tasks.save()])
 
+        annotated = with_records if whole_tasks else self._without_stray_corrections(with_records)
         self._add_annotations(
-            [(task, record) for task, record in with_records if task.annotations], changes.exported_after
+            [(task, record) for task, record in annotated if task.annotations], changes.exported_after
         )
         self._delete(self._annotations, AnnotationRecord, [d for d in changes.deletions if d.kind == "annotation"])
         if whole_tasks:
@@ -174,6 +175,19 @@ class _Writer:
             changed_items |= config_history.take_items(self._connection, self._project_id, "", count)
         touched = self.settle(changed_items) if changed_items else set()
         return touched | item_attributes.questions_of(self._connection, self._sliced_anew - self._new_items)
+
+    def _without_stray_corrections(
+        self, with_records: Sequence[tuple[Task, TaskRecord]]
+    ) -> list[tuple[Task, TaskRecord]]:
+        """Leave out corrections of annotations that we do not hold, which would bring back an erased rater's work."""
+        self._annotations.load(
+            "name", (each.id for task, _ in with_records for each in task.annotations if not each.rater)
+        )
+        kept = []
+        for task, record in with_records:
+            placed = [each for each in task.annotations if each.rater or self._annotations[each.id]]
+            kept.append((replace(task, annotations=placed), record))
+        return kept
 
     def _find_or_add_task(self, task: Task) -> TaskRecord:
         if task.created_at:

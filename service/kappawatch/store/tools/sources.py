@@ -37,12 +37,12 @@ class Source:
     tasks_total: int | None
     attribute_fields: list[str] = field(default_factory=list)  # of a task, kept as its item's attributes
     options: dict[str, Any] = field(default_factory=dict)  # the tool's own, where they differ from its defaults
-    state: dict[str, Any] = field(default_factory=dict, repr=False)  # what its client keeps between reconciles
     notes: list[str] = field(default_factory=list)  # from its client, for the admin
 
 
 _THIS = sources.c.project_id == bindparam("project"), sources.c.tool == bindparam("its_tool")
-_BY_TOOL = select(sources).where(*_THIS)
+_FIELDS = [column for column in sources.c if column is not sources.c.state]  # which can be large
+_BY_TOOL = select(*_FIELDS).where(*_THIS)
 _NOTE_EVENT = update(sources).where(*_THIS).returning(sources.c.id)
 
 
@@ -67,10 +67,15 @@ def get(connection: Connection, project_id: int, tool: str) -> Source:
     return source
 
 
+def state_of(connection: Connection, source_id: int) -> dict[str, Any]:
+    """Return what a source's client keeps between reconciles."""
+    return connection.scalar(select(sources.c.state).where(sources.c.id == source_id)) or {}
+
+
 def put(connection: Connection, project_id: int, tool: str, **values: Any) -> Source:
     """Set the given fields of a source, which is created if need be, and return it."""
     new = upsert(connection, sources).values(project_id=project_id, tool=tool, **values)
-    stored = new.on_conflict_do_update(index_elements=["project_id", "tool"], set_=values).returning(sources)
+    stored = new.on_conflict_do_update(index_elements=["project_id", "tool"], set_=values).returning(*_FIELDS)
     return Source(**connection.execute(stored).mappings().one())
 
 
@@ -99,5 +104,5 @@ def with_backlog(_now: datetime) -> Select[int]:
 
 
 def _where(connection: Connection, *conditions: Any) -> list[Source]:
-    query = select(sources).where(*conditions).order_by(sources.c.id)
+    query = select(*_FIELDS).where(*conditions).order_by(sources.c.id)
     return [Source(**row) for row in connection.execute(query).mappings()]
