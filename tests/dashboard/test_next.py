@@ -11,7 +11,7 @@ def test_the_page_and_both_downloads_list_the_single_items_as_text(service, proj
     shared = [(f"i{number}", rater, "ab"[number % 2]) for number in range(12) for rater in ("<b>ana", "ben")]
     service.score(project, [*shared, ("=1+1", "<b>ana", "a")])
     assert f'href="{project}/next?' in admin.read(project)
-    assert "8 more shared items to settle" in words(admin.read(f"{project}/raters"))
+    assert "8 more shared items would tell" in words(admin.read(f"{project}/raters"))
 
     page = words(admin.read(f"{project}/next"))
     assert "Item =1+1 Labelled by <b>ana. Give it to ben." in page

@@ -6,6 +6,7 @@ from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from fastapi import Depends
 
+from kappawatch.dashboard.overview import flagged_first
 from kappawatch.domain.fields import Text
 from kappawatch.scoring.messages.team import shares_the_level, worse_first
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
@@ -59,9 +60,9 @@ class ListView:
     def raters(self, rows: Sequence[RaterScores], shown: Mapping[str, str]) -> list[RaterScores]:
         return self.choose(_rater_entry(row, shown) for row in worse_first(rows))
 
-    def categories(self, rows: Iterable[Category]) -> list[Category]:
-        entries = (ListEntry(row, (row.category,), row.status, row.kappa.value) for row in rows)
-        return self.choose(_confirmed_first(entries))
+    def categories(self, rows: list[Category]) -> list[Category]:
+        entries = (ListEntry(row, (row.category,), row.status, row.kappa.value) for row in flagged_first(rows))
+        return self.choose(entries)
 
     def pair_positions(self, pairs: PublishedPairs, shown: Mapping[str, str]) -> list[int]:
         """Return the positions of the pairs that match. Pairs are stored lowest first, so a position ranks a score."""
