@@ -48,6 +48,8 @@ def test_the_guides_steps_work_and_its_bold_words_stand_on_the_pages(service, ad
         (rater,) = service.all(f"{DEMO}/raters", rater="rater-5", window=window)
         assert rater["status"] == status
 
+    assert "over all labels, but not lately" in admin.read(f"{DEMO}/rater", rater="rater-5")
+
     receiver.subscribe(service, DEMO)
     admin.submit(f"{DEMO}/markers", {"note": "Guideline v2"})
     preview = Preview(admin, DEMO, example("csv"), "ann.csv")
