@@ -196,7 +196,7 @@ def test_projects_are_listed_worst_first(service, admin):
     service.score(service.create_project("good"), from_table([[40, 1], [1, 40]]))
     service.score(service.create_project("bad"), from_table([[20, 20], [20, 20]]))
     listed = [link.removeprefix("/projects/") for link in links(admin.read("/"))]
-    assert listed == ["bad", "bad/alerts", "good", "empty"]
+    assert listed == ["/projects.csv", "bad", "bad/alerts", "good", "empty"]
 
 
 @pytest.mark.both_databases
