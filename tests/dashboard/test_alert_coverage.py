@@ -12,7 +12,7 @@ def test_a_symptoms_page_links_to_the_alert_that_covers_it(service, admin, proje
     service.score(project, Team(3).label(600, r0=0.05, timed=False))
     (alert,) = service.all(f"{project}/alerts")
     html = admin.read(project + page)
-    why = "A rater who is clearly worse than the others explains it."
+    why = "It rests on a rater who is clearly worse than the others, at least in part."
     assert f"No alert of its own. {why} Covered by the alert: Rater <b>Zelda." in words(html)
     assert f'#alert-{alert["id"]}"' in html
     assert "No alert of its own" not in admin.read(f"{project}/rater?rater=r0")

@@ -13,22 +13,23 @@ TOO_FEW_LABELS_LEFT = "Too few of its labels are left."
 CATEGORY_NOT_SCORED = "The category is no longer scored under that name, as after a merge."
 
 # By the name of the rule that suppressed a flag.
-# These name nobody, so that erasing a rater leaves nothing of them in another subject's flag.
+# A what-if shows only that the evidence would no longer be enough, so these name no sole cause.
+# They name nobody, so that erasing a rater leaves nothing of them in another subject's flag.
 WHY_NO_ALERT = {
     "old_window": "The last label in this window is over seven days old, so it shows the past and not a drift.",
     "team_of_two": "A team of two is judged as a pair, since the scores cannot say which of them is right.",
     "low_project": "The whole team is low, and one alert stands for all that follows from that.",
-    "poor_rater": "A rater who is clearly worse than the others explains it.",
+    "poor_rater": "It rests on a rater who is clearly worse than the others, at least in part.",
     "same_confusion": "It follows from a confusion of two categories that has an alert already.",
     "same_group": "These two are part of a group that has an alert already.",
     "low_with_others": "At least one of the two is low with other partners too, so the pair is not the cause.",
-    "hard_slice": "It follows from a slice of the items on which the raters disagree more.",
-    "low_teams": "It follows from the low agreement within a team, or between two.",
+    "hard_slice": "It rests on a slice of the items on which the raters disagree more, at least in part.",
+    "low_teams": "It rests on the low agreement within a team or between two, at least in part.",
     "teams_may_differ": "Two teams seem to use this category differently. A few more shared items will tell.",
     "one_low_rater": "It rests on one rater who is low elsewhere too, so that rater is the likelier cause.",
     "extra_overlap": "Items that are in doubt have had more second labels than the rest, which pulls this score down.",
     "like_the_rest": "It is not clearly worse than the team as a whole, which is below its threshold too.",
-    "neglected_category": "It follows from a rater leaving out a category, and that has an alert already.",
+    "neglected_category": "It rests on a rater who leaves out a category, at least in part. That has an alert.",
     "failing_category": "The category itself has an alert, which names the raters who leave it out.",
 }
 
