@@ -171,9 +171,18 @@ def _deciding_rows(labels: ItemLabels, index: ItemIndex, window: Window, only: I
         if columns is None or _is_listed_by_index(labels, only):
             return [NO_ITEMS]
         return [choices.split_over(index.choices, *columns)]
-    if is_recent:
-        return None if only.a else [index.recent]  # it takes all labels to tell whether a pair has a window of its own
-    return [labels.rows_shared_by(only.a, only.b)] if only.a and only.b else None
+    if only.a and only.b:
+        return _rows_of_pair(labels, index, only.a, only.b, window)
+    return [index.recent] if is_recent else None
+
+
+def _rows_of_pair(labels: ItemLabels, index: ItemIndex, a: str, b: str, window: Window) -> list[Ints]:
+    if window == "all":
+        return [labels.rows_shared_by(a, b)]
+    first, second = labels.human(a), labels.human(b)
+    if first and second:
+        return [index.rows_of_rater(first.id, RECENT), index.rows_of_rater(second.id, RECENT)]
+    return [index.recent, labels.rows_shared_by(a, b)]
 
 
 def _rows_of_rater(labels: ItemLabels, index: ItemIndex, name: str, window: Window, only: ItemFilter) -> Ints | None:

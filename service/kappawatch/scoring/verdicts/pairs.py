@@ -1,6 +1,6 @@
 """Pairs of human raters as subjects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -139,7 +139,7 @@ class PairSubjects(Subjects):
     def advise_in_full(self, index: int) -> str:
         """Return advice that says how the two differ, which takes a pass over the labels."""
         shown = self._both_shown(index)
-        commonest = self._labels.diagnostics.differences(*self.members(index))
+        commonest = self._labels_to_read(index).diagnostics.differences(*self.members(index))
         differences = messages.commonest_differences(*shown, commonest, self._count_disputed(index))
         if mistake := self._commonest_mistake(index):
             differences = region_messages.advise_rater(shown[0], named(shown[1]), mistake)
@@ -154,11 +154,22 @@ class PairSubjects(Subjects):
         first, second = self._sides(index)
         return first.diagnostics.commonest_mistake(second)
 
-    def in_window(self, raters: list[int], items: Ints) -> Ints:
-        """Return those of two raters' items that are in their window. With a yardstick for both it is the project's."""
-        if self.window.is_recent and self._humans.without_yardstick[raters].any():
-            return items[np.isin(items, self._labels.item)]
-        return items[items >= self.window.first_item]
+    def in_window(self, raters: Sequence[int], items: Ints) -> Ints:
+        """Return those of the items that are in the window of either of two humans, or else in the project's.
+
+        It rests on no third rater, so that a list loads only the latest labels of these two.
+        """
+        labels, focus = self.scored.pairable, self._humans.focus
+        if focus is None or not self.source.has_role("human")[list(raters)].all():
+            return items[items >= self.window.first_item]
+        return items[np.isin(items, labels.item[focus & np.isin(labels.rater, raters)])]
+
+    def _labels_to_read(self, index: int) -> LabelSet:
+        """Return the labels on the items that a pair's list is drawn from, and so its advice too."""
+        labels = self.scored.pairable
+        if not self.window.is_recent:
+            return labels
+        return labels.where(np.isin(labels.item, self.in_window(self.members(index), labels.pairable_items)))
 
     def _count_disputed(self, index: int) -> int:
         first, second = self._sides(index)
@@ -166,7 +177,8 @@ class PairSubjects(Subjects):
         return int(np.count_nonzero(first.differ(first.answer[of_first], second.answer[of_second])))
 
     def _sides(self, index: int) -> list[LabelSet]:
-        return [self._labels.where(self._labels.rater == code) for code in self.members(index)]
+        labels = self._labels_to_read(index)
+        return [labels.where(labels.rater == code) for code in self.members(index)]
 
     def _both_shown(self, index: int) -> tuple[str, str]:
         a, b = self.members(index)
