@@ -231,3 +231,20 @@ def test_an_upload_and_its_import_show_how_far_they_are(service, project, page, 
     expect(status).to_have_text("Importing… 40%")
     may_go_on.release()
     expect(page.locator("#notices")).to_contain_text("Imported 10 labels")
+
+
+def test_what_is_typed_while_a_preview_is_read_again_is_kept_and_applied(service, project, page):
+    rows = "item,rater,value\n" + "".join(f"{n},{rater},{'ab'[n % 2]}\n" for n in range(5) for rater in ("ana", "ben"))
+    page.goto(f"{project}/sources")
+    page.locator("[name=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": rows.encode()})
+    press(page, "Preview")
+    page.get_by_text("More settings").click()
+    held = []
+    page.route("**/menus", lambda route: held.append(route), times=1)
+    page.get_by_label("Name of the question").fill("tone")
+    page.get_by_label("Values that mean no label").fill("skipped")
+    page.get_by_label("Letter case tells raters apart").check()
+    held.pop().continue_()
+    for flag in ("--question tone", "--missing skipped", "--exact-names"):
+        expect(page.locator("#chosen")).to_contain_text(flag)
+    expect(page.get_by_label("Values that mean no label")).to_have_value("skipped")

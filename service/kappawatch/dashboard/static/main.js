@@ -21,7 +21,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   send(event.target, event.submitter);
 });
-document.addEventListener("input", ({ target }) => target.form && (target.form.dataset.touched = ""));
+// A form that is being sent must take its fresh copy, so `send` looks after what is entered meanwhile.
+document.addEventListener("input", ({ target: { form } }) => form && !form.ariaBusy && (form.dataset.touched = ""));
 document.addEventListener("input", suggestShortName);
 document.addEventListener("change", ({ target }) => target.form?.matches("[data-sends-changes]") && target.form.requestSubmit());
 document.addEventListener("click", ({ target }) => {

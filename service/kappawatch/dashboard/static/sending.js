@@ -60,6 +60,28 @@ class Progress {
   }
 }
 
+// What is entered in a form while it is being sent, which the fresh copy of the form would wipe out.
+class LaterEdits {
+  constructor(form) {
+    this.form = form;
+    this.byControl = new Map();
+    form.addEventListener("input", this);
+  }
+
+  handleEvent({ target }) {
+    if (target.type !== "file") this.byControl.set(target, { name: target.name, value: target.value, checked: target.checked });
+  }
+
+  putBack() {
+    this.form.removeEventListener("input", this);
+    const kept = [...this.byControl].filter(([control, { name }]) => control.isConnected && control.name === name);
+    if (!kept.length) return;
+    for (const [control, entered] of kept) Object.assign(control, entered);
+    this.form.dataset.touched = "";
+    if (this.form.matches("[data-sends-changes]")) this.form.requestSubmit();
+  }
+}
+
 // Only XMLHttpRequest tells how much has been uploaded.
 function post(form, button, progress) {
   const fields = new FormData(form);
@@ -83,6 +105,7 @@ export async function send(form, button) {
   Object.assign(form, { ariaBusy: "true" }).dataset.touched = "";
   const known = [...document.querySelectorAll(REFUSALS)];
   const progress = new Progress(form);
+  const laterEdits = new LaterEdits(form);
   try {
     const reply = await post(form, button, progress);
     if (reply.status >= 400) {
@@ -100,4 +123,5 @@ export async function send(form, button) {
   progress.end();
   form.ariaBusy = null;
   revealRefusal(known);
+  laterEdits.putBack();
 }
