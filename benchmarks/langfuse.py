@@ -46,7 +46,7 @@ def measure(n_traces):
             reconcile.run(runtime, source)
             skipped.append(reconcile.INTERVAL)
             with runtime.database.read() as connection:
-                return sources.find_by_id(connection, source.id).state["sweeps"]["full"] is not None
+                return sources.state_of(connection, source.id)["sweeps"]["full"] is not None
 
         def timed(name, *, whole=True):
             langfuse.calls.clear()
