@@ -8,7 +8,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import get_args
 
-from sqlalchemy import Connection, Select, bindparam, delete, exists, or_, select, update
+from sqlalchemy import Connection, Exists, Select, bindparam, delete, exists, or_, select, update
 
 from kappawatch.domain.policy import Window
 from kappawatch.domain.values import typed_key
@@ -39,9 +39,6 @@ def begin(connection: Connection, project_id: int, rater_id: int, name: str) -> 
     row = {"project_id": project_id, "digest": _digest(connection, project_id, name)}
     connection.execute(upsert(connection, erasures).values(row).on_conflict_do_nothing())
     connection.execute(delete(tokens).where(tokens.c.rater_id == rater_id))
-    connection.execute(
-        delete(feed_entries).where(feed_entries.c.project_id == project_id, feed_entries.c.rater == name)
-    )
     _forget_actions(connection, project_id, rater_id)
     nameless = {"name": placeholder, "display_name": None, "excluded": True, "erased": True}
     connection.execute(update(raters).where(raters.c.id == rater_id).values(nameless))
@@ -67,7 +64,8 @@ def finish(database: Database, project_id: int, rater_id: int) -> None:
     """
     # Every step asks again, since a restore may bring the rater back meanwhile.
     erased = exists().where(raters.c.id == rater_id, IS_ERASED)
-    # Annotations go first, since labels are derived from them again whenever their item changes.
+    _remove_feed_entries(database, project_id, erased)
+    # Annotations go before labels, which are derived from them again whenever their item changes.
     with database.read() as connection:
         theirs = select(annotations.c.id).where(
             annotations.c.project_id == project_id, annotations.c.rater_id == rater_id
@@ -111,6 +109,17 @@ def readmit(connection: Connection, project_id: int, name: str) -> None:
     """Forget that a name was erased, so that labels are taken under it again."""
     this = erasures.c.project_id == project_id, erasures.c.digest == _digest(connection, project_id, name)
     connection.execute(delete(erasures).where(*this))
+
+
+def _remove_feed_entries(database: Database, project_id: int, erased: Exists) -> None:
+    """Remove the erased raters' entries of feeds. These hold names, which only their digests now tell."""
+    ours = feed_entries.c.project_id == project_id
+    with database.read() as connection:
+        present = select(raters.c.name).where(raters.c.project_id == project_id)
+        others = select(feed_entries.c.rater).where(ours, feed_entries.c.rater.not_in(present)).distinct()
+        names = erased_among(connection, project_id, connection.scalars(others).all())
+    if names:
+        transactions.delete_in_parts(database, feed_entries, ours, feed_entries.c.rater.in_(names), erased)
 
 
 def _digest(connection: Connection, project_id: int, name: str) -> str:

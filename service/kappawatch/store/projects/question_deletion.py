@@ -29,8 +29,6 @@ def begin(connection: Connection, project_id: int, question: Question, now: date
     # Or the undo of an import would write its past onto a new question of this name.
     overwrites.keep(connection, project_id, [("declaration", question.name), ("tool_question", question.name)])
     remembered.forget_naming(connection, project_id, question.name)
-    its_entries = feed_entries.c.project_id == project_id, feed_entries.c.question == question.name
-    connection.execute(delete(feed_entries).where(*its_entries))
     placeholder = f"deleted question {secrets.token_hex(8)}"
     connection.execute(update(questions).where(questions.c.id == question.id).values(name=placeholder, deleted_at=now))
     if connection.execute(delete(tool_questions).where(tool_questions.c.question_id == question.id)).rowcount:
@@ -53,7 +51,8 @@ def finish(database: Database, question_id: int) -> None:
         project_id = connection.scalar(select(questions.c.project_id).where(questions.c.id == question_id, _IS_DELETED))
     if project_id is None:
         return
-    # Annotations go first, since labels are derived from them again whenever their item changes.
+    _remove_feed_entries(database, project_id, question_id)
+    # Annotations go before labels, which are derived from them again whenever their item changes.
     _strip_annotations(database, project_id, question_id)
     for table in (labels, consensus_labels, history, results, spellings):
         transactions.delete_in_parts(database, table, table.c.question_id == question_id, _still_deleted(question_id))
@@ -63,6 +62,16 @@ def finish(database: Database, question_id: int) -> None:
 def _still_deleted(question_id: int) -> Exists:
     """Return a condition for each step, since a restore may bring the question back meanwhile."""
     return exists().where(questions.c.id == question_id, _IS_DELETED)
+
+
+def _remove_feed_entries(database: Database, project_id: int, question_id: int) -> None:
+    """Remove the deleted questions' entries of feeds. These hold names, which only the config history now tells."""
+    with database.read() as connection:
+        present = connection.scalars(select(questions.c.name).where(questions.c.project_id == project_id)).all()
+        names = set(config_history.load(connection, project_id).deleted).difference(present)
+    if names:
+        theirs = feed_entries.c.project_id == project_id, feed_entries.c.question.in_(names)
+        transactions.delete_in_parts(database, feed_entries, *theirs, _still_deleted(question_id))
 
 
 def _strip_annotations(database: Database, project_id: int, question_id: int) -> None:
