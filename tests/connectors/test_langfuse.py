@@ -1,5 +1,6 @@
 """Langfuse, against a stand-in. What is expected is worked out from the stand-in's own scores."""
 
+import re
 from datetime import datetime, timedelta
 
 import httpx
@@ -107,7 +108,7 @@ def test_the_real_package_parses_the_stand_ins_replies(langfuse):
 
 
 @pytest.mark.both_databases
-def test_our_labels_equal_the_tools_after_edits_deletes_overwrites_a_429_and_an_outage(service, langfuse, poll):
+def test_our_labels_equal_the_tools_after_edits_deletes_a_429_and_an_outage(service, langfuse, poll):
     seats = fill(langfuse, 110)
     assert connect(service, langfuse, **MAPPED, calls_per_minute=10).is_success
     langfuse.calls.clear()
@@ -142,8 +143,6 @@ def test_our_labels_equal_the_tools_after_edits_deletes_overwrites_a_429_and_an_
 
     edited_at = clock.now()
     langfuse.annotate(seats[0], "t2", "ana", "yes")
-    langfuse.annotate(seats[0], "t3", "cy", "no")
-    langfuse.annotate(seats[1], "t4", "cy", "yes")  # as ben had it
     langfuse.unlisted.add(langfuse.annotate(seats[1], "t5", "ben", "yes"))
     gone = [score for score in langfuse.scores.values() if score["subject"]["id"] == "t6" or score["value"] == 0.9]
     for score in gone:
@@ -173,6 +172,93 @@ def test_our_labels_equal_the_tools_after_edits_deletes_overwrites_a_429_and_an_
     stored = everything_stored(service.runtime)
     assert "private reason" not in stored
     assert langfuse.SECRET_KEY not in stored
+
+
+def test_who_saves_anothers_score_corrects_it_and_neither_takes_nor_removes_their_label(service, langfuse, poll):
+    def corrections():
+        listed = service.all(f"{PROJECT}/labels", corrections=True)
+        return {(each["item"], each["rater"]): (each["entered_by"], each["value"]) for each in listed}
+
+    seats = fill(langfuse, 9)
+    connect(service, langfuse, **MAPPED)
+    poll()
+    blind = theirs(langfuse)
+    langfuse.annotate(seats[0], "t2", "ben", "yes")  # in ana's seat, besides his own
+    langfuse.annotate(seats[0], "t3", "cy", "no")
+    langfuse.annotate(seats[1], "t3", "lead", "no")  # a comment on ben's answer
+    deleted = langfuse.annotate(seats[0], "t4", "lead", "yes")
+    older_copy = dict(langfuse.scores[langfuse.annotate(seats[1], "t6", "ben", "no")])
+    for number in range(100):  # so that the two copies are on different pages
+        langfuse.add_score("unread", f"t{number}", "", age=timedelta(hours=1))
+    langfuse.scores[older_copy["id"]].update(value="yes", authorUserId="lead", timestamp=clock.now().isoformat())
+    langfuse.older_copies.append(older_copy)
+    poll(2, seconds=600)
+    expected = {("t2", "ana"): ("ben", "yes"), ("t3", "ana"): ("cy", "no"), ("t6", "ben"): ("lead", "yes")}
+    assert (ours(service), corrections()) == (blind, expected | {("t4", "ana"): ("lead", "yes")})
+    final = {row["item"]: row for row in service.all(f"{PROJECT}/final", question="helpful")}
+    assert (final["t6"]["value"], final["t6"]["decided_by"]) == ("yes", "adjudication")  # though both people said no
+
+    langfuse.annotate(seats[0], "t2", "ana", "no")  # she puts it back
+    langfuse.annotate(seats[0], "t3", "ana", "no")  # she only answers in the comment
+    del langfuse.scores[deleted], blind["helpful", "t4", "ana"], expected["t2", "ana"]
+    service.ok("PUT", SOURCE, {"options": {"questions": dict.fromkeys(MAPPED["questions"], "useful")}})
+    poll(2, seconds=600)
+    blind = {("useful", item, rater): value for (_, item, rater), value in blind.items()}
+    assert (ours(service), corrections()) == (blind, expected)
+
+    langfuse.annotate(seats[0], "t8", "cy", "yes")
+    poll(seconds=600)
+    service.post_labels(PROJECT, [{"question": "useful", "item": "t0", "rater": "Ben", "value": "no"}])
+    service.ok("DELETE", f"{PROJECT}/raters/Ben")  # who is not ben
+    service.ok("DELETE", f"{PROJECT}/raters/lead")
+    poll(2, seconds=600)
+    assert ours(service) == blind
+    service.ok("DELETE", f"{PROJECT}/raters/ana")
+    poll(2, seconds=600)
+    assert ours(service) == {key: value for key, value in blind.items() if "ana" not in key}
+    assert not re.search(r"\b(ana|lead)\b", everything_stored(service.runtime))
+
+
+def test_scores_that_expire_keep_their_labels_and_deleted_ones_do_not(service, langfuse, poll):
+    config = langfuse.add_config("helpful", ["no", "yes"])
+    ids = {days: langfuse.annotate(config, f"t{days}", "ana", "no", age=days * DAY) for days in (1, 2, 9, 40, 50, 99)}
+
+    def items_after_losing(*ages):
+        for days in ages:
+            del langfuse.scores[ids[days]]
+        poll(2, seconds=600)
+        return {item for _, item, _ in ours(service)}
+
+    connect(service, langfuse)
+    poll()
+    # A plan hides the oldest. The other has been deleted, since an older one is still listed.
+    assert items_after_losing(99, 40) == {"t1", "t2", "t9", "t50", "t99"}
+    langfuse.project["retentionDays"] = 7
+    assert items_after_losing(50, 9) == {"t1", "t2", "t9", "t50", "t99"}
+    del langfuse.project["retentionDays"]
+    assert items_after_losing(2) == {"t1", "t9", "t50", "t99"}
+    service.ok("PUT", SOURCE, {"options": {"keep_after_days": 60}})
+    assert items_after_losing() == {"t1", "t99"}
+
+
+def test_a_seat_that_is_added_later_with_other_answers_is_not_compared(service, langfuse, poll):
+    langfuse.annotate(langfuse.add_config("stars-1", data_type="NUMERIC", maxValue=5), "t1", "ana", 5)
+    connect(service, langfuse, questions={"stars-1": "stars", "stars-2": "stars"})
+    later = langfuse.add_config("stars-2", data_type="NUMERIC", maxValue=10)
+    langfuse.annotate(later, "t1", "ben", 10)
+    poll()
+    assert ours(service) == {("stars", "t1", "ana"): 5, (f"stars-2 ({later[-6:]})", "t1", "ben"): 10}
+
+
+def test_the_connect_command_says_how_to_get_two_opinions_and_fetches_the_scores(processes, langfuse):
+    fill(langfuse, 2)
+    options = [f"--option=questions.{name}=helpful" for name in MAPPED["questions"]]
+    options += ["--option=cutoffs.judge=no < 0.5 <= yes", "--option=join_on_trace=judge"]
+    done = processes.run("connect", "langfuse", langfuse.page_url, "--project=bot", "--token", langfuse.TOKEN, *options)
+    assert 'Connected "bot" to project p1 of Langfuse' in done.stdout
+    assert done.stdout.count("give each person or seat a score config of their own") == 1
+    assert done.stdout.endswith("The project has 6 labels.\n  helpful: nominal\n")
+    assert langfuse.SECRET_KEY not in done.stdout + done.stderr
 
 
 def test_changed_options_apply_to_stored_scores_even_those_that_the_tool_has_dropped(service, langfuse, poll):
@@ -269,6 +355,7 @@ def test_by_default_nothing_is_compared_that_may_not_be_and_nobody_gets_anothers
 def test_what_cannot_work_is_refused_with_its_cause_and_stores_nothing(service, langfuse):
     fill(langfuse, 1)
     langfuse.add_config("stars", data_type="NUMERIC")
+    langfuse.add_config("mood", ["bad", "good"])
     good = {"url": langfuse.page_url, "token": langfuse.TOKEN}
     for change, cause in [
         ({"token": langfuse.SECRET_KEY}, "with a colon between them"),
@@ -278,6 +365,7 @@ def test_what_cannot_work_is_refused_with_its_cause_and_stores_nothing(service, 
         ({"options": {"cutoffs": {"judge": "0.5"}}}, "no < 0.5 <= yes"),
         ({"options": MAPPED | {"cutoffs": {"judge": "bad < 0.5 <= yes"}}}, 'people answer "helpful" with "no", "yes"'),
         ({"options": {"questions": {"stars": "helpful-1"}}}, "differ in their type or range"),
+        ({"options": {"questions": {"mood": "helpful-1"}}}, "no category in common"),
     ]:
         reply = service.put(SOURCE, json=good | change)
         assert (reply.status_code, cause in reply.json()["detail"]) == (422, True), reply.text

@@ -44,6 +44,7 @@ class LangfuseStandIn(StandIn):
         self.configs = {}
         self.scores = {}
         self.unlisted = set()  # ids that only a call for them finds, as while a replica lags
+        self.older_copies = []  # of scores that were saved again under a new time, which are listed too
         self.limit = limit
         self.call_times = []
         self.refused = 0
@@ -109,6 +110,7 @@ class LangfuseStandIn(StandIn):
 
     def _list_scores(self, params, limit):
         found = [score for score in self.scores.values() if "id" in params or score["id"] not in self.unlisted]
+        found += self.older_copies
         for name in {"id", "name", "source", "dataType", "configId"} & set(params):
             wanted = set(params[name].split(","))
             found = [score for score in found if score[name] in wanted]

@@ -49,8 +49,11 @@ class FeedApi(ToolClient):
         """Return as JSON what `read` depends on besides the options. When it changes, all records are read again."""
         return None
 
-    def expired_before(self, now: datetime) -> datetime | None:
-        """Return the time before which the tool drops answers for their age. Their labels are kept."""
+    def expired_before(self, now: datetime, oldest_listed: datetime | None) -> datetime | None:
+        """Return the time before which the tool drops answers for their age. Their labels are kept.
+
+        `oldest_listed` is when the oldest answer that the tool still lists was given, or None if it lists none.
+        """
         return None
 
     def _request(self, method: str, path: str, **request: Any) -> httpx.Response:

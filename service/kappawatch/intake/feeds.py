@@ -16,7 +16,7 @@ from kappawatch.connectors.registry import CONNECTORS
 from kappawatch.connectors.tool_api import OVERLAP, ToolError
 from kappawatch.domain import clock
 from kappawatch.domain.errors import ConflictError
-from kappawatch.domain.feeds import FeedEntry, FeedRecord
+from kappawatch.domain.feeds import FeedEntry, FeedRecord, as_read_again, entries_after, is_older_copy
 from kappawatch.intake import listings
 from kappawatch.platform import retries
 from kappawatch.runtime import Runtime
@@ -45,6 +45,7 @@ class _Sweep(BaseModel):
     cursor: str | None = None
     pages: int = 0
     read: int = 0
+    oldest: datetime | None = None  # when the oldest answer that it has listed was given
 
 
 class _Sweeps(BaseModel):
@@ -57,6 +58,7 @@ class _Sweeps(BaseModel):
     listed_up_to: datetime | None = None  # when the latest sweep that has ended began
     rests_until: datetime | None = None
     missing_since: datetime | None = None  # entries not seen since then wait to be asked for
+    oldest_listed: datetime | None = None  # by the latest full sweep that has ended
 
 
 def poll(runtime: Runtime, source: Source, api: FeedApi, interval: timedelta) -> Polled:
@@ -130,7 +132,8 @@ class _Poll:
         while True:
             with short_transaction(self._runtime.database, self._source.project_id) as connection:
                 stored = self._feed(connection).after(last, _READ_AGAIN)
-                self._apply(connection, {entry.name: self._api.read(entry.record) for entry in stored})
+                entries = [as_read_again(each, read) for each in stored if (read := self._api.read(each.record))]
+                self._replace(connection, {each.name: each for each in stored}, entries)
             if len(stored) < _READ_AGAIN:
                 break
             last = stored[-1].name
@@ -177,6 +180,7 @@ class _Poll:
                 self._sweeps.full = None
                 self._sweeps.rests_until = clock.now() + rest
                 self._sweeps.missing_since = sweep.began_at
+                self._sweeps.oldest_listed = sweep.oldest
             self._save(connection)
         return page.cursor is not None
 
@@ -200,11 +204,16 @@ class _Poll:
         """Store a page, and move its sweep on."""
         entries = self._read(page.records)
         feed = self._feed(connection)
-        # An answer that has been given again may be listed twice, and then its older copy comes last.
-        for name, known in feed.named(feed.seen_since(entries.keys(), sweep.began_at)).items():
-            if (entry := entries[name]) and entry.given_at < known.given_at:
-                del entries[name]
-        self._apply(connection, entries)
+        stored = feed.of_answers(entries.keys())
+        listed = []
+        for entry in filter(None, entries.values()):
+            sweep.oldest = min(entry.given_at, sweep.oldest or entry.given_at)
+            # An answer that has been given again may be listed twice, and then its older copy comes last.
+            if is_older_copy(entry, stored) and feed.seen_since(entry.name, sweep.began_at):
+                stored = {name: each for name, each in stored.items() if each.record["id"] != entry.name}
+            else:
+                listed.append(entry)
+        self._apply(connection, stored, listed)
         feed.note_seen(entries.keys(), clock.now())
         sweep.cursor = page.cursor
         sweep.pages += 1
@@ -216,13 +225,15 @@ class _Poll:
         """Ask for some entries that a full sweep has not shown, and remove those that the tool does not have."""
         since = self._missing_since
         assert since is not None
+        expired_before = self._api.expired_before(clock.now(), self._sweeps.oldest_listed)
         with self._runtime.database.read() as connection:
-            missing = self._feed(connection).unseen(since, self._api.expired_before(clock.now()), _LOOKED_UP)
+            missing = self._feed(connection).unseen(since, expired_before, _LOOKED_UP)
         found = self._read(self._api.look_up([entry.record for entry in missing])) if missing else {}
         has_more = len(missing) == _LOOKED_UP
         with short_transaction(self._runtime.database, self._source.project_id) as connection:
-            self._apply(connection, {entry.name: found.get(entry.name) for entry in missing})
-            self._feed(connection).note_seen(found.keys(), clock.now())
+            feed, ids = self._feed(connection), {entry.record["id"] for entry in missing}
+            self._apply(connection, feed.of_answers(ids), [entry for name in ids if (entry := found.get(name))])
+            feed.note_seen(ids, clock.now())
             if not has_more and self._sweeps.missing_since == since:
                 self._sweeps.missing_since = None
             self._save(connection)
@@ -232,13 +243,18 @@ class _Poll:
         """Return what the records mean, by their ids. Of two with one id, the first counts."""
         return {record["id"]: self._api.read(record) for record in reversed(records)}
 
-    def _apply(self, connection: Connection, entries: Mapping[str, FeedEntry | None]) -> None:
+    def _apply(self, connection: Connection, stored: Mapping[str, FeedEntry], listed: Sequence[FeedEntry]) -> None:
+        """Make the stored entries of some answers follow what the tool has listed of them."""
+        now = clock.now()
+        self._replace(connection, stored, [entry for each in listed for entry in entries_after(each, stored, now)])
+
+    def _replace(self, connection: Connection, stored: Mapping[str, FeedEntry], entries: Sequence[FeedEntry]) -> None:
         if sources.find_by_id(connection, self._source.id) is None:
             raise ConflictError("The source has been disconnected.")
-        if entries:
-            one_of_each = {entry.question: entry for entry in entries.values() if entry}
+        if stored or entries:
+            one_of_each = {entry.question: entry for entry in entries}
             told = {name: self._api.question(entry) for name, entry in one_of_each.items()}
-            feed_labels.apply(connection, self._source.project_id, self._origin, entries, told, clock.now())
+            feed_labels.apply(connection, self._source.project_id, self._origin, stored, entries, told, clock.now())
 
     def _note_backfill(self, connection: Connection, read: int, *, has_ended: bool) -> None:
         """Record the first sweep as an import, so that no alert rests on a part of it. A feed tells no total."""

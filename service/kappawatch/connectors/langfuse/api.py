@@ -16,12 +16,14 @@ from kappawatch.connectors.langfuse.scores import API, HUMAN, JUDGE, RATED_TYPES
 from kappawatch.connectors.options import ToolOptions
 from kappawatch.connectors.payloads import ToolList
 from kappawatch.connectors.tool_api import RemoteProject, ToolError
+from kappawatch.domain import clock
 from kappawatch.domain.annotations import ToolQuestion
 from kappawatch.domain.feeds import FeedEntry, FeedRecord
 from kappawatch.domain.fields import Name
 
 _PAGE_SIZE = 100  # the most that it allows
 _KINDS_NOTED = 200
+_SHORTEST_ACCESS_DAYS = 30  # to old data, of any plan
 _NO_CREATION_TIME = datetime(1971, 1, 1, tzinfo=UTC)  # it tells none, and a project's id is unique everywhere
 
 
@@ -54,7 +56,7 @@ class _Scores(LangfuseModel):
 
 
 class LangfuseApi(FeedApi):
-    """Its state holds the `names` that each config has had, and the `kinds` of scores that were found."""
+    """Its state holds each config's `names` so far, the `kinds` of scores found, and what is `cleared_up_to`."""
 
     PROJECT_PATH = r"/project/([^/]+)"
     TOKEN_ADVICE = (
@@ -79,6 +81,7 @@ class LangfuseApi(FeedApi):
             return None
         self._project, self._configs = project, list(self._score_configs())
         self._make_reader()
+        self._note_retention()
         return RemoteProject(project.id, project.name, _NO_CREATION_TIME, f"langfuse {project.id}", questions={})
 
     def prepare(self, project: RemoteProject, earlier: ToolOptions | None) -> None:
@@ -110,7 +113,7 @@ class LangfuseApi(FeedApi):
         return _records(found)
 
     def read(self, record: FeedRecord) -> FeedEntry | None:
-        return self._reader.entry(ListedScore.model_validate(record))
+        return self._reader.entry(record)
 
     def question(self, entry: FeedEntry) -> ToolQuestion:
         return self._reader.question(entry)
@@ -118,11 +121,22 @@ class LangfuseApi(FeedApi):
     def rules(self) -> object:
         return {config.id: [*config.scale, config.labels, self.state["names"][config.id]] for config in self._configs}
 
-    def expired_before(self, now: datetime) -> datetime | None:
+    def expired_before(self, now: datetime, oldest_listed: datetime | None) -> datetime | None:
         if self.options.keep_after_days:
             return now - timedelta(days=self.options.keep_after_days)
-        # A day early, since Langfuse's clock and its nightly clearing are not ours.
-        return now - timedelta(days=self._project.retention_days - 1) if self._project.retention_days else None
+        # A plan hides old scores without telling us. The sign of it is that no older one is left.
+        hidden_before = min(_limit_of(_SHORTEST_ACCESS_DAYS, now), oldest_listed or now)
+        return max(hidden_before, self._cleared_up_to)
+
+    @property
+    def _cleared_up_to(self) -> datetime:
+        """The latest time up to which the project's retention, as it is or once was, has removed scores."""
+        noted = self.state.get("cleared_up_to")
+        return datetime.fromisoformat(noted) if noted else _NO_CREATION_TIME
+
+    def _note_retention(self) -> None:
+        if days := self._project.retention_days:
+            self.state["cleared_up_to"] = max(self._cleared_up_to, _limit_of(days, clock.now())).isoformat()
 
     def _make_reader(self) -> None:
         names = self.state["names"] = configs.with_present_names(self.state.get("names", {}), self._configs)
@@ -165,6 +179,11 @@ class LangfuseApi(FeedApi):
 
     def _credentials(self) -> dict[str, str]:
         return {"Authorization": f"Basic {base64.b64encode(self._token.encode()).decode()}"}
+
+
+def _limit_of(days: int, now: datetime) -> datetime:
+    """Return the time before which scores may be gone if they last so many days."""
+    return now - timedelta(days=days - 1)  # a day early, since Langfuse's clock and its nightly clearing are not ours
 
 
 def _records(scores: Sequence[ListedScore]) -> list[FeedRecord]:

@@ -6,6 +6,7 @@ from operator import attrgetter
 from kappawatch.connectors.langfuse.scores import LangfuseModel
 from kappawatch.connectors.payloads import ToolList, ToolTime
 from kappawatch.domain.fields import Name
+from kappawatch.domain.values import folded
 
 
 class _Category(LangfuseModel):
@@ -38,6 +39,15 @@ class ScoreConfig(LangfuseModel):
             return self.data_type, self.min_value, self.max_value
         return self.data_type, None, None
 
+    def is_comparable_to(self, other: "ScoreConfig") -> bool:
+        """Return whether two people who think alike can give the same answer by this config and by the other."""
+        has_no_shared_category = set(map(folded, self.labels)).isdisjoint(map(folded, other.labels))
+        return self.scale == other.scale and not (self.labels and has_no_shared_category)
+
+    def with_id(self, name: str) -> str:
+        """Return a name with the end of the config's id, which tells it from others of that name."""
+        return f"{name} ({self.id[-6:]})"
+
 
 def with_present_names(names: Mapping[str, list[str]], configs: Sequence[ScoreConfig]) -> dict[str, list[str]]:
     """Return every name that each config has had, by its id. The first stays its question's, whatever it is renamed to.
@@ -50,7 +60,7 @@ def with_present_names(names: Mapping[str, list[str]], configs: Sequence[ScoreCo
             continue
         namesakes = [other for other in configs if config.name in known[other.id]]
         is_taken = any((other.scale, set(other.labels)) != (config.scale, set(config.labels)) for other in namesakes)
-        name = f"{config.name} ({config.id[-6:]})" if is_taken else config.name
+        name = config.with_id(config.name) if is_taken else config.name
         if name not in known[config.id]:
             known[config.id].append(name)
     return known

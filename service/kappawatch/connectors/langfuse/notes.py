@@ -9,7 +9,12 @@ from kappawatch.domain.quoting import quoted
 _TWO_OPINIONS = (
     "Langfuse keeps one human score for each item and score name, so a second person overwrites the first. For two "
     "opinions, give each person or seat a score config of their own, such as helpful-1 and helpful-2, and map both to "
-    "one question with the option questions."
+    "one question with the option questions. Langfuse shows people each other's scores and the judges', and "
+    "kappawatch cannot tell who has looked, so ask them not to."
+)
+_OVERWRITES = (
+    "Saving another person's score, even just a comment on it, makes you its author in Langfuse. The first person's "
+    "label then stays, with yours as a correction, if kappawatch had fetched it. Otherwise it passes for yours."
 )
 _RATERS = "Langfuse gives only the ids of its users. Give the raters their names on the Settings page."
 _VALUES = {"NUMERIC": "numbers", "BOOLEAN": "true or false", "CATEGORICAL": "categories"}
@@ -24,7 +29,8 @@ def of_project(reader: ScoreReader, found: Sequence[ScoreKind]) -> list[str]:
     on_traces = {each.question for kind, each in readings.items() if not each.model and kind.subject == "trace"}
     described = {_describe(reader, kind, reading, on_traces) for kind, reading in readings.items()}
     left_out = [kind for kind in kinds if kind not in readings]
-    return [_TWO_OPINIONS, *sorted(described), *_on_left_out(left_out), *_on_unknown_names(reader, kinds), _RATERS]
+    on_names = [*sorted(described), *_on_left_out(left_out), *_on_unknown_names(reader, kinds)]
+    return [_TWO_OPINIONS, _OVERWRITES, *on_names, _RATERS]
 
 
 def _describe(reader: ScoreReader, kind: ScoreKind, reading: ScoreReading, on_traces: set[str]) -> str:

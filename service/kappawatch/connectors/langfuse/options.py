@@ -83,5 +83,5 @@ class LangfuseOptions(ToolOptions):
         ge=1,
         le=10_000,
         title="Keep old labels after (days)",
-        description="A score of this age that disappears keeps its label. By default, the project’s data retention.",
+        description="A score of this age that disappears keeps its label. By default, if Langfuse has let it expire.",
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from kappawatch.connectors.langfuse.configs import ScoreConfig
@@ -9,7 +10,7 @@ from kappawatch.connectors.langfuse.options import Cutoffs, LangfuseOptions
 from kappawatch.connectors.langfuse.scores import API, HUMAN, JUDGE, RATED_TYPES, ListedScore
 from kappawatch.domain.annotations import ToolQuestion, configured, model_rater, storable_name
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.feeds import FeedEntry
+from kappawatch.domain.feeds import FeedEntry, FeedRecord
 from kappawatch.domain.quoting import quoted
 from kappawatch.domain.values import as_number, folded
 
@@ -53,11 +54,17 @@ class ScoreReader:
         self._url = url
         self._cutoffs = {name: Cutoffs.parse(text) for name, text in options.cutoffs.items()}
         self._asked: defaultdict[str, list[ScoreConfig]] = defaultdict(list)  # by question
-        for config in self.configs:
-            self._asked[self._question_named(names[config.id])].append(config)
+        self._kept_apart: dict[str, str] = {}  # by a config's id: its own question, since it does not fit the named one
+        for config in sorted(self.configs, key=attrgetter("created_at", "id")):
+            question = self._question_named(names[config.id])
+            if not all(config.is_comparable_to(other) for other in self.configs_of(question)):
+                question = self._kept_apart[config.id] = storable_name(config.with_id(names[config.id][0]))
+            self._asked[question].append(config)
+        self._readings: dict[ScoreKind, ScoreReading | None] = {}
 
-    def entry(self, score: ListedScore) -> FeedEntry | None:
-        """Return the score as an answer, or None if it is nobody's answer to anything."""
+    def entry(self, record: FeedRecord) -> FeedEntry | None:
+        """Return a score as an answer, or None if it is nobody's answer to anything."""
+        score = ListedScore.model_validate(record)
         reading = self.reading(ScoreKind.of(score))
         has_value = isinstance(score.value, int | float | str) and score.value != ""
         if reading is None or not has_value or score.subject is None or not score.subject.id.strip():
@@ -77,18 +84,23 @@ class ScoreReader:
             role="model" if reading.model else "human",
             value=value,
             given_at=score.timestamp,
-            record=score.as_record(),
+            record=record,
             part="" if subject == score.subject else score.subject.id,
             url=f"{self._url}/{subject.page}" if subject.page else None,
         )
 
     def reading(self, kind: ScoreKind) -> ScoreReading | None:
         """Return how scores of this kind are read, or None if they are left out."""
+        if kind not in self._readings:
+            self._readings[kind] = self._work_out(kind)
+        return self._readings[kind]
+
+    def _work_out(self, kind: ScoreKind) -> ScoreReading | None:
         is_wanted = kind.source in (HUMAN, JUDGE) or (kind.source == API and kind.name in self.options.api_scores)
         if not is_wanted or kind.data_type not in RATED_TYPES or not kind.name.strip():
             return None
         names = self.names_of(kind)
-        question = self._question_named(names)
+        question = self._kept_apart.get(kind.config_id or "") or self._question_named(names)
         on_trace = any(name in self.options.join_on_trace for name in names)
         if kind.source == HUMAN:
             model = cutoffs = None
@@ -124,12 +136,13 @@ class ScoreReader:
 
     def check(self) -> None:
         """Raise `InvalidInputError` if the options would have answers compared that cannot be."""
-        for question in set(self.options.questions.values()):
-            asked = self.configs_of(question)
-            if other := next((config for config in asked if config.scale != asked[0].scale), None):
+        for config in self.configs:
+            question = self._question_named(self._names[config.id])
+            if config.id in self._kept_apart and question in self.options.questions.values():
+                other = next(each for each in self.configs_of(question) if not config.is_comparable_to(each))
                 raise InvalidInputError(
-                    f"The score configs {quoted(asked[0].name)} and {quoted(other.name)} differ in their type or "
-                    f"range, so they cannot share the question {quoted(question)}."
+                    f"The score configs {quoted(other.name)} and {quoted(config.name)} differ in their type or range, "
+                    f"or have no category in common, so they cannot share the question {quoted(question)}."
                 )
         for name, cutoffs in self._cutoffs.items():
             self._check_cutoffs(name, cutoffs, self._question_named([name]))

@@ -1,9 +1,9 @@
 """A score as Langfuse lists it. Comments and metadata go no further than this."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import quote
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from kappawatch.domain.annotations import storable, storable_name
@@ -11,6 +11,8 @@ from kappawatch.domain.feeds import FeedRecord
 
 RATED_TYPES = ("NUMERIC", "BOOLEAN", "CATEGORICAL")  # TEXT and CORRECTION are prose
 HUMAN, JUDGE, API = "ANNOTATION", "EVAL", "API"  # the sources
+
+_Text = Annotated[str, BeforeValidator(storable)]
 
 
 class LangfuseModel(BaseModel):
@@ -20,9 +22,9 @@ class LangfuseModel(BaseModel):
 class ScoreSubject(LangfuseModel):
     """What is scored: a trace, an observation, a session or an experiment."""
 
-    kind: str
-    id: str
-    trace_id: str | None = None  # of an observation
+    kind: _Text
+    id: _Text
+    trace_id: _Text | None = None  # of an observation
 
     @property
     def trace(self) -> Self:
@@ -49,22 +51,17 @@ class ScoreSubject(LangfuseModel):
 
 
 class ListedScore(LangfuseModel):
-    id: str
-    name: str
-    source: str
-    data_type: str
+    id: _Text
+    name: _Text
+    source: _Text
+    data_type: _Text
     # Any program may send a score, so these two are wide: one odd score must not hold up all the others.
-    value: Any = None
+    value: Annotated[Any, BeforeValidator(storable)] = None
     timestamp: AwareDatetime
-    config_id: str | None = None
-    author_user_id: str | None = None
+    config_id: _Text | None = None
+    author_user_id: _Text | None = None
     subject: ScoreSubject | None = None
     metadata: Any = Field(default=None, exclude=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _storable(cls, data: object) -> object:
-        return storable(data)
 
     @property
     def is_trial(self) -> bool:

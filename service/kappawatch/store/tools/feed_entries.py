@@ -8,9 +8,9 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from kappawatch.domain.feeds import FeedEntry
+from kappawatch.domain.feeds import FeedEntry, correction_name
 from kappawatch.store.db.tables.sources import feed_entries
 
 _FIELDS = [each.name for each in fields(FeedEntry) if each.name in feed_entries.c]
@@ -24,13 +24,13 @@ class StoredFeed:
         self._owner = {"project_id": project_id, "origin": origin}
         self._ours = feed_entries.c.project_id == project_id, feed_entries.c.origin == origin
 
-    def named(self, names: Collection[str]) -> dict[str, FeedEntry]:
-        return {entry.name: entry for entry in self._where(feed_entries.c.name.in_(names))}
+    def of_answers(self, ids: Collection[str]) -> dict[str, FeedEntry]:
+        """Return the entries of these answers and of their corrections, by name."""
+        return {entry.name: entry for entry in self._where(_of_answers(ids))}
 
-    def seen_since(self, names: Collection[str], time: datetime) -> set[str]:
-        """Return those of the names whose entries the tool has listed since a time."""
-        these = feed_entries.c.name.in_(names), feed_entries.c.seen_at >= time
-        return set(self._connection.scalars(select(feed_entries.c.name).where(*self._ours, *these)))
+    def seen_since(self, answer_id: str, time: datetime) -> bool:
+        """Return whether the tool has listed an answer since a time."""
+        return bool(self._where(_of_answers([answer_id]), feed_entries.c.seen_at >= time))
 
     def of_items(self, items: Collection[str]) -> list[FeedEntry]:
         return self._where(feed_entries.c.item.in_(items))
@@ -53,9 +53,8 @@ class StoredFeed:
         this = feed_entries.c.name == entry.name
         self._connection.execute(update(feed_entries).where(*self._ours, this).values(_row(entry)))
 
-    def note_seen(self, names: Collection[str], now: datetime) -> None:
-        these = feed_entries.c.name.in_(names)
-        self._connection.execute(update(feed_entries).where(*self._ours, these).values(seen_at=now))
+    def note_seen(self, ids: Collection[str], now: datetime) -> None:
+        self._connection.execute(update(feed_entries).where(*self._ours, _of_answers(ids)).values(seen_at=now))
 
     def remove(self, names: Collection[str]) -> None:
         self._connection.execute(delete(feed_entries).where(*self._ours, feed_entries.c.name.in_(names)))
@@ -64,6 +63,10 @@ class StoredFeed:
         query = select(*feed_entries.c[tuple(_FIELDS)]).where(*self._ours, *conditions).order_by(order_by).limit(count)
         found = self._connection.execute(query).mappings()
         return [FeedEntry(**{**row, "value": row["value"][0]}) for row in found]
+
+
+def _of_answers(ids: Collection[str]) -> ColumnElement[bool]:
+    return feed_entries.c.name.in_([*ids, *map(correction_name, ids)])
 
 
 def _row(entry: FeedEntry) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from kappawatch.domain.annotations import Changes, ToolQuestion
 from kappawatch.domain.feeds import FeedEntry, as_task
-from kappawatch.store.projects import erasure
+from kappawatch.store.projects import raters
 from kappawatch.store.tools import annotations, config_history
 from kappawatch.store.tools.feed_entries import StoredFeed
 
@@ -18,17 +18,17 @@ def apply(
     connection: Connection,
     project_id: int,
     origin: str,
-    entries: Mapping[str, FeedEntry | None],
+    stored: Mapping[str, FeedEntry],
+    entries: Sequence[FeedEntry],
     told: Mapping[str, ToolQuestion],
     now: datetime,
 ) -> None:
-    """Put entries in the place of those of their names, where None removes one. The caller holds the lock.
+    """Put entries in the place of some stored ones, which are given by name. The caller holds the lock.
 
     `told` describes the questions that they answer.
     """
     feed = StoredFeed(connection, project_id, origin)
-    stored = feed.named(entries.keys())
-    allowed = _allowed(connection, project_id, [entry for entry in entries.values() if entry], told)
+    allowed = _allowed(connection, project_id, entries, told)
     incoming = {entry.name: _dated(entry, stored.get(entry.name), now) for entry in allowed}
     differing = [entry for entry in incoming.values() if entry != stored.get(entry.name)]
     outdated = [entry for entry in stored.values() if entry != incoming.get(entry.name)]
@@ -49,7 +49,7 @@ def _allowed(
     connection: Connection, project_id: int, entries: Sequence[FeedEntry], told: Mapping[str, ToolQuestion]
 ) -> list[FeedEntry]:
     """Return the entries without those of erased raters and deleted questions."""
-    erased = erasure.erased_among(connection, project_id, {entry.rater for entry in entries})
+    erased = raters.erased_among(connection, project_id, {entry.rater for entry in entries})
     past = config_history.load(connection, project_id)
     questions = annotations.not_deleted(connection, project_id, Changes(questions=told), past)
     return [entry for entry in entries if entry.rater not in erased and entry.question in questions]
@@ -59,7 +59,8 @@ def _dated(entry: FeedEntry, stored: FeedEntry | None, now: datetime) -> FeedEnt
     """Return the entry with the time of its last edit, if the tool has not dated that itself."""
     if stored is None or stored.given_at != entry.given_at:
         return entry
-    return replace(entry, edited_at=stored.edited_at if entry.record == stored.record else now)
+    edited_at = stored.edited_at if entry.record == stored.record else now
+    return entry if edited_at == entry.edited_at else replace(entry, edited_at=edited_at)
 
 
 def _by_item(feed: StoredFeed, items: Collection[str]) -> dict[str, list[FeedEntry]]:
