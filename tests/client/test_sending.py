@@ -3,6 +3,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from uuid import uuid4
 
 import httpx
 import pandas as pd
@@ -63,13 +64,18 @@ def test_a_repeat_stores_nothing_and_going_back_is_an_edit(service, reviews, sma
     assert reviews.send(rows(24)).erased == 12
 
 
-def test_going_back_is_an_edit_at_the_same_time_but_not_at_an_older_one(service, reviews):
-    def send(value, hour):
-        stored = reviews.send(row | {"labeled_at": f"2025-03-04T{hour}:30:00Z"} for row in rows(1, value)).stored
-        return stored, held(service)[0]["value"]
+def test_sending_timed_labels_again_undoes_and_doubles_nothing(service, reviews):
+    def send(value):
+        return service.post(
+            f"{P}/labels",
+            json={"labels": [row | {"labeled_at": "2025-03-04T10:30:00Z"} for row in rows(1, value)]},
+            headers={"Idempotency-Key": str(uuid4())},
+        ).json()["stored"]
 
-    assert [send(value, 10) for value in "aabaa"] == [(1, "a"), (0, "a"), (1, "b"), (1, "a"), (0, "a")]
-    assert [send("b", 11), send("a", 10)] == [(1, "b"), (0, "b")]
+    assert [send(value) for value in "abab"] == [1, 1, 0, 0]
+    assert held(service) == rows(1, "b")
+    assert [send(None), send("a"), send("b")] == [1, 0, 0]
+    assert held(service) == [] and len(reviews.versions("i0")) == 3
 
 
 def test_the_small_batches_of_an_upload_are_not_recent_work(service, reviews, small_batches):

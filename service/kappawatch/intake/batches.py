@@ -35,5 +35,4 @@ def receive(
     if problems := [RowProblem(row, "value", cause) for row, cause in write.find_misfits(declared, events)]:
         raise BadRowsError(problems)
     live = len(events) <= LIVE_BATCH and not bulk
-    no_retry = idempotency_key is not None
-    return write.add_events(connection, project_id, events, now, live=live, no_retry=no_retry, known=known)
+    return write.add_events(connection, project_id, events, now, live=live, known=known)

@@ -61,7 +61,7 @@ class LabelVersions:
         """Yield every version. Set `withdrawn` on one to take it out of force, or to put it back."""
         return (version for versions in self._versions.values() for version in versions)
 
-    def add(self, incoming: Iterable[Version], *, no_retry: bool = False) -> int:
+    def add(self, incoming: Iterable[Version]) -> int:
         """Add the versions that are no repeat, and return their number."""
         by_key = defaultdict(list)
         for version in incoming:
@@ -71,7 +71,7 @@ class LabelVersions:
             stored = self._versions.get(key, [])
             fresh = versions
             if stored or len(versions) > 1:  # a lone new label, the usual case, needs neither
-                fresh = without_repeats(stored, versions, no_retry=no_retry)
+                fresh = without_repeats(stored, versions)
                 postdate_untimed(stored, fresh)
             if stored and len(fresh) < len(versions):
                 self._note_repeats(stored, versions, fresh)

@@ -50,18 +50,15 @@ def newest(versions: list[Version]) -> Version | None:
     return max(reversed(own or candidates), key=lambda version: version.time, default=None)
 
 
-def without_repeats(stored: list[Version], incoming: list[Version], *, no_retry: bool = False) -> list[Version]:
-    """Return those of one batch's versions of a label that repeat neither a stored one nor each other.
-
-    `no_retry` says that the batch is known not to be an earlier one that comes again.
-    """
+def without_repeats(stored: list[Version], incoming: list[Version]) -> list[Version]:
+    """Return those of one batch's versions of a label that repeat neither a stored one nor each other."""
     if _is_plain_repeat(stored, incoming):
         return []
     seen = {_identity(version) for version in stored}
     # Read backwards, so that a version that stands twice in the batch keeps its last place.
     timed = {_identity(version): version for version in reversed(incoming) if version.labeled_at is not None}
     fresh = [version for identity, version in reversed(timed.items()) if identity not in seen]
-    fresh += _changed_back(stored + fresh, incoming, no_retry)
+    fresh += _changed_back(stored + fresh, incoming)
     untimed = [version for version in incoming if version.labeled_at is None]
     if untimed and not _is_in_force(untimed[-1].raw_value_id, stored + fresh):
         fresh += untimed
@@ -90,27 +87,24 @@ def _is_plain_repeat(stored: list[Version], incoming: list[Version]) -> bool:
     return len(stored) == len(incoming) == 1 and _identity(stored[0]) == _identity(incoming[0])
 
 
-def _changed_back(known: list[Version], incoming: list[Version], no_retry: bool) -> list[Version]:
-    """Return the batch's last version of each time at which the label had that value before, and another since.
+def _changed_back(known: list[Version], incoming: list[Version]) -> list[Version]:
+    """Return the batch's last version of each date on which the label had that value before, and another since.
 
-    Arrival orders edits that have the same time. That is trusted if the batch is no retry, or if the time is a date
-    alone, which reads as midnight and is shared by all edits of a day.
+    A date alone reads as midnight, and cannot order the edits of one day. Their arrival does.
     """
-    last_of_time = {
+    last_of_date = {
         version.labeled_at: version
         for version in incoming
-        if version.labeled_at is not None
-        and version.annotation_id is None
-        and (no_retry or version.labeled_at % _DAY == 0)
+        if version.labeled_at is not None and version.labeled_at % _DAY == 0 and version.annotation_id is None
     }
     changed_back = []
-    for time, version in last_of_time.items():
-        tied = [
+    for date, version in last_of_date.items():
+        that_day = [
             other
             for other in known
-            if other.labeled_at == time and other.annotation_id is None and other.entered_by == version.entered_by
+            if other.labeled_at == date and other.annotation_id is None and other.entered_by == version.entered_by
         ]
-        if tied[-1].raw_value_id != version.raw_value_id:
+        if that_day[-1].raw_value_id != version.raw_value_id:
             changed_back.append(version)
     return changed_back
 

@@ -47,14 +47,12 @@ def add_events(
     now: datetime,
     *,
     live: bool,
-    no_retry: bool = False,
     known: Mapping[str, questions.Question] | None = None,
     files: Sequence[int | None] | None = None,
 ) -> int:
     """Store the events, and return how many were no repeat. Those of erased raters are dropped.
 
     `live` says that events without a time were made just now. Otherwise it stays unknown when they were made.
-    `no_retry` says that they came under a new idempotency key.
     `known` are the project's questions, if the caller has read them under the lock.
     `files` are the codes of the events' files, if they are imported.
     """
@@ -98,7 +96,7 @@ def add_events(
         incoming.append(version)
 
     label_versions = LabelVersions(connection, old_items.values(), only_for=incoming)
-    added = label_versions.add(incoming, no_retry=no_retry)
+    added = label_versions.add(incoming)
     if labeled := label_versions.save():
         _write_notes(connection, events, incoming, label_versions)
         projects.raise_revision(connection, project_id, label_received_at=now, only_labels_of={*labeled, *touched})
