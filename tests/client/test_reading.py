@@ -9,14 +9,16 @@ import pandas as pd
 import pytest
 
 from kappawatch.client import Client, ClientError, ProjectClient, ResultList, StaleScoresError, lists, waiting
+from kappawatch.domain import limits
 from tests.support.data import Team
 from tests.support.service import ADMIN_TOKEN, LOOPBACK
 
 P = "/projects/reviews"
-NO_READS = {"close", "project", "create_project", "send", "wait", "configure", "declare_question", "declare_rater"}
+WRITES = {"create_project", "send", "retract", "configure", "declare_question", "declare_rater"}
+NO_READS = {"close", "project", "wait", *WRITES}
 
 
-def test_every_read_of_the_api_has_a_method_and_every_list_a_frame(service, reviews, receiver):
+def test_every_read_of_the_api_has_a_method_and_every_list_a_frame(service, reviews, receiver, monkeypatch):
     receiver.subscribe(service, P)
     service.post_labels(P, Team(3).label(60, kappa=0.1))
     service.tick("recompute")
@@ -28,8 +30,12 @@ def test_every_read_of_the_api_has_a_method_and_every_list_a_frame(service, revi
         for kind, owner in ((Client, admin), (ProjectClient, admin.project("reviews"))):
             for name in {name for name in vars(kind) if name[0] != "_"} - NO_READS - {"sample_size"}:
                 method = getattr(rater.project("reviews") if name.startswith("my_") else owner, name)
-                found = method(*(arguments[each] for each in inspect.signature(method).parameters if each in arguments))
+                given = [arguments[each] for each in inspect.signature(method).parameters if each in arguments]
+                found = method(*given)
                 if isinstance(found, ResultList):
+                    with monkeypatch.context() as short_pages:
+                        short_pages.setattr(lists, "PAGE", 1)
+                        assert name == "tokens" or method(*given) == found, name  # a token's last use moves on
                     frame = found.frame()
                     assert len(frame) == len(found) and len(frame.columns) > 1, name
                     fields = {field for row in found for field, value in row.items() if value not in ({}, None)}
@@ -68,6 +74,21 @@ def test_lists_come_whole_and_as_flat_frames(service, reviews, monkeypatch):
     assert reviews.send(frame, ignore=["received_at", "entered_by", "current", "unscored", "role"]).stored == 0
     assert pickle.loads(pickle.dumps(pairs)) == pairs and ADMIN_TOKEN.encode() not in pickle.dumps(pairs)
     assert reviews.scores(raters=["r0", "r1"], since=frame["labeled_at"].min())["n_labels"] == 44
+
+
+def test_a_long_list_is_of_one_moment_while_its_rows_move(service, reviews, monkeypatch):
+    monkeypatch.setattr(lists, "PAGE", 2)
+    monkeypatch.setattr(limits, "PAGE", 2)
+    team, moments = Team(4, per_item=4), []
+
+    def move_rows(request):
+        service.score(P, team.label(30, kappa=0.5))
+        moments.append(service.ok("GET", f"{P}/pairs")["results"])
+
+    with Client(service.address, ADMIN_TOKEN, event_hooks={"request": [move_rows]}, **LOOPBACK) as client:
+        pairs = client.project("reviews").pairs()
+    assert len(pairs) == 6 and pairs == moments[-1] != moments[0]
+    assert service.get(f"{P}/pairs", params={"rows": 0}).status_code == 422
 
 
 def test_names_stay_names_and_errors_are_the_services(client, reviews):

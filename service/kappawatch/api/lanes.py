@@ -42,8 +42,9 @@ async def run_in_label_lane(
 
 
 def download_turn(request: Request) -> AbstractAsyncContextManager[object]:
-    """Return what a request enters to wait for its turn, if it asks for a whole list as CSV or for an export."""
-    if request.query_params.get("format") == "csv" or request.url.path.endswith((".csv", "/final/export")):
+    """Return what a request enters to wait for its turn, if it asks for a whole list or for an export."""
+    is_whole_list = request.query_params.get("format") == "csv" or "rows" in request.query_params
+    if is_whole_list or request.url.path.endswith((".csv", "/final/export")):
         return _lanes(request).downloads
     return nullcontext()
 

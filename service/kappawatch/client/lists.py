@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
-from urllib.parse import parse_qs, urlsplit
 
 from kappawatch.client.connection import ApiConnection
 
 Object = dict[str, Any]
 
-PAGE = 1_000  # the most that the service gives at once
+PAGE = 1_000  # the most that the service gives in a page
 _NAMES = ("item", "rater", "a", "b", "attribute", "category", "kind", "subject", "name")  # these columns come first
 
 
@@ -43,21 +42,19 @@ class ResultList(list[Object]):
 
 
 def read_all(connection: ApiConnection, route: str, path: str, query: Object) -> ResultList:
-    """Return every page of a list, or its first `limit` rows. `route` is its path in the OpenAPI document."""
-    found = ResultList(lambda: _columns_of(connection.document(), route))
+    """Return a list, or its first `limit` rows, from one reply. `route` is its path in the OpenAPI document.
+
+    Rows can move between two pages, so a longer list is asked for again in one piece. A page is tried first, since it
+    need not wait for other people's downloads.
+    """
     most = query.get("limit")
-    query = query | {"limit": PAGE if most is None else min(most, PAGE)}
-    while True:
-        page = connection.json("GET", path, params=query)
-        found += page["results"]
-        found.stale |= page.get("stale", False)
-        if most is not None and len(found) >= most:
-            del found[most:]
-            return found
-        if not page["next"]:
-            return found
-        # Only the cursor is taken, since the service's public address may not be the one that reaches it from here.
-        query["cursor"] = parse_qs(urlsplit(page["next"]).query)["cursor"][0]
+    reply = connection.json("GET", path, params=query | {"limit": PAGE if most is None else min(most, PAGE)})
+    if reply["next"] and len(reply["results"]) != most:
+        reply = connection.json("GET", path, params=query | {"limit": PAGE, "rows": most or "all"})
+    found = ResultList(lambda: _columns_of(connection.document(), route))
+    found += reply["results"]
+    found.stale = reply.get("stale", False)
+    return found
 
 
 class _Column(NamedTuple):

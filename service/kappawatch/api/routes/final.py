@@ -70,10 +70,11 @@ def _prepare_consensus(runtime: Runtime, project_id: int, pages: Paging) -> None
 
 
 def _reply(pages: Paging, labels: ItemLabels, listing: Listing) -> FinalPage | Response:
-    reply = pages.reply(partial(lists.page, labels, listing), list(FinalRow.model_fields))
+    stale = fits.is_stale(labels.connection, labels.project.id)
+    reply = pages.reply(partial(lists.page, labels, listing), list(FinalRow.model_fields), stale=stale)
     if isinstance(reply, Response):
         return reply
-    return FinalPage(results=reply.results, next=reply.next, stale=fits.is_stale(labels.connection, labels.project.id))
+    return FinalPage(results=reply.results, next=reply.next, stale=stale)
 
 
 @router.post("/rulings", status_code=201)

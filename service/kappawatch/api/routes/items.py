@@ -72,4 +72,4 @@ def read_for(
     pages: Paging, runtime: Runtime, project: Project, question: str | None
 ) -> AbstractContextManager[ItemLabels]:
     """Return the labels for a list. A download has had to wait for its own turn, and takes none from the pages."""
-    return item_labels.reading(runtime, project, question, None if pages.format == "csv" else COSTLY_WAIT_SECONDS)
+    return item_labels.reading(runtime, project, question, None if pages.is_download else COSTLY_WAIT_SECONDS)
