@@ -5,7 +5,7 @@ python -m benchmarks.client [LABELS]  # at another size, on SQLite
 
 import sys
 import time
-from collections.abc import Callable
+from collections import defaultdict, deque
 
 import pandas as pd
 
@@ -15,44 +15,46 @@ from benchmarks.labels import Shape, serving, store
 from kappawatch.client import Client
 from tests.support.service import ADMIN_TOKEN, LOOPBACK
 
-Send = Callable[[str, int], float]  # from a service's address and port to the seconds that sending took
-
-
-def seconds_into_new_service(engine: str, send: Send, n_labels: int) -> float:
-    with store(engine) as url, serving(url) as (_, admin):
-        project = admin.create_project("p")
-        seconds = send(admin.address, admin.base_url.port)
-        assert admin.ok("GET", project)["n_labels"] == n_labels
-    return seconds
+TURN = 100_000  # labels
 
 
 def sending(engine: str, n_labels: int = 1_000_000) -> list[Figure]:
-    """The raw batches run before, between and after, and each way is held against its two neighbours."""
+    """Each way fills a project of its own. They take turns in a changing order, so that a slow spell meets them all.
+
+    The raw batches have no idempotency key, and their encoding is not timed: all that the client adds counts against
+    it. Its CPU time is the most that its own work can add, since it prepares a batch while the last one is stored.
+    """
     simulated = zip(*(column.tolist() for column in Shape(labels=n_labels).simulate()), strict=True)
     rows = [{"item": f"i{item}", "rater": f"r{rater:04}", "value": f"c{value}"} for item, rater, value in simulated]
+    sources = {"rows": rows, "frame": pd.DataFrame(rows)}
+    ways = deque(["raw", *sources])
+    seconds: dict[str, float] = defaultdict(float)
+    cpu_seconds: dict[str, float] = defaultdict(float)
 
-    def raw(_: str, port: int) -> float:
-        bodies = ({"labels": rows[start : start + BATCH]} for start in range(0, n_labels, BATCH))
-        return Sender(port, "/api/v1/projects/p/labels", ADMIN_TOKEN).seconds(bodies)
+    with store(engine) as url, serving(url) as (_, admin), Client(admin.address, ADMIN_TOKEN, **LOOPBACK) as client:
+        projects = {way: client.create_project(way) for way in ways}
+        raw = Sender(admin.base_url.port, "/api/v1/projects/raw/labels", ADMIN_TOKEN)
+        for start in range(0, n_labels, TURN):
+            for way in ways:
+                part = sources.get(way, rows)[start : start + TURN]
+                if way == "raw":
+                    seconds[way] += raw.seconds({"labels": part[at : at + BATCH]} for at in range(0, len(part), BATCH))
+                    continue
+                began, cpu_began = time.perf_counter(), time.process_time()
+                projects[way].send(part)
+                seconds[way] += time.perf_counter() - began
+                cpu_seconds[way] += time.process_time() - cpu_began
+            ways.rotate()
+        assert all(project.details()["n_labels"] == n_labels for project in projects.values())
 
-    def by_client(labels: object) -> Send:
-        def send(address: str, _: int) -> float:
-            began = time.perf_counter()
-            with Client(address, ADMIN_TOKEN, **LOOPBACK) as client:
-                client.project("p").send(labels)
-            return time.perf_counter() - began
-
-        return send
-
-    figures = []
-    before = seconds_into_new_service(engine, raw, n_labels)
-    for source, labels in (("rows", rows), ("a frame", pd.DataFrame(rows))):
-        ours = seconds_into_new_service(engine, by_client(labels), n_labels)
-        after = seconds_into_new_service(engine, raw, n_labels)
-        work = f"The client sends {n_labels:,} labels from {source}: times the raw batches"
-        figures.append(Figure(work, f"{ours / ((before + after) / 2):.2f} ({ours:.0f} s)", "1.2"))
-        before = after
-    return figures
+    return [
+        Figure(
+            f"The client sends {n_labels:,} labels from {source}: times the raw batches",
+            f"{seconds[way] / seconds['raw']:.2f} ({seconds[way]:.0f} s; its own CPU {cpu_seconds[way]:.1f} s)",
+            "1.2",
+        )
+        for way, source in (("rows", "rows"), ("frame", "a frame"))
+    ]
 
 
 if __name__ == "__main__":
