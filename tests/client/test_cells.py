@@ -1,6 +1,7 @@
 """Frames and rows as people have them give the labels of clean rows, or an error that names the cause."""
 
 import io
+import json
 import uuid
 from datetime import date
 from decimal import Decimal
@@ -15,7 +16,7 @@ from kappawatch.client import Client, SendError
 SPAN = {"label": "person", "start": 0, "end": 3}
 
 
-def posted(rows, **options):
+def posted(rows, method="send", **options):
     """Return the JSON that is sent for the rows, as text, so that 1 and 1.0 differ."""
     bodies = []
 
@@ -23,7 +24,8 @@ def posted(rows, **options):
         bodies.append(request.content.decode())
         return httpx.Response(200, json={"received": 0, "stored": 0})
 
-    Client("http://127.0.0.1", "token", transport=httpx.MockTransport(receive)).project("p").send(rows, **options)
+    project = Client("http://127.0.0.1", "token", transport=httpx.MockTransport(receive)).project("p")
+    getattr(project, method)(rows, **options)
     return bodies
 
 
@@ -68,10 +70,21 @@ def test_a_value_is_sent_plain_and_a_gap_not_at_all(cells, sent):
     assert posted(frame(value=cells)) == body({"value": sent})
 
 
-@pytest.mark.parametrize("gap", [np.nan, np.float32("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "s"), np.ma.masked, ""])
-def test_in_a_dict_only_none_retracts(gap):
-    rows = [{"item": "i1", "rater": "ana", "value": None}, {"item": "i2", "rater": "ana", "value": gap}]
-    assert posted(rows) == body({"value": None})
+@pytest.mark.parametrize(
+    "gap", [None, np.nan, np.float32("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "s"), np.ma.masked, ""]
+)
+def test_a_gap_in_a_dict_removes_neither_a_label_nor_an_attribute(gap):
+    first = {"item": "i1", "rater": "ana", "value": "a", "item_attributes": {"batch": 3, "language": gap}}
+    assert posted([first, {"item": "i2", "rater": "ana", "value": gap}]) == body({"item_attributes": {"batch": 3}})
+
+
+def test_a_retraction_names_its_label_whatever_the_value_and_says_nothing_of_the_item():
+    given = frame(value=["a", None], item_text="Late.", retest=[1, None], **{"item_attributes.language": "ja"})
+    named = [{"item": "i1", "rater": "ana", "retest": True}, {"item": "i2", "rater": "ana"}]
+    for rows in (given, given.drop(columns="value"), given.to_dict("records"), named):
+        assert json.loads(*posted(rows, "retract")) == {"labels": [row | {"value": None} for row in named]}
+    with pytest.raises(SendError, match=r"has \['Question'\]"):
+        posted(frame(Question="topic"), "retract")
 
 
 @pytest.mark.parametrize(
@@ -109,6 +122,7 @@ def test_the_index_and_further_columns_are_read_as_they_are_named():
     [
         (frame(item=[1, None]).set_axis(["x", "y"]), r"Row 1 \(counted from 0; index 'y'\): item: is missing"),
         (frame(question=["topic", None]), "Row 1 .* question: is missing"),
+        ([{"item": 1, "rater": "ana", "value": "a", "question": None}], "Row 0 .* question: is missing"),
         (frame(item=[1, float(2**53)]), "Row 1 .* cannot hold an id exactly"),
         (frame(item=pd.Series([1, 2**24 + 1], dtype="float32")), "Row 1 .* cannot hold an id exactly"),
         (frame(value=np.array(["a", np.nan])), "Row 1 .* value: is the text 'nan'"),

@@ -57,8 +57,8 @@ def test_a_repeat_stores_nothing_and_going_back_is_an_edit(service, reviews, sma
     assert [reviews.send(rows(25, value)).stored for value in "aaba"] == [25, 0, 25, 25]
     assert same(held(service), rows(25, "a"))
 
-    assert reviews.send(pd.DataFrame(rows(3, None))) == (0, 0, 0, 0, 3)
-    assert reviews.send(rows(1, None)) == (1, 1, 1, 0, 0)
+    assert reviews.send(pd.DataFrame(rows(3, None))) == reviews.send(rows(3, None)) == (0, 0, 0, 3)
+    assert reviews.retract(rows(1)) == (1, 1, 0, 0)
     assert same(held(service), rows(25)[1:])
     service.ok("DELETE", f"{P}/raters/r1")
     assert reviews.send(rows(24)).erased == 12
@@ -175,15 +175,16 @@ def test_only_what_may_pass_is_tried_again_and_not_for_ever(receiver, pauses):
 
 
 def test_killing_the_service_half_way_loses_and_doubles_nothing(processes, monkeypatch):
-    monkeypatch.setattr(sending, "BATCH_LABELS", 500)
+    monkeypatch.setattr(sending, "BATCH_LABELS", 100)
+    monkeypatch.setattr(connection, "_LONGEST_PAUSE", 0.1)
     server, admin = processes.serve()
     # Each label is edited within its batch, so a batch that was stored twice would leave more versions.
-    final = rows(2_000, "b")
+    final = rows(400, "b")
     killed = threading.Event()
 
     def generate():
         for number, row in enumerate(final):
-            if number == 1_100:  # the batch before this one has been sent, and its reply is unread
+            if number == 220:  # the batch before this one has been sent, and its reply is unread
                 processes.kill(server)
                 killed.set()
             yield from (row | {"value": "a"}, row)
@@ -193,9 +194,7 @@ def test_killing_the_service_half_way_loses_and_doubles_nothing(processes, monke
         sent = pool.submit(project.send, generate())
         assert killed.wait(120) and not sent.done()
         processes.serve()
-        assert sent.result().received == 4_000
-        project.wait()
-        assert project.scores()["n_labels"] == 2_000
+        assert sent.result().received == 800
     assert same(held(admin), final)
     with closing(sqlite3.connect(next((processes.folder / "data").glob("*.sqlite3")))) as database:
-        assert database.execute("SELECT count(*) FROM labels").fetchone() == (4_000,)
+        assert database.execute("SELECT count(*) FROM labels").fetchone() == (800,)

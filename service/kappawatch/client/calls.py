@@ -1,6 +1,6 @@
 """A method for each call. Keywords are the API's own query parameters and fields, and the service checks them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import date
 from typing import Any, Self
 from urllib.parse import quote
@@ -10,7 +10,7 @@ from kappawatch.client.cells import plain, plain_id
 from kappawatch.client.connection import API, ApiConnection
 from kappawatch.client.errors import ClientError, SendError
 from kappawatch.client.lists import Object, ResultList, read_all
-from kappawatch.client.rows import GivenRows, Row
+from kappawatch.client.rows import GivenRows, RetractedRows, Row
 from kappawatch.client.sending import Sending, SendReceipt
 
 Id = str | int
@@ -108,10 +108,19 @@ class ProjectClient(_Calls):
         """Store labels from dicts or a pandas frame, each with `item`, `rater` and `value`. Raises `SendError`.
 
         `question` is that of all the rows. `attributes` names columns that hold facts about the item, and `ignore`
-        those to leave out. A row with a blank value is skipped; only a dict whose value is None retracts a label.
+        those to leave out. A row with a blank value is skipped, and a label that is stored for it stays.
         """
+        return self._send(lambda: GivenRows(rows, question, attributes, ignore))
+
+    def retract(
+        self, rows: Iterable[Row] | Any, *, question: str | None = None, ignore: Collection[str] = ()
+    ) -> SendReceipt:
+        """Take back the label of each row's `item` and `rater`, whatever its value. Rows are read as by `send`."""
+        return self._send(lambda: RetractedRows(rows, question, ignore))
+
+    def _send(self, read_rows: Callable[[], GivenRows]) -> SendReceipt:
         try:
-            given = GivenRows(rows, question, attributes, ignore)
+            given = read_rows()
         except ValueError as error:
             raise SendError(f"{error}. Nothing was sent.") from None
         return Sending(self._connection, self._path("/labels"), given).run()

@@ -1,6 +1,5 @@
 """Turns the caller's rows, or those of a frame, into labels as the API takes them."""
 
-import math
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -10,11 +9,12 @@ from kappawatch.client.cells import is_blank, plain, plain_id
 
 Row = Mapping[str, Any]
 
-_REQUIRED = ("item", "rater", "value")
+_KEY = ("item", "rater", "question", "labeled_at", "adjudication", "retest")  # what a retraction takes from its row
 _ATTRIBUTE = "item_attributes."  # starts the name of an attribute's column, as in the frame of `labels()`
 _ROWS_AT_ONCE = 10_000
 # What `astype(str)` and a CSV file make of a gap or a list.
 _PRINTED = re.compile(r"""nan|NaN|<NA>|NaT|\[(['"{\d].*)?\]""", re.DOTALL)
+_PRINTED_STARTS = frozenset("nN<[")  # which spares most cells the pattern
 
 
 def _mark(cell: Any) -> Any:
@@ -34,10 +34,10 @@ def _answer(cell: Any) -> Any:
 
 
 def _attributes(cell: Any) -> Any:
-    """Return an item's attributes. None removes one, as in the API, while NaN says nothing of it."""
+    """Return an item's attributes. A gap says nothing of one, while the API's null would remove it."""
     if not isinstance(cell, Mapping):
         return plain(cell)
-    return {str(name): plain(value) for name, value in cell.items() if value is None or plain(value) is not None}
+    return {str(name): plain(value) for name, value in cell.items() if not is_blank(plain(value))}
 
 
 def _without_gaps(fields: Row) -> dict[str, Any]:
@@ -61,6 +61,8 @@ FIELDS: dict[str, Callable[[Any], Any]] = {
 class GivenRows:
     """The rows of one send, and how to read them. A `ValueError` says what is wrong with them."""
 
+    _required: tuple[str, ...] = ("item", "rater", "value")
+
     def __init__(self, rows: Any, question: str | None, attributes: Collection[str], ignore: Collection[str]) -> None:
         pandas = sys.modules.get("pandas")
         self._frame: Any = rows if pandas is not None and isinstance(rows, pandas.DataFrame) else None
@@ -83,7 +85,7 @@ class GivenRows:
         return f"Row {number} (counted from 0; index {self._frame.index[number : number + 1].tolist()[0]!r})"
 
     def label(self, row: Row) -> dict[str, Any] | None:
-        """Return the row as the API takes it, or None if its value is blank. Only the value None retracts."""
+        """Return the row as the API takes it, or None if its value is blank."""
         if type(row) is not dict and not isinstance(row, Mapping):
             raise ValueError(f"is a {type(row).__name__}, and must be a dict with item, rater and value")
         label: dict[str, Any] = {}
@@ -91,22 +93,18 @@ class GivenRows:
         for name, cell in row.items():
             if name in self._ignored:
                 continue
-            if name not in FIELDS and not self._is_attribute(name):
+            is_field = name in FIELDS
+            if not is_field and not self._is_attribute(name):
                 raise ValueError(self._describe_unknown(row))
-            try:
-                value = cell if type(cell) is str else FIELDS.get(name, plain)(cell)
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
+            value = cell if type(cell) is str else _read(name, cell)
             if is_blank(value):
                 continue
-            if name in FIELDS:
+            if is_field:
                 label[name] = value
             else:
                 attributes[str(name).removeprefix(_ATTRIBUTE)] = value
-        if "value" not in label and "value" in row:
-            if row["value"] is not None:
-                return None
-            label["value"] = None
+        if "value" not in label and "value" in row and "value" not in self._ignored:
+            return None
         if attributes:
             label["item_attributes"] = _joined(label.get("item_attributes", {}), attributes)
         self._complete(label, row)
@@ -117,14 +115,17 @@ class GivenRows:
         if self._question is not None:
             if str(label.setdefault("question", self._question)) != str(self._question):
                 raise ValueError(f"question: is {label['question']!r}, but the send is for {self._question!r}")
-        elif "question" not in label and row.get("question") is not None and "question" not in self._ignored:
+        elif "question" not in label and "question" in row and "question" not in self._ignored:
             raise ValueError("question: is missing")
-        for name in _REQUIRED:
+        for name in self._required:
             if name not in label:
                 raise ValueError(f"{name}: is missing")
-            if self._frame is not None and type(label[name]) is str and _PRINTED.fullmatch(label[name]):
+            if self._frame is None:
+                continue
+            text = label[name]
+            if type(text) is str and text[0] in _PRINTED_STARTS and _PRINTED.fullmatch(text):
                 raise ValueError(
-                    f"{name}: is the text {label[name][:50]!r}, as astype(str) or a CSV file leaves of a gap or a "
+                    f"{name}: is the text {text[:50]!r}, as astype(str) or a CSV file leaves of a gap or a "
                     "list. Convert it back; or if that text is meant, send the labels as dicts"
                 )
 
@@ -149,7 +150,7 @@ class GivenRows:
         frame = frame.drop(columns=[name for name in frame.columns if name in self._ignored])
         if frame.columns.has_duplicates:
             raise ValueError(f"The frame has several columns named {frame.columns[frame.columns.duplicated()][0]!r}")
-        if lacking := [name for name in (*_REQUIRED, *self._attributes) if name not in frame.columns]:
+        if lacking := [name for name in (*self._required, *self._attributes) if name not in frame.columns]:
             raise ValueError(
                 f"The frame lacks the columns {lacking}, and has {list(frame.columns)}. It needs a row for each "
                 "label: rename its columns, or melt one that has a column for each rater"
@@ -157,6 +158,27 @@ class GivenRows:
         if unknown := self._describe_unknown(frame.columns):
             raise ValueError(f"The frame {unknown}")
         return frame
+
+
+class RetractedRows(GivenRows):
+    """Rows that name the labels to take back, whatever their values."""
+
+    _required = ("item", "rater")
+
+    def __init__(self, rows: Any, question: str | None, ignore: Collection[str]) -> None:
+        super().__init__(rows, question, (), {*_names(ignore), "value"})
+
+    def label(self, row: Row) -> dict[str, Any]:
+        """Return the retraction of the row's label, which says nothing of its item."""
+        label = super().label(row) or {}
+        return {name: label[name] for name in _KEY if name in label} | {"value": None}
+
+
+def _read(name: str, cell: Any) -> Any:
+    try:
+        return FIELDS.get(name, plain)(cell)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
 def _names(given: Collection[str]) -> set[str]:
@@ -171,19 +193,19 @@ def _joined(own: object, from_columns: dict[str, Any]) -> dict[str, Any]:
 
 def _rows_of(frame: Any) -> Iterator[Row]:
     """Yield a frame's rows, read by column so that each keeps its type."""
-    names = list(frame.columns)
     for start in range(0, len(frame), _ROWS_AT_ONCE):
         part = frame.iloc[start : start + _ROWS_AT_ONCE]
-        for cells in zip(*(_cells_of(part[name]) for name in names), strict=True):
-            yield dict(zip(names, cells, strict=True))
+        rows: list[dict[str, Any]] = [{} for _ in range(len(part))]
+        for name in frame.columns:
+            for row, cell in zip(rows, _cells_of(part[name]), strict=True):
+                row[name] = cell
+        yield from rows
 
 
 def _cells_of(column: Any) -> list[Any]:
-    """Return a column's cells with NaN for each gap, since None would retract a label or remove an attribute."""
+    """Return a column's cells as Python's values, with None for each gap."""
     is_narrow_float = column.head(0).to_numpy().dtype.name in ("float16", "float32")  # `tolist` would add digits
     cells: list[Any] = list(column.to_numpy()) if is_narrow_float else column.tolist()
     for position in column.isna().to_numpy().nonzero()[0]:
-        cells[position] = math.nan
-    if column.name == "item_attributes":
-        return [_without_gaps(cell) if isinstance(cell, Mapping) else cell for cell in cells]
+        cells[position] = None
     return cells

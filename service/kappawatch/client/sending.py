@@ -20,11 +20,10 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class SendReceipt(NamedTuple):
-    """What became of the rows of one send."""
+    """What became of the rows of one `send` or `retract`."""
 
     received: int = 0  # labels that the service has committed
     stored: int = 0  # those of them that were no repeat
-    retractions: int = 0  # those of them whose value is None
     erased: int = 0  # those of them that were dropped, since their rater has been erased
     blank: int = 0  # rows without a value, which were not sent
 
@@ -39,7 +38,6 @@ class _BadRowError(Exception):
 class _Batch:
     labels: list[str] = field(default_factory=list)  # as JSON, in ASCII
     rows: list[int] = field(default_factory=list)  # the caller's number for each
-    n_retractions: int = 0
     is_part: bool = False  # of a send that takes several batches
 
     def body(self) -> bytes:
@@ -61,7 +59,7 @@ class Sending:
 
     def run(self) -> SendReceipt:
         """Send every row, or raise an error that says how far it came."""
-        received = stored = retractions = erased = 0
+        received = stored = erased = 0
         try:
             while batch := self._take():
                 reply = self._post(batch)
@@ -69,13 +67,12 @@ class Sending:
                 received += reply["received"]
                 stored += reply["stored"]
                 erased += reply.get("erased", 0)
-                retractions += batch.n_retractions
         except SendError:
             raise
         except BaseException as error:  # the caller's own generator has failed, or they have pressed Ctrl-C
             error.add_note(self._describe_progress(in_doubt=not isinstance(error, Exception)))
             raise
-        return SendReceipt(received, stored, retractions, erased, self._n_blank)
+        return SendReceipt(received, stored, erased, self._n_blank)
 
     def _post(self, batch: _Batch) -> dict[str, int]:
         # A key made from the labels would drop them when they are sent again to undo an edit.
@@ -126,8 +123,6 @@ class Sending:
             batch.rows.append(number)
             n_bytes += its_bytes
             n_values += its_values
-            if label["value"] is None:
-                batch.n_retractions += 1
         if batch.rows:
             yield batch
 
