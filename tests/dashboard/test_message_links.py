@@ -80,6 +80,31 @@ def test_each_message_keeps_its_items_while_the_window_moves_on(service, admin, 
     assert row_counts(service.runtime)["alert_items"] == 0
 
 
+def test_a_new_channel_and_a_digest_link_to_the_items_that_they_count(service, admin, project, receiver, advance):
+    service.ok("PUT", project, {"recent_labels": 60})
+    good = [label for label in team(("ana", "ben", "cy", "dee", "x"), n=120, prefix="old") if label["rater"] != "x"]
+    service.score(project, good + later(team(n=60)))
+    assert "the recent ones have raised an alert" in admin.read(f"{project}/rater", rater="dee")
+    service.ok("PATCH", receiver.subscribe(service, project), {"weekly_digest": True})
+    advance(days=7)
+    service.tick("digest", "deliver")
+    assert [call.json()["type"] for call in receiver.calls] == ["alert.firing", "digest"]
+    told = [alert for call in receiver.calls for alert in call.json()["data"]["alerts"]]
+    (alert,) = service.all(f"{project}/alerts")
+    assert "may differ from the alert’s" not in opened(admin, alert)
+
+    service.post_labels(project, later(team(n=30, prefix="more")))
+    assert "may differ from the alert’s" in opened(admin, alert)
+    assert "Where the others are tied" in opened(admin, alert)
+    first, digest = (Crawl(admin).keys(each["url"]) for each in told)
+    assert first == digest != Crawl(admin).keys(alert["url"])
+    assert len(first) == named_in(alert["message"])
+    own = service.ok("POST", f"{project}/tokens", {"role": "rater", "rater": "dee"})["token"]
+    query = told[0]["url"].partition("?")[2]
+    refused = service.get(f"{project}/disagreements?{query}", headers={"Authorization": f"Bearer {own}"})
+    assert refused.status_code == 403
+
+
 def test_of_very_many_items_the_link_says_how_many_it_shows(service, admin, project, last_told, monkeypatch):
     monkeypatch.setattr(limits, "SENT_ITEMS", 7)
     service.post_labels(project, team())
