@@ -387,7 +387,7 @@ def test_the_connect_command_says_what_it_left_out_and_what_to_do(processes, cva
     command = "connect", "cvat", f"{cvat.url}/projects/2", "--project", "streets", "--token", cvat.TOKEN, "--no-webhook"
     said = processes.run(*command).stdout
     assert 'Connected "streets" to project 2 of CVAT' in said
-    assert f"who annotated them: 2 (#{jobs[0]}, #{jobs[1]})." in said and "--option trust_assignees=true" in said
+    assert f"who annotated them: 2 (#{jobs[0]}, #{jobs[1]})." in said and "option trust_assignees=true" in said
     said = processes.run(*command, "--option", "trust_assignees=true").stdout
     assert "left out" not in said and "The project has 12 labels." in said
 

@@ -12,10 +12,12 @@ from kappawatch.domain.fields import as_utc, cause_of, check_name
 from kappawatch.domain.regions import check_regions, kept_unscored, without_text
 
 PayloadModel = TypeVar("PayloadModel", bound=BaseModel)
+Key = TypeVar("Key")
 Member = TypeVar("Member")
 
 # Validation would otherwise go on after the first error, and each one takes a kilobyte.
 ToolList = Annotated[list[Member], Field(fail_fast=True)]
+ToolDict = Annotated[dict[Key, Member], Field(fail_fast=True)]
 
 
 def _check_time(time: datetime) -> datetime:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from kappawatch.connectors.cvat.jobs import JobHistory
 from kappawatch.connectors.cvat.replies import CvatLabel
+from kappawatch.connectors.payloads import ToolDict, ToolList
 
 _IDS_SHOWN = 10
 _LEFT_OUT = {
@@ -20,7 +21,7 @@ _LEFT_OUT = {
 _TRUST_ADVICE = (
     " CVAT keeps only a job's present assignee, who may be its reviewer. To count these jobs, first see that each is "
     "assigned to its annotator in CVAT. Then turn on “Trust assignees” on the Sources page, or connect again with "
-    "--option trust_assignees=true. What reviewers have changed so far then counts as the annotator's work."
+    "the option trust_assignees=true. What reviewers have changed so far then counts as the annotator's work."
 )
 
 
@@ -28,9 +29,9 @@ class JobMemory(BaseModel):
     task: int | None = None  # None until it has been listed
     history: JobHistory = JobHistory()
     first_read_at: datetime | None = None  # the job's own date then, which tells its annotations from any others
-    questions: list[str] | None = None  # those that its annotator was asked, once it has been read
-    honeypots: dict[int, int] = {}  # the real frames that its annotator was shown
-    wiped: list[int] = []  # frames that were deleted or given another image, which CVAT empties
+    questions: ToolList[str] | None = None  # those that its annotator was asked, once it has been read
+    honeypots: ToolDict[int, int] = {}  # the real frames that its annotator was shown
+    wiped: ToolList[int] = []  # frames that were deleted or given another image, which CVAT empties
     frames_digest: str | None = None
     read_digest: str | None = None  # of all that its answers were last worked out from
     n_prelabelled: int = 0
@@ -38,10 +39,10 @@ class JobMemory(BaseModel):
 
 
 class CvatMemory(BaseModel):
-    tasks: dict[int, str] = {}  # the digest of each task that is up to date
+    tasks: ToolDict[int, str] = {}  # the digest of each task that is up to date
     partly_hidden_tasks: set[int] = set()
-    jobs: dict[int, JobMemory] = {}
-    label_names: dict[int, list[str]] = {}  # all that each label has had
+    jobs: ToolDict[int, JobMemory] = {}
+    label_names: ToolDict[int, ToolList[str]] = {}  # all that each label has had
     suspects_deletions: bool = False
 
     def name_labels(self, labels: Sequence[CvatLabel]) -> list[CvatLabel]:

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field
 
 from kappawatch.connectors.options import ToolOptions
+from kappawatch.connectors.payloads import ToolDict, ToolList
 from kappawatch.domain import limits
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.fields import Name
@@ -45,27 +46,27 @@ def _check_cutoffs(text: str) -> str:
 
 
 class LangfuseOptions(ToolOptions):
-    questions: dict[Name, Name] = Field(
+    questions: ToolDict[Name, Name] = Field(
         default={},
         max_length=limits.QUESTIONS,
         title="Score names and their questions",
         description="One to a line. Several score names may share a question. Any other is a question of its own.",
         examples=[{"helpful-1": "helpful", "helpful-2": "helpful", "helpful-judge": "helpful"}],
     )
-    cutoffs: dict[Name, Annotated[Name, AfterValidator(_check_cutoffs)]] = Field(
+    cutoffs: ToolDict[Name, Annotated[Name, AfterValidator(_check_cutoffs)]] = Field(
         default={},
         max_length=limits.QUESTIONS,
         title="Cut-offs for judges’ numbers",
         description="One score name to a line, with the people’s categories from the lowest number to the highest.",
         examples=[{"helpful-judge": _EXAMPLE}],
     )
-    join_on_trace: list[Name] = Field(
+    join_on_trace: ToolList[Name] = Field(
         default=[],
         max_length=limits.QUESTIONS,
         title="Scores to join on the trace",
         description="Score names, one to a line. Their scores on an observation count for its whole trace.",
     )
-    api_scores: list[Name] = Field(
+    api_scores: ToolList[Name] = Field(
         default=[],
         max_length=50,  # they are sent in one address
         title="API scores to read",
