@@ -1,5 +1,6 @@
 """The embedded scheduler: a child process of `serve`, so that scoring never holds up a request."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -51,6 +52,7 @@ def _schedule(settings: Settings, lifeline: "Connection[None, None]") -> None:
     runtime = Runtime(settings)
     ticker = registry.Ticker(runtime)
     dispatcher = Dispatcher(runtime)
+    gc.freeze()  # or each collection walks every imported module
     while True:
         for name, number in ticker.tick():
             dispatcher.submit(name, number)

@@ -83,9 +83,8 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
         beside.submit(lambda: everything.humans.habits)
         beside.submit(lambda: everything.neglect.statuses)
         pairs = beside.submit(_pair_rows, everything.pairs)
-        trend = beside.submit(periods.trend, everything.scored)
         windows = {name: describe(window, now) for name, window in verdicts.items()}
-    windows["all"].lists["trend"] = _rows(trend.result())
+        windows["all"].lists["trend"] = _rows(periods.trend(everything.scored))
     windows["all"].lists["markers"] = _rows(periods.around_markers(connection, project, question))
     windows["all"].lists["pairs"] = pairs.result()
     return _changes(connection, question.id, windows)
