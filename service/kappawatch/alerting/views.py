@@ -33,7 +33,7 @@ def path_for_message(connection: Connection, alert: StoredAlert, now: datetime) 
     """
     path: str = alert.finding["path"]
     named = f"{path}{'&' if '?' in path else '?'}alert={alert.id}"
-    if alert.finding["score"] is None:  # a fault or an erased rater has no items, and leads to the overview
+    if alert.finding.get("score") is None:  # a fault or an erased rater has no items, and leads to the overview
         return named
     if alert.resolved_at:
         return (alert.was or {}).get("path") or path

@@ -25,7 +25,8 @@ def fire(connection, rater, **fields):
     recomputes.hold(connection, project.id)
     new = {"key": rater, "finding": finding(rater), "started_at": now, "notified_at": now, **fields}
     stored = alerts.add(connection, project.id, new)
-    lifecycle.enqueue(connection, project.id, views.notification("alert.firing", project, [stored], "", now))
+    notification = views.notification(connection, "alert.firing", project, [stored], "", now)
+    lifecycle.enqueue(connection, project.id, notification)
 
 
 def named(receiver):
