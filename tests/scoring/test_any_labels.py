@@ -1,5 +1,7 @@
 """However odd the labels, a recompute and every query give an answer: one that failed would blind the project."""
 
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 from hypothesis import Phase, given, settings
@@ -13,7 +15,6 @@ from kappawatch.runtime import Runtime
 from kappawatch.scoring.queries import comparison, items, published
 from kappawatch.scoring.queries.item_filters import ItemFilter
 from kappawatch.scoring.queries.item_labels import ItemLabels
-from kappawatch.store.db import schema
 from kappawatch.store.labels import write
 from kappawatch.store.projects import markers, projects, questions, raters
 
@@ -50,9 +51,10 @@ def events(draw):
     ),
     st.lists(st.tuples(DAYS, st.booleans()), max_size=2),
 )
-def test_any_labels_can_be_scored(given_labels, declaration, overrides, roles, notes):
+def test_any_labels_can_be_scored(sqlite_template, given_labels, declaration, overrides, roles, notes):
     runtime = Runtime(Settings(database_url="sqlite://"))
-    schema.migrate(runtime.database)
+    with closing(sqlite3.connect(sqlite_template)) as template, runtime.database.engine.connect() as connection:
+        template.backup(connection.connection.driver_connection)
     with runtime.database.write() as connection:
         projects.create(connection, "odd", NOW)
         projects.change(connection, 1, {"min_overlap": 2, **overrides})
