@@ -1,5 +1,6 @@
 """Measures the lists of items and the dashboard's pages: at ten times the labels, and with many people at once."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -60,6 +61,7 @@ def _serving(engine: str, shape: Shape) -> Iterator[tuple[Service, Visitor]]:
             service.tick()
             value = 50 if isinstance(shape, Continuous) else "c1"
             service.post_labels(PROJECT, [(f"i{n}", "r0001", value) for n in range(0, 1_000, 10)])
+            gc.freeze()  # as `serve` does
             yield service, visitor
             service.stop()
 

@@ -1,5 +1,6 @@
 """Times a whole recompute against the script that people write today, and reads of its results."""
 
+import gc
 import multiprocessing
 import tempfile
 import time
@@ -84,6 +85,7 @@ def recomputing(url: str) -> Iterator[Work]:
                 projects.raise_revision(connection, 1)
             recompute.recompute(runtime, 1)
 
+        gc.freeze()  # as the scheduler and the workers do
         yield after_a_change
         runtime.database.close()
 
