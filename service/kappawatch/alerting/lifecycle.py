@@ -1,8 +1,9 @@
 """Stores what happens to alerts, and queues each notification in the same transaction."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import Connection
 
@@ -55,13 +56,21 @@ def apply(connection: Connection, project: Project, outcome: AlertOutcome, publi
         if alert.notified_at:
             started.append(alert)
 
-    if resolved:
-        message = views.notification(connection, "alert.resolved", project, resolved, public_url, now)
-        enqueue(connection, project.id, message)
-    if started:
-        enqueue(
-            connection, project.id, views.notification(connection, "alert.firing", project, started, public_url, now)
-        )
+    announce(connection, "alert.resolved", project, resolved, public_url, now)
+    announce(connection, "alert.firing", project, started, public_url, now)
+
+
+def announce(
+    connection: Connection,
+    kind: Literal["alert.firing", "alert.resolved"],
+    project: Project,
+    about: Sequence[StoredAlert],
+    public_url: str,
+    now: datetime,
+) -> None:
+    """Queue one notification of these alerts, unless there are none."""
+    if about:
+        enqueue(connection, project.id, views.notification(connection, kind, project, about, public_url, now))
 
 
 def enqueue(connection: Connection, project_id: int, notification: Notification) -> None:
@@ -85,10 +94,7 @@ def remind(runtime: Runtime, project_id: int) -> None:
             for alert in alerts.open_ones(connection, project_id)
             if alert.remind_at and alert.remind_at <= now
         ]
-        if due:
-            enqueue(
-                connection, project_id, views.notification(connection, "alert.firing", project, due, public_url, now)
-            )
+        announce(connection, "alert.firing", project, due, public_url, now)
 
 
 def acknowledge(connection: Connection, project: Project, alert_id: int, by: str, now: datetime) -> StoredAlert:

@@ -69,11 +69,16 @@ def run(runtime: Runtime, source: Source, progress: ListingProgress = lambda *_:
         _list_tasks(runtime, source, progress)
 
 
+def _read_under_lock(connection: Connection, source: Source) -> Source:
+    """Lock the project, and return the source as it is now, since the last reconcile may have changed it."""
+    projects.lock(connection, source.project_id)
+    return sources.find_by_id(connection, source.id) or source
+
+
 def _poll_feed(runtime: Runtime, source: Source) -> None:
     started = clock.now()
     with runtime.database.write() as connection:
-        projects.lock(connection, source.project_id)
-        source = sources.find_by_id(connection, source.id) or source  # the lock's last holder may have changed it
+        source = _read_under_lock(connection, source)
         sources.change(connection, source.id, reconcile_due_at=started + INTERVAL)
     try:
         with open_api(runtime, source) as api:  # it tries no call again, since the next poll goes on from there
@@ -94,8 +99,7 @@ def _list_tasks(runtime: Runtime, source: Source, progress: ListingProgress) -> 
     started = clock.now()
     claim = started + INTERVAL  # if this process dies, the source is due again then
     with runtime.database.write() as connection:
-        projects.lock(connection, source.project_id)
-        source = sources.find_by_id(connection, source.id) or source  # the lock's last holder may have changed it
+        source = _read_under_lock(connection, source)
         full = source.full_due_at is None or source.full_due_at <= started
         # It is never None during a run, unless `request` asks for another.
         sources.change(connection, source.id, reconcile_due_at=claim, full_due_at=source.full_due_at or started)

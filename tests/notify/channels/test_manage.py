@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
-from kappawatch.alerting import lifecycle, views
+from kappawatch.alerting import lifecycle
 from kappawatch.domain import clock
 from kappawatch.jobs import registry
 from kappawatch.notify.channels import base, webhook
@@ -25,8 +25,7 @@ def fire(connection, rater, **fields):
     recomputes.hold(connection, project.id)
     new = {"key": rater, "finding": finding(rater), "started_at": now, "notified_at": now, **fields}
     stored = alerts.add(connection, project.id, new)
-    notification = views.notification(connection, "alert.firing", project, [stored], "", now)
-    lifecycle.enqueue(connection, project.id, notification)
+    lifecycle.announce(connection, "alert.firing", project, [stored], "", now)
 
 
 def named(receiver):
