@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
+from kappawatch.api.app import create_app
 from kappawatch.domain import clock
 from kappawatch.platform.settings import Settings
 from kappawatch.runtime import Runtime
@@ -111,8 +112,14 @@ def runtime(database_url):
 
 
 @pytest.fixture
-def service(runtime):
-    service = Service(runtime)
+def app_factory():
+    """The API alone. Tests that need the dashboard too override this."""
+    return create_app
+
+
+@pytest.fixture
+def service(runtime, app_factory):
+    service = Service(runtime, app_factory)
     yield service
     service.stop()
 

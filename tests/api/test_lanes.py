@@ -55,10 +55,8 @@ class Stall:
 
 
 @pytest.fixture
-def service(runtime):
-    service = Service(runtime, create_app)
-    yield service
-    service.stop()
+def app_factory():
+    return create_app
 
 
 def assert_labels_are_taken(service, project):

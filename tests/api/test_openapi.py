@@ -17,17 +17,15 @@ from kappawatch.dashboard.app import create_app
 from kappawatch.platform import outbound
 from tests.support.data import Team
 from tests.support.servers import ROUNDS
-from tests.support.service import ADMIN_TOKEN, Service
+from tests.support.service import ADMIN_TOKEN
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 
 
 @pytest.fixture
-def service(runtime):
+def app_factory():
     """The whole application, since the dashboard adds a route to the API."""
-    service = Service(runtime, create_app)
-    yield service
-    service.stop()
+    return create_app
 
 
 @pytest.fixture

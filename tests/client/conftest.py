@@ -2,15 +2,13 @@ import pytest
 
 from kappawatch.client import Client
 from kappawatch.dashboard.app import create_app
-from tests.support.service import ADMIN_TOKEN, LOOPBACK, Service
+from tests.support.service import ADMIN_TOKEN, LOOPBACK
 
 
 @pytest.fixture
-def service(runtime):
+def app_factory():
     """With the dashboard, which adds the call for the report."""
-    service = Service(runtime, create_app)
-    yield service
-    service.stop()
+    return create_app
 
 
 @pytest.fixture

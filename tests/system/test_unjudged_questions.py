@@ -10,16 +10,14 @@ from kappawatch.dashboard.app import create_app
 from tests.dashboard.support import Visitor, words
 from tests.support.data import from_table
 from tests.support.metrics import scrape
-from tests.support.service import ADMIN_TOKEN, Service
+from tests.support.service import ADMIN_TOKEN
 
 AGREED = from_table([[28, 2], [2, 28]])
 
 
 @pytest.fixture
-def service(runtime):
-    service = Service(runtime, create_app)
-    yield service
-    service.stop()
+def app_factory():
+    return create_app
 
 
 def export():
