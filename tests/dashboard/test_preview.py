@@ -1,4 +1,5 @@
 import json
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -37,6 +38,15 @@ def open_preview(page, project, path):
     page.get_by_role("button", name="Preview").click()
 
 
+@contextmanager
+def script_held_back(page):
+    held = []
+    page.route("**/main.js*", lambda route: held.append(route), times=1)
+    yield
+    [route] = held
+    route.continue_()
+
+
 def scored(service, project):
     return service.score(project)["krippendorff_alpha"]["value"]
 
@@ -60,9 +70,12 @@ def test_the_mturk_batch_and_nested_json_are_imported_by_picking(service, projec
     assert scored(service, project) == pytest.approx(0.188593, abs=1e-6)
 
     other = service.create_project("nested")
-    open_preview(page, other, nested_file(tmp_path / "study.json"))
-    expect(page.get_by_label("Role of annotations.annotator")).to_have_value("rater")
-    page.get_by_label("Role of annotations.tired").select_option(label="Labels")
+    page.goto(f"{other}/sources")
+    with script_held_back(page):  # on a slow line, a menu is in view before the script listens to it
+        page.locator("[name=file]").set_input_files(nested_file(tmp_path / "study.json"))
+        page.get_by_role("button", name="Preview").click()
+        expect(page.get_by_label("Role of annotations.annotator")).to_have_value("rater")
+        page.get_by_label("Role of annotations.tired").select_option(label="Labels")
     expect(page.locator("#counts")).to_contain_text("Question tired")
     page.get_by_label("Role of annotations.tired").select_option(label="Not read")
     expect(page.locator("#counts dd")).to_have_text(["12", "4", "41", "0", "0"])

@@ -16,6 +16,20 @@ function suggestShortName({ target }) {
   field.value = (letters.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, field.maxLength);
 }
 
+function isEdited(control) {
+  if (control.matches("select")) return control.selectedIndex !== Math.max(0, [...control.options].findLastIndex((option) => option.defaultSelected));
+  if (control.matches("[type=checkbox], [type=radio]")) return control.checked !== control.defaultChecked;
+  return control.value !== control.defaultValue;
+}
+
+// A page is in view before its script has loaded. What was entered meanwhile gets its events now.
+function replayEarlyEdits() {
+  const edited = [...document.querySelectorAll("form :is(select:has(option), input, textarea)")].filter(isEdited);
+  for (const type of ["input", "change"]) {
+    for (const control of edited) control.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}
+
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return noteFocusForReload(event.target);
   event.preventDefault();
@@ -38,4 +52,5 @@ complete(document);
 restoreFocusAfterReload();
 showNotices(document);
 revealRefusal();
+replayEarlyEdits();
 setTimeout(poll, POLL_MS);
