@@ -119,6 +119,7 @@ def listed(page):
 
 
 @pytest.mark.both_databases
+@pytest.mark.both_databases
 def test_lists_are_searched_filtered_and_sorted_by_their_address(service, admin, project):
     service.ok("PUT", f"{project}/raters/cy", {"display_name": "Émile"})
     service.score(project, team(("ana", "ben", "cy", "dee"), n=120))
@@ -131,6 +132,9 @@ def test_lists_are_searched_filtered_and_sorted_by_their_address(service, admin,
     assert listed(admin.read(pairs, status="ok", sort="name")) == ["ana ben", "ana cy", "ben cy"]
     lowest_first = [f"{row['a']} {row['b']}" for row in service.all(pairs)]
     assert listed(admin.read(pairs, sort="highest")) == lowest_first[::-1]
+    assert listed(admin.read(pairs, start=4)) == lowest_first[4:]
+    assert listed(admin.read(pairs, find="éMIL", sort="name", start=1)) == ["ben cy", "cy dee"]
+    assert "3 pairs found" in admin.read(pairs, status="confirmed", start=2)
     assert listed(admin.read(f"{project}/categories", find="y", sort="name")) == ["maybe", "yes"]
     for name in ("raters", "pairs", "categories"):
         assert "Nothing matches" in admin.read(f"{project}/{name}", find="nobody")

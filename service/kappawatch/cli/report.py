@@ -213,7 +213,7 @@ def by_question(found: ReportContents, *, with_pairs: bool) -> dict[str, Questio
     return {
         chapter.scores.question: QuestionReport(
             scores=ProjectScores(**vars(chapter.scores), unjudged_questions=found.unjudged),
-            pairs=chapter.pairs.part(0, len(chapter.pairs)) if with_pairs else [],
+            pairs=chapter.pairs.lowest(len(chapter.pairs)) if with_pairs else [],
             categories=chapter.categories,
             raters=chapter.raters,
             slices=chapter.slices,

@@ -9,6 +9,7 @@ from itertools import groupby
 from kappawatch.domain import limits
 from kappawatch.scoring.queries.published_pairs import PairList
 from kappawatch.scoring.results import Pair, RaterScores
+from kappawatch.store.results.pairs import NamedPair
 
 FEW_PAIRS = 300  # those of 25 raters who all meet
 _ROOMY = 14  # up to so many raters, a cell has room for the shared items too
@@ -64,13 +65,15 @@ def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most
     """Return the table of the raters who fit: the confirmed ones, and then those who have the most pairs."""
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)
+    n_pairs = pairs.count_by_rater()
+    candidates = sorted(team, key=lambda name: (cleared[name], -n_pairs[name]))[:most_raters]
     partners: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the positions of each rater's pairs
-    for position, a, b in pairs.names:
+    for position, a, b in _pairs_of_the_first(candidates, pairs, most_pairs):
         partners[a][b] = partners[b][a] = position
 
     cells: dict[str, dict[str, Pair]] = {}
     positions: list[int] = []
-    for name in sorted(team, key=lambda name: (cleared[name], -len(partners[name])))[:most_raters]:
+    for name in candidates:
         more = [position for other, position in partners[name].items() if other in cells]
         if len(positions) + len(more) > most_pairs:
             break
@@ -79,3 +82,13 @@ def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most
     for pair in pairs.at(positions):
         cells[pair.a][pair.b] = cells[pair.b][pair.a] = pair
     return HeatMap([name for name in team if name in cells], len(team) - len(cells), len(pairs) >= limits.PAIRS, cells)
+
+
+def _pairs_of_the_first(raters: list[str], pairs: PairList, most_pairs: int) -> Sequence[NamedPair]:
+    """Return the pairs among enough of the first raters to overfill the map, or else among all."""
+    n_raters = math.isqrt(2 * most_pairs) + 2  # enough if they all meet
+    while True:
+        found = pairs.among(set(raters[:n_raters]))
+        if len(found) > most_pairs or n_raters >= len(raters):
+            return found
+        n_raters *= 2

@@ -1,7 +1,7 @@
 """Search, status filter and sorting of a list, as its address asks for them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from fastapi import Depends
@@ -10,11 +10,13 @@ from kappawatch.dashboard.overview import flagged_first
 from kappawatch.domain.fields import Text
 from kappawatch.scoring.messages.team import shares_the_level, worse_first
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
-from kappawatch.scoring.results import Category, RaterScores, Status
+from kappawatch.scoring.results import Category, Pair, RaterScores, Status
+from kappawatch.store.results.pairs import NamedPair, PairFilter
 
 Row = TypeVar("Row")
 SortOrder = Literal["worst", "lowest", "highest", "name"]
 StatusFilter = Status | Literal["", "level"]  # a rater is "level" who is low only as far as the others are
+_MOST_RATERS_IN_A_QUERY = 500
 
 
 class ListEntry(NamedTuple, Generic[Row]):
@@ -64,23 +66,37 @@ class ListView:
         entries = (ListEntry(row, (row.category,), row.status, row.kappa.value) for row in flagged_first(rows))
         return self.choose(entries)
 
-    def pair_positions(self, pairs: PublishedPairs, shown: Mapping[str, str]) -> list[int]:
-        """Return the positions of the pairs that match. Pairs are stored lowest first, so a position ranks a score."""
-        statuses = pairs.statuses()
-        entries = (
-            ListEntry(position, (shown.get(a, a), shown.get(b, b), a, b), statuses[position], position)
-            for position, a, b in pairs.names
-        )
-        return self.choose(_confirmed_first(entries))
+    def pairs(
+        self, pairs: PublishedPairs, shown: Mapping[str, str], start: int = 0, size: int | None = None
+    ) -> tuple[list[Pair], int]:
+        """Return a part of the pairs that match, and how many match. They are too many to read for `choose`."""
+        only = PairFilter(self.status or None)
+        if self.sort == "name" or self.find.strip():
+            matching = self._pairs_by_names(pairs, only, shown)
+            part, total = matching[start:][:size], len(matching)
+        else:
+            part, total = pairs.names(only, self.sort, start, size), pairs.count(only)
+        return pairs.at([position for position, _, _ in part]), total
+
+    def _pairs_by_names(self, pairs: PublishedPairs, only: PairFilter, shown: Mapping[str, str]) -> Sequence[NamedPair]:
+        """Return the pairs that are found or sorted by their raters' names, whose case SQL cannot fold."""
+        searched = {name: f"{name} {text}".casefold() for name, text in shown.items()}
+        by_word = [{name for name in searched if word in searched[name]} for word in self.find.casefold().split()]
+        fewest = min(by_word, key=len, default=None)
+        if fewest is not None and len(fewest) <= _MOST_RATERS_IN_A_QUERY:
+            only = replace(only, either_in=fewest)
+        found = pairs.names(only, "worst" if self.sort == "name" else self.sort)
+        for raters in by_word:
+            found = [(position, a, b) for position, a, b in found if a in raters or b in raters]
+        if self.sort != "name":
+            return found
+        folded = {name: text.casefold() for name, text in shown.items()}
+        return sorted(found, key=lambda pair: (folded.get(pair[1], pair[1]), folded.get(pair[2], pair[2])))
 
 
 def _rater_entry(row: RaterScores, shown: Mapping[str, str]) -> ListEntry[RaterScores]:
     names = (shown.get(row.rater, row.rater), row.rater, row.team or "")
     return ListEntry(row, names, "level" if shares_the_level(row) else row.status, row.kappa.value)
-
-
-def _confirmed_first(entries: Iterable[ListEntry[Row]]) -> list[ListEntry[Row]]:
-    return sorted(entries, key=lambda entry: entry.status != "confirmed")
 
 
 def _asked_view(find: Text = "", status: StatusFilter = "", sort: SortOrder = "worst") -> ListView:

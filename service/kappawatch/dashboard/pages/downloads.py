@@ -58,8 +58,7 @@ def download_categories(visit: OnQuestion, view: AskedView) -> Response:
 @router.get("/pairs.csv")
 def download_pairs(visit: OnQuestion, view: AskedView) -> Response:
     with visit.runtime.database.read() as connection:
-        pairs = PublishedPairs(connection, visit.question)
-        rows = pairs.in_order(view.pair_positions(pairs, visit.shown))
+        rows, _ = view.pairs(PublishedPairs(connection, visit.question), visit.shown)
     return whole_csv("pairs", by_position(rows))
 
 

@@ -60,8 +60,7 @@ def pairs_page(visit: OnQuestion, view: AskedView, start: Start = 0, whole_map: 
         pairs = PublishedPairs(connection, visit.question)
         most_pairs = len(pairs) if whole_map or len(pairs) <= _ALL_PAIRS_MAPPED else heat_map.FEW_PAIRS
         mapped = heat_map.build(raters, pairs, _RATERS_MAPPED, most_pairs)
-        positions = view.pair_positions(pairs, visit.shown)
-        rows = pairs.in_order(positions[start : start + _PAIRS_LISTED])
+        rows, n_matching = view.pairs(pairs, visit.shown, start, _PAIRS_LISTED)
     return visit.page(
         "pairs.html",
         heat_map=mapped,
@@ -71,7 +70,7 @@ def pairs_page(visit: OnQuestion, view: AskedView, start: Start = 0, whole_map: 
         rows=rows,
         view=view,
         n_pairs=len(pairs),
-        part=ListPart(start, _PAIRS_LISTED, len(positions)),
+        part=ListPart(start, _PAIRS_LISTED, n_matching),
     )
 
 
