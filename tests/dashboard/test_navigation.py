@@ -62,7 +62,9 @@ def test_the_overview_leads_from_an_alert_to_the_export(service, admin, project)
     assert f"{len(disputed)} items to settle" in words(admin.read(f"{project}/review"))
     assert "nobody is told" in steps(page)
 
-    for item in disputed:
+    for n_settled, item in enumerate(disputed):
+        if n_settled == 1:  # before any job has run
+            assert f"About {len(disputed) - 1} items to settle" in admin.read(project)
         admin.post(f"{project}/rulings", data={"item": f'"{item}"', "typed": "yes"})
     service.tick()
     assert current_step(admin.read(project)) == "Export the data set"
