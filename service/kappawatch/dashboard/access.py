@@ -1,7 +1,7 @@
 """Who may open which page. The checks run before the body is read, and every error becomes a page."""
 
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Container, Coroutine
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -10,7 +10,6 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from sqlalchemy import Connection
 
 from kappawatch.api.access import Caller, project_for
 from kappawatch.api.problems import Problem, reply_to
@@ -21,7 +20,6 @@ from kappawatch.dashboard.visits import ProjectVisit, Visit
 from kappawatch.domain.errors import KappawatchError
 from kappawatch.domain.fields import plain_cause_of
 from kappawatch.runtime import Runtime
-from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.tokens import TokenRole
 
@@ -75,7 +73,7 @@ class SignedInRoute(OpenRoute):
                 project = project_for(connection, session.caller, slug)
                 # Taken before the page is, so that a change in between costs a refresh rather than goes unseen.
                 state = health.of_project(connection, project)
-                links = _links_keeping_the_view(connection, project, request)
+                links = _links_keeping_the_view(project, state.questions, request)
                 request.state.visit = ProjectVisit(request, runtime, session, project, state, links)
         if not session.caller.may(needed):
             raise _wrong_role(session.caller, needed)
@@ -100,12 +98,11 @@ def page_router(route: type[OpenRoute] = SignedInRoute, prefix: str = "") -> API
     return APIRouter(route_class=route, prefix=prefix, include_in_schema=False)
 
 
-def _links_keeping_the_view(connection: Connection, project: Project, request: Request) -> Links:
+def _links_keeping_the_view(project: Project, questions: Container[str | None], request: Request) -> Links:
     """Return links with the address's question and window, even for a page that uses neither."""
     question = request.query_params.get("question")
-    is_known = question is not None and question in questions.of_project(connection, project.id)
     is_recent = request.query_params.get("window") == "recent"
-    return Links(project.slug, question if is_known else None, "recent" if is_recent else "all")
+    return Links(project.slug, question if question in questions else None, "recent" if is_recent else "all")
 
 
 def _from_our_page(request: Request) -> bool | None:

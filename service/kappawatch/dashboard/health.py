@@ -18,6 +18,7 @@ from kappawatch.store.labels import item_attributes
 from kappawatch.store.projects import faults, questions, raters
 from kappawatch.store.projects.faults import Fault
 from kappawatch.store.projects.projects import Project
+from kappawatch.store.projects.questions import Question
 from kappawatch.store.results import lists, recomputes
 from kappawatch.store.results.lists import ListName
 from kappawatch.store.results.recomputes import Freshness
@@ -39,7 +40,7 @@ class ProjectHealth:
     channel_down: bool
     wrong_key: bool  # for a channel, as after a restore without it
     has_channels: bool
-    has_questions: bool
+    questions: dict[str, Question]  # by name, oldest first
     filled_lists: list[ListName]  # of raters and categories, those that some question has
     has_slices: bool
     has_teams: bool
@@ -75,15 +76,15 @@ def of_project(connection: Connection, project: Project) -> ProjectHealth:
         "channel_down": bool(deliveries.projects_with_a_channel_down(connection, project.id)),
         "wrong_key": not all(vault.can_decrypt(channel.encrypted_settings) for channel in own_channels),
         "has_channels": bool(own_channels),
-        "has_questions": bool(questions.of_project(connection, project.id)),
         "filled_lists": [name for name in _TABBED_LISTS if lists.has_rows(connection, project.id, name)],
         "has_slices": bool(item_attributes.names(connection, project.id)),
         "has_teams": raters.has_teams(connection, project.id),
     }
+    asked = questions.of_project(connection, project.id)
     freshness = recomputes.freshness(connection, project.id, now)
     last_attempts = [deliveries.last_attempt(connection, channel.id) for channel in own_channels]
-    etag = etag_of((shown_of(freshness), shown, last_attempts))
-    return ProjectHealth(freshness=freshness, etag=etag, **shown)
+    etag = etag_of((shown_of(freshness), shown, bool(asked), last_attempts))
+    return ProjectHealth(freshness=freshness, questions=asked, etag=etag, **shown)
 
 
 def _most_urgent_first(alert: Alert) -> tuple[bool, bool, int]:

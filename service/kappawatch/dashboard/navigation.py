@@ -43,12 +43,12 @@ def sections(health: ProjectHealth, current: str | None, *, manages: bool) -> li
 def _empty_pages(health: ProjectHealth) -> set[str]:
     """Return the pages that are empty for every question, so that the tabs stay put when the question is switched."""
     is_filled = {
-        "alerts": health.has_questions or health.has_channels or bool(health.alerts),
+        "alerts": bool(health.questions or health.has_channels or health.alerts),
         "raters": "raters" in health.filled_lists,
         "pairs": "raters" in health.filled_lists,  # any two can be compared there
         "categories": "categories" in health.filled_lists,
         "slices": health.has_slices,
         "teams": health.has_teams,
     }
-    is_filled |= dict.fromkeys(_SECTIONS["Review"] | _SECTIONS["Export"], health.has_questions)
+    is_filled |= dict.fromkeys(_SECTIONS["Review"] | _SECTIONS["Export"], bool(health.questions))
     return {page for page, filled in is_filled.items() if not filled}

@@ -1,5 +1,6 @@
 """What is published about one question, as a project's page and a report show it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -13,7 +14,6 @@ from kappawatch.scoring.queries import published
 from kappawatch.scoring.queries.published_pairs import PublishedPairs
 from kappawatch.scoring.results import Category, Confusion, Flag, MarkerScores, RaterScores, Scores
 from kappawatch.scoring.subset_results import SliceScores, TeamScores
-from kappawatch.store.projects import questions
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
 from kappawatch.store.results.lists import ResultFilter
@@ -69,7 +69,8 @@ def policy_of(project: Project, question: Question | None) -> Policy:
     return Policy.of(project.overrides, *([question.overrides] if question else []))
 
 
-def scores_by_question(connection: Connection, project: Project, window: Window) -> list[tuple[Question, Scores]]:
+def scores_by_question(
+    connection: Connection, project: Project, known: Iterable[Question], window: Window
+) -> list[tuple[Question, Scores]]:
     now = clock.now()
-    known = questions.of_project(connection, project.id).values()
     return [(question, published.scores(connection, project, question, window, now)) for question in known]

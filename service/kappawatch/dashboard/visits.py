@@ -97,14 +97,14 @@ InProject = Annotated[ProjectVisit, Depends(_visit)]
 
 def on_question(visit: InProject, question: Name | None = None, window: Window = "all") -> QuestionVisit:
     """Return the visit with its question. Unlike in the API, the default is the first that has labels to score."""
+    known = sorted(visit.health.questions.values(), key=lambda each: bool(each.unsupported))
     with visit.runtime.database.read() as connection:
-        known = sorted(questions.of_project(connection, visit.project.id).values(), key=lambda q: bool(q.unsupported))
         if question is None and known:
             with_labels = (
                 each for each in known if not each.unsupported and current_labels.has_any(connection, each.id)
             )
             question = next(with_labels, known[0]).name
-        chosen = questions.choose(connection, visit.project.id, question)
+        chosen = questions.choose_among(connection, visit.health.questions, question)
         shown = shown_names(connection, visit.project)
         why_empty = _why_empty(connection, chosen, window)
     links = replace(visit.links, question=chosen.name if chosen else None, window=window)

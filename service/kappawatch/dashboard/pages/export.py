@@ -11,7 +11,6 @@ from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
 from kappawatch.domain.errors import BusyError, InvalidInputError, NotFoundError, TooLargeError
 from kappawatch.store.labels import item_attributes
-from kappawatch.store.projects import questions
 
 router = page_router()
 
@@ -33,9 +32,8 @@ def download_final_labels(visit: InProject) -> Response:
 
 def _form(visit: ProjectVisit, given: dict[str, str], refusal: str | None) -> Response:
     with visit.runtime.database.read() as connection:
-        known = questions.of_project(connection, visit.project.id).values()
         attributes = item_attributes.names(connection, visit.project.id)
-    names = [question.name for question in known if not question.unsupported]
+    names = [question.name for question in visit.health.questions.values() if not question.unsupported]
     return visit.page(
         "export.html",
         given=dict.fromkeys(ExportOptions.model_fields, "") | given,

@@ -27,7 +27,6 @@ from kappawatch.scoring.results import Confusion
 from kappawatch.store import alert_items
 from kappawatch.store import alerts as stored_alerts
 from kappawatch.store.alert_items import SentItems
-from kappawatch.store.projects import questions
 
 router = page_router(prefix=PROJECT)
 
@@ -76,7 +75,7 @@ def items_page(
         return _list_page(on_question(visit, question, window), start, cursor)
     with visit.runtime.database.read() as connection:
         stored = stored_alerts.find(connection, visit.project.id, alert)
-        asked = questions.of_project(connection, visit.project.id).get(question or "")
+        asked = visit.health.questions.get(question or "")
         kept = alert_items.find(connection, asked.id, alert, sent) if asked else None
     if stored is None or kept is None:
         then = visit.links.to_card(stored.id) if stored else visit.links.to("alerts")

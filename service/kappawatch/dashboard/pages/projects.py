@@ -82,7 +82,9 @@ def project_page(
 def _overview_page(visit: QuestionVisit) -> Response:
     with visit.runtime.database.read() as connection:
         found = overview.load(connection, visit.project, visit.question, visit.window)
-        by_question = overview.scores_by_question(connection, visit.project, visit.window)
+        by_question = overview.scores_by_question(
+            connection, visit.project, visit.health.questions.values(), visit.window
+        )
         unjudged = unjudged_questions(connection, visit.project.id)
         queue = visit.question and next_steps.queue_length(connection, visit.project, visit.question)
     return visit.page("project.html", overview=found, by_question=by_question, unjudged=unjudged, queue=queue)

@@ -12,7 +12,7 @@ from kappawatch.domain.fields import Name
 from kappawatch.domain.quoting import quoted
 from kappawatch.jobs import removal
 from kappawatch.store.labels import current_labels
-from kappawatch.store.projects import questions, raters
+from kappawatch.store.projects import raters
 
 router = page_router(ManageRoute, PROJECT)
 admin_router = page_router(AdminRoute, PROJECT)
@@ -37,7 +37,7 @@ def erase_rater(visit: InProject, rater: Name) -> Response:
 @router.get("/settings/question/delete")
 def question_deletion_page(visit: InProject, question: Name) -> Response:
     with visit.runtime.database.read() as connection:
-        found = questions.of_project(connection, visit.project.id).get(question)
+        found = visit.health.questions.get(question)
         if found is None:
             raise NotFoundError(f"This project has no question {quoted(question)}.")
         n_labels = current_labels.count(connection, visit.project.id, question_id=found.id)
@@ -47,9 +47,9 @@ def question_deletion_page(visit: InProject, question: Name) -> Response:
 @admin_router.get("/delete")
 def deletion_page(visit: InProject) -> Response:
     with visit.runtime.database.read() as connection:
-        n_questions = len(questions.of_project(connection, visit.project.id))
         named = [rater for rater in raters.of_project(connection, visit.project.id) if not is_anonymous(rater.name)]
         n_labels = current_labels.count(connection, visit.project.id)
+    n_questions = len(visit.health.questions)
     return visit.page("delete_project.html", n_questions=n_questions, n_raters=len(named), n_labels=n_labels)
 
 

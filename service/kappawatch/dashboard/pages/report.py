@@ -9,7 +9,7 @@ from kappawatch.dashboard.visits import InProject, OnQuestion, ProjectVisit
 from kappawatch.domain.errors import BusyError, InvalidInputError, NotFoundError
 from kappawatch.reporting.options import MOST_EXAMPLES, ReportOptions
 from kappawatch.store.labels import item_attributes
-from kappawatch.store.projects import markers, questions
+from kappawatch.store.projects import markers
 
 router = page_router()
 
@@ -39,9 +39,9 @@ def report_file(visit: InProject) -> Response:
 
 def _form(visit: ProjectVisit, given: dict[str, str], refusal: str | None) -> Response:
     with visit.runtime.database.read() as connection:
-        names = [question.name for question in questions.of_project(connection, visit.project.id).values()]
         attributes = item_attributes.names(connection, visit.project.id)
         latest_first = markers.of_project(connection, visit.project.id)[::-1]
+    names = list(visit.health.questions)
     return visit.page(
         "report_form.html",
         given=dict.fromkeys(ReportOptions.model_fields, "") | given,

@@ -52,7 +52,7 @@ def settings_page(visit: InProject, find: str = "") -> Response:
     with visit.runtime.database.read() as connection:
         team = [rater for rater in raters.of_project(connection, project.id) if not is_anonymous(rater.name)]
         stored = {
-            "questions": questions.of_project(connection, project.id).values(),
+            "questions": visit.health.questions.values(),
             "markers": markers.of_project(connection, project.id),
             "tokens": tokens.valid(connection, project.id),
         }

@@ -67,8 +67,12 @@ def count_scorable(connection: Connection, project_id: int) -> int:
 
 def choose(connection: Connection, project_id: int, name: str | None) -> Question | None:
     """Return the question that a read means: the named one, or else the only one. None while there are none."""
-    known = of_project(connection, project_id)
-    if name in known:
+    return choose_among(connection, of_project(connection, project_id), name)
+
+
+def choose_among(connection: Connection, known: Mapping[str, Question], name: str | None) -> Question | None:
+    """Return what `choose` does, from a project's questions that have been read already."""
+    if name is not None and name in known:
         return known[name]
     if not known and name in (None, DEFAULT_QUESTION):
         return None
