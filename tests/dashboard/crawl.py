@@ -43,12 +43,19 @@ def page_of(address):
 class Crawl:
     def __init__(self, visitor):
         self.read = cache(visitor.read)
+        self._visitor = visitor
+
+    def target(self, address):
+        """Where a link ends. That of an alert's card is chosen when it is followed."""
+        is_a_cards = re.fullmatch(r"alerts/\d+/items", page_of(address)[0])
+        return self._visitor.get(address).headers["location"] if is_a_cards else address
 
     def counted_links(self, start, is_wanted):
         """The counted links on all pages that can be reached through them and through wanted ones."""
         waiting, seen, found = list(start), set(start), set()
         while waiting:
-            for address, count in links_on(self.read(waiting.pop())):
+            for link, count in links_on(self.read(waiting.pop())):
+                address = self.target(link)
                 if count is not None:
                     found.add((address, count))
                 is_list = count is not None and page_of(address)[0] != "pair"

@@ -13,7 +13,7 @@ EVERY = [f"{method} {route.path}" for router in ROUTERS for route in router.rout
 GUARDED = [route for route in EVERY if "/sign-" not in route]
 # Written out by hand, so that a page that opens itself to the wrong role fails.
 READ = re.compile(
-    r"GET /(pulse|planner|projects\.csv|projects/\{slug\}(/(pulse|planner|alerts|items"
+    r"GET /(pulse|planner|projects\.csv|projects/\{slug\}(/(pulse|planner|alerts(/\{alert_id\}/items)?|items"
     r"|review|rulings|export|final/export|report(/file)?|raters?|pairs?|categories|slices|teams|category"
     r"|(labels|raters|pairs|categories|slices|teams|items|review|rulings|alerts)\.csv"
     r"|next(\.csv)?))?)?"

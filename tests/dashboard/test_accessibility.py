@@ -48,7 +48,7 @@ PAGES = [
     f"{P}/delete",
 ]
 ERROR_PAGE = f"{P}/rater?rater=nobody"
-NOT_A_PAGE = re.compile(r".*(\.csv|/pulse|/final/export)")
+NOT_A_PAGE = re.compile(r".*(\.csv|/pulse|/final/export|/alerts/.*/items)")
 
 # Each finding needs only one of these, so two looks cover both widths and both sets of colours.
 LOOKS = (("light", 1200), ("dark", 380))

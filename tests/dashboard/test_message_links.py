@@ -9,7 +9,7 @@ import pytest
 from kappawatch.domain import clock, limits
 from kappawatch.store import schedule
 from kappawatch.store.projects import faults, projects
-from tests.dashboard.crawl import Crawl, named_in
+from tests.dashboard.crawl import Crawl, links_on, named_in
 from tests.dashboard.support import team, words
 from tests.support.captures import row_counts
 
@@ -103,6 +103,28 @@ def test_a_new_channel_and_a_digest_link_to_the_items_that_they_count(service, a
     query = told[0]["url"].partition("?")[2]
     refused = service.get(f"{project}/disagreements?{query}", headers={"Authorization": f"Bearer {own}"})
     assert refused.status_code == 403
+
+
+@pytest.mark.both_databases
+def test_a_card_opens_the_items_that_it_counts_while_labels_arrive(service, admin, project, monkeypatch):
+    def counted_and_target():
+        ((link, count),) = {each for each in links_on(admin.read(f"{project}/alerts")) if "/items" in each[0]}
+        return count, Crawl(admin).target(link)
+
+    service.score(project, team(n=60))
+    service.score(project, team(n=12, prefix="more"))  # so no message has kept the list
+    (alert,) = service.all(f"{project}/alerts")
+    assert counted_and_target() == (named_in(alert["message"]), alert["path"])
+
+    service.post_labels(project, team(n=12, prefix="newer"))
+    count, target = counted_and_target()
+    assert Crawl(admin).size(target) == count < Crawl(admin).size(alert["path"])
+
+    monkeypatch.setattr(limits, "SENT_ITEMS", 7)
+    service.tick("recompute")
+    assert Crawl(admin).size(target) == count
+    service.post_labels(project, team(n=3, prefix="newest"))
+    assert counted_and_target()[1] == alert["path"]
 
 
 def test_of_very_many_items_the_link_says_how_many_it_shows(service, admin, project, last_told, monkeypatch):

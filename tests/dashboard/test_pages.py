@@ -11,6 +11,7 @@ from kappawatch.platform.settings import Settings
 from kappawatch.platform.vault import Vault
 from kappawatch.store.db.tables.channels import channels
 from kappawatch.store.projects import faults, projects
+from tests.dashboard.crawl import Crawl
 from tests.dashboard.support import team, words
 from tests.support.data import Team, from_table, public_labels
 from tests.support.servers import free_port
@@ -56,7 +57,7 @@ def test_every_page_opens_for_every_kind_of_question_and_rater(service, admin, p
         by_page = {urlsplit(link).path: link for link in sorted(found)}
         assert f"{project}/pair" in by_page
         for link in {*by_page.values(), *(link for link in found if "/rater?" in link)}:
-            admin.read(link)
+            admin.read(Crawl(admin).target(link))
     admin.read(f"{project}/pair", a="gold", b="bot")
 
 
@@ -139,14 +140,14 @@ def test_an_alert_links_to_its_items_and_scores_from_every_page_but_those(servic
         }
 
     offered = buttons(f"{project}/alerts")
-    assert offered["Read"] == alert["path"]
-    assert buttons(offered["Read"]) == {
+    assert Crawl(admin).target(offered["Read"]) == alert["path"]
+    assert buttons(alert["path"]) == {
         "See": offered["See"],
         "Settle": alert["path"].replace("/items?", "/review?"),
         "Download": alert["path"].replace("/items?", "/items.csv?"),
     }
-    assert buttons(offered["See"]) == {"Read": offered["Read"]}
-    assert buttons(f"{project}/items?question=label&rater=dee")["Read"] == alert["path"]
+    assert buttons(offered["See"]) == {"Read": f"{offered['Read']}?question=label&window=recent"}
+    assert buttons(f"{project}/items?question=label&rater=dee")["Read"] == f"{offered['Read']}?question=label"
 
 
 def test_the_verdict_does_not_blame_the_guideline_where_an_alert_names_a_rater(service, admin, project):
@@ -220,6 +221,9 @@ def test_the_heat_map_of_a_crowd_holds_every_rater_and_judged_pair(service, admi
     for row in table.split('scope="row"')[1:]:
         assert sum(int(width or 1) for width in re.findall(r'<td(?: colspan="(\d+)")?', row)) == 164
     assert table.count("<td") < 164**2 / 4
+    small = re.search(r'<table class="heat dense">.*?</table>', admin.read(project), re.DOTALL)[0]
+    mapped = re.findall(r'scope="row" title="(\w+)"', small)
+    assert small.count("/pair?") == sum(len(items[a] & items[b]) >= 20 for a in mapped for b in mapped if a != b) > 0
 
     cells = re.findall(r'<td class="(\w+)(?: shade-(\d))?"><a href="[^"]*a=(\w+)&amp;b=(\w+)"[^>]*>([^<]+)', table)
     shown = {(a, b): (status, int(shade or 0), *text.partition(" ")[::2]) for status, shade, a, b, text in cells}

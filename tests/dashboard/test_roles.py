@@ -44,7 +44,7 @@ OUTSIDE_THE_API = {
         "P/rulings P/export "
         "P/final/export P/raters P/rater P/pairs P/pair P/categories P/category P/slices P/teams P/next P/next.csv "
         "P/labels.csv P/raters.csv P/pairs.csv P/categories.csv P/slices.csv P/teams.csv P/items.csv P/review.csv "
-        "P/rulings.csv P/alerts.csv P/report P/report/file"
+        "P/rulings.csv P/alerts.csv P/alerts/{}/items P/report P/report/file"
     },
     "manage": {
         "GET": "P/settings P/settings/question/delete P/settings/rater/erase P/sources P/previews/{}",

@@ -10,6 +10,7 @@ from kappawatch.alerting.notifications import Alert, AlertState, Notification, N
 from kappawatch.store import alert_items, alerts
 from kappawatch.store.alerts import StoredAlert
 from kappawatch.store.projects.projects import Project
+from kappawatch.store.results import recomputes
 
 
 def state_of(alert: StoredAlert, now: datetime) -> AlertState:
@@ -39,6 +40,18 @@ def path_for_message(connection: Connection, alert: StoredAlert, now: datetime) 
         return (alert.was or {}).get("path") or path
     list_id = alert_items.keep(connection, alert.id, now)
     return f"{named}&sent={list_id}" if list_id else path
+
+
+def path_for_card(connection: Connection, project: Project, alert_id: int, now: datetime) -> str:
+    """Return a path to the items that an alert counts, though labels have arrived since. It keeps those items.
+
+    Of more than can be kept, the present list comes closer to the count.
+    """
+    recomputes.hold(connection, project.id)  # or a recompute could replace the list as it is being kept
+    alert = alerts.get(connection, project.id, alert_id)
+    if alert_items.is_whole(connection, alert.id):
+        return path_for_message(connection, alert, now)
+    return view(alert, "", now).path
 
 
 def view_for_message(connection: Connection, alert: StoredAlert, public_url: str, now: datetime) -> Alert:

@@ -32,10 +32,9 @@ class SentItems:
 
 def put(connection: Connection, alert_id: int, question_id: int, items: MeantItems, now: datetime) -> None:
     """Store the items that an alert means now. They replace those that no message has linked to."""
-    own = alert_items.c.alert_id == alert_id
-    newest = select(*alert_items.c["item_ids", "total"]).where(own).order_by(alert_items.c.id.desc()).limit(1)
-    if connection.execute(newest).first() == items:
+    if _newest(connection, alert_id) == items:
         return
+    own = alert_items.c.alert_id == alert_id
     connection.execute(delete(alert_items).where(own, alert_items.c.sent_at.is_(None)))
     row = {"alert_id": alert_id, "question_id": question_id, "listed_at": now, **items._asdict()}
     connection.execute(insert(alert_items).values(row))
@@ -47,6 +46,18 @@ def keep(connection: Connection, alert_id: int, now: datetime) -> int | None:
     list_id: int | None = connection.scalar(newest)
     connection.execute(update(alert_items).where(alert_items.c.id == list_id).values(sent_at=now))
     return list_id
+
+
+def is_whole(connection: Connection, alert_id: int) -> bool:
+    """Return whether the alert has a list that holds all the items that it means now."""
+    items = _newest(connection, alert_id)
+    return items is not None and len(items.item_ids) == items.total
+
+
+def _newest(connection: Connection, alert_id: int) -> MeantItems | None:
+    own = select(*alert_items.c["item_ids", "total"]).where(alert_items.c.alert_id == alert_id)
+    row = connection.execute(own.order_by(alert_items.c.id.desc()).limit(1)).first()
+    return None if row is None else MeantItems(*row)
 
 
 def find(connection: Connection, question_id: int, alert_id: int, list_id: int) -> SentItems | None:

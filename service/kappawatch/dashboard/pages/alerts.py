@@ -12,6 +12,7 @@ from kappawatch.api.paging import RowId
 from kappawatch.dashboard import forms
 from kappawatch.dashboard.access import page_router
 from kappawatch.dashboard.forms import Fields
+from kappawatch.dashboard.rendering import redirect
 from kappawatch.dashboard.visits import InProject, shown_names
 from kappawatch.domain import clock
 from kappawatch.notify import outbox
@@ -45,6 +46,18 @@ def alerts_page(visit: InProject, before: Before = None, sent_before: Before = N
         channels=[(each, own[:_DELIVERIES], len(own) > _DELIVERIES) for each, own in zip(channels, sent, strict=True)],
         sent_before=sent_before,
     )
+
+
+@router.get("/alerts/{alert_id}/items")
+def open_items(visit: InProject, alert_id: RowId) -> Response:
+    """Lead from an alert's card to the items that it counts."""
+    alert = next((each for each in visit.health.alerts if each.id == alert_id), None)
+    if alert is None:
+        return redirect(visit.request, visit.links.to_card(alert_id))
+    if not visit.health.freshness.stale:
+        return redirect(visit.request, alert.path)
+    with visit.runtime.database.write() as connection:
+        return redirect(visit.request, views.path_for_card(connection, visit.project, alert_id, clock.now()))
 
 
 @router.post("/alerts/{alert_id}/acknowledge")
