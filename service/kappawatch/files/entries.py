@@ -1,8 +1,10 @@
 """Labels as they were typed, each with its place in a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 from kappawatch.domain.annotations import Changes, storable_name
 from kappawatch.domain.attributes import Attributes
@@ -13,6 +15,8 @@ from kappawatch.domain.values import Value
 from kappawatch.files.choices import Choice
 from kappawatch.files.tables import TableSource
 from kappawatch.stats.caching import cached_property
+
+_Record = TypeVar("_Record", bound=tuple[Any, ...])
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,11 @@ class Entry(NamedTuple):
 
     def ask(self, cause: str, *choices: Choice) -> InvalidInputError:
         return self.origin.source.ask(cause, *choices, line=self.line, column=self.origin.column)
+
+
+def as_records(kind: type[_Record], rows: Iterable[Iterable[object]]) -> list[_Record]:
+    """Return rows that hold every field as named tuples. Their own constructor would take twice as long."""
+    return list(map(tuple.__new__, repeat(kind), rows))
 
 
 @dataclass

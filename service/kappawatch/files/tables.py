@@ -5,13 +5,15 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from unicodedata import normalize
+
+import numpy as np
 
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.quoting import quoted
@@ -191,6 +193,15 @@ class Table:
 
     def _no_column(self, name: str, asker: str) -> InvalidInputError:
         return self.source.error(f'there is no column "{name}" for {asker}. The columns are {quote_all(self.columns)}.')
+
+
+def count_repeats(rows: Iterable[Hashable]) -> int:
+    """Return how many rows equal an earlier one.
+
+    Their 64-bit hashes are compared, which takes a fraction of the time and memory of a set.
+    """
+    hashes = np.sort(np.fromiter(map(hash, rows), np.int64))
+    return int(np.count_nonzero(hashes[1:] == hashes[:-1]))
 
 
 def name_key(name: str) -> str:

@@ -34,9 +34,12 @@ def read_delimited(source: TableSource, text: str) -> Grid:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not exact)
     rows, starts = [], []
     start = width = 0
+    # Equal cells share one object. That saves memory, and makes every later pass over the rows quicker.
+    shared: dict[str, str] = {}
     for row in reader:
         if reader.line_num > start + 1 or reader.line_num == len(lines):
             _check_quotes(source, lines[start : reader.line_num], start + 1)
+        row[:] = map(shared.setdefault, row, row)
         rows.append(row)
         starts.append(start + 1)
         start = reader.line_num

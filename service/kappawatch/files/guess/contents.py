@@ -7,7 +7,7 @@ from itertools import islice
 from kappawatch.files.codebook import Context
 from kappawatch.files.guess import vocabulary
 from kappawatch.files.missing import NOT_AVAILABLE
-from kappawatch.files.tables import Column, cell_number, name_key, value_key
+from kappawatch.files.tables import Column, cell_number, count_repeats, name_key, value_key
 
 _CROWD = 7  # among this many raters, one may have given nothing but a few stray answers
 
@@ -71,7 +71,9 @@ def counts_up(column: Column) -> bool:
 
 def identify_rows(columns: list[Column]) -> bool:
     """Say whether these columns together identify a row, give or take some repeats."""
-    return len(set(zip(*(column.cells for column in columns), strict=True))) > len(columns[0].cells) * 0.6
+    n_rows = len(columns[0].cells)
+    n_repeats = count_repeats(zip(*(column.cells for column in columns), strict=True))
+    return n_rows - n_repeats > n_rows * 0.6
 
 
 def is_constant_within(column: Column, groups: Column) -> bool:

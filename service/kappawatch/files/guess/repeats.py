@@ -10,31 +10,31 @@ from kappawatch.files.guess import contents, vocabulary
 from kappawatch.files.guess.draft import Draft
 from kappawatch.files.mapping import RepeatedRows
 from kappawatch.files.read.repeats import answers_by_question
-from kappawatch.files.tables import Column, name_key, quote_all, value_key
+from kappawatch.files.tables import Column, count_repeats, name_key, quote_all, value_key
 
 # More repeats than edits explain: this many, and this share of the answers.
 _MANY = 5
 _MANY_SHARE = 0.25
 
 _CORRECTIONS = choice("Later rows are corrections", last_row=True)
-_RowKey = tuple[str, ...]
 
 
-def row_keys(draft: Draft, items: list[str]) -> list[_RowKey]:
-    """Return what each row answers: its item, with its rater, question and marks where it has them."""
+def key_columns(draft: Draft, items: list[str]) -> list[list[str]]:
+    """Return the columns that say what a row answers: its item, and its rater, question and marks if it has them."""
     others = [column.cells for column in (draft.rater, draft.question, draft.adjudication, draft.retest) if column]
-    return list(zip(items, *others, strict=True))
+    return [items, *others]
 
 
-def check_ids_complete(draft: Draft, keys: list[_RowKey], n_repeats: int) -> None:
+def check_ids_complete(draft: Draft, keys: list[list[str]], n_repeats: int) -> None:
     """Refuse many repeated rows if a column that is not read sets them apart."""
-    if n_repeats < len(keys) * _MANY_SHARE:
+    n_rows = len(keys[0])
+    if n_repeats < n_rows * _MANY_SHARE:
         return
     for column in draft.unassigned():
         if column in draft.outer or column.key in vocabulary.MAYBE_TIME or column.key in vocabulary.NOTES:
             continue
-        has_few_values = 1 < len(column.counts) <= len(keys) / 2
-        if has_few_values and len(set(zip(keys, column.cells, strict=True))) == len(keys):
+        has_few_values = 1 < len(column.counts) <= n_rows / 2
+        if has_few_values and not count_repeats(zip(*keys, column.cells, strict=True)):
             parts = [each.name for each in (*draft.item, column)]
             choices = [
                 choice(f'"{column.name}" names the question', question_column=column.name),

@@ -8,6 +8,7 @@ from kappawatch.files.guess.times import find_date_order
 from kappawatch.files.mapping import DEFAULT_SEPARATOR
 from kappawatch.files.read import rows
 from kappawatch.files.read.counts import counted
+from kappawatch.files.tables import count_repeats
 
 
 def complete_mapping(draft: Draft, context: Context) -> Part:
@@ -30,10 +31,9 @@ def complete_mapping(draft: Draft, context: Context) -> Part:
     items = rows.item_ids(table, draft.mapping)
     n_repeats = 0
     if not options.last_row and not draft.mapping.anonymous and table is draft.table:
-        keys = repeats.row_keys(draft, items)
-        n_repeats = len(keys) - len(set(keys))
+        keys = repeats.key_columns(draft, items)
+        n_repeats = count_repeats(zip(*keys, strict=True))
         repeats.check_ids_complete(draft, keys, n_repeats)
-        del keys  # as large as the table, and the entries are about to be made
     if draft.time:
         draft.decide(dates=options.dates or draft.mapping.dates or find_date_order(draft.table, draft.time))
     by_column = rows.entries_by_column(table, draft.mapping, items)

@@ -5,6 +5,8 @@ import json
 import re
 import warnings
 from contextlib import suppress
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from kappawatch.domain.answers import check_answer
@@ -118,9 +120,11 @@ class CellReader:
 def first_of_each_spelling(entries: list[Entry]) -> dict[tuple[object, str | None], Entry]:
     """Return the first entry for each typed cell and its file's delimiter, so that each is worked out once."""
     first: dict[tuple[object, str | None], Entry] = {}
-    for entry in entries:
-        if entry.origin.is_typed:
-            first.setdefault((entry.cell, entry.origin.source.delimiter), entry)
+    for origin, own in groupby(entries, attrgetter("origin")):
+        if origin.is_typed:
+            delimiter = origin.source.delimiter
+            for entry in own:
+                first.setdefault((entry.cell, delimiter), entry)
     return first
 
 

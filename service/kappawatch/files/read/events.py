@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from operator import attrgetter
-
-import numpy as np
+from operator import attrgetter, itemgetter
 
 from kappawatch.domain import limits
 from kappawatch.domain.annotations import Changes
@@ -15,12 +13,12 @@ from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError, TooLargeError
 from kappawatch.domain.events import EffectiveRole, LabelEvent, Role
 from kappawatch.domain.values import Value, typed_key
-from kappawatch.files.entries import Description, Entry, Part
+from kappawatch.files.entries import Description, Entry, Part, as_records
 from kappawatch.files.mapping import Mapping, QuestionMapping
 from kappawatch.files.project import KnownProject
 from kappawatch.files.read.cells import CellReader
 from kappawatch.files.read.codes import check_same_codes
-from kappawatch.files.tables import TableSource, name_key, quote_all
+from kappawatch.files.tables import TableSource, count_repeats, name_key, quote_all
 
 
 @dataclass
@@ -151,8 +149,11 @@ def _events(entries: list[Entry], values: list[Value | None], mapping: Mapping) 
         "question": _final_names(entries, "question", mapping.question_spellings),
         "value": values,
     }
-    columns = [decided[name] if name in decided else map(attrgetter(name), entries) for name in LabelEvent._fields]
-    return list(map(LabelEvent._make, zip(*columns, strict=True)))
+    columns = [
+        decided[name] if name in decided else map(itemgetter(Entry._fields.index(name)), entries)
+        for name in LabelEvent._fields
+    ]
+    return as_records(LabelEvent, zip(*columns, strict=True))
 
 
 def _unsupported(parts: list[Part], mapping: Mapping, project: KnownProject) -> dict[str, str]:
@@ -171,11 +172,7 @@ def _note_absent_questions(questions: list[str], mapping: Mapping) -> list[str]:
 
 def _note_repeats(events: list[LabelEvent], mapping: Mapping) -> list[str]:
     answer = attrgetter("item", "rater", "question", "adjudication", "retest", "entered_by")
-    # Hashes take much less time and memory, and most files have no repeats.
-    hashes = np.sort(np.fromiter(map(hash, map(answer, events)), np.int64))
-    if np.diff(hashes).all():
-        return []
-    repeats = len(events) - len(set(map(answer, events)))
+    repeats = count_repeats(map(answer, events))
     if not repeats:
         return []
     note = f"Repeated labels by one rater on one item: {repeats:,}. The newest of each counts."

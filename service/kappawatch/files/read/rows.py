@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress, count, repeat, starmap
+from itertools import compress, count, repeat
 
 from kappawatch.domain import limits
 from kappawatch.domain.anonymous import anonymous_name
@@ -13,7 +13,7 @@ from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import DEFAULT_QUESTION, EFFECTIVE_ROLES, EffectiveRole
 from kappawatch.domain.fields import check_link, check_name
 from kappawatch.domain.quoting import quoted, shortened
-from kappawatch.files.entries import Description, Entry, Origin, Part
+from kappawatch.files.entries import Description, Entry, Origin, Part, as_records
 from kappawatch.files.mapping import ColumnRef, LabelColumn, TableMapping
 from kappawatch.files.read.counts import CATEGORY, ROW_CATEGORY
 from kappawatch.files.read.nested import RECORD
@@ -78,7 +78,7 @@ def entries_by_column(table: Table, mapping: TableMapping, items: list[str]) -> 
         has_label = column.cells
         if mapping.read_blanks:
             has_label = [cell or item for cell, item in zip(column.cells, items, strict=True)]
-        by_column.append(list(starmap(Entry, compress(zip(*fields, strict=False), has_label))))
+        by_column.append(as_records(Entry, compress(zip(*fields, strict=False), has_label)))
     return by_column
 
 
@@ -111,7 +111,7 @@ def _column(table: Table, reference: ColumnRef | None) -> Column | None:
 
 
 def _details(table: Table, mapping: TableMapping) -> list[Iterable[object]]:
-    """Return the entries' optional fields in their order, up to the last that the table gives."""
+    """Return the entries' optional fields in their order."""
     given: dict[str, Iterable[object]] = {}
     if time := _column(table, mapping.time):
         given["labeled_at"] = read_times(table, time, mapping.dates)
@@ -127,9 +127,7 @@ def _details(table: Table, mapping: TableMapping) -> list[Iterable[object]]:
         given["item_attributes"] = _attributes(table, [table.column(each) for each in mapping.attributes])
     if team := _column(table, mapping.team):
         given["team"] = _teams(table, team)
-    defaults = Entry._field_defaults
-    n_needed = max((number for number, name in enumerate(defaults, 1) if name in given), default=0)
-    return [given.get(name, repeat(defaults[name])) for name in list(defaults)[:n_needed]]
+    return [given.get(name, repeat(default)) for name, default in Entry._field_defaults.items()]
 
 
 def _teams(table: Table, column: Column) -> list[str | None]:
