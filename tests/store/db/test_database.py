@@ -60,3 +60,14 @@ def test_many_rows_go_in_whole_and_in_order_or_not_at_all(runtime):
     with runtime.database.read() as connection:
         stored = connection.execute(select(table).order_by(literal_column("rowid"))).all()
     assert stored == expected
+
+
+@pytest.mark.both_databases
+def test_a_value_that_all_rows_share_goes_into_each(runtime):
+    table = labeling.service_facts
+    with runtime.database.write() as connection:
+        for size in (1, 2, 257):
+            insert_many(connection, table, ["name"], [(f"{size} {n}",) for n in range(size)], {"value": f"of {size}"})
+        insert_many(connection, table, [], [()], {"name": "alone", "value": "all"})
+        stored = dict(connection.execute(select(table)).all())
+    assert stored == {f"{size} {n}": f"of {size}" for size in (1, 2, 257) for n in range(size)} | {"alone": "all"}

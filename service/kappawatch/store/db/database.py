@@ -6,7 +6,7 @@ A connection carries three things in its execution options: the vault (`vault_of
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from itertools import chain
@@ -145,35 +145,53 @@ def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.I
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def insert_many(connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Insert rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text."""
+def insert_many(
+    connection: Connection,
+    table: Table,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    same: Mapping[str, object] | None = None,
+) -> None:
+    """Insert rows by the driver's fastest way. They go in as they are: times as microseconds, JSON as text.
+
+    `same` gives further columns, each with the one value that it has in all rows.
+    """
     if not rows:
         return
+    same = same or {}
+    all_columns, shared = [*same, *columns], tuple(same.values())
     driver = connection.connection.driver_connection
     if isinstance(driver, psycopg.Connection) and len(rows) > 1:
-        with driver.cursor() as cursor, cursor.copy(f"COPY {_target(connection, table, columns)} FROM STDIN") as copy:
+        statement = f"COPY {_target(connection, table, all_columns)} FROM STDIN"
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
             for row in rows:
-                copy.write_row(row)
-    elif len(rows) >= _ROWS_A_STATEMENT and not table.foreign_keys:
-        _insert_in_groups(connection, table, columns, rows)
+                copy.write_row((*shared, *row))
+    elif len(rows) >= _ROWS_A_STATEMENT and columns and not table.foreign_keys:
+        _insert_in_groups(connection, table, columns, rows, same)
     else:
-        connection.exec_driver_sql(_insert_statement(connection, table, columns), list(rows))
+        connection.exec_driver_sql(_insert_statement(connection, table, all_columns), [(*shared, *row) for row in rows])
 
 
 def _insert_in_groups(
-    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[object]]
+    connection: Connection,
+    table: Table,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    same: Mapping[str, object],
 ) -> None:
-    """Insert many rows with each SQLite statement, which takes half as long as a statement for each.
+    """Insert many rows with each SQLite statement, which takes a third as long as a statement for each.
 
     SQLite would copy every page that such a statement changes, to be able to take back that statement alone. OR FAIL
     leaves that to the transaction, but only for a table without foreign keys.
     """
+    target = _target(connection, table, [*same, *columns])
+    selected = ", ".join(["?"] * len(same) + ["*"])
     values = ", ".join([_placeholders(connection, columns)] * _ROWS_A_STATEMENT)
+    statement = f"INSERT OR FAIL INTO {target} SELECT {selected} FROM (VALUES {values})"
     n_grouped = len(rows) - len(rows) % _ROWS_A_STATEMENT
     groups = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, n_grouped, _ROWS_A_STATEMENT))
-    statement = f"INSERT OR FAIL INTO {_target(connection, table, columns)} VALUES {values}"
-    connection.exec_driver_sql(statement, [tuple(chain.from_iterable(group)) for group in groups])
-    insert_many(connection, table, columns, rows[n_grouped:])
+    connection.exec_driver_sql(statement, [(*same.values(), *chain.from_iterable(group)) for group in groups])
+    insert_many(connection, table, columns, rows[n_grouped:], same)
 
 
 def insert_one(connection: Connection, table: Table, columns: Sequence[str], row: Sequence[object]) -> int:

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, func, select, update
+from sqlalchemy import JSON, Connection, Executable, Integer, Table, Text, bindparam, cast, func, insert, select, update
 
 from kappawatch.domain.events import ItemDetails
-from kappawatch.store.db.database import insert_many, insert_one
 from kappawatch.store.db.look_up import LookUp
 from kappawatch.store.db.tables.labeling import items, raters, spellings
 from kappawatch.store.projects import erasure
@@ -28,12 +27,12 @@ class StoredItem(NamedTuple):
 
 def item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
     """Return the items' ids by name, adding the items that are new."""
-    return _ids(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names, ()))
+    return _ids(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names))
 
 
 def add_items(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
     """Add items that the project does not have, and return their ids by name."""
-    return _add(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names, ()))
+    return _add(connection, items, ("project_id", "name"), project_id, dict.fromkeys(names))
 
 
 def known_item_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
@@ -44,14 +43,14 @@ def known_item_ids(connection: Connection, project_id: int, names: Iterable[str]
 def rater_ids(connection: Connection, project_id: int, names: Iterable[str]) -> dict[str, int]:
     """Return the raters' ids by name, adding the raters who are new. Erased raters are left out."""
     erased = partial(erasure.erased_among, connection, project_id)
-    return _ids(connection, raters, ("project_id", "name"), project_id, dict.fromkeys(names, ()), erased)
+    return _ids(connection, raters, ("project_id", "name"), project_id, dict.fromkeys(names), erased)
 
 
 def raw_value_ids(connection: Connection, question_id: int, encoded: Iterable[str]) -> dict[str, int]:
     """Return the id of each text from `encode_raw_value`, adding those that are new to the question."""
-    texts = {hashlib.blake2b(text.encode(), digest_size=16).hexdigest(): (text,) for text in dict.fromkeys(encoded)}
+    texts = {hashlib.blake2b(text.encode(), digest_size=16).hexdigest(): text for text in dict.fromkeys(encoded)}
     ids = _ids(connection, spellings, ("question_id", "digest", "value"), question_id, texts)
-    return {text: ids[digest] for digest, (text,) in texts.items()}
+    return {text: ids[digest] for digest, text in texts.items()}
 
 
 def raw_value_ids_by_question(
@@ -92,15 +91,15 @@ def _ids(
     table: Table,
     columns: tuple[str, ...],
     owner: int,
-    wanted: Mapping[str, tuple[str, ...]],
+    wanted: Mapping[str, str | None],
     refused: Callable[[list[str]], set[str]] | None = None,
 ) -> dict[str, int]:
     """Return the id of each key of `wanted`, inserting a row for each new key that is not `refused`.
 
-    `columns` are the owner's, the key's, and those for the values that `wanted` gives with each key.
+    `columns` are the owner's, the key's, and any for the value that `wanted` gives with each key.
     """
     ids = _known_ids(connection, table, columns, owner, wanted)
-    missing = {key: values for key, values in wanted.items() if key not in ids}
+    missing = {key: value for key, value in wanted.items() if key not in ids}
     if refused:
         for key in refused(list(missing)):
             del missing[key]
@@ -108,14 +107,25 @@ def _ids(
 
 
 def _add(
-    connection: Connection, table: Table, columns: tuple[str, ...], owner: int, new: Mapping[str, tuple[str, ...]]
+    connection: Connection, table: Table, columns: tuple[str, ...], owner: int, new: Mapping[str, str | None]
 ) -> dict[str, int]:
     """Insert a row for each key, and return their ids. The arguments are as for `_ids`."""
-    rows = [(owner, key, *values) for key, values in new.items()]
-    if len(rows) == 1:
-        return dict.fromkeys(new, insert_one(connection, table, columns, rows[0]))
-    insert_many(connection, table, columns, rows)  # the quickest way in returns nothing
-    return _known_ids(connection, table, columns, owner, new)
+    if not new:
+        return {}
+    statement = _insert(table, columns, connection.dialect.name)
+    added: Any = connection.execute(statement, {"owner": owner, "new": json.dumps(new, ensure_ascii=False)}).all()
+    return dict(added)
+
+
+@cache
+def _insert(table: Table, columns: tuple[str, ...], dialect: str) -> Executable:
+    """Return the statement of `_add`. Its keys come as one JSON object, so that any number take one round trip."""
+    new = bindparam("new", type_=Text)
+    members = func.json_each(new) if dialect == "sqlite" else func.json_each_text(cast(new, JSON))
+    given = members.table_valued("key", "value")
+    fields = bindparam("owner", type_=Integer), given.c.key, given.c.value
+    rows = select(*fields[: len(columns)])
+    return insert(table).from_select(columns, rows).returning(table.c[columns[1]], table.c.id)
 
 
 def _known_ids(

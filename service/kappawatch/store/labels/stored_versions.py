@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from itertools import repeat, starmap
-from operator import attrgetter, is_not
+from itertools import starmap
+from operator import attrgetter
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
@@ -24,7 +24,7 @@ from kappawatch.store.labels.versions import (
 
 _FIELDS = tuple(field.name for field in fields(Version))
 _COLUMNS = tuple("spelling_id" if name == "raw_value_id" else name for name in _FIELDS)
-_COLUMN_OF = dict(zip(_FIELDS, _COLUMNS, strict=True))
+_row = attrgetter(*_FIELDS)
 _state = attrgetter("current", "withdrawn", "made_at")
 
 _VERSIONS = select(*labels.c[_COLUMNS]).order_by(labels.c.id)
@@ -66,9 +66,9 @@ class LabelVersions:
         by_key = defaultdict(list)
         for version in incoming:
             by_key[version.key].append(version)
-        before = len(self._new)
+        added = []
         for key, versions in by_key.items():
-            stored = self._versions.get(key, [])
+            stored = self._versions.setdefault(key, [])
             fresh = versions
             if stored or len(versions) > 1:  # a lone new label, the usual case, needs neither
                 fresh = without_repeats(stored, versions)
@@ -77,9 +77,10 @@ class LabelVersions:
                 self._note_repeats(stored, versions, fresh)
             if self._step:
                 fresh = self._step.take(stored, versions, fresh)
-            self._versions[key] = stored + fresh
-            self._new += fresh
-        return len(self._new) - before
+            stored += fresh
+            added += fresh
+        self._new += added
+        return len(added)
 
     def _note_repeats(self, stored: list[Version], incoming: list[Version], fresh: list[Version]) -> None:
         """See to it that a label which is sent again outlasts the undo of the import that brought it."""
@@ -128,11 +129,17 @@ class LabelVersions:
         return {version.question_id for version in (*self._new, *changed)}
 
     def _insert_new(self) -> None:
-        # A driver takes longer over a None than over a number, and most columns are empty in a whole batch.
-        filled = [name for name in _FIELDS if any(map(is_not, map(attrgetter(name), self._new), repeat(None)))]
-        if filled:
-            rows = list(map(attrgetter(*filled), self._new))
-            insert_many(self._connection, labels, [_COLUMN_OF[name] for name in filled], rows)
+        """Insert the new versions. Most columns have one value in a whole batch, which the driver is given once."""
+        if not self._new:
+            return
+        same, varying = {}, {}
+        for name, values in zip(_COLUMNS, zip(*map(_row, self._new), strict=True), strict=True):
+            if values.count(values[0]) < len(values):
+                varying[name] = values
+            elif values[0] is not None:
+                same[name] = values[0]
+        rows = list(zip(*varying.values(), strict=True)) if varying else [()] * len(self._new)
+        insert_many(self._connection, labels, list(varying), rows, same)
 
     def _note_withdrawals(self, changed: list[Version]) -> None:
         """Record the changes that no new version gives away."""

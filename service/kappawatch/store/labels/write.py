@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import compress, repeat
+from itertools import compress
 
 from sqlalchemy import Connection
 
@@ -57,9 +57,12 @@ def add_events(
     `files` are the codes of the events' files, if they are imported.
     """
     projects.lock(connection, project_id)
-    rater_ids = ids.rater_ids(connection, project_id, [event.rater for event in events])
-    kept = [event.rater in rater_ids for event in events]
-    events = list(compress(events, kept))
+    rater_names = dict.fromkeys([event.rater for event in events])
+    rater_ids = ids.rater_ids(connection, project_id, rater_names)
+    files = files or [None] * len(events)
+    if len(rater_ids) < len(rater_names):
+        kept = [event.rater in rater_ids for event in events]
+        events, files = list(compress(events, kept)), list(compress(files, kept))
     asked = dict.fromkeys([event.question for event in events])
     if known is None or not asked.keys() <= known.keys():
         known = questions.ensure(connection, project_id, asked)
@@ -75,8 +78,7 @@ def add_events(
     editor_ids = ids.rater_ids(connection, project_id, (event.entered_by for event in events if event.entered_by))
     arrival = to_micros(now)
     incoming = []
-    kept_files = compress(files or repeat(None), kept)
-    for event, raw_value_id, file in zip(events, raw_value_ids, kept_files, strict=True):
+    for event, raw_value_id, file in zip(events, raw_value_ids, files, strict=True):
         labeled_at = to_micros(event.labeled_at) if event.labeled_at else None
         if event.received_at:  # it comes from an export, and keeps its times
             received_at = to_micros(event.received_at)
