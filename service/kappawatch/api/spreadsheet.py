@@ -10,6 +10,8 @@ from fastapi.responses import StreamingResponse
 
 from kappawatch.platform.spreadsheet import write_csv
 
+_CHUNK_BYTES = 2**19  # each chunk takes a trip to a thread and back
+
 
 def _flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in row.items():
@@ -49,5 +51,5 @@ def flat_csv_reply(name: str, rows: Iterable[Mapping[str, Any]]) -> StreamingRes
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
     with file:
-        while chunk := file.read(2**16):
+        while chunk := file.read(_CHUNK_BYTES):
             yield chunk

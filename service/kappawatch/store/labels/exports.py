@@ -4,11 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, Result, Row
 
-from kappawatch.domain.clock import from_micros
+from kappawatch.domain.clock import iso_from_micros
 from kappawatch.store.db.tables.labeling import items, labels, spellings
 from kappawatch.store.labels import current_labels, item_attributes, notes
 from kappawatch.store.labels.current_labels import LabelFilter
@@ -16,7 +17,7 @@ from kappawatch.store.labels.versions import LabelKey
 from kappawatch.store.projects import raters
 from kappawatch.store.projects.questions import Question
 
-_ROWS_AT_ONCE = 5_000
+_ROWS_AT_ONCE = 2_000
 _VALUES_REMEMBERED = 10_000
 _READ = (
     *labels.c["question_id", "item_id", "rater_id", "adjudication", "retest", "entered_by"],
@@ -51,37 +52,50 @@ def rows(
     has_attributes = bool(item_attributes.names(connection, project_id))
 
     def with_attributes(found: Result[Any]) -> Iterator[Any]:
-        """Yield the rows, while `attributes` holds those of the items at hand."""
+        """Yield the rows in parts, while `attributes` holds those of the part's items."""
         for part in found.partitions():
             attributes.clear()
             attributes.update(item_attributes.of_items(connection, (row.item_id for row in part)))
-            yield from part
+            yield part
 
     with connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as found:
         # Rows are unpacked, since reading their fields by name would take longer than all the rest.
         row: Any
-        for row in with_attributes(found) if has_attributes else found:
-            question_id, item_id, rater_id, adjudication, retest, editor_id, *times, item, url, text, raw_value = row
+        for row in chain.from_iterable(with_attributes(found) if has_attributes else found.partitions()):
+            (
+                question_id,
+                item_id,
+                rater_id,
+                adjudication,
+                retest,
+                editor_id,
+                labeled_at,
+                made_at,
+                received_at,
+                item,
+                url,
+                text,
+                raw_value,
+            ) = row
             question = by_id[question_id]
             rater = rater_by_id[rater_id]
             editor = rater_by_id.get(editor_id)
             value, unscored = decode(question_id, raw_value)
-            labeled_at, made_at, received_at = map(_time, times)
             yield (
                 item,
                 rater.name,
                 question.name,
                 value,
-                labeled_at,
+                _time(labeled_at),
                 adjudication,
                 url,
                 text,
                 "excluded" if rater.excluded else rater.role,
                 "text" if isinstance(value, str) else "json",
                 editor.name if editor else None,
-                made_at,
-                received_at,
-                corrections.get((question_id, item_id, rater_id, adjudication, retest)),
+                _time(made_at),
+                _time(received_at),
+                corrections.get((question_id, item_id, rater_id, adjudication, retest)) if corrections else None,
                 unscored,
                 rater.display_name,
                 rater.role if rater.excluded else None,
@@ -114,7 +128,7 @@ def _key(row: Row[Any]) -> LabelKey:
 
 @lru_cache(maxsize=16)  # a label's times are mostly the same, and a batch shares its time of arrival
 def _time(micros: int | None) -> str | None:
-    return None if micros is None else from_micros(micros).isoformat().replace("+00:00", "Z")
+    return None if micros is None else iso_from_micros(micros)
 
 
 def _declaration(question: Question) -> dict[str, Any] | None:
