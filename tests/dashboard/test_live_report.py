@@ -172,3 +172,20 @@ def test_a_period_is_judged_against_gold_from_before_it(service, project, comman
     found = json.loads(command("--json", "--since", since).stdout)["questions"]["label"]
     assert [row["gold"] and row["gold"]["n_items"] for row in found["raters"] if row["role"] == "human"] == [90] * 3
     assert [flag["subject"] for flag in found["flags"] if flag["against_gold"]] == [["cy"]]
+
+
+def test_no_quote_or_cut_in_users_text_lets_a_name_into_an_anonymised_sentence(service, project, command):
+    categories = ('5" Yusuf', '“a” "b Yusuf', f"{'x' * 52} Mary Yusuf")
+    labels = team(("ana", "ben", "yusuf", "agrees"), categories)
+    for number, label in enumerate(labels):
+        label["item_attributes"] = {f"{'y' * 54} yusuf by": '" Yusuf' if number // 4 % 3 == 1 else "nobody"}
+    service.post_labels(project, [*labels, *((f"odd-{n}", "ana", "by Yusuf") for n in range(20))])
+    service.ok("PUT", f"{project}/questions/label", {"categories": categories})
+    service.tick("recompute")
+
+    page = service.get(f"{project}/report", params={"anonymise": True, "examples": 1}).text
+    assert "is not one of the declared categories" in page
+    assert '"5" •••••"' in words(page)
+    assert re.search(r"Rater \d agrees with", page)  # dots in our own words would give that name away
+    assert re.findall("(?i).{0,40}yus", page + command("--anonymise", "--json").stdout) == []
+    assert '"5" Yusuf"' in words(service.get(f"{project}/report", params={"since": "2020-01-01"}).text)

@@ -1,13 +1,14 @@
 """Keeps raters' names out of a report.
 
 Raters and teams get aliases before anything is scored, so no sentence is ever worded with a name. What users have
-typed, such as an item's text or an attribute's value, may hold one all the same, and is masked afterwards.
+typed, such as a category or an attribute's value, may hold one all the same. That is masked on its way into a
+sentence, so no sentence has to be taken apart, and afterwards in every other field.
 """
 
 import random
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
@@ -16,8 +17,9 @@ from pydantic import BaseModel
 
 from kappawatch.alerting.identity import raters_in
 from kappawatch.alerting.notifications import Finding
+from kappawatch.domain import quoting
 from kappawatch.domain.anonymous import is_anonymous
-from kappawatch.reporting.masking import DOT, NameMask, words_in
+from kappawatch.reporting.masking import NameMask, words_in
 from kappawatch.store.projects.raters import Rater
 
 Masked = TypeVar("Masked")
@@ -25,8 +27,7 @@ Masked = TypeVar("Masked")
 _TITLES = {"human": "Rater", "model": "Model", "gold": "Gold"}
 _ALIAS_WORDS = {"rater", "model", "gold", "team", "anonymous"}
 _SHORTEST_ID = 3
-_CUT_WORD = re.compile(r"\w+(?=…)")  # what is left of a name would not be recognised
-_SENTENCE_FIELDS = {"message", "notes", "reason", "why_no_alert"}  # users' text stands in quotes in these
+_SENTENCE_FIELDS = {"message", "notes", "reason", "why_no_alert"}
 _KEYWORD_FIELDS = {
     "band", "cause", "decided_by", "judged_by", "kind", "leaning", "reason_code", "role", "scale", "standing",
     "status", "suppressed_by", "template", "verdict", "weights", "window",
@@ -35,8 +36,7 @@ _STILL_OPEN = "This alert is still open. Its wording is left out, since it may n
 
 
 class Anonymiser:
-    def __init__(self, raters: Sequence[Rater], attributes: Iterable[str]) -> None:
-        """`attributes` are the names of the items' attributes, which sentences hold without quotes."""
+    def __init__(self, raters: Sequence[Rater]) -> None:
         people = [rater for rater in raters if not is_anonymous(rater.name)]
         self._team_aliases = _numbered("Team", {rater.team for rater in raters if rater.team})
         self._aliases: dict[str, str] = {}
@@ -48,24 +48,32 @@ class Anonymiser:
         self._own_words = {*self._aliases.values(), *self._team_aliases.values()}
         names = [name for name in _names_of(people) if name.casefold() not in _ALIAS_WORDS]
         self._without_names = cache(NameMask(names).apply)
-        unquoted = [re.escape(name) for name in attributes if self._mask(name) != name]
-        self._users_text = re.compile("|".join(['"[^"]*"', "“[^”]*”", *unquoted]))
 
-    def masked(self, value: Masked, field: str = "") -> Masked:
-        """Return a copy of a text, a result or a list of them, with a dot for each letter of a name."""
+    def wording(self) -> AbstractContextManager[None]:
+        """Return a context in which sentences are worded without the names in users' text."""
+        return quoting.masked_by(self._mask)
+
+    def masked(self, value: Masked, *, is_worded_here: bool = False) -> Masked:
+        """Return a copy of a text, a result or a list of them, with a dot for each letter of a name.
+
+        Sentences from within `wording` stay as they are. Dots for one of our own words would give that name away.
+        """
+        return self._masked(value, "", _KEYWORD_FIELDS | _SENTENCE_FIELDS if is_worded_here else _KEYWORD_FIELDS)
+
+    def _masked(self, value: Masked, field: str, kept: set[str]) -> Masked:
         found: Any = value
-        if field in _KEYWORD_FIELDS:
+        if field in kept:
             return value
         if field == "url":
             found = None
+        elif field == "path":
+            found = ""
         elif isinstance(value, BaseModel):
-            found = value.model_copy(update={name: self.masked(each, name) for name, each in value})
+            found = value.model_copy(update={name: self._masked(each, name, kept) for name, each in value})
         elif isinstance(value, list):
-            found = [self.masked(each, field) for each in value]
+            found = [self._masked(each, field, kept) for each in value]
         elif isinstance(value, dict):
-            found = {key: self.masked(each) for key, each in value.items()}
-        elif isinstance(value, str) and field in _SENTENCE_FIELDS:
-            found = self._users_text.sub(lambda part: self._mask_quoted(part[0]), value)
+            found = {key: self._masked(each, "", kept) for key, each in value.items()}
         elif isinstance(value, str):
             found = self._mask(value)
         copy: Masked = found
@@ -92,9 +100,6 @@ class Anonymiser:
     def _mask(self, text: str) -> str:
         # A rater may really be called "Rater 1".
         return text if text in self._own_words else self._without_names(text)
-
-    def _mask_quoted(self, text: str) -> str:
-        return _CUT_WORD.sub(lambda word: DOT * len(word[0]), self._mask(text))
 
 
 def _numbered(title: str, names: Iterable[str]) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """Gathers a report's results, all from one consistent read."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC
 from functools import partial
@@ -23,6 +24,7 @@ from kappawatch.reporting.options import ReportOptions
 from kappawatch.runtime import Runtime
 from kappawatch.scoring import periods
 from kappawatch.scoring.labels.loading import Period
+from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.queries import items, one_off, published
 from kappawatch.scoring.queries.coverage import UnjudgedQuestion, unjudged_questions
 from kappawatch.scoring.queries.item_filters import ItemFilter
@@ -101,11 +103,12 @@ class _Gathering:
         self._raters = raters.of_project(connection, project.id)
         self._anonymiser = None
         if options.anonymise:
-            self._anonymiser = Anonymiser(self._raters, item_attributes.names(connection, project.id))
+            self._anonymiser = Anonymiser(self._raters)
             self._raters = self._anonymiser.raters
 
     def contents(self) -> ReportContents:
-        chapters = [self._chapter(question) for question in self._questions()]
+        with self._anonymiser.wording() if self._anonymiser else nullcontext():
+            chapters = [self._chapter(question) for question in self._questions()]
         if self._score_now:
             reasons = ((each.scores.question, each.scores.reason) for each in chapters)
             unjudged = [UnjudgedQuestion(question=name, reason=reason) for name, reason in reasons if reason]
@@ -139,7 +142,7 @@ class _Gathering:
             findings = [self._anonymiser.reworded(alert, chapter.findings) for alert in self._alerts_on(question)]
         chapter = replace(chapter, findings=findings, markers=list(map(_without_note, chapter.markers)))
         worded = {name: value for name, value in vars(chapter).items() if name not in _NOT_WORDED}
-        chapter = replace(chapter, **self._anonymiser.masked(worded))
+        chapter = replace(chapter, **self._anonymiser.masked(worded, is_worded_here=is_scored_now))
         if chapter.scores.question != question.name:  # two names may have become the same dots
             chapter.scores.question += f" ({question.id})"
         return chapter
@@ -167,8 +170,8 @@ class _Gathering:
     def _scored(self, question: Question) -> Chapter:
         connection, project, is_partial = self._connection, self._project, self._options.is_partial
         scored = one_off.labels_to_judge(connection, project, question, self._period, self._where, self._raters)
-        if self._anonymiser and scored.source.start:
-            scored = replace(scored, source=replace(scored.source, start=_without_note(scored.source.start)))
+        if self._anonymiser:
+            scored = replace(scored, source=self._without_names(scored.source))
         verdicts = judge(scored)
         window = verdicts["all"]
         outcome = rules.AlertOutcome()
@@ -190,6 +193,13 @@ class _Gathering:
             examples=examples,
             n_disputed=n_disputed,
         )
+
+    def _without_names(self, source: QuestionLabels) -> QuestionLabels:
+        """Return the labels without a marker's note, and without names in the errors of those that cannot be scored."""
+        unscored: Counter[str] = Counter()
+        for cause, count in source.unscored.items():
+            unscored[self._masked(cause)] += count
+        return replace(source, start=source.start and _without_note(source.start), unscored=unscored)
 
     def _examples(
         self, open_labels: Callable[[Connection, Project, Question], ItemLabels], question: Question
