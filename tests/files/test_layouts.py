@@ -383,6 +383,28 @@ def test_typed_rater_names_fold_their_case_but_items_do_not():
     assert {rater for _, rater in labels(text, raters=["ANN LEE"])} == {"ANN LEE"}
 
 
+def test_spellings_that_are_read_as_one_rater_are_named():
+    (note,) = read("item,rater,label\na,Ann,x\nb,Ann,x\nc,ann,x\na,bob,x\n").notes
+    assert '"ann" as "Ann"' in note
+
+
+@pytest.mark.parametrize("other", ["ana.", "ａｎａ", "Ana,", "a na", "ana\u2060"])
+def test_rater_names_that_only_look_alike_are_asked_about(other):
+    alone = f'item,rater,label\n1,"{other}",x\n1,ben,x\n'
+    both = f"{alone}2,ana,x\n"
+    for text, known in ((both, []), (alone, ["ana"])):
+        with pytest.raises(InvalidInputError, match="differ only in punctuation"):
+            read(text, raters=known)
+    apart = {("1", other), ("1", "ben"), ("2", "ana")}
+    assert labels(both, raters=["ana", other]).keys() == apart
+    assert labels(both, raters=["ana"], role=[f"{other}=human"]).keys() == apart
+    assert labels(both, exact_names=True).keys() == apart
+
+
+def test_rater_names_with_other_numbers_do_not_look_alike():
+    assert len(labels("item,rater,label\n1,r1.1,x\n1,r11,x\n")) == 2
+
+
 def test_ids_that_differ_in_case_and_label_the_same_items_are_not_merged():
     text = "item,rater,label\n" + "".join(f"{n},{rater},x\n" for n in range(4) for rater in ("aB", "Ab"))
     with pytest.raises(InvalidInputError, match="--exact-names"):

@@ -68,6 +68,16 @@ def typed_key(name: str) -> str:
     return " ".join(folded(name).split())
 
 
+def look_alike_key(name: str) -> tuple[str, ...]:
+    """Return what stays of a name without its case, width, spaces, punctuation and invisible characters.
+
+    Its numbers stay apart, so "r1.1" does not look like "r11".
+    """
+    plain = folded(unicodedata.normalize("NFKC", name))
+    visible = "".join(character for character in plain if unicodedata.category(character)[0] not in "PZC")
+    return (visible or name, *re.findall(r"\d+", plain))
+
+
 def as_number(value: Scalar) -> float | None:
     """Return the number that the value spells, or None."""
     if isinstance(value, float):

@@ -54,6 +54,8 @@ def guess_names_and_cells(mapping: Mapping, parts: list[Part], context: Context)
     context = replace(context, questions=with_file_declarations(context.project, parts).questions)
     entries = [entry for part in parts for entry in part.entries]
     raters = names.guess_rater_names(entries, context) | mapping.rater_spellings
+    guessed = {typed: name for typed, name in raters.items() if typed not in mapping.rater_spellings}
+    names.check_look_alikes(entries, guessed, mapping.assumed_roles, context)
     question_spellings = _changed(names.guess_question_names(entries, context)) | mapping.question_spellings
     mapping = mapping.updated(question_spellings=question_spellings)
     with_role = {raters.get(name, name) for part in parts for name in part.roles} | mapping.assumed_roles.keys()
@@ -68,7 +70,7 @@ def guess_names_and_cells(mapping: Mapping, parts: list[Part], context: Context)
         roles=context.codebook.raters | {name: role for name, role in flagged.items() if role in ("model", "gold")},
         teams=mapping.teams | context.codebook.team_by_rater,
         assumed_roles=roles | assumed | {name: role for name, role in flagged.items() if role in ("human", "excluded")},
-        notes=mapping.notes + names.note_roles(roles),
+        notes=mapping.notes + names.note_spellings(guessed) + names.note_roles(roles),
     )
 
 

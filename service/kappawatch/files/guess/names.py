@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable
 
 from kappawatch.domain.errors import InvalidInputError
 from kappawatch.domain.events import EffectiveRole
-from kappawatch.domain.values import typed_key
+from kappawatch.domain.values import look_alike_key, typed_key
 from kappawatch.files.choices import AmbiguousFileError, choice
 from kappawatch.files.codebook import Context
 from kappawatch.files.entries import Entry, Part
 from kappawatch.files.guess import vocabulary
 from kappawatch.files.tables import TableSource, name_key, quote_all, words
+
+_SPELLINGS_NAMED = 5
 
 
 def guess_rater_names(entries: list[Entry], context: Context) -> dict[str, str]:
@@ -67,6 +69,43 @@ def _check_one_person(entries: list[Entry], names: dict[str, str]) -> None:
                 "one, spell the name one way.",
                 choice("They are two raters", exact_names=True),
             )
+
+
+def check_look_alikes(entries: list[Entry], names: dict[str, str], with_role: Iterable[str], context: Context) -> None:
+    """Refuse a new rater whose name looks like another's, such as "ana." beside "ana", unless they were given a role.
+
+    `names` holds the name that each typed rater stands for.
+    """
+    if context.options.exact_names:
+        return
+    vouched_for = set(map(typed_key, (*context.raters, *context.stated_roles, *with_role)))
+    first_with: dict[tuple[str, ...], str] = {}
+    for name in dict.fromkeys((*context.raters, *context.codebook.raters, *names.values())):
+        other = first_with.setdefault(look_alike_key(name), name)
+        new = [each for each in (other, name) if typed_key(each) not in vouched_for]
+        if other == name or not new:
+            continue
+        roles = [f"{each}=human" for each in new]
+        flags = " ".join(f'--role "{role}"' for role in roles)
+        entry = next(entry for entry in entries if names.get(entry.rater) == new[-1])
+        raise entry.origin.source.ask(
+            f'the raters "{other}" and "{name}" differ only in punctuation, spacing or the form of their letters. Say '
+            f"{flags} if they are two raters; if they are one, spell the name one way.",
+            choice("They are two raters", role=roles),
+        )
+
+
+def note_spellings(names: dict[str, str]) -> list[str]:
+    """Return a note on the typed names that are read as another spelling, unless only their spaces differ."""
+    changed = [(typed, name) for typed, name in names.items() if typed.split() != name.split()]
+    alike = [f'"{typed}" as "{name}"' for typed, name in changed if typed_key(typed) == typed_key(name)]
+    if not alike:
+        return []
+    more = f", and {len(alike) - _SPELLINGS_NAMED:,} more" if len(alike) > _SPELLINGS_NAMED else ""
+    return [
+        f"Raters' names were read without regard to case: {', '.join(alike[:_SPELLINGS_NAMED])}{more}. If those are "
+        "different people, say --exact-names."
+    ]
 
 
 def guess_question_names(entries: list[Entry], context: Context) -> dict[str, str]:
