@@ -68,6 +68,15 @@ def test_an_ingest_token_declares_nothing(service, project):
         assert upload(client, project, LABELS).status_code == 200
 
 
+def test_real_writes_tell_an_ingest_token_what_a_dry_run_does(service, project):
+    """`docs/roles.md` warns of this. Refusing it the dry run would hide nothing."""
+    service.post_labels(project, [("1", "ann", "yes")])
+    with Client(service.address, service.ok("POST", f"{project}/tokens", {"role": "ingest"})["token"]) as client:
+        tried = [upload(client, project, f"item,rater,label\n1,ann,{guess}\n", dry_run=True) for guess in ("yes", "no")]
+        assert [reply.json()["unchanged"] for reply in tried] == [1, 0]
+        assert [client.post_labels(project, [("1", "ann", guess)]) for guess in ("yes", "no")] == [0, 1]
+
+
 def test_exported_labels_import_back_unchanged(service, project):
     rows = [
         {"item": " 1", "rater": "Ann", "value": "NA", "item_text": "=1+1", "labeled_at": "2024-05-17T14:30:00.25Z"},

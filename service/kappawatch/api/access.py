@@ -32,7 +32,7 @@ _bearer = HTTPBearer(auto_error=False, scheme_name="token", description="The adm
 class Caller:
     role: TokenRole
     project: Project | None = None  # None for the admin
-    name: str = "admin"  # under which their actions are recorded
+    name: str = tokens.ADMIN_NAME  # under which their actions are recorded
     rater: str | None = None  # for a rater's token
 
     @property
@@ -52,7 +52,7 @@ def identify(runtime: Runtime, connection: Connection, secret: str) -> Caller | 
     if found is None:
         return None
     token, project = found
-    return Caller(token.role, project, token.name or f"token {token.id}", token.rater)
+    return Caller(token.role, project, token.recorded_as, token.rater)
 
 
 def project_for(connection: Connection, caller: Caller, slug: str) -> Project:

@@ -1,6 +1,7 @@
 """Access tokens. Only a digest of each is stored."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +9,9 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from kappawatch.domain.errors import ForbiddenError, NotFoundError
+from kappawatch.domain.errors import ForbiddenError, InvalidInputError, NotFoundError
+from kappawatch.domain.quoting import quoted
+from kappawatch.domain.values import look_alike_key
 from kappawatch.store.db.tables import labeling
 from kappawatch.store.db.tables.labeling import raters, tokens
 from kappawatch.store.projects import projects
@@ -16,6 +19,7 @@ from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.raters import Rater, keep
 
 TokenRole = Literal["admin", "manage", "read", "ingest", "rater"]
+ADMIN_NAME = "admin"  # under which the token of the settings is recorded
 
 # The roles whose calls each role may make too. Only a rater has a view of their own, so nobody else has that role's.
 _INCLUDES: dict[TokenRole, tuple[TokenRole, ...]] = {
@@ -37,6 +41,19 @@ class Token:
     name: str | None
     created_at: datetime
     rater: str | None = None  # the name of the rater whose view it opens
+
+    @property
+    def recorded_as(self) -> str:
+        """The name under which its actions are recorded. No project's token passes for the admin, or for another."""
+        if not self.name or (self.role != "admin" and _is_reserved(self.name)):
+            return f"token {self.id}"
+        return self.name
+
+
+def _is_reserved(name: str) -> bool:
+    """Return whether a name looks like the admin's, or like that of a token without one."""
+    visible, *_ = look_alike_key(name)
+    return visible == ADMIN_NAME or re.fullmatch(r"token\d+", visible) is not None
 
 
 _VALID = (
@@ -94,6 +111,8 @@ def hand_out(
 ) -> tuple[Token, str]:
     """Make a project's token as `create` does, if a token of the role `by` may."""
     _check_handed_out(by, role)
+    if name and by != "admin":
+        _check_passes_for_no_admin(connection, name)
     owner = None if rater is None else keep(connection, project_id, rater)
     return create(connection, role, project_id, name, now, owner)
 
@@ -109,6 +128,14 @@ def withdraw(connection: Connection, project_id: int, token_id: int, now: dateti
 def _check_handed_out(by: TokenRole, role: TokenRole) -> None:
     if role not in handed_out_by(by):
         raise ForbiddenError(f"Only the admin token may make or revoke a token with the role {role}.")
+
+
+def _check_passes_for_no_admin(connection: Connection, name: str) -> None:
+    of_admins = {look_alike_key(token.name) for token in valid(connection, None) if token.name}
+    if _is_reserved(name) or look_alike_key(name) in of_admins:
+        raise InvalidInputError(
+            f"A token called {quoted(name)} could be taken for the admin's, or for another token. Give it another name."
+        )
 
 
 def find(connection: Connection, secret: str) -> tuple[Token, Project | None] | None:
