@@ -130,3 +130,13 @@ def test_the_list_ignores_first_values_and_is_the_same_with_an_index(service, mo
     service.post_labels(project, [label(156, 1, 0), label(160, 0, 1)])
     items = [row["item"] for row in service.all(f"{project}/next")]
     assert (items[0], len(items), "i156" in items) == ("i160", 40, False)
+
+
+def test_a_score_on_its_threshold_gets_words_in_place_of_a_count_that_nobody_could_label():
+    def message(n_differing):
+        answers = [0, 0, 1, 1] * (250 - n_differing) + [0, 1, 1, 0] * n_differing  # kappa is 1 − n_differing / 125
+        return judged([0, 1] * 500, answers).pairs.flag(0).message
+
+    assert "more shared items would settle it" in message(60)
+    assert "too near the threshold to settle" in message(51)
+    assert "more shared items" not in message(51)

@@ -17,7 +17,7 @@ from kappawatch.dashboard import charts, links, navigation, remedies
 from kappawatch.dashboard.region_drawing import Drawing
 from kappawatch.domain import merges
 from kappawatch.domain.declaration import Declaration
-from kappawatch.scoring.messages import methods, models, scales, team, wording
+from kappawatch.scoring.messages import methods, models, overlap, scales, team, wording
 from kappawatch.scoring.messages.project import without_advice
 from kappawatch.scoring.queries.items import ItemLabel
 from kappawatch.scoring.results import AnswerValue
@@ -107,6 +107,7 @@ templates.filters.update(
     sentence=wording.sentence,
 )
 templates.tests["contains"] = operator.contains
+templates.tests["practical"] = overlap.is_practical
 templates.globals.update(
     static={name: _static_link(name) for name in (*STYLESHEETS, "main.js", "icon.svg")},
     stylesheets=STYLESHEETS,

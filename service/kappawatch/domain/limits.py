@@ -26,6 +26,7 @@ UPLOADS_AT_ONCE = 8  # in a process; more wait in line
 DOWNLOADS_AT_ONCE = 2  # of whole lists as CSV, likewise
 PLANNED_CATEGORIES = 200  # the planner solves for their square
 PAIRS = 20_000  # published for a question; the worst are kept
+ADVISED_ITEMS = 5_000  # further shared items that a page or a message may ask for
 SENT_ITEMS = 5_000  # kept for the link in a message; the most disputed
 NUMBER = 10**15  # whole numbers are still exact as floats, and their squares are far from overflow
 CLOCK_SKEW = timedelta(days=1)  # a label dated later would outrank every real edit

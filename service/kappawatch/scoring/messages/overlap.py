@@ -1,16 +1,25 @@
 """Why an item is worth a second label, and how many more would settle a status."""
 
+from kappawatch.domain import limits
 from kappawatch.domain.quoting import quoted
 from kappawatch.scoring.messages.wording import counted, figure, joined, limit, named
 from kappawatch.scoring.results import Status
 
 ROUTINE = "A routine check. It keeps every rater in view, and shows how well the others agree."
+TOO_NEAR = "The score is too near the threshold to settle with any practical number of items."
+
+
+def is_practical(n_items: int) -> bool:
+    """Return whether a team could be asked for this many more shared items."""
+    return n_items <= limits.ADVISED_ITEMS
 
 
 def settled_by(n_items: int | None) -> str | None:
     """Return a sentence on the shared items that would confirm a low score, or None if no number would."""
     if n_items is None:
         return None
+    if not is_practical(n_items):
+        return TOO_NEAR
     return f"If the score holds, about {counted(n_items, 'more shared item')} would settle it."
 
 
