@@ -88,7 +88,10 @@ def test_a_long_list_is_of_one_moment_while_its_rows_move(service, reviews, monk
     with Client(service.address, ADMIN_TOKEN, event_hooks={"request": [move_rows]}, **LOOPBACK) as client:
         pairs = client.project("reviews").pairs()
     assert len(pairs) == 6 and pairs == moments[-1] != moments[0]
-    assert service.get(f"{P}/pairs", params={"rows": 0}).status_code == 422
+    for rows in (0, "every", 1.5, 2**63):
+        refused = service.get(f"{P}/pairs", params={"rows": rows})
+        assert refused.status_code == 422
+        assert refused.json()["errors"] == [{"field": "rows", "cause": "must be all, or a whole number from 1 on"}]
 
 
 def test_names_stay_names_and_errors_are_the_services(client, reviews):

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import IO, Annotated, Generic, Literal, TypeVar
 
 from fastapi import Depends, Path, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from kappawatch.api.spreadsheet import csv_reply, file_reply, flat_csv_reply
 from kappawatch.domain import limits
@@ -103,6 +103,14 @@ def _all_rows(fetch: Fetch[Row], after: Place = ()) -> Iterator[Row]:
         after = rows[-1][0]
 
 
+def _one_cause(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Validate `rows`, with one error in place of one for each of its forms."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("must be all, or a whole number from 1 on") from None
+
+
 async def _paging(
     request: Request,
     limit: Annotated[int, Query(ge=1, le=limits.PAGE)] = 100,
@@ -110,6 +118,7 @@ async def _paging(
     format: Annotated[Literal["json", "csv"], Query(description="`csv` gives the whole list.")] = "json",
     rows: Annotated[
         Annotated[int, Field(ge=1, lt=2**63)] | Literal["all"] | None,
+        WrapValidator(_one_cause),
         Query(description="In place of a page, so many rows or `all` in one JSON reply, as they were at one moment."),
     ] = None,
 ) -> Paging:
