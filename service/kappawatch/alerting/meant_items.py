@@ -1,7 +1,5 @@
 """Lists the items behind an alert's link, from the very verdicts that its message was worded from."""
 
-from urllib.parse import parse_qsl, urlsplit
-
 from pydantic import ValidationError
 
 from kappawatch.alerting.notifications import Finding
@@ -33,9 +31,10 @@ def of_alerts(verdicts: QuestionVerdicts, open_alerts: dict[str, Finding]) -> di
 
 
 def _codes(verdicts: WindowVerdicts, loaded: LoadedItems, alert: Finding) -> Ints:
+    assert alert.kind != "fault"
+    subjects, index = verdicts.subjects(alert.kind, against_gold=alert.against_gold).locate(alert.subject)
+    assert index is not None
     if alert.kind == "slice":
-        index = verdicts.slices.find(alert.subject)
-        assert index is not None
         return verdicts.slices.disputed_items(index)
-    only = ItemFilter.model_validate(dict(parse_qsl(urlsplit(alert.path).query, keep_blank_values=True)))
+    only = ItemFilter.model_validate(subjects.items_filter(index))
     return item_filters.passing(verdicts, loaded, only)
