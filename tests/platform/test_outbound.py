@@ -1,8 +1,11 @@
 """The address guard is tested as a pure function: nothing here looks up a name or calls anything but its receiver."""
 
 import logging
+import re
 import socket
+from pathlib import Path
 
+import certifi
 import httpx
 import pytest
 
@@ -111,3 +114,16 @@ def test_an_address_is_not_logged(receiver, caplog):
     with outbound.client() as client:
         client.get(f"{receiver.url}/s3cret")
     assert "s3cret" not in caplog.text
+
+
+def test_authorities_are_loaded_once_and_again_when_their_bundle_changes(tmp_path, monkeypatch):
+    first, second, *_ = re.findall("(?s)-----BEGIN.*?END CERTIFICATE-----\n", Path(certifi.where()).read_text())
+    bundle = tmp_path / "bundle.pem"
+    bundle.write_text(first)
+    monkeypatch.setenv("SSL_CERT_FILE", str(bundle))
+    loaded = outbound.tls_context("http")
+    assert outbound.tls_context("http") is loaded
+    assert outbound.tls_context("smtp") is not loaded
+    assert (loaded.cert_store_stats()["x509"], loaded.check_hostname) == (1, True)
+    bundle.write_text(first + second)
+    assert outbound.tls_context("http").cert_store_stats()["x509"] == 2

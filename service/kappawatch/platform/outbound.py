@@ -5,14 +5,17 @@ where labeling tools and mail relays usually run.
 """
 
 import logging
+import os
 import socket
 import ssl
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import lru_cache
 from importlib.metadata import version
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import httpx
 
@@ -117,6 +120,24 @@ def client(
     )
 
 
+def tls_context(protocol: Literal["http", "smtp"]) -> ssl.SSLContext:
+    """Return the context that checks certificates. The authorities are loaded once, and again if theirs change.
+
+    Each protocol has its own, since httpx makes a context announce HTTP, which a mail server may refuse.
+    """
+    private = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
+    if not private:
+        return _loaded_context(protocol, None)
+    found = Path(private).stat()
+    return _loaded_context(protocol, (private, found.st_ino, found.st_size, found.st_ctime_ns))
+
+
+@lru_cache(maxsize=2)
+def _loaded_context(protocol: str, authorities: object) -> ssl.SSLContext:
+    """Return a new context. The arguments are only the cache's key, since httpx reads the environment itself."""
+    return httpx.create_ssl_context()
+
+
 class Deadline:
     """A timer that cuts connections when time is up. A socket's own timeout starts anew with every byte."""
 
@@ -192,7 +213,7 @@ def _is_link_local(address: IPv4Address | IPv6Address) -> bool:
 class _GuardedTransport(httpx.HTTPTransport):
     def __init__(self, seconds: float, max_bytes: int) -> None:
         # A connection serves one call, so that every call is checked and has a deadline of its own.
-        super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
+        super().__init__(verify=tls_context("http"), limits=httpx.Limits(max_keepalive_connections=0))
         self._seconds = seconds
         self._max_bytes = max_bytes
 

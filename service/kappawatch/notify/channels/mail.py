@@ -10,7 +10,6 @@ from email.policy import SMTP
 from ipaddress import ip_address
 from typing import Annotated, Any, Literal, Self
 
-import httpx
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from kappawatch.domain.quoting import shortened
@@ -124,7 +123,7 @@ class MailSettings(ChannelSettings):
         """Send the mail, and return the server's answer for each recipient that it refused."""
         with closing(_Session(self, deadline, self._domain())) as session:
             if self.security == "starttls":
-                session.starttls(context=httpx.create_ssl_context())
+                session.starttls(context=outbound.tls_context("smtp"))
             if self.username and self.password:
                 session.login(self.username, self.password)
             try:
@@ -186,7 +185,7 @@ class _Session(smtplib.SMTP):
 
     def _get_socket(self, host: str, port: int, timeout: float) -> socket.socket:
         connection = outbound.connect(host, port, self._deadline)
-        return httpx.create_ssl_context().wrap_socket(connection, server_hostname=host) if self._tls else connection
+        return outbound.tls_context("smtp").wrap_socket(connection, server_hostname=host) if self._tls else connection
 
     def getreply(self) -> tuple[int, bytes]:
         if self.file is None and self.sock:
