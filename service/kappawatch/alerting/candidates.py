@@ -10,6 +10,7 @@ import numpy as np
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.identity import Identity
 from kappawatch.alerting.recency import Recency
+from kappawatch.alerting.standing import persists
 from kappawatch.scoring.labels import attention
 from kappawatch.scoring.verdicts import confusions
 from kappawatch.scoring.verdicts.project import PROJECT
@@ -54,7 +55,7 @@ def _with_neglect_behind(
         subjects = verdicts["all"].neglect
         indices = (subjects.find(list(each.subject)) for each in neglects)
         rest = subjects.without([index for index in indices if index is not None])
-        return {name: _WhatIf(window, recency) for name, window in judge(rest).items()}
+        return {name: _WhatIf(verdicts[name], window, recency) for name, window in judge(rest).items()}
 
     def marked(candidate: Candidate) -> Candidate:
         identity, window = candidate.identity, candidate.window
@@ -94,19 +95,21 @@ def _plain_candidates(subjects: Subjects, recency: Recency) -> Iterator[tuple[in
 class _WhatIf:
     """Who would be a candidate with other labels. Each kind of subject is scored when it is first asked about."""
 
-    def __init__(self, verdicts: WindowVerdicts, recency: Recency) -> None:
+    def __init__(self, actual: WindowVerdicts, verdicts: WindowVerdicts, recency: Recency) -> None:
+        self._actual = actual
         self.verdicts = verdicts
         self._recency = recency
         self._candidates: dict[tuple[str, bool], set[Identity]] = {}
 
     def clears(self, subjects: Subjects, identity: Identity) -> bool:
+        """Return whether a subject would be no candidate, and not just for having fewer labels."""
         kind = subjects.kind, subjects.against_gold
         if kind not in self._candidates:
             same = self.verdicts.subjects(subjects.kind, against_gold=subjects.against_gold)
             self._candidates[kind] = {
                 each.identity for _, each in _plain_candidates(same, self._recency) if not each.is_old
             }
-        return identity not in self._candidates[kind]
+        return identity not in self._candidates[kind] and not persists(identity, self._actual, self.verdicts)
 
 
 class _Groups:
@@ -254,7 +257,7 @@ class _WindowFacts:
     @cached_property
     def _with_even_overlap(self) -> _WhatIf:
         assert self._even_overlap
-        return _WhatIf(judge(self._even_overlap.scored)[self._verdicts.window.name], self._recency)
+        return _WhatIf(self._verdicts, judge(self._even_overlap.scored)[self._verdicts.window.name], self._recency)
 
     def _confusion_behind(self, subjects: Subjects, candidate: Candidate) -> str | None:
         if self._open_confusions and self._without_confusions.clears(subjects, candidate.identity):
@@ -267,14 +270,14 @@ class _WindowFacts:
 
     @cached_property
     def _without_poor_raters(self) -> _WhatIf:
-        return _WhatIf(self._verdicts.without(self._poor), self._recency)
+        return _WhatIf(self._verdicts, self._verdicts.without(self._poor), self._recency)
 
     @cached_property
     def _without_confusions(self) -> _WhatIf:
         """As if each category with an open alert were one with what it is confused with."""
         # A lone poor rater has an alert too, and the two alerts together may explain what neither does alone.
         rest = self._without_poor_raters.verdicts if len(self._poor) == 1 else self._verdicts
-        return _WhatIf(confusions.merged(rest, self._open_confusions), self._recency)
+        return _WhatIf(self._verdicts, confusions.merged(rest, self._open_confusions), self._recency)
 
     @cached_property
     def _sole_confusions(self) -> dict[str, str]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.identity import Identity
 from kappawatch.alerting.recency import Recency
+from kappawatch.alerting.standing import is_lifted, persists, standing_of
 from kappawatch.domain.policy import SUBSET_KINDS, Window
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.results import Status
@@ -17,21 +17,6 @@ from kappawatch.scoring.verdicts.window import QuestionVerdicts, WindowVerdicts,
 from kappawatch.stats.caching import cached_property
 
 _SEVERITY: dict[Status, int] = {"ok": 0, "insufficient": 1, "low": 1, "confirmed": 2}
-
-
-class _Standing(NamedTuple):
-    status: Status
-    score: float
-    threshold: float
-
-
-def _standing(verdicts: QuestionVerdicts, identity: Identity, window: Window) -> _Standing:
-    assert identity.kind != "fault"
-    among = verdicts[window].subjects(identity.kind, against_gold=identity.against_gold)
-    subjects, index = among.locate(list(identity.subject))
-    if index is None:
-        return _Standing("insufficient", np.nan, np.nan)
-    return _Standing(subjects.statuses[index], subjects.statuses.score.value[index], subjects.threshold(index))
 
 
 def _is_suspect(verdicts: QuestionVerdicts, subset: Candidate) -> bool:
@@ -107,7 +92,7 @@ class SubsetCauses:
         """
         if not self._causes or alert.kind in (*SUBSET_KINDS, "rater", "model") or self._project_is_a_cause:
             return None
-        statuses = {window: _standing(self._verdicts, alert, window).status for window in self._verdicts}
+        statuses = {window: standing_of(verdicts, alert).status for window, verdicts in self._verdicts.items()}
         # A recent window is `low` now and then by chance, and that needs no explaining.
         failing = [
             window for window, status in statuses.items() if status == "confirmed" or (status, window) == ("low", "all")
@@ -119,11 +104,11 @@ class SubsetCauses:
 
     def _is_lifted(self, alert: Identity, window: Window, causes: Sequence[Identity]) -> bool:
         """Return whether the causes make up over half of what a subject lacks to reach its threshold."""
-        now = _standing(self._verdicts, alert, window)
-        without = _standing(self._without(causes), alert, window)
+        now = standing_of(self._verdicts[window], alert)
+        without = standing_of(self._without(causes)[window], alert)
         if without.status == "confirmed" or not self._may_explain(alert, window, causes):
             return False
-        return without.status != "low" or without.score > (now.score + now.threshold) / 2
+        return without.status != "low" or is_lifted(now, without)
 
     @cached_property
     def _project_is_a_cause(self) -> bool:
@@ -187,9 +172,12 @@ class SubsetCauses:
         )
 
     def _stands_out_without_poor_raters(self, candidate: Candidate) -> bool:
-        subjects = _subsets_of(self._without_poor_raters[candidate.window], candidate.identity.kind)
+        what_if = self._without_poor_raters[candidate.window]
+        subjects = _subsets_of(what_if, candidate.identity.kind)
         index = subjects.find(list(candidate.identity.subject))
-        return index is not None and bool(subjects.stands_out[index])
+        if index is not None and subjects.stands_out[index]:
+            return True
+        return index in subjects.suspects and persists(candidate.identity, self._verdicts[candidate.window], what_if)
 
     @cached_property
     def _without_poor_raters(self) -> QuestionVerdicts:
@@ -234,8 +222,8 @@ class SubsetCauses:
         """Return whether teams explain the slice better than it explains them. In doubt, the items are blamed."""
         if (worst_slice.identity in self._open) != (worst_teams.identity in self._open):
             return worst_teams.identity in self._open
-        left_of_teams = _standing(self._without(slices, found), worst_teams.identity, worst_teams.window).status
-        left_of_slice = _standing(self._without(teams, found), worst_slice.identity, worst_slice.window).status
+        left_of_teams = standing_of(self._without(slices, found)[worst_teams.window], worst_teams.identity).status
+        left_of_slice = standing_of(self._without(teams, found)[worst_slice.window], worst_slice.identity).status
         if _SEVERITY[left_of_teams] != _SEVERITY[left_of_slice]:
             return _SEVERITY[left_of_teams] > _SEVERITY[left_of_slice]
         return self._verdicts[worst_teams.window].teams.difference(self._index(worst_teams.identity)) is not None
@@ -263,13 +251,15 @@ class SubsetCauses:
             return None
         cleared = ("ok", "insufficient", "low") if candidate.confirmed else ("ok", "insufficient")
         for causes in self._attempts():
-            status = _standing(self._without(causes), identity, candidate.window).status
+            status = standing_of(self._without(causes)[candidate.window], identity).status
             if status in cleared and self._may_explain(identity, candidate.window, causes):
                 return causes[0]
         return None
 
     def _may_explain(self, symptom: Identity, window: Window, causes: Sequence[Identity]) -> bool:
         """Return whether these causes may stand for a symptom. Several slices that make up most of a project cannot."""
+        if persists(symptom, self._verdicts[window], self._without(causes)[window]):
+            return False
         slices = [self._index(each) for each in causes if each.kind == "slice"]
         if symptom.kind != "project" or len(slices) < 2:
             return True
