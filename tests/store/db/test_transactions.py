@@ -4,10 +4,15 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+from sqlalchemy import text
+
+from kappawatch.domain import clock
 from kappawatch.store import service_facts
 from kappawatch.store.db import transactions
 from kappawatch.store.db.database import Database
 from kappawatch.store.db.transactions import short_transaction
+from kappawatch.store.projects import projects
 from tests.support.servers import wait_for
 
 
@@ -37,13 +42,24 @@ def test_on_sqlite_one_long_write_leaves_the_pause_of_another_to_labels(runtime,
     assert began.is_set()
 
 
-def test_on_sqlite_a_long_write_pauses_only_for_a_writer_who_waits(runtime, database_url, monkeypatch):
+@pytest.mark.both_databases
+def test_a_long_write_pauses_only_for_a_writer_who_waits(runtime, database_url, monkeypatch):
     database = runtime.database
+    with database.write() as connection:
+        projects.create(connection, "p", clock.now())
+        project_id = projects.get(connection, "p").id
     happened = []
 
     def label():
-        with closing(Database(database_url)) as elsewhere, elsewhere.write():
+        with closing(Database(database_url)) as elsewhere, elsewhere.write() as connection:
+            projects.lock(connection, project_id)
             happened.append("a label")
+
+    def is_waiting():
+        if database.is_sqlite:
+            return database.has_waiting_writer()
+        with database.read() as connection:
+            return connection.scalar(text("SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"))
 
     writer = threading.Thread(target=label)
 
@@ -52,15 +68,16 @@ def test_on_sqlite_a_long_write_pauses_only_for_a_writer_who_waits(runtime, data
         happened.append("the pause ends")
 
     monkeypatch.setattr(transactions, "time", SimpleNamespace(monotonic=transactions.time.monotonic, sleep=pause))
-    with short_transaction(database):
-        of_a_killed_process = Path(f"{database.path}-locks", "waiting", "left")
-        of_a_killed_process.touch()
-        os.utime(of_a_killed_process, (0, 0))
+    with short_transaction(database, project_id):
+        if database.is_sqlite:
+            of_a_killed_process = Path(f"{database.path}-locks", "waiting", "left")
+            of_a_killed_process.touch()
+            os.utime(of_a_killed_process, (0, 0))
     assert happened == []
 
-    with short_transaction(database):
+    with short_transaction(database, project_id):
         writer.start()
-        wait_for(database.has_waiting_writer)
+        wait_for(is_waiting)
     assert happened == ["a label", "the pause ends"]
     assert not database.has_waiting_writer()
 

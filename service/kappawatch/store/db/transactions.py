@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, delete, select, text, tuple_
 
 from kappawatch.store.db.database import Database
 from kappawatch.store.projects import projects
@@ -15,6 +15,9 @@ _FIRST_COUNT = 100
 # A writer that waits for SQLite tries again every 0.1 s, so it cannot miss a pause of this length.
 _PAUSE_SECONDS = 0.12
 _QUEUED_PAUSE_SECONDS = 0.01  # PostgreSQL wakes the writers that wait, and serves them in order
+_ANYONE_WAITS = text(
+    "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid)))"
+)
 _UNNOTICED_SECONDS = 0.01
 # A webhook must answer within a second, and waits for at most one short transaction.
 _TARGET_SECONDS = 0.15
@@ -38,15 +41,16 @@ class Pace:
 
 @contextmanager
 def short_transaction(database: Database, project_id: int | None = None) -> Iterator[Connection]:
-    """Yield a writing connection, with the project locked if one is given. Pause afterwards for other writers."""
+    """Yield a writing connection, with the project locked if one is given. Then pause for any that wait."""
     with database.turn_to_write():  # or a second long write would fill this one's pauses
         with database.write() as connection:
             if project_id is not None:
                 projects.lock(connection, project_id)
             started = time.monotonic()
             yield connection
+            is_awaited = not database.is_sqlite and connection.scalar(_ANYONE_WAITS)
         seconds = time.monotonic() - started
-        if not database.is_sqlite:
+        if is_awaited:
             time.sleep(min(seconds, _QUEUED_PAUSE_SECONDS))
         elif database.has_waiting_writer():
             time.sleep(_PAUSE_SECONDS if seconds > _UNNOTICED_SECONDS else seconds)
