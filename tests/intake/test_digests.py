@@ -1,3 +1,4 @@
+import hashlib
 from collections import namedtuple
 from dataclasses import field, fields, make_dataclass
 from datetime import UTC, datetime
@@ -33,6 +34,14 @@ def with_one_more_field(record, **values):
 def test_the_released_digests_are_kept():
     assert digests.of_batch(EVENTS) == OF_BATCH
     assert digests.of_import(EVENTS, TASKS) == OF_IMPORT
+
+
+def test_events_that_end_alike_are_each_spelled_in_full():
+    attributes = [None, None, {"a": "1", "b": "2"}, {"b": "2", "a": "1"}, None]
+    events = [LabelEvent("i", "ann", 1, item_attributes=each) for each in attributes]
+    endings = [f", item_attributes={each}" if each else "" for each in attributes]
+    spelled = "".join(f"('i', 'ann', 1, 'label', None, False, None, None{ending})" for ending in endings)
+    assert digests.of_import(events, []) == hashlib.sha256(spelled.encode()).hexdigest()
 
 
 def test_a_new_field_changes_no_digest_of_input_that_does_not_use_it():

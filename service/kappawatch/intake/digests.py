@@ -15,6 +15,7 @@ from kappawatch.domain.annotations import Annotation, Task
 from kappawatch.domain.events import LabelEvent
 
 _EVENT = ("item", "rater", "value", "question", "labeled_at", "adjudication", "item_url", "item_text")
+_ENDING = slice(_EVENT.index("question"), None)
 _LATER_UNSET = LabelEvent("", "", None)[len(_EVENT) :]  # the fields that follow in most events, and add no text
 _TASK = ("name", "created_at", "annotations", "origin", "tool_id", "url", "text")
 _ANNOTATION = ("id", "rater", "created_at", "updated_at", "answers", "role", "editor", "gold", "copied", "partial")
@@ -35,13 +36,16 @@ def of_batch(events: Iterable[LabelEvent]) -> str:
 def of_import(events: Iterable[LabelEvent], tasks: Iterable[Task]) -> str:
     """Return the digest of what files hold. One of their bytes would miss a file that was only saved again."""
     digest = hashlib.sha256()
+    # `_EVENT` written out, since there may be millions. Most end like the one before, so that text is used again.
+    ending, ending_text = None, ""
     for event in events:
-        # `_EVENT` written out, since there may be millions.
-        later = _later_fields_of_event(event)
-        digest.update(
-            f"({event.item!a}, {event.rater!a}, {event.value!a}, {event.question!a}, {_time(event.labeled_at)}, "
-            f"{event.adjudication}, {event.item_url!a}, {event.item_text!a}{later})".encode()
-        )
+        if event[_ENDING] != ending or event.item_attributes:  # equal attributes may differ in their order
+            ending = event[_ENDING]
+            ending_text = (
+                f"{event.question!a}, {_time(event.labeled_at)}, {event.adjudication}, {event.item_url!a}, "
+                f"{event.item_text!a}{_later_fields_of_event(event)}"
+            )
+        digest.update(f"({event.item!a}, {event.rater!a}, {event.value!a}, {ending_text})".encode())
     for task in tasks:
         digest.update(_record("Task", task, _TASK, _with_annotations).encode())
     return digest.hexdigest()

@@ -37,12 +37,13 @@ def read_delimited(source: TableSource, text: str) -> Grid:
     # Equal cells share one object. That saves memory, and makes every later pass over the rows quicker.
     shared: dict[str, str] = {}
     for row in reader:
-        if reader.line_num > start + 1 or reader.line_num == len(lines):
-            _check_quotes(source, lines[start : reader.line_num], start + 1)
+        end = reader.line_num
+        if end > start + 1 or end == len(lines):
+            _check_quotes(source, lines[start:end], start + 1)
         row[:] = map(shared.setdefault, row, row)
         rows.append(row)
         starts.append(start + 1)
-        start = reader.line_num
+        start = end
         if len(row) > width:
             width = len(row)
         if len(rows) * width > limits.CELLS:
