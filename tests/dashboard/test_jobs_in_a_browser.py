@@ -48,7 +48,10 @@ def page(page, service):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).press("Enter")
+    button = page.get_by_role("button", name=name, exact=True)
+    button.wait_for()
+    page.wait_for_load_state()  # until the script has loaded, a form is sent without it
+    button.press("Enter")
 
 
 def downloaded(page, control):

@@ -37,6 +37,7 @@ def test_from_an_alert_through_the_queue_to_a_data_set_that_holds_the_rulings(se
         return page.locator(".turn .id").inner_text()
 
     first = shown(n_items)
+    page.wait_for_load_state()  # the shortcuts need the script
     page.keyboard.press("n")
     page.keyboard.type("1 star, but <b>sarcastic</b>")
     page.keyboard.press("Escape")
