@@ -5,7 +5,6 @@ fall on those.
 """
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 from scipy.special import chdtrc
 
@@ -97,6 +96,8 @@ def _fit_weights(features: csr_array, offset: Floats, item: Ints, is_true: Bools
         residual = np.where(has_truth, np.exp(log_probability) - is_true, 0)
         penalty = weights / _WEIGHT_SPREAD**2
         return float(weights @ penalty / 2 - log_probability[is_true].sum()), features.T @ residual + penalty
+
+    from scipy.optimize import minimize  # slow to import, and most processes never get here
 
     weights: Floats = minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x
     return weights
