@@ -72,7 +72,8 @@ $(BIN)/python:
 .venv/dev.stamp: pyproject.toml requirements-dev.txt | $(BIN)/python
 	@$(CHECK_VENV)
 	@echo "Installing kappawatch and its test tools into .venv"
-	@$(INSTALL) -r requirements-dev.txt
+	@$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --editable . --requirement requirements-dev.txt
 	@touch $@
 
 # The accessibility check's script. Without npm the other tests still run, and that one skips.

@@ -22,6 +22,10 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure():
+    gc.set_threshold(20_000)  # by default, looking for garbage takes a fifteenth of the tests' time
+
+
 def pytest_collection_finish():
     gc.freeze()  # so that the collector does not walk every imported module again and again
 
