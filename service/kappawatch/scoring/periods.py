@@ -7,9 +7,11 @@ from sqlalchemy import Connection
 
 from kappawatch.domain.clock import from_micros
 from kappawatch.scoring.kinds.base import LabelSet
+from kappawatch.scoring.kinds.groups import GroupMeasurements
 from kappawatch.scoring.labels.loading import Period, load_periods
 from kappawatch.scoring.labels.selection import ScoredLabels, select
-from kappawatch.scoring.results import Coefficient, MarkerScores, PeriodScores, share_fields
+from kappawatch.scoring.results import Coefficient, MarkerScores, PeriodScores, share_fields_of
+from kappawatch.stats.arrays import owners
 from kappawatch.store.projects import markers as stored_markers
 from kappawatch.store.projects.projects import Project
 from kappawatch.store.projects.questions import Question
@@ -26,12 +28,15 @@ def trend(scored: ScoredLabels) -> list[PeriodScores]:
     n_points = min(len(scored.timed_items) // items_a_point, _MOST_POINTS)
     if not n_points:
         return []
-    points = []
-    for items in np.array_split(scored.timed_items, n_points):
-        first, last = items[0], items[-1]
-        period = from_micros(int(item_time[first])), from_micros(int(item_time[last]))
-        points.append(_scores(labels.where((labels.item >= first) & (labels.item <= last)), period))
-    return points
+    periods = np.array_split(scored.timed_items, n_points)
+    period_of_item = np.full(scored.source.n_items, -1)
+    period_of_item[scored.timed_items] = owners(np.array([len(items) for items in periods]))
+    timed = labels.where(period_of_item[labels.item] >= 0)
+    found = timed.measure_groups(period_of_item[timed.item])
+    return [
+        _row(found, index, len(items), (from_micros(int(item_time[items[0]])), from_micros(int(item_time[items[-1]]))))
+        for index, items in enumerate(periods)
+    ]
 
 
 def around_markers(connection: Connection, project: Project, question: Question) -> list[MarkerScores]:
@@ -51,14 +56,17 @@ def around_markers(connection: Connection, project: Project, question: Question)
 
 
 def _scores(labels: LabelSet, period: Period) -> PeriodScores:
-    found = labels.measure_project()
+    return _row(GroupMeasurements.of_one(labels.measure_project()), 0, len(labels.pairable_items), period)
+
+
+def _row(found: GroupMeasurements, index: int, n_items: int, period: Period) -> PeriodScores:
     start, end = period
     return PeriodScores(
         start=start,
         end=end,
-        n_items=len(labels.pairable_items),
-        cohen_kappa=Coefficient.of(found.coefficient("cohen_kappa")),
-        fleiss_kappa=Coefficient.of(found.coefficient("fleiss_kappa")),
-        krippendorff_alpha=Coefficient.of(found.coefficient("krippendorff_alpha")),
-        **share_fields(found.shares),
+        n_items=n_items,
+        cohen_kappa=Coefficient.of(found.coefficient("cohen_kappa")[index]),
+        fleiss_kappa=Coefficient.of(found.coefficient("fleiss_kappa")[index]),
+        krippendorff_alpha=Coefficient.of(found.coefficient("krippendorff_alpha")[index]),
+        **share_fields_of(found.shares, index),
     )

@@ -78,13 +78,16 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     """Return a question's changed rows. This is where most of its lazy measurements are made."""
     everything = verdicts["all"]
     question = everything.source.question
-    # numpy lets go of Python's lock, so a second thread can take half of the work.
+    # numpy lets go of Python's lock, so a second thread can take half of the work. It goes in the order in which this
+    # one needs the results, and this one starts with what needs none of them.
     with ThreadPoolExecutor(1) as beside:
-        beside.submit(lambda: everything.humans.habits)
         beside.submit(lambda: everything.neglect.statuses)
+        beside.submit(lambda: everything.humans.habits)
         pairs = beside.submit(_pair_rows, everything.pairs)
-        windows = {name: describe(window, now) for name, window in verdicts.items()}
-        windows["all"].lists["trend"] = _rows(periods.trend(everything.scored))
+        trend = _rows(periods.trend(everything.scored))
+        recent = describe(verdicts["recent"], now)
+        windows: dict[Window, WindowRows] = {"all": describe(everything, now), "recent": recent}
+    windows["all"].lists["trend"] = trend
     windows["all"].lists["markers"] = _rows(periods.around_markers(connection, project, question))
     windows["all"].lists["pairs"] = pairs.result()
     return _changes(connection, question.id, windows)

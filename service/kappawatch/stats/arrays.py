@@ -12,11 +12,27 @@ Bools = NDArray[np.bool_]
 Numbers = NDArray[Any]
 
 BLOCK = 400_000  # elements in a temporary array: bounds memory, and is faster than larger blocks
+_LONG_RUN = 20  # elements
 
 
 def sums(group: Ints, weights: Numbers, size: int = 0) -> Floats:
     """Return the total weight of each group, for at least `size` groups."""
     return np.bincount(group, weights, size).astype(np.float64, copy=False)
+
+
+class Grouping:
+    """Elements in `size` groups, for taking many `sums`. It is several times as fast if the groups lie in long runs."""
+
+    def __init__(self, group: Ints, size: int) -> None:
+        self._group, self._size = group, size
+        starts = run_bounds(group)[:-1]
+        self._starts = starts if _LONG_RUN * len(starts) < len(group) else None
+
+    def sums(self, weights: Numbers) -> Floats:
+        """Return the total weight of each group."""
+        if self._starts is None:
+            return sums(self._group, weights, self._size)
+        return sums(self._group[self._starts], np.add.reduceat(weights, self._starts, dtype=np.float64), self._size)
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:

@@ -71,13 +71,18 @@ class Items:
         """The number of labels in each category."""
         return sums(self.cell_category, self.cell_count, self.n_categories)
 
-    def matrix(self, values: Floats) -> csr_array:
+    @cached_property
+    def cell_table(self) -> csr_array:
+        """The sparse items × categories table of counts."""
+        return self.matrix(self.cell_count)
+
+    def matrix(self, values: Numbers) -> csr_array:
         """Return the sparse items × categories matrix with these values in the cells."""
         return csr_array((values, self.cell_category, self.cell_bounds), shape=(self.n, self.n_categories))
 
     def per_item(self, values: Floats) -> Floats:
         """Return the total over each item's cells."""
-        return np.add.reduceat(values, self.cell_bounds[:-1])
+        return sums(self.cell_item, values, self.n)
 
     def cell_distances(self, distance: Distance) -> Floats:
         """Return for each cell the summed distance from its category to the item's labels."""
@@ -129,6 +134,12 @@ class Margins:
         result = distance.weighted_distance_sums(self.subject, self.category, weight)
         self._first_sums = self._first_sums or (distance, weight, result)
         return result
+
+    def sums_both_ways(self, distance: Distance, left: Floats, right: Floats) -> tuple[Floats, Floats]:
+        """Return for each cell its `weighted_distance_sums` to the right side, and those from the left side."""
+        to_right, from_left = distance.sums_both_ways(self.subject, self.category, left, right)
+        self._first_sums = self._first_sums or (distance, right, to_right)
+        return to_right, from_left
 
     @cached_property
     def _bounds(self) -> Ints:

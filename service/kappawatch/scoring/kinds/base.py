@@ -131,10 +131,10 @@ class LabelSet(ABC):
         """The number of rater codes, whether or not they occur here."""
         return self.ratings.n_raters
 
-    @property
+    @cached_property
     def pairable_items(self) -> Ints:
         """The codes of the items with two or more labels, in rising order."""
-        return self.ratings.by_item().code
+        return np.flatnonzero(np.bincount(self.item) > 1).astype(self.item.dtype)
 
     @property
     def labels_per_pairable_item(self) -> Ints:

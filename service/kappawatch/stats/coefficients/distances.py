@@ -51,6 +51,11 @@ class Distance(ABC):
             return self._sums_by_pairs(group, category, weight, sizes)
         return self._sums_by_columns(category, weight, sizes)
 
+    def sums_both_ways(self, group: Ints, category: Ints, left: Floats, right: Floats) -> tuple[Floats, Floats]:
+        """Return `weighted_distance_sums` with the `right` weights, and those of the transpose with the `left`."""
+        to_right = self.weighted_distance_sums(group, category, right)
+        return to_right, self.transposed.weighted_distance_sums(group, category, left)
+
     def weighted_row_sums(self, weight: Floats) -> Floats:
         """Return Σ_l d(k, l) · weight[l] for each category k: the distance matrix times the weights."""
         return self.weighted_distance_sums(np.zeros(self.size, dtype=np.int64), np.arange(self.size), weight)

@@ -12,7 +12,7 @@ from typing import Generic, Protocol, Self, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from kappawatch.stats.arrays import Floats, Ints, Numbers, ratio, sums
+from kappawatch.stats.arrays import Floats, Grouping, Ints, Numbers, ratio
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.coefficients.distances import Distance
 from kappawatch.stats.estimates import Estimates, without_noise
@@ -90,9 +90,11 @@ class Units:
 
     def total(self, values: Numbers) -> Floats:
         """Return the sum over each subject's units."""
-        if self.margins.n_subjects == 1:
-            return np.array([values.sum()], dtype=np.float64)
-        return sums(self.subject, values, self.margins.n_subjects)
+        return self._by_subject.sums(values)
+
+    @cached_property
+    def _by_subject(self) -> Grouping:
+        return Grouping(self.subject, self.margins.n_subjects)
 
     def variance(self, influence: Floats) -> Floats:
         """Return each subject's variance, given each unit's influence."""
@@ -192,8 +194,9 @@ class Kappa(Fitted[Units]):
         symmetric = pooled or left_counts is right_counts
         if symmetric:
             left_counts = right_counts = (left_counts + right_counts) / 2
-        f = margins.weighted_distance_sums(chance, right_counts)
-        g = f if symmetric else margins.weighted_distance_sums(chance.transposed, left_counts)
+            f = g = margins.weighted_distance_sums(chance, right_counts)
+        else:
+            f, g = margins.sums_both_ways(chance, left_counts, right_counts)
 
         def influence_function(
             total: Floats, observed: Floats, expected: Floats, f: Floats, g: Floats

@@ -9,9 +9,10 @@ A set of n members has 2^n subsets, so large sets are compared with the others o
 
 import copy
 from collections.abc import Iterator
+from math import prod
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, keys_of, owners, spans, sums
 from kappawatch.stats.caching import cached_property
@@ -42,6 +43,15 @@ class Masi(Distance):
         return self._of_sizes(self._lengths[first], self._lengths[second], shared)
 
     def weighted_distance_sums(self, group: Ints, category: Ints, weight: Floats) -> Floats:
+        (result,) = self._sums_of_each(group, category, [weight])
+        return result
+
+    def sums_both_ways(self, group: Ints, category: Ints, left: Floats, right: Floats) -> tuple[Floats, Floats]:
+        to_right, from_left = self._sums_of_each(group, category, [right, left])
+        return to_right, from_left
+
+    def _sums_of_each(self, group: Ints, category: Ints, weightings: list[Floats]) -> list[Floats]:
+        """Return `weighted_distance_sums` for each array of weights. Finding the subsets once halves the work."""
         sizes = np.bincount(group)
         lengths = self._lengths[category]
         subsets_cost = _SUBSET_COST << np.minimum(lengths, _MOST_MEMBERS)
@@ -49,14 +59,16 @@ class Masi(Distance):
         is_counted = (lengths <= self._subsets.most_members) & (subsets_cost < pairs_cost)
         cost = np.where(is_counted, subsets_cost, pairs_cost)
         if cost.sum() >= min(self._costs(sizes)):
-            return super().weighted_distance_sums(group, category, weight)
-        result = self._sums_with_uncounted(group, category, weight, is_counted)
+            return [Distance.weighted_distance_sums(self, group, category, weight) for weight in weightings]
+        weights = np.stack(weightings)
+        results = self._sums_with_uncounted(group, category, weights, is_counted)
         counted = np.flatnonzero(is_counted)
         bounds = bounds_of(np.bincount(group[counted], minlength=len(sizes)))
         for block in blocks(sums(group[counted], 1 << lengths[counted], len(sizes))):
             entries = counted[bounds[block.start] : bounds[block.stop]]
-            result[entries] += self._sums_by_subsets(group[entries] - block.start, category[entries], weight[entries])
-        return result
+            in_block = group[entries] - block.start
+            results[:, entries] += self._sums_by_subsets(in_block, category[entries], weights[:, entries])
+        return list(results)
 
     def expected_square(self, first: Floats, second: Floats) -> float:
         squared = copy.copy(self)
@@ -73,43 +85,46 @@ class Masi(Distance):
         distance **= self._power
         return distance
 
-    def _sums_with_uncounted(self, group: Ints, category: Ints, weight: Floats, is_counted: Bools) -> Floats:
+    def _sums_with_uncounted(self, group: Ints, category: Ints, weights: Floats, is_counted: Bools) -> Floats:
         """Return the part of each entry's sum that comes from pairs in which either entry is not counted."""
         sizes = np.bincount(group)
         starts = bounds_of(sizes)
         uncounted = np.flatnonzero(~is_counted)
-        own_sums, others_sums = np.zeros((2, len(group)))
+        own_sums, others_sums = np.zeros((2, *weights.shape))
         for block in blocks(sizes[group[uncounted]]):
             entries = uncounted[block]
             size = sizes[group[entries]]
             own = np.repeat(entries, size)
             other = spans(starts[group[entries]], size)
             distance = self.between(category[own], category[other])
-            np.add.at(own_sums, own, weight[other] * distance)
-            np.add.at(others_sums, other, weight[own] * distance)
+            for row, weight in enumerate(weights):
+                np.add.at(own_sums[row], own, weight[other] * distance)
+                np.add.at(others_sums[row], other, weight[own] * distance)
         return np.where(is_counted, others_sums, own_sums)
 
-    def _sums_by_subsets(self, group: Ints, category: Ints, weight: Floats) -> Floats:
-        """Return `weighted_distance_sums` for sets of few members."""
+    def _sums_by_subsets(self, group: Ints, category: Ints, weights: Floats) -> Floats:
+        """Return `weighted_distance_sums` for sets of few members, with a row for each row of weights."""
         n = np.arange(self._lengths[category].max(initial=0) + 1)
         differences = self._of_sizes(n[None, :, None], n[None, None, :], n[:, None, None])  # [k, a, b]
         n_groups = int(group.max(initial=0)) + 1
-        result = np.zeros(len(group))
+        results = np.zeros(weights.shape)
         for size, (entries, n_subsets, subset) in enumerate(self._subsets.by_size(category)):
-            lengths, weights = self._lengths[category[entries]] - size, weight[entries]
+            lengths = self._lengths[category[entries]] - size
             difference = differences[0, size:, size:]  # no smaller set holds a subset of this size
-            bounds = bounds_of(n_subsets)
-            distinct, position = compact(keys_of(subset, np.repeat(group[entries], n_subsets), n_groups))
-            holds = csc_array((np.ones(len(subset)), position, bounds), (len(distinct), len(entries)))
-            adds = difference.take(lengths, axis=0)  # to each of its subsets, for a collector of each size
-            adds *= weights[:, None]
-            totals = np.asarray(holds @ adds)
-            # Taking out an entry's own part term by term keeps a group of equal answers at exactly 0.
-            terms = totals.take(keys_of(position, np.repeat(lengths, n_subsets), len(difference)))
-            terms -= np.repeat(weights * difference.diagonal()[lengths], n_subsets)
-            result[entries] += np.add.reduceat(terms, bounds[:-1])
+            holder = owners(n_subsets)
+            distinct, position = compact(keys_of(subset, group[entries][holder], n_groups))
+            # A table has a row for each subset of each group, and a column for each size of the sets that hold it.
+            shape = len(distinct), len(difference)
+            cell = keys_of(position, lengths[holder], len(difference))
+            own_difference = difference.diagonal()[lengths]
+            for result, weight in zip(results, weights[:, entries], strict=True):
+                totals = sums(cell, weight[holder], prod(shape)).reshape(shape)
+                collected = sums(holder, (totals @ difference).take(cell))
+                result[entries] += collected - n_subsets * weight * own_difference
             differences = np.diff(differences, axis=0)
-        return result
+        for result, weight in zip(results, weights, strict=True):
+            result[weight == sums(group, weight)[group]] = 0  # equal answers must not differ by a rounding error
+        return results
 
 
 class _SharedSubsets:

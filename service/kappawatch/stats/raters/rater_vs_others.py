@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from kappawatch.stats.arrays import Floats, Ints, blocks, bounds_of, find, owners, sort_with_order, spans, sums
+from kappawatch.stats.arrays import Floats, Ints, blocks, bounds_of, find, owners, sort_with_order, sums
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.coefficients.distances import Distance
 from kappawatch.stats.coefficients.kappa import Units, one_hot
@@ -31,18 +31,17 @@ class RaterVsOthers:
         self.item = item
         self.category = category
         self.label = label
-        n_cells = items.n_cells[item]
-        self.unit = owners(n_cells)
-        cell = spans(items.cell_bounds[item], n_cells)
-        self.other, count = items.cell_category[cell], items.cell_count[cell]
+        others = items.cell_table[item]
         self.n_others = items.size[item]
         if label is not None:
             self.n_others -= 1
-            count = np.where(self.other == category[self.unit], count - 1, count)
-            kept = np.flatnonzero(count)
-            self.unit, self.other, count = self.unit[kept], self.other[kept], count[kept]
-        self.share: Floats = count / self.n_others[self.unit]
-        self.bounds = bounds_of(np.bincount(self.unit, minlength=len(item)))
+            is_own = others.indices == np.repeat(category, np.diff(others.indptr))
+            others.data -= is_own
+            others.eliminate_zeros()
+        self.bounds: Ints = others.indptr
+        self.other: Ints = others.indices
+        self.unit = owners(np.diff(self.bounds))
+        self.share: Floats = others.data / self.n_others[self.unit]
 
     @cached_property
     def units(self) -> Units:
@@ -65,10 +64,13 @@ class RaterVsOthers:
 def raters_vs_rest(ratings: Ratings, focus: ArrayLike | None = None) -> Iterator[RaterVsOthers]:
     """Yield blocks of raters, with their pairable labels in the focus against all other labels of those items."""
     items = ratings.by_item()
-    label = np.flatnonzero(ratings.mask(focus)[items.label]).astype(items.label.dtype)
-    for first, sizes, index in _blocks(items, ratings.rater[items.label[label]], items.label_item[label], ratings):
-        own = label[index]
-        yield RaterVsOthers(items, first, sizes, items.label_item[own], ratings.category[items.label[own]], own)
+    label = np.flatnonzero(ratings.mask(focus).take(items.label)).astype(items.label.dtype)
+    for first, sizes, index in _blocks(
+        items, ratings.rater.take(items.label.take(label)), items.label_item.take(label), ratings
+    ):
+        own = label.take(index)
+        item = items.label_item.take(own).astype(np.int64)
+        yield RaterVsOthers(items, first, sizes, item, ratings.category.take(items.label.take(own)), own)
 
 
 def raters_vs_panel(

@@ -25,6 +25,7 @@ from kappawatch.scoring.kinds.measurements import (
 from kappawatch.scoring.results import COEFFICIENTS, LARGEST_MATRIX, AnswerValue, CoefficientName, WeightsName
 from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
+from kappawatch.stats.estimates import without_noise
 from kappawatch.stats.pairs import pair_agreement_in_blocks
 
 _SPREAD = LARGEST_MATRIX + 1  # numbers are enough to make a scale continuous, and too many to tabulate
@@ -138,8 +139,7 @@ class CategoricalLabels(LabelSet):
         )
 
     def measure_items(self) -> Floats:
-        found = stats.item_disagreement(self.ratings, self.coding.scale)
-        return found.disagreement[found.n_labels > 1]
+        return without_noise(self.ratings.by_item().disagreement(self.coding.scale.distance))
 
     def consensus(self, known: Mapping[int, int], rater_groups: Ints, start: stats.WarmStart | None) -> ItemConsensus:
         scale = consensus.scale_of(self.coding)
