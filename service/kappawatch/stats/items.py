@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from kappawatch.stats.arrays import (
     Floats,
+    Grouping,
     Ints,
     Numbers,
     blocks,
@@ -117,14 +118,16 @@ class Margins:
         self.n_subjects, self.n_categories = n_subjects, n_categories
         keys = [keys_of(subject, category, n_categories) for subject, category in lists]
         distinct, position = compact(keys[0] if len(keys) == 1 else np.concatenate(keys))
-        self.subject, self.category = np.divmod(distinct, n_categories)
+        self.subject: Ints = distinct // n_categories
+        self.category: Ints = distinct - self.subject * n_categories  # several times as fast as divmod
+        self._by_subject = Grouping(self.subject, n_subjects)
         self.size = len(distinct)
         self._first_sums: tuple[Distance, Floats, Floats] | None = None  # with their distance and weights
         self.positions: list[Ints] = np.split(position, np.cumsum([len(part) for part in keys])[:-1])
 
     def total(self, values: Numbers) -> Floats:
         """Return the total over each subject's cells."""
-        return sums(self.subject, values, self.n_subjects)
+        return self._by_subject.sums(values)
 
     def weighted_distance_sums(self, distance: Distance, weight: Floats) -> Floats:
         """Return for each cell the weighted sum of its distances to the cells of the same subject."""
@@ -143,7 +146,7 @@ class Margins:
 
     @cached_property
     def _bounds(self) -> Ints:
-        return bounds_of(np.bincount(self.subject, minlength=self.n_subjects))
+        return np.searchsorted(self.subject, np.arange(self.n_subjects + 1))
 
     def matrix(self, values: Floats) -> csr_array:
         """Return the sparse subjects × categories matrix with these values."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -124,8 +124,9 @@ def build_labels(question: Question, policy: Policy, team: list[Rater], arrays: 
     rater = _codes(arrays.rater, {member.id: code for code, member in enumerate(team)})
     is_human = _has_role(team, "human")
     included = np.array([not member.excluded for member in team], dtype=bool)[rater]
-    in_use = _tally(arrays.raw_value)
-    deciding = _tally(arrays.raw_value[is_human[rater]]) or _tally(arrays.raw_value[included]) or in_use
+    in_use = _as_keys(arrays.raw_value)
+    decides = next((mask for mask in (is_human[rater], included) if mask.any()), None)
+    deciding = in_use if decides is None or decides.all() else _as_keys(arrays.raw_value[decides])
     raw_values = RawValues(arrays.values, in_use, deciding)
     kind = registry.kind_of(question.declaration, raw_values)
     parsed = kind.parse(question.declaration, raw_values)
@@ -184,6 +185,11 @@ def _distinct(ids: Ints) -> tuple[Ints, Ints]:
     return distinct + lowest, position
 
 
+def _as_keys(ids: Ints) -> dict[int, None]:
+    """Return the distinct ids as a set that keeps them in rising order."""
+    return dict.fromkeys(_distinct(ids)[0].tolist())
+
+
 def _tally(ids: Ints) -> dict[int, int]:
     distinct, position = _distinct(ids)
     return dict(zip(distinct.tolist(), np.bincount(position).tolist(), strict=True))
@@ -192,7 +198,7 @@ def _tally(ids: Ints) -> dict[int, int]:
 def _codes(ids: Ints, code_of: Mapping[int, int]) -> Ints:
     """Return each id's code, or -1 if it has none."""
     distinct, position = _distinct(ids)
-    codes: Ints = np.array([code_of.get(each, -1) for each in distinct.tolist()], dtype=np.int32)[position]
+    codes: Ints = np.fromiter(map(code_of.get, distinct.tolist(), repeat(-1)), np.int32)[position]
     return codes
 
 

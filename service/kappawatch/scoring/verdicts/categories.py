@@ -30,7 +30,10 @@ _FAR_SHARE = 0.15
 
 
 class CategorySubjects(Subjects):
-    """Indexed like `names`, which are the declared categories or else those on pairable items."""
+    """Indexed like `names`, which are the declared categories or else those on pairable items.
+
+    Continuous values are no subjects. Each still has a window, for the list of its items.
+    """
 
     kind = "category"
 
@@ -40,7 +43,7 @@ class CategorySubjects(Subjects):
 
     @property
     def names(self) -> list[str]:
-        return self._categories.names
+        return [] if self._categories.are_continuous else self._categories.names
 
     @cached_property
     def _recent_windows(self) -> windows.CategoryWindows:
@@ -51,13 +54,13 @@ class CategorySubjects(Subjects):
         """The code of the first item in each category's window."""
         if self.window.is_recent:
             return self._recent_windows.first_item
-        return np.zeros(len(self.names), dtype=np.int64)
+        return np.zeros(len(self._categories.names), dtype=np.int64)
 
     @cached_property
     def measurements(self) -> CategoryMeasurements:
-        found = self._categories.measure(self.first_item if self.window.is_recent else None)
         if self._categories.are_continuous:
-            return found
+            return Categories().measure(None)
+        found = self._categories.measure(self.first_item if self.window.is_recent else None)
         of_whole_pass = self.window.all_time("category measurements", lambda: found)
         far = self.window.facts.far_categories
         return found if far is None else choose(far, of_whole_pass, found)
@@ -65,6 +68,8 @@ class CategorySubjects(Subjects):
     @cached_property
     def far(self) -> Bools:
         """A mask of the categories so rare that their windows are too long to load. They wait for a whole pass."""
+        if self._categories.are_continuous:
+            return np.zeros(0, dtype=bool)
         size = self.window.size
         n_near = min(_FAR_WINDOWS * size, int(_FAR_SHARE * len(self.scored.timed_items)))
         return self.first_item < windows.first_of_latest_items(self.scored, max(n_near, size))
@@ -117,8 +122,9 @@ class CategorySubjects(Subjects):
     @property
     def _seen(self) -> Ints:
         """How many labels with a time each category has had."""
-        seen = self._recent_windows.seen
-        return seen if self._categories.are_continuous else self.window.all_time("category labels seen", lambda: seen)
+        if self._categories.are_continuous:
+            return np.zeros(0, dtype=np.int64)
+        return self.window.all_time("category labels seen", lambda: self._recent_windows.seen)
 
     def _items_to_judge(self) -> Floats:
         count = self.measurements.count
@@ -141,7 +147,7 @@ class CategorySubjects(Subjects):
         return [self.names[index]]
 
     def find(self, names: list[str]) -> int | None:
-        return self._categories.find(names[0])
+        return None if self._categories.are_continuous else self._categories.find(names[0])
 
     def describe(self, index: int) -> str:
         name = self.names[index]

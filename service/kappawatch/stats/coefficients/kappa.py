@@ -207,11 +207,14 @@ class Kappa(Fitted[Units]):
             scale = ratio(1, expected * total)
             slope = (c * scale / total)[margins.subject]
             offset = (observed * scale / 2)[margins.subject]
-            influence = units.left @ (slope * f - offset)
-            if symmetric and units.left is units.right:
+            by_chance = slope * f - offset
+            influence = units.left @ by_chance
+            if not symmetric:
+                influence += units.right @ (slope * g - offset)
+            elif units.left is units.right:
                 influence *= 2
             else:
-                influence += units.right @ (slope * g - offset)
+                influence += units.right @ by_chance
             unit_scale = scale if len(scale) == 1 else scale[units.subject]
             influence -= disagreement * unit_scale
             return influence, scale
@@ -233,7 +236,7 @@ class Kappa(Fitted[Units]):
         expected = (expected_sum + extra * real_to_pseudo + extra**2 * chance.mean) / total**2
         observed = (observed_sum + units.pseudo_weight * pseudo_disagreement(distance)) / total
         f = f + extra[margins.subject] * row_means
-        g = g + extra[margins.subject] * column_means
+        g = f if symmetric else g + extra[margins.subject] * column_means
         influence, scale = influence_function(total, observed, expected, f, g)
 
         def mean_distances(counts: Floats, columns: Floats) -> Floats:

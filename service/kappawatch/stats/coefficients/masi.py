@@ -21,6 +21,7 @@ from kappawatch.stats.coefficients.distances import PAIR_COST, Distance
 _MOST_MEMBERS = 12  # of a set whose subsets are counted, since rounding errors grow as 3^n
 _MOST_SUBSETS = 256  # for each set, on average, which bounds the memory
 _SUBSET_COST = 30  # rough nanoseconds
+_PAGE = 256  # rows multiplied at once; for many more BLAS starts threads, whose waiting doubles the CPU time
 
 
 class Masi(Distance):
@@ -100,7 +101,8 @@ class Masi(Distance):
             for row, weight in enumerate(weights):
                 np.add.at(own_sums[row], own, weight[other] * distance)
                 np.add.at(others_sums[row], other, weight[own] * distance)
-        return np.where(is_counted, others_sums, own_sums)
+        results: Floats = np.where(is_counted, others_sums, own_sums)
+        return results
 
     def _sums_by_subsets(self, group: Ints, category: Ints, weights: Floats) -> Floats:
         """Return `weighted_distance_sums` for sets of few members, with a row for each row of weights."""
@@ -114,7 +116,7 @@ class Masi(Distance):
             holder = owners(n_subsets)
             distinct, position = compact(keys_of(subset, group[entries][holder], n_groups))
             # A table has a row for each subset of each group, and a column for each size of the sets that hold it.
-            shape = len(distinct), len(difference)
+            shape = len(distinct) // _PAGE + 1, _PAGE, len(difference)
             cell = keys_of(position, lengths[holder], len(difference))
             own_difference = difference.diagonal()[lengths]
             for result, weight in zip(results, weights[:, entries], strict=True):

@@ -64,12 +64,10 @@ class RaterVsOthers:
 def raters_vs_rest(ratings: Ratings, focus: ArrayLike | None = None) -> Iterator[RaterVsOthers]:
     """Yield blocks of raters, with their pairable labels in the focus against all other labels of those items."""
     items = ratings.by_item()
-    label = np.flatnonzero(ratings.mask(focus).take(items.label)).astype(items.label.dtype)
-    for first, sizes, index in _blocks(
-        items, ratings.rater.take(items.label.take(label)), items.label_item.take(label), ratings
-    ):
+    label = np.flatnonzero(ratings.mask(focus)[items.label]).astype(items.label.dtype)
+    for first, sizes, index in _blocks(items, ratings.rater[items.label[label]], items.label_item[label], ratings):
         own = label.take(index)
-        item = items.label_item.take(own).astype(np.int64)
+        item = items.label_item.take(own).astype(np.int64)  # which indexes faster
         yield RaterVsOthers(items, first, sizes, item, ratings.category.take(items.label.take(own)), own)
 
 

@@ -55,8 +55,7 @@ class LabelArrays:
 def load(connection: Connection, question_id: int, *, in_full: bool = False) -> LabelArrays:
     """Return a question's current labels. `arrival`, `changed` and `earlier` come only `in_full`."""
     of_question = labels.c.question_id == question_id
-    stored = select(spellings.c.id, spellings.c.value).where(spellings.c.question_id == question_id)
-    encoded = dict(connection.execute(stored.order_by(spellings.c.id)).all())
+    encoded = _encoded_values(connection, question_id)
     are_long = sum(map(len, encoded.values())) > _LONG_VALUE * len(encoded)
     values = _DecodedOnDemand(encoded) if are_long else _decoded(encoded)
 
@@ -139,6 +138,17 @@ def load_retests(connection: Connection, question_id: int) -> LabelArrays:
         connection, wanted, (labels.c.question_id == question_id) & IS_RETEST & is_current
     )
     return LabelArrays(item, rater, raw_value, np.abs(time), in_bulk=time < 0)
+
+
+def _encoded_values(connection: Connection, question_id: int) -> dict[int, str]:
+    """Return the JSON of a question's raw values by id, oldest first. They can be as many as its labels."""
+    of_question = spellings.c.question_id == question_id
+    query = select(spellings.c.id, spellings.c.value).where(of_question)
+    if connection.dialect.name == "sqlite":  # which would jump about the table in the order of the digests' index
+        (ids,) = _columns(connection, [spellings.c.id], of_question)
+        query = _RAW_VALUES.query(connection, np.sort(ids).tolist())
+    with connection.execute(query.order_by(spellings.c.id)) as result:
+        return dict(result.cursor.fetchall())  # the driver's own tuples, in half the time
 
 
 def _by_item(question_id: int) -> ColumnElement[bool]:

@@ -120,4 +120,5 @@ class CodedCategories(Categories):
         code_of = {answer: code for code, answer in enumerate(answers)}
         new_code = np.array([code_of[answer] for answer in renamed])
         ratings = stats.Ratings(old.item, old.rater, new_code[old.category], old.n_raters, len(answers))
-        return self.label_set(ratings, replace(self.coding, answers=answers))
+        has_new_answers = len(answers) > len(self.coding.answers)
+        return self.label_set(ratings, replace(self.coding, answers=answers) if has_new_answers else self.coding)

@@ -1,17 +1,18 @@
 """A question's distinct answers, and the scale that the statistics take them on."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 
 from kappawatch import stats
 from kappawatch.domain.declaration import Declaration, ScaleName
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.values import as_number, folded
+from kappawatch.domain.values import as_number, category_name, folded
 from kappawatch.scoring.results import AnswerValue, WeightsName
-from kappawatch.stats.arrays import Bools
+from kappawatch.stats.arrays import Bools, Floats, Ints
 from kappawatch.stats.caching import cached_property
 
 Choice = tuple[str, ...]  # the categories that an answer chooses
@@ -26,7 +27,7 @@ class Coding(ABC):
 
     declaration: Declaration
     scale_name: ScaleName
-    answers: list[Choice]
+    answers: Sequence[Choice]
 
     @property
     @abstractmethod
@@ -101,11 +102,14 @@ class Coding(ABC):
         keeps_declared_categories = self.answers_are_categories and self.declaration.names
         if used.all() or keeps_declared_categories:
             return self
-        return replace(self, answers=[self.answers[code] for code in np.flatnonzero(used)])
+        return replace(self, answers=self._answers_with(np.flatnonzero(used)))
+
+    def _answers_with(self, codes: Ints) -> Sequence[Choice]:
+        return [self.answers[code] for code in codes.tolist()]
 
 
 class SingleCoding(Coding):
-    """Each answer is one category or number."""
+    """Each answer is one category."""
 
     @cached_property
     def categories(self) -> list[str]:
@@ -117,8 +121,6 @@ class SingleCoding(Coding):
         if self.scale_name == "nominal":
             return stats.Scale.nominal(len(self.answers), weights=declared.weights)
         build = _ORDERED_SCALES[self.scale_name]
-        if not declared.names:
-            return build([float(name) for name in self.categories], weights=declared.weights)
         return build(self._declared_scores(), weights=declared.weights, continuous=False)
 
     def _declared_scores(self) -> list[float]:
@@ -143,13 +145,48 @@ class SingleCoding(Coding):
         return counts
 
 
+class NumberAnswers(Sequence[Choice]):
+    """Distinct numbers as answers. They can be as many as the labels, so each is named only when it is asked for."""
+
+    def __init__(self, numbers: Floats) -> None:
+        self.numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> Choice: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "NumberAnswers": ...
+
+    def __getitem__(self, index: int | slice) -> "Choice | NumberAnswers":
+        if isinstance(index, slice):
+            return NumberAnswers(self.numbers[index])
+        return (category_name(float(self.numbers[index])),)
+
+
+@dataclass(frozen=True)
+class NumberCoding(SingleCoding):
+    """Each answer is a number, on an ordered scale that declares no categories."""
+
+    answers: NumberAnswers
+
+    @cached_property
+    def scale(self) -> stats.Scale:
+        return _ORDERED_SCALES[self.scale_name](self.answers.numbers, weights=self.declaration.weights)
+
+    def _answers_with(self, codes: Ints) -> NumberAnswers:
+        return NumberAnswers(self.answers.numbers[codes])
+
+
 @dataclass(frozen=True)
 class SetCoding(Coding):
     """Each answer is a set of categories: the multi-label scale."""
 
     def __post_init__(self) -> None:
         if not self.answers:
-            self.answers.append(())  # the scale needs a set to hang its categories on
+            object.__setattr__(self, "answers", [()])  # the scale needs a set to hang its categories on
 
     @cached_property
     def categories(self) -> list[str]:

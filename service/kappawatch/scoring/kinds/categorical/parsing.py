@@ -1,14 +1,22 @@
 """Reads a question's stored raw values as categories."""
 
-from typing import Any
+from collections.abc import Collection
+from itertools import filterfalse
 
 import numpy as np
 
 from kappawatch.domain.declaration import Declaration
 from kappawatch.domain.errors import InvalidInputError
-from kappawatch.domain.values import as_number, category_name, check_value, folded
+from kappawatch.domain.values import as_number, check_value, folded
 from kappawatch.scoring.kinds.base import RawValues
-from kappawatch.scoring.kinds.categorical.coding import Choice, Coding, SetCoding, SingleCoding
+from kappawatch.scoring.kinds.categorical.coding import (
+    Choice,
+    Coding,
+    NumberAnswers,
+    NumberCoding,
+    SetCoding,
+    SingleCoding,
+)
 from kappawatch.scoring.messages import categorical as messages
 
 
@@ -34,30 +42,31 @@ def code_raw_values(declared: Declaration, raw_values: RawValues) -> tuple[Codin
 def _code_numbers(declared: Declaration, raw_values: RawValues) -> tuple[Coding, dict[int, int], dict[int, str]]:
     """Return `code_raw_values` for measurements. They can be as many as the labels, and have no spelling to keep."""
     assert declared.scale is not None
-    in_use = {raw_value: value for raw_value, value in raw_values.by_id.items() if raw_value in raw_values.in_use}
-    numbers = _floats_that_fit(declared, in_use)
+    by_id, in_use = raw_values.by_id, raw_values.in_use
+    numbers = {each: value for each, value in by_id.items() if type(value) is float and each in in_use}
+    if not _all_fit(declared, numbers.values()):
+        numbers = {}
     misfits: dict[int, str] = {}
-    for raw_value, value in in_use.items():
-        if raw_value in numbers:
+    for raw_value in filterfalse(numbers.__contains__, by_id):
+        if raw_value not in in_use:
             continue
         try:
-            numbers[raw_value] = declared.read_number(check_value(value))
+            numbers[raw_value] = declared.read_number(check_value(by_id[raw_value]))
         except InvalidInputError as error:
             misfits[raw_value] = f"the value {error}"
-    distinct, codes = np.unique(np.array(list(numbers.values())) + 0.0, return_inverse=True)  # -0 is 0
-    coding = SingleCoding(declared, declared.scale, [(category_name(number),) for number in distinct.tolist()])
+    distinct, codes = np.unique(np.fromiter(numbers.values(), np.float64) + 0.0, return_inverse=True)  # -0 is 0
+    coding = NumberCoding(declared, declared.scale, NumberAnswers(distinct))
     return coding, dict(zip(numbers, codes.tolist(), strict=True)), misfits
 
 
-def _floats_that_fit(declared: Declaration, values: dict[int, Any]) -> dict[int, float]:
-    """Return the values that are floats if the lowest and the highest fit, since all between do too, or else none."""
-    floats = {raw_value: value for raw_value, value in values.items() if isinstance(value, float)}
+def _all_fit(declared: Declaration, numbers: Collection[float]) -> bool:
+    """Return whether the lowest and the highest number fit the scale, and so all between them."""
     try:
         for extreme in (min, max):
-            declared.read_number(check_value(extreme(floats.values(), default=0)))
+            declared.read_number(check_value(extreme(numbers, default=0)))
     except InvalidInputError:
-        return {}
-    return floats
+        return False
+    return True
 
 
 def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choice], dict[int, str]]:
@@ -101,9 +110,7 @@ def _from_known_members(value: object, name_of_member: dict[str, str]) -> Choice
 
 def _in_order(choices: dict[int, Choice]) -> list[Choice]:
     """Return the distinct answers with the numbers first and rising. For text it is only the order of display."""
-
-    def place(choice: Choice) -> tuple[float, Choice]:
-        number = as_number(choice[0]) if len(choice) == 1 else None
-        return (np.inf if number is None else number), choice
-
-    return sorted(set(choices.values()), key=place)
+    distinct = set(choices.values())
+    singles = (choice for choice in distinct if len(choice) == 1)
+    numbers = {choice: number for choice in singles if (number := as_number(choice[0])) is not None}
+    return sorted(numbers, key=lambda choice: (numbers[choice], choice)) + sorted(distinct - numbers.keys())
