@@ -17,7 +17,7 @@ from kappawatch.store.labels.versions import LabelKey
 from kappawatch.store.projects import raters
 from kappawatch.store.projects.questions import Question
 
-_ROWS_AT_ONCE = 2_000
+_ROWS_AT_ONCE = 500  # larger parts outlive the young generations, and then set off full garbage collections
 _VALUES_REMEMBERED = 10_000
 _READ = (
     *labels.c["question_id", "item_id", "rater_id", "adjudication", "retest", "entered_by"],
