@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
@@ -62,6 +63,14 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     order = packed & ((1 << bits) - 1)
     packed >>= bits
     return packed, order
+
+
+def sort_by_group(values: Ints, group: Ints, size: int) -> tuple[Ints, Ints]:
+    """Return the values stably sorted by their group, of `size` groups, and the `bounds_of` those groups."""
+    # Transposing a sparse matrix is a counting sort.
+    rows = np.arange(len(values) + 1, dtype=np.int32 if len(values) < 2**31 - 1 else np.int64)
+    by_group = csr_array((values, group, rows), shape=(len(values), size)).tocsc()
+    return by_group.data, by_group.indptr.astype(np.int64)
 
 
 def run_bounds(keys: Numbers) -> Ints:

@@ -27,11 +27,13 @@ def is_commonest(own: Ints, bounds: Ints, other: Ints, votes: Numbers) -> Bools:
     Label `i` faces the answers `other[bounds[i]:bounds[i + 1]]`, at least one, which have these `votes`.
     """
     label = owners(np.diff(bounds))
-    is_mode = votes == np.maximum.reduceat(votes, bounds[:-1])[label]
+    most = np.zeros(len(own), dtype=votes.dtype)
+    np.maximum.at(most, label, votes)
+    is_mode = votes == most[label]
     is_own_mode = is_mode & (other == own[label])
     agrees = np.zeros(len(own), dtype=bool)
-    agrees[label[is_own_mode]] = True
-    counted: Bools = np.where(agrees[label], is_own_mode, is_mode)
+    agrees[label[np.flatnonzero(is_own_mode)]] = True
+    counted: Bools = is_own_mode | (is_mode & ~agrees[label])
     return counted
 
 

@@ -61,9 +61,10 @@ class Ratings:
         if keep.all():
             return self
         part = copy.copy(self)
-        part.item = self.item[keep]
-        part.rater = self.rater[keep]
-        part.category = self.category[keep]
+        kept = np.flatnonzero(keep)
+        part.item = self.item[kept]
+        part.rater = self.rater[kept]
+        part.category = self.category[kept]
         part._items = {}
         return part
 

@@ -39,6 +39,8 @@ def evened(window: WindowLabels) -> EvenOverlap | None:
         return None
     usual = n_labels * np.median(n_shared[takes_part] / n_labels[takes_part])
     has_extra = (n_shared > _EXTRA * usual) & (n_shared > usual + _BEYOND_CHANCE * np.sqrt(usual))
+    if not has_extra.any():
+        return None
     # One who gives second labels to everyone's items is on many shared items, and yet draws no attention.
     has_extra &= _first_labels(scored, window.first_item) > n_shared / 4
     if not has_extra.any():

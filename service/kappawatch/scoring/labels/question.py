@@ -79,7 +79,11 @@ class QuestionLabels:
 
     def by_role(self, role: Role) -> Bools:
         """Return a mask of the labels by raters who have this role and are not excluded."""
-        return self.has_role(role)[self.all.rater]
+        return self.by_raters(self.has_role(role))
+
+    def by_raters(self, chosen: Bools) -> Bools:
+        """Return a mask of the labels by these raters, given a mask by rater code."""
+        return chosen.take(self.all.rater) if chosen.any() else np.zeros(len(self.all), dtype=bool)
 
     @cached_property
     def rulings(self) -> Bools:

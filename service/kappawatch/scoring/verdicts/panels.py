@@ -26,12 +26,12 @@ class AgainstPanel(RaterSubjects):
 
     @property
     def _subject_mask(self) -> Bools:
-        return self._eligible[self.source.all.rater]
+        return self.source.by_raters(self._eligible)
 
     @cached_property
     def _in_play(self) -> tuple[Bools, LabelSet]:
         """The labels of the humans, the panel and the subjects, as a mask and narrowed to their answers."""
-        mask = self.scored.mask | self._panel_mask | self._eligible[self.source.all.rater]
+        mask = self.scored.mask | self._panel_mask | self.source.by_raters(self._eligible)
         return mask, self.source.all.where(mask).narrowed()
 
     def _labels_in(self, mask: Bools) -> LabelSet:

@@ -20,6 +20,7 @@ from kappawatch.stats.arrays import (
     bounds_of,
     owners,
     run_bounds,
+    sort_by_group,
     spans,
 )
 from kappawatch.stats.estimates import concatenate
@@ -64,14 +65,12 @@ class _Terms(NamedTuple):
 def by_rater_and_time(ratings: Ratings, time: Ints, labels: Ints) -> Ints:
     """Return these indices of labels, sorted by rater and then by time."""
     order = labels[np.argsort(time[labels], kind="stable")]
-    # The smallest type gets numpy's radix sort.
-    by_rater: Ints = order[np.argsort(ratings.rater[order].astype(np.min_scalar_type(ratings.n_raters)), kind="stable")]
-    return by_rater
+    return sort_by_group(order, ratings.rater[order], ratings.n_raters)[0]
 
 
 def _evidence(picked: Bools, n_choosing: Ints, n_labels: Ints) -> Floats:
     """Return each item's log likelihood ratio."""
-    return np.where(picked, np.log(_ODDS), 0.0) - np.log1p((_ODDS - 1) * n_choosing / n_labels)
+    return np.log(np.where(picked, _ODDS, 1.0) / (1 + (_ODDS - 1) * n_choosing / n_labels))
 
 
 def _others_share(picked: Bools, n_choosing: Ints, n_labels: Ints) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from kappawatch.stats.arrays import Floats, Ints, blocks, bounds_of, find, owners, sort_with_order, sums
+from kappawatch.stats.arrays import Floats, Ints, blocks, find, owners, sort_by_group, sums
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.coefficients.distances import Distance
 from kappawatch.stats.coefficients.kappa import Units, one_hot
@@ -64,9 +64,11 @@ class RaterVsOthers:
 def raters_vs_rest(ratings: Ratings, focus: ArrayLike | None = None) -> Iterator[RaterVsOthers]:
     """Yield blocks of raters, with their pairable labels in the focus against all other labels of those items."""
     items = ratings.by_item()
-    label = np.flatnonzero(ratings.mask(focus)[items.label]).astype(items.label.dtype)
-    for first, sizes, index in _blocks(items, ratings.rater[items.label[label]], items.label_item[label], ratings):
-        own = label.take(index)
+    label = np.flatnonzero(ratings.mask(focus).take(items.label)).astype(items.label.dtype)
+    rater = ratings.rater.take(items.label.take(label))
+    in_blocks = _blocks(label, rater, items.n_cells.take(items.label_item.take(label)), ratings.n_raters)
+    del label, rater  # as long as all labels, and not needed while the blocks are scored
+    for first, sizes, own in in_blocks:
         item = items.label_item.take(own).astype(np.int64)  # which indexes faster
         yield RaterVsOthers(items, first, sizes, item, ratings.category.take(items.label.take(own)), own)
 
@@ -82,8 +84,8 @@ def raters_vs_panel(
     items = panel.by_item(min_labels)
     item, shared = find(items.code, subjects.item)
     label = np.flatnonzero(shared & subjects.mask(focus))
-    for first, sizes, index in _blocks(items, subjects.rater[label], item[label], subjects):
-        yield RaterVsOthers(items, first, sizes, item[label[index]], subjects.category[label[index]], None)
+    for first, sizes, own in _blocks(label, subjects.rater[label], items.n_cells[item[label]], subjects.n_raters):
+        yield RaterVsOthers(items, first, sizes, item[own], subjects.category[own], None)
 
 
 def check_same_codes(subjects: Ratings, panel: Ratings) -> None:
@@ -95,12 +97,14 @@ def check_same_codes(subjects: Ratings, panel: Ratings) -> None:
             raise RatingsError("the subjects and the panel have different codes: split one Ratings with `where`")
 
 
-def _blocks(items: Items, subject: Ints, item: Ints, subjects: Ratings) -> Iterator[tuple[int, Ints, Ints]]:
-    """Yield each block's first subject, its subjects' numbers of labels, and the indices of these labels."""
-    sizes = np.bincount(subject, minlength=subjects.n_raters)
-    costs = sums(subject, items.n_cells[item] + 1, subjects.n_raters)
-    bounds = bounds_of(sizes)
-    order = sort_with_order(subject)[1].astype(items.label.dtype)
-    del subject, item  # as long as all labels, and not needed while the blocks are scored
-    for block in blocks(costs):
-        yield block.start, sizes[block], order[bounds[block.start] : bounds[block.stop]]
+def _blocks(label: Ints, subject: Ints, n_cells: Ints, n_subjects: int) -> list[tuple[int, Ints, Ints]]:
+    """Return each block's first subject, its subjects' numbers of labels, and these labels.
+
+    `subject` and `n_cells`, the number of cells of its item, have an entry for each `label`.
+    """
+    by_subject, bounds = sort_by_group(label, subject, n_subjects)
+    sizes = np.diff(bounds)
+    return [
+        (block.start, sizes[block], by_subject[bounds[block.start] : bounds[block.stop]])
+        for block in blocks(sums(subject, n_cells, n_subjects) + sizes)
+    ]
