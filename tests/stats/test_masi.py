@@ -43,6 +43,11 @@ def test_sums_equal_those_over_every_two_sets(n_tags, sizes):
         group, category = np.nonzero(weights)
         found = distance.weighted_distance_sums(group, category, weights[group, category])
         assert found == approx((weights @ matrix)[group, category], rel=1e-12)
+
+        left = weights * (rng.random(weights.shape) < 0.3)
+        to_right, from_left = distance.sums_both_ways(group, category, left[group, category], weights[group, category])
+        assert to_right == approx((weights @ matrix)[group, category], rel=1e-12)
+        assert from_left == approx((left @ matrix)[group, category], rel=1e-12)
     assert distance.mean == approx(matrix.mean(), rel=1e-12)
     assert distance.mean_square == approx((matrix**2).mean(), rel=1e-12)
 

@@ -14,6 +14,7 @@ Numbers = NDArray[Any]
 
 BLOCK = 400_000  # elements in a temporary array: bounds memory, and is faster than larger blocks
 _LONG_RUN = 20  # elements
+_SPARSE = 32  # up to so many possible keys for each real one, marking them is faster than sorting
 
 
 def sums(group: Ints, weights: Numbers, size: int = 0) -> Floats:
@@ -69,7 +70,7 @@ def sort_by_group(values: Ints, group: Ints, size: int) -> tuple[Ints, Ints]:
     """Return the values stably sorted by their group, of `size` groups, and the `bounds_of` those groups."""
     # Transposing a sparse matrix is a counting sort.
     rows = np.arange(len(values) + 1, dtype=np.int32 if len(values) < 2**31 - 1 else np.int64)
-    by_group = csr_array((values, group, rows), shape=(len(values), size)).tocsc()
+    by_group: Any = csr_array((values, group, rows), shape=(len(values), size)).tocsc()
     return by_group.data, by_group.indptr.astype(np.int64)
 
 
@@ -105,10 +106,13 @@ def places(keys: Ints) -> Ints:
 def compact(keys: Ints) -> tuple[Ints, Ints]:
     """Return the sorted distinct keys, and each key's index among them. Keys cannot be negative."""
     size = int(keys.max(initial=0)) + 1
-    if size <= 2 * len(keys):
+    if size <= max(2 * len(keys), min(_SPARSE * len(keys), 4 * BLOCK)):
         seen = np.zeros(size, dtype=bool)
         seen[keys] = True
-        return np.flatnonzero(seen), (np.cumsum(seen) - 1)[keys]
+        distinct = np.flatnonzero(seen)
+        index = np.empty(size, dtype=np.int64)
+        index[distinct] = np.arange(len(distinct))
+        return distinct, index[keys]
     ordered, order = sort_with_order(keys)
     bounds = run_bounds(ordered)
     position = np.empty(len(keys), dtype=np.int64)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, Self
 
 import numpy as np
@@ -78,18 +79,19 @@ class Scale:
 
         Those are distinct and possibly empty sets of member codes below `n_members`.
         """
-        chosen = [tuple(sorted(set(members))) for members in sets]
+        chosen = list(map(frozenset, sets))
         if len(set(chosen)) < len(chosen):
             raise ScaleError("two category codes stand for the same set")
-        flat = np.array([member for members in chosen for member in members] or np.zeros(0, dtype=np.int64))
+        flat = np.array(list(chain.from_iterable(chosen)) or np.zeros(0, dtype=np.int64))
         if flat.dtype.kind not in "iu":
             raise ScaleError("the members of the sets must be integer codes")
         if n_members is None:
             n_members = int(flat.max()) + 1 if len(flat) else 0
         if np.any((flat < 0) | (flat >= n_members)):
             raise ScaleError(f"the members of the sets must be codes from 0 to {n_members - 1}")
-        bounds = bounds_of(np.array([len(members) for members in chosen] or [0]))
+        bounds = bounds_of(np.array(list(map(len, chosen)) or [0]))
         members = csr_array((np.ones(len(flat)), flat, bounds), shape=(len(bounds) - 1, n_members))
+        members.sort_indices()
         distance = Masi(members)
         return cls("multilabel", len(chosen), distance, distance, members=members, alpha_distance=distance)
 

@@ -14,7 +14,19 @@ from math import prod
 import numpy as np
 from scipy.sparse import csr_array
 
-from kappawatch.stats.arrays import Bools, Floats, Ints, blocks, bounds_of, compact, keys_of, owners, spans, sums
+from kappawatch.stats.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    blocks,
+    bounds_of,
+    compact,
+    keys_of,
+    owners,
+    sort_by_group,
+    spans,
+    sums,
+)
 from kappawatch.stats.caching import cached_property
 from kappawatch.stats.coefficients.distances import PAIR_COST, Distance
 
@@ -67,8 +79,12 @@ class Masi(Distance):
         bounds = bounds_of(np.bincount(group[counted], minlength=len(sizes)))
         for block in blocks(sums(group[counted], 1 << lengths[counted], len(sizes))):
             entries = counted[bounds[block.start] : bounds[block.stop]]
-            in_block = group[entries] - block.start
-            results[:, entries] += self._sums_by_subsets(in_block, category[entries], weights[:, entries])
+            # Loops over the sets' subsets are much faster where one is as long as the next.
+            entries, _ = sort_by_group(entries, lengths[entries], _MOST_MEMBERS + 1)
+            in_block = (group[entries] - block.start).astype(np.int64)
+            found = self._sums_by_subsets(in_block, category[entries], weights.take(entries, axis=1))
+            for result, in_subsets in zip(results, found, strict=True):
+                result[entries] += in_subsets
         return list(results)
 
     def expected_square(self, first: Floats, second: Floats) -> float:
@@ -108,24 +124,28 @@ class Masi(Distance):
         """Return `weighted_distance_sums` for sets of few members, with a row for each row of weights."""
         n = np.arange(self._lengths[category].max(initial=0) + 1)
         differences = self._of_sizes(n[None, :, None], n[None, None, :], n[:, None, None])  # [k, a, b]
-        n_groups = int(group.max(initial=0)) + 1
-        results = np.zeros(weights.shape)
-        for size, (entries, n_subsets, subset) in enumerate(self._subsets.by_size(category)):
-            lengths = self._lengths[category[entries]] - size
-            difference = differences[0, size:, size:]  # no smaller set holds a subset of this size
-            holder = owners(n_subsets)
-            distinct, position = compact(keys_of(subset, group[entries][holder], n_groups))
-            # A table has a row for each subset of each group, and a column for each size of the sets that hold it.
-            shape = len(distinct) // _PAGE + 1, _PAGE, len(difference)
-            cell = keys_of(position, lengths[holder], len(difference))
-            own_difference = difference.diagonal()[lengths]
-            for result, weight in zip(results, weights[:, entries], strict=True):
-                totals = sums(cell, weight[holder], prod(shape)).reshape(shape)
-                collected = sums(holder, (totals @ difference).take(cell))
-                result[entries] += collected - n_subsets * weight * own_difference
+        all_lengths = self._lengths[category].astype(np.int64)
+        of_others = np.stack([sums(group, weight)[group] - weight for weight in weights])
+        results = of_others.copy()  # the term of the empty subset, since sets that share nothing are 1 apart
+        for size, (entries, subsets) in enumerate(self._subsets.by_size(category), 1):
             differences = np.diff(differences, axis=0)
-        for result, weight in zip(results, weights, strict=True):
-            result[weight == sums(group, weight)[group]] = 0  # equal answers must not differ by a rounding error
+            lengths = all_lengths[entries] - size
+            difference = differences[0, size:, size:]  # no smaller set holds a subset of this size
+            n_subsets = np.diff(subsets.indptr)
+            keys = np.repeat(group[entries] * subsets.shape[1], n_subsets)
+            keys += subsets.indices
+            # A table has a row for each subset of each group, and a column for each size of the sets that hold it.
+            distinct, cell = compact(keys)
+            shape = len(distinct) // _PAGE + 1, _PAGE, len(difference)
+            cell *= len(difference)
+            cell += np.repeat(lengths, n_subsets)
+            holds = csr_array((np.ones(len(cell)), cell, subsets.indptr), shape=(len(entries), prod(shape)))
+            own_difference = n_subsets * difference.diagonal()[lengths]
+            for result, all_weights in zip(results, weights, strict=True):
+                weight = all_weights[entries]
+                totals = (holds.T @ weight).reshape(shape)
+                result[entries] += holds @ (totals @ difference).ravel() - weight * own_difference
+        results[of_others == 0] = 0  # equal answers must not differ by a rounding error
         return results
 
 
@@ -138,35 +158,35 @@ class _SharedSubsets:
         n_subsets_up_to = np.cumsum(n_by_length << np.arange(_MOST_MEMBERS + 1))
         self.most_members = int(np.flatnonzero(n_subsets_up_to <= _MOST_SUBSETS * members.shape[0])[-1])
 
-    def by_size(self, sets: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """Yield for each size from 0 up which of these sets hold shared subsets, how many, and their codes in a row."""
+    def by_size(self, sets: Ints) -> Iterator[tuple[Ints, csr_array]]:
+        """Yield for each size from 1 up which of these sets hold shared subsets, and their rows of its indicator."""
         holders = np.arange(len(sets))
-        for bounds, subset in self._listed:
-            starts = bounds[sets[holders]]
-            n_subsets = bounds[sets[holders] + 1] - starts
-            kept = np.flatnonzero(n_subsets)
-            if not len(kept):
+        for holds_any, indicator in self._listed:
+            holders = holders[holds_any[sets[holders]]]
+            if not len(holders):
                 return
-            holders, n_subsets = holders[kept], n_subsets[kept]
-            yield holders, n_subsets, subset.take(spans(starts[kept], n_subsets))
+            yield holders, indicator[sets[holders]]
 
     @cached_property
-    def _listed(self) -> list[tuple[Ints, Ints]]:
-        """For each size: where each set's subsets start, and their codes."""
+    def _listed(self) -> list[tuple[Bools, csr_array]]:
+        """For each size from 1 up: a mask of the sets that hold any, and the sets × subsets indicator."""
         n_sets, n_members = self._members.shape
         starts, member = self._members.indptr, self._members.indices
         holder = np.flatnonzero(np.diff(starts) <= self.most_members)
         subset = np.zeros(len(holder), dtype=np.int64)
         next_member = starts[holder]
-        listed: list[tuple[Ints, Ints]] = []
-        while len(holder):
-            listed.append((bounds_of(np.bincount(holder, minlength=n_sets)), subset.astype(np.int32)))
+        listed: list[tuple[Bools, csr_array]] = []
+        while True:
             # Each subset grows by each of its holder's later members. What one set alone holds is not followed up.
             n_later = starts[holder + 1] - next_member
             added = spans(next_member, n_later)
             _, subset = compact(keys_of(np.repeat(subset, n_later), member[added], n_members))
             is_shared = np.bincount(subset)[subset] > 1
+            if not is_shared.any():
+                return listed
             holder = np.repeat(holder, n_later)[is_shared]
-            subset = subset[is_shared]
             next_member = added[is_shared] + 1
-        return listed
+            distinct, subset = compact(subset[is_shared])
+            cells = holder.astype(np.int32), subset.astype(np.int32)
+            indicator = csr_array((np.ones(len(subset), dtype=bool), cells), shape=(n_sets, len(distinct)))
+            listed.append((np.diff(indicator.indptr) > 0, indicator))

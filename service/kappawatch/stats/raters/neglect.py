@@ -70,7 +70,8 @@ def by_rater_and_time(ratings: Ratings, time: Ints, labels: Ints) -> Ints:
 
 def _evidence(picked: Bools, n_choosing: Ints, n_labels: Ints) -> Floats:
     """Return each item's log likelihood ratio."""
-    return np.log(np.where(picked, _ODDS, 1.0) / (1 + (_ODDS - 1) * n_choosing / n_labels))
+    evidence: Floats = np.log(np.where(picked, _ODDS, 1.0) / (1 + (_ODDS - 1) * n_choosing / n_labels))
+    return evidence
 
 
 def _others_share(picked: Bools, n_choosing: Ints, n_labels: Ints) -> Floats:

@@ -194,7 +194,8 @@ class SetCoding(Coding):
 
     @cached_property
     def scale(self) -> stats.Scale:
-        return stats.Scale.of_sets(map(frozenset, self.answers), self.categories)
+        index_of = {name: index for index, name in enumerate(self.categories)}
+        return stats.Scale.multilabel((map(index_of.__getitem__, answer) for answer in self.answers), len(index_of))
 
     @property
     def answers_are_categories(self) -> bool:

@@ -78,7 +78,8 @@ def _read(declared: Declaration, raw_values: RawValues) -> tuple[dict[int, Choic
     only_of_others = {
         each for each in raw_values.by_id if each in raw_values.in_use and each not in raw_values.deciding
     }
-    for raw_value, value in sorted(raw_values.by_id.items(), key=lambda each: each[0] in only_of_others):
+    for raw_value in sorted(raw_values.by_id, key=only_of_others.__contains__):
+        value = raw_values.by_id[raw_value]
         if (known := _from_known_members(value, name_of_member)) is not None:
             if raw_value in raw_values.in_use:
                 choices[raw_value] = known
@@ -103,7 +104,7 @@ def _from_known_members(value: object, name_of_member: dict[str, str]) -> Choice
     if not isinstance(value, list) or len(value) < 2:
         return None
     try:
-        return tuple(sorted({name_of_member[member] for member in value}))
+        return tuple(sorted(set(map(name_of_member.__getitem__, value))))
     except (KeyError, TypeError):  # a new text, or no text
         return None
 
