@@ -42,17 +42,34 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
     assert re.findall(r"<mark.*?>(.*?)</mark>", item_on(page, "words")) == ["Babbage"] * 2
     ruler = item_on(page, "tokens")
     assert re.findall(r'<rect.*? x="(.*?)" width="(.*?)"', ruler) == [*[("0.00%", "50.00%")] * 2, ("75.00%", "25.00%")]
-    assert "× name “Ada Lovelace” (0 to 2): no counterpart" in words(ruler)
-    assert "Nothing here" in words(ruler)
+    assert "× name “Ada Lovelace” (0 to 2): not marked by all" in words(ruler)
+    assert "Nothing here Lacks 1" in words(ruler)  # one of the others has two, and the other one
+    assert [item_on(page, name).count("Lacks 1") for name in ("text", "tokens")] == [1, 1]
 
     page = admin.read(f"{project}/items", question="boxes")
     frame = item_on(page, "image")
     # The frame is 104 wide, and drawn 1,000 wide.
     assert re.findall(r' unmatched">.*?points="(.*?)"', frame) == ["962,0 962,481 721,481 721,0"]
     assert (frame.count("<polygon"), "<img" in page, "<image" in page) == (4, False, False)
+    assert "Lacks" not in frame  # only one rater has the bus
     crowded = item_on(page, "crowd")
+    assert words(crowded).endswith("499 regions Lacks 1 Not drawn: 1,100 more regions. Unmatched ones come first.")
     assert (crowded.count("<polygon"), crowded.count(' unmatched"><title>')) == (399, 2)
     assert "Not drawn: 1,100 more regions" in words(crowded)
+
+
+def test_nobody_lacks_a_lone_region_and_gold_that_matches_is_not_against_the_majority(service, project, admin):
+    service.ok("PUT", f"{project}/raters/key", {"role": "gold"})
+    common, near = span(0, 10), span(0, 9)
+    answers = {
+        "lone": {"a": [common], "b": [common, span(20, 25)], "c": [common, span(30, 35)]},
+        "near": {"a": [common], "b": [common], "c": [], "key": [near]},
+        "far": {"a": [common], "b": [common], "c": [], "key": [span(0, 2)]},
+    }
+    service.score(project, [(item, *answer) for item in answers for answer in answers[item].items()])
+    page = admin.read(f"{project}/items")
+    assert [item for item in answers if "Lacks" in item_on(page, item)] == ["near", "far"]
+    assert [item for item in answers if "against the majority" in item_on(page, item)] == ["far"]
 
 
 def test_every_page_names_alpha_and_f1_and_leads_to_the_items_that_it_counts(service, project, admin):

@@ -1,17 +1,19 @@
 """Shows beside the raters' answers what people have settled, so that no list silently contradicts a ruling."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from pydantic import Field, JsonValue
 
 from kappawatch.consensus.final import final_labels
 from kappawatch.domain.merges import Merger
+from kappawatch.domain.regions import Region, scale_of
 from kappawatch.scoring.queries import items
 from kappawatch.scoring.queries.item_labels import NO_ITEMS, ItemLabels
 from kappawatch.scoring.queries.items import Item
 from kappawatch.scoring.queries.listing import Listing, Place
+from kappawatch.scoring.queries.region_marks import match_wholly
 from kappawatch.stats.arrays import Ints
 from kappawatch.store.consensus import rulings
 
@@ -44,14 +46,16 @@ def show(labels: ItemLabels, item_ids: Sequence[int], *, whole: bool = False) ->
             return ItemWithRuling(**vars(item))
         value = final[item_id].value
         majority = item.model_dump(include={"majority"})["majority"]
-        overruled = majority is not None and not _is_same(majority, value if whole else merger.value(value))
+        overruled = majority is not None and not _is_same(majority, value if whole else merger.value(value), item)
         return ItemWithRuling(**vars(item), decided_by=ruled[item_id].decided_by, ruling=value, overruled=overruled)
 
     return list(map(with_ruling, item_ids, items.show(labels, item_ids, whole=whole)))
 
 
-def _is_same(one: JsonValue, other: JsonValue) -> bool:
-    """Return whether two answers are equal. Order and repeats within a list do not count."""
+def _is_same(one: JsonValue, other: JsonValue, item: Item) -> bool:
+    """Return whether two answers on an item are the same. Regions need only match, and a list's order is free."""
+    if item.min_iou and scale_of(one) and scale_of(one) == scale_of(other):
+        return match_wholly(cast("list[Region]", one), cast("list[Region]", other), item.min_iou)
     if isinstance(one, list) and isinstance(other, list):
         return all(part in other for part in one) and all(part in one for part in other)
     return one == other

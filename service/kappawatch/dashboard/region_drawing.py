@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from kappawatch.domain.regions import Region, corners, scale_of
 from kappawatch.domain.span_text import Extent, SpannedText
 from kappawatch.scoring.queries.items import Item, ItemLabel
-from kappawatch.scoring.queries.region_marks import Mark, marks_of
+from kappawatch.scoring.queries.region_marks import ItemRegions, Mark
 
 _MOST_DRAWN = 400  # regions of one item
 _CONTEXT = 120  # characters that are kept on each side of a span
@@ -52,27 +52,29 @@ class Lane:
     marks: list[Mark]  # those that are drawn
     n_regions: int
     n_unmatched: int
+    n_lacked: int  # places that most of the others have marked
 
-    @property
-    def unmatched(self) -> list[tuple[Mark, int]]:
-        """The unmatched marks with their counts. Boxes with the same label and mismatch are one entry."""
+    def unmatched(self, first_category: str | None) -> list[tuple[Mark, int]]:
+        """Return the unmatched marks with their counts. Boxes with the same label and mismatch are one entry."""
         groups = defaultdict(list)
-        for mark in self.marks:
+        for mark in sorted(self.marks, key=lambda mark: mark.region["label"] != first_category):
             if mark.mismatch:
                 groups[mark.mismatch, *map(mark.region.get, ("label", "start", "end"))].append(mark)
         return [(marks[0], len(marks)) for marks in groups.values()]
 
 
 class Drawing:
-    """An item's labels. Regions are unmatched against the `chosen` raters, as `marks_of` has it."""
+    """An item's labels. Regions are unmatched against the `chosen` raters, as `ItemRegions.marks` has it."""
 
     def __init__(self, item: Item, chosen: Collection[str | None]) -> None:
         self._text = item.text or ""
         most = max(_MOST_DRAWN // max(len(item.labels), 1), 1)
-        self.lanes = [
-            Lane(number, label, _unmatched_first(marks, most), len(marks), sum(bool(mark.mismatch) for mark in marks))
-            for number, (label, marks) in enumerate(zip(item.labels, marks_of(item, chosen), strict=True), start=1)
-        ]
+        self.lanes: list[Lane] = []
+        matched = ItemRegions(item)
+        for label, marks, n_lacked in zip(item.labels, matched.marks(chosen), matched.n_lacked(), strict=True):
+            drawn = _unmatched_first(marks, most)
+            n_unmatched = sum(mark.mismatch is not None for mark in marks)
+            self.lanes.append(Lane(len(self.lanes) + 1, label, drawn, len(marks), n_unmatched, n_lacked))
         self._regions = [mark.region for lane in self.lanes for mark in lane.marks]
         self.n_left_out = sum(lane.n_regions for lane in self.lanes) - len(self._regions)
         self._spanned = SpannedText(self._text)
