@@ -6,6 +6,7 @@ import pytest
 
 from tests.dashboard.support import team, words
 from tests.support.captures import label_studio_bodies
+from tests.support.data import Team
 from tests.support.receivers import Reply
 
 
@@ -24,6 +25,25 @@ def test_a_raters_items_are_those_against_the_majority_the_clearest_first(servic
     service.score(project, [(item, f"r{n}", answer(name)) for item in votes for n, name in enumerate(votes[item])])
     assert listed(admin.read(f"{project}/rater", rater="r0")) == ["alone", "outvoted"]
     assert "2 items where r0 differs from the majority" in words(admin.read(f"{project}/items", rater="r0", outvoted=1))
+
+
+def test_the_rater_whom_gold_sides_with_gets_no_warning_in_a_low_team(service, admin, project):
+    service.ok("PUT", f"{project}/raters/r3", {"role": "gold"})
+    service.score(project, Team(4, per_item=4).label(200, 0.15, r0=0.9, r3=0.99))
+    rows = dict(re.findall(r'<tr data-key="(r\d)">(.*?)</tr>', admin.read(f"{project}/raters"), re.DOTALL))
+    assert "OK against gold" in rows["r0"]
+    assert 'class="status low"' not in rows["r0"]
+    assert sorted(name for name in rows if "Low against gold" in rows[name]) == ["r1", "r2"]
+
+
+def test_the_heat_map_of_a_crowd_leaves_out_raters_without_a_judged_pair(service, admin, project):
+    passers_by = [("item-0", f"p{n}", "yes") for n in range(15)]
+    service.post_labels(project, passers_by)
+    service.score(project, team(n=30))
+    page = admin.read(f"{project}/pairs")
+    assert sorted(re.findall(r'scope="row" title="(\w+)"', page)) == ["ana", "ben", "cy", "dee"]
+    assert "Left out: 15 raters" in page
+    assert "larger map" not in page
 
 
 def test_a_multi_label_category_is_mixed_up_only_with_what_was_chosen_instead(service, admin, project):

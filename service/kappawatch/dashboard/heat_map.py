@@ -66,7 +66,10 @@ def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)
     n_pairs = pairs.count_by_rater()
-    candidates = sorted(team, key=lambda name: (cleared[name], -n_pairs[name]))[:most_raters]
+    candidates = sorted(team, key=lambda name: (cleared[name], -n_pairs[name]))
+    if len(team) > _ROOMY and n_pairs:  # or most rows of a crowd would be empty
+        candidates = [name for name in candidates if n_pairs[name]]
+    candidates = candidates[:most_raters]
     partners: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the positions of each rater's pairs
     for position, a, b in _pairs_of_the_first(candidates, pairs, most_pairs):
         partners[a][b] = partners[b][a] = position

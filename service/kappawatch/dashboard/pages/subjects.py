@@ -64,9 +64,9 @@ def pairs_page(visit: OnQuestion, view: AskedView, start: Start = 0, whole_map: 
     return visit.page(
         "pairs.html",
         heat_map=mapped,
-        has_larger_map=mapped.n_left_out and len(mapped.raters) < _RATERS_MAPPED,
+        has_larger_map=most_pairs < len(pairs) and mapped.n_left_out and len(mapped.raters) < _RATERS_MAPPED,
         policy=overview.policy_of(visit.project, visit.question),
-        raters=raters,
+        scored_raters={row.rater for row in raters} & visit.shown.keys(),
         rows=rows,
         view=view,
         n_pairs=len(pairs),
