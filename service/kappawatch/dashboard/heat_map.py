@@ -1,7 +1,7 @@
 """Every pair of raters in one table."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -65,7 +65,7 @@ def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most
     """Return the table of the raters who fit: the confirmed ones, and then those who have the most pairs."""
     cleared = {row.rater: row.status != "confirmed" for row in raters if row.role == "human" and not row.excluded}
     team = sorted(cleared, key=cleared.__getitem__)
-    n_pairs = pairs.count_by_rater()
+    n_pairs = _count_by_rater(team, pairs)
     candidates = sorted(team, key=lambda name: (cleared[name], -n_pairs[name]))
     if len(team) > _ROOMY and n_pairs:  # or most rows of a crowd would be empty
         candidates = [name for name in candidates if n_pairs[name]]
@@ -85,6 +85,13 @@ def build(raters: Sequence[RaterScores], pairs: PairList, most_raters: int, most
     for pair in pairs.at(positions):
         cells[pair.a][pair.b] = cells[pair.b][pair.a] = pair
     return HeatMap([name for name in team if name in cells], len(team) - len(cells), len(pairs) >= limits.PAIRS, cells)
+
+
+def _count_by_rater(team: list[str], pairs: PairList) -> Counter[str]:
+    """Return how many pairs each rater is in. Where all meet, which makes the most pairs, none has to be read."""
+    if len(pairs) and len(pairs) == math.comb(len(team), 2):
+        return Counter(dict.fromkeys(team, len(team) - 1))
+    return pairs.count_by_rater()
 
 
 def _pairs_of_the_first(raters: list[str], pairs: PairList, most_pairs: int) -> Sequence[NamedPair]:
