@@ -95,9 +95,12 @@ class Masi(Distance):
     def _of_sizes(self, a: Ints, b: Ints, shared: Ints) -> Floats:
         """Return the distance between sets of `a` and `b` members that have `shared` members in common."""
         union = a + b - shared
-        third = shared / (3 * np.maximum(union, 1))  # of Jaccard's index: an overlap earns one, and a subset two
-        distance: Floats = 1 - third
-        np.subtract(distance, third, out=distance, where=shared == np.minimum(a, b))
+        credit = np.where(shared == np.minimum(a, b), 2 * shared, shared)  # in thirds, of which a subset earns two
+        # 1 − credit/(3 · union), in place: a new array for each step takes several times as long.
+        distance: Floats = np.maximum(union, 1.0)
+        distance *= 3
+        np.divide(credit, distance, out=distance)
+        np.subtract(1, distance, out=distance)
         distance[shared == union] = 0
         distance **= self._power
         return distance
