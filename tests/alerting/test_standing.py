@@ -9,11 +9,15 @@ from kappawatch.store.projects.raters import Rater
 TEAM = [Rater(code, f"r{code}") for code in range(4)]
 
 
-def alerts_on(answers, slices=None):
+def recomputed(answers, slices=None, before=()):
     """Takes a row of answers for each item, with a column for each rater."""
     item, rater = np.indices(answers.shape).reshape(2, -1)
     labels = LabelArrays(item, rater, answers.ravel(), np.arange(answers.size), dict(enumerate("abcx")))
-    verdicts, alerts = recompute(TEAM[: answers.shape[1]], labels, [], slices)
+    return recompute(TEAM[: answers.shape[1]], labels, list(before), slices)
+
+
+def alerts_on(answers, slices=None):
+    verdicts, alerts = recomputed(answers, slices)
     return verdicts["all"], {(alert.kind, *alert.subject) for alert in alerts}
 
 
@@ -39,12 +43,20 @@ def test_a_poor_rater_covers_a_category_that_they_alone_spoil_and_not_one_that_a
     assert verdicts.categories.statuses[3] == "confirmed"
     assert alerts == {("rater", "r3")}
 
+    overused[:4] = 0
+    for number in range(8):  # slips of the others', too few to judge the category by
+        overused[151 + 6 * number, number % 3] = 3
+    verdicts, alerts = alerts_on(overused)
+    assert verdicts.without([3]).categories.statuses[3] == "insufficient"
+    assert alerts == {("rater", "r3")}
+
+
+def answers(n_items, kappa):
+    n_differing = round(n_items * (1 - kappa) / 4)
+    return [[0, 0], [1, 1]] * (n_items // 2 - n_differing) + [[0, 1], [1, 0]] * n_differing
+
 
 def test_a_hard_slice_covers_a_project_that_it_takes_down_and_not_one_that_is_low_elsewhere_too():
-    def answers(n_items, kappa):
-        n_differing = round(n_items * (1 - kappa) / 4)
-        return [[0, 0], [1, 1]] * (n_items // 2 - n_differing) + [[0, 1], [1, 0]] * n_differing
-
     def alerts_with(n_other_items, kappa):
         labels = np.array(answers(n_other_items, kappa) + answers(40, -0.2))
         languages = {"en": np.arange(n_other_items), "ja": n_other_items + np.arange(40)}
@@ -54,3 +66,14 @@ def test_a_hard_slice_covers_a_project_that_it_takes_down_and_not_one_that_is_lo
 
     assert alerts_with(400, 0.5) == {("project",)}
     assert alerts_with(80, 0.65) == {("slice", "language", "ja")}
+
+
+def test_a_project_that_a_slice_half_explains_does_not_open_and_close_by_turns():
+    order = np.random.default_rng(0).permutation(880)
+    languages = {"en": np.flatnonzero(order < 800), "ja": np.flatnonzero(order >= 800)}
+    alerts, kinds = [], []
+    for kappa in (0.53, 0.54, 0.53, 0.55, 0.59, 0.55):
+        labels = np.array(answers(800, kappa) + answers(80, -0.2))[order]
+        _, alerts = recomputed(labels, {"language": languages}, alerts)
+        kinds.append([alert.kind for alert in alerts])
+    assert kinds == [["project"]] * 4 + [["slice"]] * 2

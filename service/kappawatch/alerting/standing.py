@@ -27,20 +27,34 @@ def standing_of(verdicts: WindowVerdicts, identity: Identity) -> Standing:
     return Standing(subjects.statuses[index], score.value[index], score.high[index], subjects.threshold(index))
 
 
-def is_lifted(now: Standing, without: Standing) -> bool:
-    """Return whether a cause makes up over half of what a subject lacks to reach its threshold."""
-    return bool(without.score > (now.score + now.threshold) / 2)
+def is_lifted(now: Standing, without: Standing, share: float = 0.5) -> bool:
+    """Return whether a cause makes up over this share of what a subject lacks to reach its threshold."""
+    return bool(without.score > now.score + share * (now.threshold - now.score))
+
+
+def share_to_take_over(identity: Identity, verdicts: WindowVerdicts) -> float:
+    """Return the share of a subject's shortfall that a cause must make up to take the place of its open alert.
+
+    Where `persists` would raise the alert again at a half, it is well above that, or the two would take turns.
+    """
+    return 0.75 if _may_persist(identity, verdicts) else 0.5
 
 
 def persists(identity: Identity, verdicts: WindowVerdicts, what_if: WindowVerdicts) -> bool:
     """Return whether a confirmed subject is still clearly low without a cause, and most of its shortfall remains.
 
     Confirming it has allowed for every subject and look, so this one further question takes only the 95% interval.
-    A recent window is that low now and then by chance, and an alert on people must not rest on less evidence. So
-    those must be confirmed without the cause too.
     """
-    if verdicts.window.is_recent or identity.kind not in ("project", "category", "slice"):
+    if not _may_persist(identity, verdicts):
         return False
     now, without = standing_of(verdicts, identity), standing_of(what_if, identity)
-    is_clearly_low = bool(without.high < without.threshold)
+    is_clearly_low = without.status != "insufficient" and bool(without.high < without.threshold)
     return now.status == "confirmed" and is_clearly_low and not is_lifted(now, without)
+
+
+def _may_persist(identity: Identity, verdicts: WindowVerdicts) -> bool:
+    """Return whether a subject may raise an alert although it is not confirmed without a cause.
+
+    A recent window is clearly low now and then by chance, and an alert on people must not rest on less evidence.
+    """
+    return not verdicts.window.is_recent and identity.kind in ("project", "category", "slice")

@@ -8,7 +8,7 @@ import numpy as np
 from kappawatch.alerting.causes import Candidate, poor_raters
 from kappawatch.alerting.identity import Identity
 from kappawatch.alerting.recency import Recency
-from kappawatch.alerting.standing import is_lifted, persists, standing_of
+from kappawatch.alerting.standing import is_lifted, persists, share_to_take_over, standing_of
 from kappawatch.domain.policy import SUBSET_KINDS, Window
 from kappawatch.scoring.labels.selection import ScoredLabels
 from kappawatch.scoring.results import Status
@@ -103,12 +103,12 @@ class SubsetCauses:
         return None
 
     def _is_lifted(self, alert: Identity, window: Window, causes: Sequence[Identity]) -> bool:
-        """Return whether the causes make up over half of what a subject lacks to reach its threshold."""
+        """Return whether the causes make up most of what a subject lacks to reach its threshold."""
         now = standing_of(self._verdicts[window], alert)
         without = standing_of(self._without(causes)[window], alert)
         if without.status == "confirmed" or not self._may_explain(alert, window, causes):
             return False
-        return without.status != "low" or is_lifted(now, without)
+        return without.status != "low" or is_lifted(now, without, share_to_take_over(alert, self._verdicts[window]))
 
     @cached_property
     def _project_is_a_cause(self) -> bool:
