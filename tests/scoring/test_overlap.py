@@ -67,7 +67,9 @@ def test_teams_and_slices_get_the_raters_who_fit():
 def judged(rater, answer):
     """Every two labels in a row are an item's."""
     n = len(answer)
-    arrays = LabelArrays(np.arange(n) // 2, np.array(rater), np.array(answer), 1 + np.arange(n), {0: "a", 1: "b"})
+    arrays = LabelArrays(
+        np.arange(n) // 2, np.array(rater), np.array(answer), 1 + np.arange(n), dict(enumerate("abcx"))
+    )
     return judge(select(build_labels(QUESTION, Policy.of(), TEAM, arrays)))["all"]
 
 
@@ -138,5 +140,13 @@ def test_a_score_on_its_threshold_gets_words_in_place_of_a_count_that_nobody_cou
         return judged([0, 1] * 500, answers).pairs.flag(0).message
 
     assert "more shared items would settle it" in message(60)
-    assert "too near the threshold to settle" in message(51)
-    assert "more shared items" not in message(51)
+    assert "more shared items than is practical" in message(51)
+    assert "would settle it" not in message(51)
+
+
+def test_a_rare_category_far_below_its_threshold_is_not_said_to_be_near_it():
+    answers = [3, 3] * 5 + [3, 0] * 15 + [0, 0, 1, 1, 2, 2] * 2000
+    flag = judged([0, 1] * (len(answers) // 2), answers).categories.flag(3)
+    assert flag.score < 0.41
+    assert "than is practical" in flag.message
+    assert "near" not in flag.message

@@ -1,12 +1,13 @@
 """Why an item is worth a second label, and how many more would settle a status."""
 
 from kappawatch.domain import limits
-from kappawatch.domain.quoting import quoted
+from kappawatch.domain.quoting import quoted, shortened
 from kappawatch.scoring.messages.wording import counted, figure, joined, limit, named
 from kappawatch.scoring.results import Status
 
 ROUTINE = "A routine check. It keeps every rater in view, and shows how well the others agree."
-TOO_NEAR = "The score is too near the threshold to settle with any practical number of items."
+# A score near its threshold takes that many, and so does a rare category's that is far below it.
+_TOO_MANY = "Settling it would take more shared items than is practical."
 
 
 def is_practical(n_items: int) -> bool:
@@ -19,7 +20,7 @@ def settled_by(n_items: int | None) -> str | None:
     if n_items is None:
         return None
     if not is_practical(n_items):
-        return TOO_NEAR
+        return _TOO_MANY
     return f"If the score holds, about {counted(n_items, 'more shared item')} would settle it."
 
 
@@ -28,8 +29,8 @@ def subject(kind: str, names: tuple[str, ...]) -> str:
     if kind == "rater":
         return f"{named(names[0])}’s agreement with the others"
     if kind == "slice":
-        return f"Agreement on the items with {names[0]} {quoted(names[1])}"
-    a, b = names
+        return f"Agreement on the items with {shortened(names[0])} {quoted(names[1])}"
+    a, b = map(shortened, names)
     return f"Agreement within the team {a}" if a == b else f"Agreement between the teams {a} and {b}"
 
 
