@@ -127,3 +127,9 @@ def test_authorities_are_loaded_once_and_again_when_their_bundle_changes(tmp_pat
     assert (loaded.cert_store_stats()["x509"], loaded.check_hostname) == (1, True)
     bundle.write_text(first + second)
     assert outbound.tls_context("http").cert_store_stats()["x509"] == 2
+
+
+def test_authorities_may_lie_in_several_folders_of_which_one_is_missing(tmp_path, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", f"{tmp_path}:{tmp_path / 'missing'}")
+    assert outbound.tls_context("http").check_hostname

@@ -125,11 +125,10 @@ def tls_context(protocol: Literal["http", "smtp"]) -> ssl.SSLContext:
 
     Each protocol has its own, since httpx makes a context announce HTTP, which a mail server may refuse.
     """
-    private = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
-    if not private:
-        return _loaded_context(protocol, None)
-    found = Path(private).stat()
-    return _loaded_context(protocol, (private, found.st_ino, found.st_size, found.st_ctime_ns))
+    private = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR") or ""
+    # OpenSSL takes a list of folders, and passes over those that are missing.
+    found = [Path(path).stat() for path in private.split(os.pathsep) if path and Path(path).exists()]
+    return _loaded_context(protocol, (private, *((each.st_ino, each.st_size, each.st_ctime_ns) for each in found)))
 
 
 @lru_cache(maxsize=2)
