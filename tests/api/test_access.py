@@ -92,7 +92,8 @@ def test_a_token_is_shown_once_and_works_until_revoked(service, project, owner, 
 def test_no_token_of_a_managers_passes_for_the_admin_or_for_another_token(service, project):
     service.ok("POST", "/tokens", {"name": "Olga"})
     with Client(service.address, token(service, project, "manage")) as manager:
-        for name in ("admin", " Admin ", "ad min", "ａｄｍｉｎ.", "ad\u200bmin", "olga", "token 1", "Token1"):
+        invisibly = (f"admin{character}" for character in "\u200b\ufe0f\u3164")
+        for name in ("admin", " Admin ", "ad min", "ａｄｍｉｎ.", *invisibly, "olga", "token 1", "Token1"):
             reply = manager.post(f"{project}/tokens", json={"role": "ingest", "name": name})
             assert (reply.status_code, "another name" in reply.text) == (422, True), name
         manager.ok("POST", f"{project}/tokens", {"role": "ingest", "name": "admin tools"})

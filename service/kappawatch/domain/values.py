@@ -15,6 +15,8 @@ CategoricalValue = Scalar | list[Scalar]
 Value = CategoricalValue | list[dict[str, Any]]  # the last are regions
 
 _WHOLE_WITH_ZEROS = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
+# Marks, letters and symbols that show nothing: the grapheme joiner, fillers, blank braille and variation selectors.
+_BLANK = re.compile(r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 
 # Statistics programs write these, with either sign, where no answer was given.
@@ -73,7 +75,7 @@ def look_alike_key(name: str) -> tuple[str, ...]:
 
     Its numbers stay apart, so "r1.1" does not look like "r11".
     """
-    plain = folded(unicodedata.normalize("NFKC", name))
+    plain = _BLANK.sub("", folded(unicodedata.normalize("NFKC", name)))
     visible = "".join(character for character in plain if unicodedata.category(character)[0] not in "PZC")
     return (visible or name, *re.findall(r"\d+", plain))
 
