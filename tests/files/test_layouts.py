@@ -401,6 +401,11 @@ def test_rater_names_that_only_look_alike_are_asked_about(other):
     assert labels(both, exact_names=True).keys() == apart
 
 
+def test_keeping_look_alikes_apart_does_not_make_a_human_of_gold():
+    with pytest.raises(InvalidInputError, match='--role "gold_=gold"'):
+        read("item,rater,label\n1,gold_,x\n1,ben,x\n", raters=["gold"])
+
+
 def test_rater_names_with_other_numbers_do_not_look_alike():
     assert len(labels("item,rater,label\n1,r1.1,x\n1,r11,x\n")) == 2
 

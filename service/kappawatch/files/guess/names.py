@@ -85,12 +85,13 @@ def check_look_alikes(entries: list[Entry], names: dict[str, str], with_role: It
         new = [each for each in (other, name) if typed_key(each) not in vouched_for]
         if other == name or not new:
             continue
-        roles = [f"{each}=human" for each in new]
+        roles = [f"{each}={_role_by_name(each)}" for each in new]
         flags = " ".join(f'--role "{role}"' for role in roles)
         entry = next(entry for entry in entries if names.get(entry.rater) == new[-1])
         raise entry.origin.source.ask(
             f'the raters "{other}" and "{name}" differ only in punctuation, spacing or the form of their letters. Say '
-            f"{flags} if they are two raters; if they are one, spell the name one way.",
+            f"{flags} if they are two raters, with model or gold for one who is no person; if they are one, spell the "
+            "name one way.",
             choice("They are two raters", role=roles),
         )
 
@@ -137,8 +138,14 @@ def guess_roles(raters: Iterable[str], context: Context) -> dict[str, EffectiveR
                 f'with --role "{name}=human", or in a --codebook.',
                 [choice(f'"{name}" is {role}', role=[f"{name}={role}"]) for role in ("gold", "human")],
             )
-        roles[name] = "gold" if words(name) & vocabulary.GOLD_WORDS else "excluded"
+        roles[name] = _role_by_name(name)
     return roles
+
+
+def _role_by_name(name: str) -> EffectiveRole:
+    if not vocabulary.is_settled(name):
+        return "human"
+    return "gold" if words(name) & vocabulary.GOLD_WORDS else "excluded"
 
 
 def note_roles(roles: dict[str, EffectiveRole]) -> list[str]:
