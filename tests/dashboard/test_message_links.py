@@ -2,9 +2,11 @@
 
 import html
 import re
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import event
 
 from kappawatch.domain import clock, limits
 from kappawatch.store import schedule
@@ -106,6 +108,17 @@ def test_a_new_channel_and_a_digest_link_to_the_items_that_they_count(service, a
 
 
 @pytest.mark.both_databases
+@contextmanager
+def taking_no_writes(database):
+    def refuse_writes(connection, *_):
+        connection.execute("PRAGMA query_only = ON")
+
+    event.listen(database.engine, "checkout", refuse_writes)
+    yield
+    event.remove(database.engine, "checkout", refuse_writes)
+    database.engine.dispose()
+
+
 def test_a_card_opens_the_items_that_it_counts_while_labels_arrive(service, admin, project, monkeypatch):
     def counted_and_target():
         ((link, count),) = {each for each in links_on(admin.read(f"{project}/alerts")) if "/items" in each[0]}
@@ -117,6 +130,8 @@ def test_a_card_opens_the_items_that_it_counts_while_labels_arrive(service, admi
     assert counted_and_target() == (named_in(alert["message"]), alert["path"])
 
     service.post_labels(project, team(n=12, prefix="newer"))
+    with taking_no_writes(service.runtime.database):
+        assert counted_and_target()[1] == alert["path"]
     count, target = counted_and_target()
     assert Crawl(admin).size(target) == count < Crawl(admin).size(alert["path"])
 

@@ -1,5 +1,6 @@
 """Alerts, and the record of who was told."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated
 
@@ -18,6 +19,7 @@ from kappawatch.domain import clock
 from kappawatch.notify import outbox
 from kappawatch.notify.channels import manage
 from kappawatch.store import alerts
+from kappawatch.store.db.database import UNAVAILABLE
 
 router = page_router(prefix=PROJECT)
 
@@ -54,10 +56,11 @@ def open_items(visit: InProject, alert_id: RowId) -> Response:
     alert = next((each for each in visit.health.alerts if each.id == alert_id), None)
     if alert is None:
         return redirect(visit.request, visit.links.to_card(alert_id))
-    if not visit.health.freshness.stale:
-        return redirect(visit.request, alert.path)
-    with visit.runtime.database.write() as connection:
-        return redirect(visit.request, views.path_for_card(connection, visit.project, alert_id, clock.now()))
+    if visit.health.freshness.stale:
+        # A database that takes no writes can still show the present list.
+        with suppress(*UNAVAILABLE), visit.runtime.database.write() as connection:
+            return redirect(visit.request, views.path_for_card(connection, visit.project, alert_id, clock.now()))
+    return redirect(visit.request, alert.path)
 
 
 @router.post("/alerts/{alert_id}/acknowledge")
