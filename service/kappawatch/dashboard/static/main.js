@@ -9,11 +9,12 @@ import { revealRefusal, send } from "./sending.js";
 // Fills in a new project's short name from its title, until someone types their own.
 function suggestShortName({ target }) {
   const field = target.form?.querySelector("[data-follows]");
-  if (!field) return;
-  if (target === field) field.toggleAttribute("data-typed", field.value !== "");
-  if (target.name !== field.dataset.follows || field.hasAttribute("data-typed")) return;
+  if (!field || target.name !== field.dataset.follows) return;
+  const isTyped = field.value !== "" && field.value !== field.dataset.suggested;
+  if (isTyped) return;
   const letters = target.value.toLowerCase().normalize("NFKD").replace(/\p{Mark}/gu, "");
   field.value = (letters.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, field.maxLength);
+  field.dataset.suggested = field.value;
 }
 
 function isEdited(control) {
