@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from kappawatch.dashboard.app import create_app
 from kappawatch.runtime import Runtime
-from tests.dashboard.support import Preview, Visitor, sign_in
+from tests.dashboard.support import Preview, Visitor, sign_in, words
 from tests.support.captures import answers, everything_stored, row_counts
 from tests.support.service import ADMIN_TOKEN, Service
 
@@ -187,9 +187,20 @@ def test_menus_and_settings_mend_a_file_that_is_refused(service, admin, project)
 def test_a_tools_export_of_spans_gets_counts_and_no_menus(admin, project, data_folder):
     preview = Preview(admin, project, (data_folder / "labelstudio_leoka" / "export.json").read_bytes(), "export.json")
     assert "Items130 Raters3" in preview.words
+    assert "r001@example.org × " in preview.words
     # Of its 389 annotations, 384 have spans and 383 have a category.
     assert "Question label384 labels Question Category383 labels" in preview.words
     assert "Role of" not in preview.html
+
+
+def test_a_notice_on_another_projects_page_names_its_project(service, admin, project):
+    service.ok("PUT", project, {"title": "Moods <b>"})
+    service.ok("PUT", "/projects/other", {})
+    Preview(admin, project, BATCH.format("a")).post("import")
+    assert "Project Moods <b>: Imported" in words(admin.read("/projects/other"))
+    at_home = Preview(admin, project, BATCH.format("b")).confirm()
+    assert "Imported" in at_home
+    assert "Project Moods" not in at_home
 
 
 def test_nested_keys_swap_their_roles_and_a_pick_that_cannot_be_followed_is_named(admin, project):

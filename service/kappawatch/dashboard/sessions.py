@@ -24,6 +24,9 @@ class Notice(BaseModel):
     details: list[str] = []
     secret: str | None = None
     failed: bool = False
+    # Whoever leaves a slow form may get its notice on another project's page.
+    project_slug: str | None = None
+    project_title: str | None = None
 
 
 @dataclass(frozen=True)

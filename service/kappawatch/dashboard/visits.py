@@ -53,8 +53,11 @@ class Visit:
 
     def done(self, notice: Notice | str, then: str) -> Response:
         """Leave the notice, and return a redirect to the page that the form's `back` names, or else to `then`."""
-        sessions.leave_notice(self.runtime, self.session, Notice(text=notice) if isinstance(notice, str) else notice)
+        self._leave(Notice(text=notice) if isinstance(notice, str) else notice)
         return redirect(self.request, local_path(self.request.query_params.get("back")) or then)
+
+    def _leave(self, notice: Notice) -> None:
+        sessions.leave_notice(self.runtime, self.session, notice)
 
 
 @dataclass
@@ -66,6 +69,10 @@ class ProjectVisit(Visit):
     def frame(self) -> dict[str, Any]:
         about = {"project": self.project, "health": self.health, "links": self.links}
         return super().frame() | about | {"etag": self.health.etag, "etag_link": self.links.to("pulse")}
+
+    def _leave(self, notice: Notice) -> None:
+        origin = {"project_slug": self.project.slug, "project_title": self.project.title or self.project.slug}
+        super()._leave(notice.model_copy(update=origin))
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Counts the items, raters and values that files hold, for a user to hold against what they expect."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
@@ -49,10 +49,18 @@ def tally_of(reading: Reading) -> Tally:
                 values[question][member] += 1
     named = Counter({name: count for name, count in raters.items() if not is_anonymous(name)})
     questions = [
-        QuestionTally(name=name, n_labels=count, values=_commonest(_by_name(values[name])))
+        QuestionTally(name=name, n_labels=count, values=_commonest(_by_name(values[name]), {}))
         for name, count in n_labels.items()
     ]
-    return Tally(n_items=len(items), raters=_commonest(named), questions=questions)
+    return Tally(n_items=len(items), raters=_commonest(named, _display_names(reading)), questions=questions)
+
+
+def _display_names(reading: Reading) -> dict[str, str]:
+    """Return by rater what the files call them, where a rater's own name is a tool's number, say."""
+    found = {name: each["display_name"] for name, each in reading.rater_details.items() if "display_name" in each}
+    for export in reading.annotations:
+        found.update(export.display_names)
+    return found
 
 
 def _labels(reading: Reading) -> Iterator[tuple[str, str, str, object]]:
@@ -71,5 +79,6 @@ def _by_name(values: Counter[Scalar]) -> Counter[str]:
     return names
 
 
-def _commonest(counts: Counter[str]) -> Commonest:
-    return Commonest(size=len(counts), counts=[(shortened(name), count) for name, count in counts.most_common(_SHOWN)])
+def _commonest(counts: Counter[str], shown_as: Mapping[str, str]) -> Commonest:
+    shown = [(shortened(shown_as.get(name, name)), count) for name, count in counts.most_common(_SHOWN)]
+    return Commonest(size=len(counts), counts=shown)
