@@ -46,7 +46,7 @@ def more_items(
         return more
     needed = to_confirm()
     # One that has its items already is `low` for a reason that no number of them would change.
-    return np.where(is_low & (needed > n) & (needed <= most), _roughly(needed - n), more)
+    return np.where(is_low & (needed > n) & (needed <= min(most, _MOST)), _roughly(needed - n), more)
 
 
 def _roughly(more: Floats) -> Floats:
