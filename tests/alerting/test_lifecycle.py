@@ -156,6 +156,19 @@ def test_a_closed_alert_does_not_call_a_numbered_category_a_rater(service, proje
     assert only_alert(service, project)["message"].startswith('The alert on the category "7" is closed')
 
 
+@pytest.mark.parametrize("n_values", [3, 120])
+def test_an_alert_on_a_category_ends_alike_whether_its_scale_becomes_ordered_or_continuous(service, project, n_values):
+    service.ok("PUT", f"{project}/questions/label", {"scale": "nominal"})
+    answers = [(n % 3, n % 3) for n in range(450)] + [(7, n % 3) for n in range(18)]
+    service.score(project, [(f"i{n}", f"r{(n + k) % 4}", two[k]) for n, two in enumerate(answers) for k in (0, 1)])
+    assert only_alert(service, project)["subject"] == ["7"]
+    service.ok("PUT", f"{project}/questions/label", {"scale": "interval"})
+    service.score(project, [(f"m{n}", rater, n / 4) for n in range(n_values) for rater in ("r0", "r1")])
+    (alert,) = (each for each in service.all(f"{project}/alerts") if each["kind"] == "category")
+    assert "Categories on an ordered scale are not judged" in alert["message"]
+    assert (alert["state"], alert["resolution"]) == ("resolved", "no_data")
+
+
 def test_a_closed_alert_calls_a_rater_by_their_display_name(service, project, team):
     service.ok("PUT", f"{project}/raters/r0", {"display_name": "Zelda", "excluded": True})
     service.tick()

@@ -78,6 +78,14 @@ def test_nobody_is_blamed_for_leaving_out_what_gold_leaves_out(service, project)
     assert closed["resolution"] == "rescored"
 
 
+def test_an_alert_whose_scale_becomes_ordered_is_not_said_to_end_in_a_merge(service, project):
+    assert alerted(service, project, missing_it(Team(3, shares=SHARES).label(1000, timed=False), "r0"))
+    service.ok("PUT", f"{project}/questions/label", {"scale": "ordinal", "categories": list(Team.CATEGORIES)})
+    service.tick("recompute")
+    (closed,) = (alert for alert in service.all(f"{project}/alerts") if alert["kind"] == "neglect")
+    assert "Categories on an ordered scale are not judged" in closed["message"]
+
+
 def test_an_alert_whose_category_is_merged_away_is_not_said_to_lack_labels(service, project):
     assert alerted(service, project, missing_it(Team(3, shares=SHARES).label(1000, timed=False), "r0"))
     service.ok("PUT", f"{project}/questions/label", {"merge": [["rare", "neutral"]]})

@@ -14,6 +14,7 @@ from kappawatch.alerting.subsets import SubsetCauses
 from kappawatch.domain.policy import SUBSET_KINDS, Window
 from kappawatch.scoring.labels.question import QuestionLabels
 from kappawatch.scoring.messages import alerts as messages
+from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.messages import subsets as subset_messages
 from kappawatch.scoring.messages.wording import joined
 from kappawatch.scoring.verdicts.humans import HumanSubjects
@@ -244,7 +245,10 @@ def _no_longer_a_subject(source: QuestionLabels, alert: Finding) -> Ending:
     """Return the ending of an alert whose subject is not among those that are scored."""
     if alert.kind in SUBSET_KINDS:
         return _no_longer_judged(source, alert, subset_messages.is_gone(alert.kind))
-    if alert.kind in ("category", "neglect") and _was_redeclared(source, alert):
+    is_on_a_category = alert.kind in ("category", "neglect")
+    if is_on_a_category and source.all.categories.are_ordered:
+        return _no_longer_judged(source, alert, reasons.ORDERED_CATEGORIES.text)
+    if is_on_a_category and _was_redeclared(source, alert):
         return _closed(source, alert, "rescored", messages.settings_changed(messages.CATEGORY_NOT_SCORED))
     return _no_longer_judged(source, alert, messages.TOO_FEW_LABELS_LEFT)
 

@@ -84,6 +84,6 @@ class Policy:
         """Return each category's threshold: by its exact name, else in any letter case, else that of all."""
         any_case = {folded(name): limit for name, limit in self.category_thresholds.items()}
         fallback = self.threshold_of("category")
-        if not any_case:  # continuous values can have a million names
+        if not any_case:  # free text can make a million names
             return [fallback] * len(names)
         return [self.category_thresholds.get(name, any_case.get(folded(name), fallback)) for name in names]
