@@ -79,11 +79,13 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     everything = verdicts["all"]
     question = everything.source.question
     # numpy lets go of Python's lock, so a second thread can take half of the work. It goes in the order in which this
-    # one needs the results, and this one starts with what needs none of them.
+    # one needs the results, and this one starts with what needs none of them. The project's score comes first, since
+    # it and the pairs take the most memory, and so must not meet.
     with ThreadPoolExecutor(1) as beside:
         beside.submit(lambda: everything.neglect.statuses)
         beside.submit(lambda: everything.humans.habits)
         pairs = beside.submit(_pair_rows, everything.pairs)
+        _ = everything.project.measurement
         trend = _rows(periods.trend(everything.scored))
         recent = describe(verdicts["recent"], now)
         windows: dict[Window, WindowRows] = {"all": describe(everything, now), "recent": recent}

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from kappawatch.stats.arrays import Ints, blocks, compact, keys_of, sums
 from kappawatch.stats.coefficients.tables import PairAgreement, Tables
 from kappawatch.stats.estimates import concatenate
-from kappawatch.stats.items import Margins
+from kappawatch.stats.items import Items, Margins
 from kappawatch.stats.ratings import Ratings
 from kappawatch.stats.scale import Scale, scale_for
 
@@ -27,11 +27,10 @@ def count_pairs(ratings: Ratings, *, min_overlap: int = 1) -> int:
     """Return how many pairs of raters share at least `min_overlap` items, without scoring them."""
     items = ratings.by_item()
     rater = ratings.rater[items.label]
-    ones = np.ones(len(rater), dtype=items.label.dtype)
-    indicator = csr_array((ones, rater, items.label_bounds), shape=(items.n, ratings.n_raters))
+    indicator = _indicator(items, rater, ratings.n_raters)
     transposed = indicator.T.tocsr()
     least = max(min_overlap, 1)
-    most_partners = np.minimum(sums(rater, np.repeat(items.size, items.size), ratings.n_raters), ratings.n_raters)
+    most_partners = np.minimum(transposed @ items.size, ratings.n_raters)
     n_ordered = sum(np.count_nonzero((transposed[block] @ indicator).data >= least) for block in blocks(most_partners))
     n_with_themselves = np.count_nonzero(np.bincount(rater) >= least)
     return int(n_ordered - n_with_themselves) // 2
@@ -47,16 +46,11 @@ def pair_agreement_in_blocks(
     scale = scale_for(ratings, scale)
     items = ratings.by_item()
     n_raters = ratings.n_raters
-    rater = ratings.rater[items.label]
-    margins = Margins(n_raters, items.n_categories, (rater, ratings.category[items.label]))
-    index = items.label.dtype
-    indicator = csr_array(
-        (np.ones(len(rater), dtype=index), margins.positions.pop().astype(index), items.label_bounds.astype(index)),
-        shape=(items.n, margins.size),
-    )
+    margins = Margins(n_raters, items.n_categories, (ratings.rater[items.label], ratings.category[items.label]))
+    indicator = _indicator(items, margins.positions.pop(), margins.size)
     transposed = indicator.T.tocsr()
     starts: Ints = np.searchsorted(margins.subject, np.arange(n_raters + 1))
-    most_cells = np.minimum(sums(rater, np.repeat(items.size, items.size), n_raters), np.diff(starts) * margins.size)
+    most_cells = np.minimum(margins.total(transposed @ items.size), np.diff(starts) * margins.size)
 
     for block in blocks(most_cells / 2):  # half of the cells lie below the diagonal and are dropped at once
         first = starts[block.start]
@@ -77,3 +71,10 @@ def pair_agreement_in_blocks(
         a, b = np.divmod(pairs[enough], max(n_raters, 1))
         tables = Tables(len(a), items.n_categories, table, margins.category[row], margins.category[column], count)
         yield tables.agreement(a + block.start, b, scale)
+
+
+def _indicator(items: Items, column: Ints, n_columns: int) -> csr_array:
+    """Return the sparse matrix with a row for each item, and a 1 in the `column` of each of its labels."""
+    index = items.label.dtype
+    cells = np.ones(len(column), dtype=index), column.astype(index, copy=False), items.label_bounds.astype(index)
+    return csr_array(cells, shape=(items.n, n_columns))

@@ -50,7 +50,7 @@ def conger_kappa(units: Units, items: Items, rater: Ints, category: Ints, distan
         expected = real_share * sums(subject, counts * pairing * f, n_subjects) + (1 - real_share) * to_pseudo
         c = ratio(observed, expected)
         by_label = (2 * (c * n_labels)[subject] * pairing * (f - expected[subject]))[position]
-        chance_influence = sums(items.label_item, by_label, items.n)
+        chance_influence = np.add.reduceat(by_label, items.label_bounds[:-1])
         influence = items.size * (disagreement - observed[units.subject]) - chance_influence
         columns = distance.distance_columns
         pseudo_f = real_share[:, None] * (chance_shares @ columns) + (1 - real_share[:, None]) * columns.mean(axis=0)

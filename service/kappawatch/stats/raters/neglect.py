@@ -95,7 +95,7 @@ class CategoryPicks:
         item_of = np.full(len(ratings), -1, dtype=items.label.dtype)
         item_of[items.label] = np.where(self._n_chosen[items.label_item] > 0, items.label_item, -1)
         # The labels on items with any of the categories, by rater and then by time.
-        self.order = by_rater_and_time(ratings, time, np.flatnonzero(item_of >= 0))
+        self.order = by_rater_and_time(ratings, time, np.flatnonzero(item_of >= 0).astype(item_of.dtype))
         self._rater = ratings.rater[self.order]
         self._item = item_of[self.order]
         self._time = time

@@ -25,23 +25,27 @@ def alpha_without(ratings: Ratings, scale: Scale | None = None) -> Floats:
     items = ratings.by_item()
     if not items.n:
         return np.full(ratings.n_raters, np.nan)
-    rater, category = ratings.rater[items.label], ratings.category[items.label]
-    # With a rater go their labels, and the labels that they leave alone on an item.
-    first = items.label_bounds[:-1][items.size == 2]
-    leaving = (rater, category), (rater[first], category[first + 1]), (rater[first + 1], category[first])
-    margins = Margins(ratings.n_raters, items.n_categories, *leaving)
-    counts = [np.bincount(position, minlength=margins.size) for position in margins.positions]
-    removed: Floats = np.sum(counts, axis=0).astype(np.float64)
-    margins.positions.clear()
-
+    margins, removed = _removed_with_each(ratings)
     if scale.alpha_distance is None and items.n_categories <= _MOST_RANKED:
         observed, expected = _with_own_ranks(ratings, margins, removed)
     else:
         distance = scale.alpha_distance or Quadratic(np.cumsum(items.totals) - items.totals / 2)
         observed, expected = _with_one_distance(ratings, margins, removed, distance)
     categories_left = np.count_nonzero(items.totals) - margins.total(np.floor(removed / items.totals[margins.category]))
-    n_labels = len(rater) - margins.total(removed)
+    n_labels = len(items.label) - margins.total(removed)
     return without_noise(1 - ratio((n_labels - 1) * observed, np.where(categories_left > 1, expected, 0)))
+
+
+def _removed_with_each(ratings: Ratings) -> tuple[Margins, Floats]:
+    """Return each rater's categories, and how many labels of each go with them: theirs, and those left alone."""
+    items = ratings.by_item()
+    rater, category = ratings.rater[items.label], ratings.category[items.label]
+    first = items.label_bounds[:-1][items.size == 2]
+    leaving = (rater, category), (rater[first], category[first + 1]), (rater[first + 1], category[first])
+    margins = Margins(ratings.n_raters, items.n_categories, *leaving)
+    counts = [np.bincount(position, minlength=margins.size) for position in margins.positions]
+    margins.positions.clear()
+    return margins, np.sum(counts, axis=0).astype(np.float64)
 
 
 def _with_one_distance(
