@@ -80,6 +80,14 @@ def test_a_question_is_listed_only_until_it_is_judged(service, project):
         assert "No verdict" not in words(admin.read("/")) + words(admin.read(project))
 
 
+def test_labels_that_wait_for_their_first_score_are_not_called_too_few(service, project):
+    service.post_labels(project, AGREED)
+    scores = service.ok("GET", f"{project}/scores")
+    assert (scores["status"], scores["stale"], scores["items_to_settle"]) == ("insufficient", True, None)
+    assert scores["message"] == scores["reason"] == "It has not been scored yet."
+    assert scores["krippendorff_alpha"]["reason"] == "it has not been computed yet"
+
+
 def test_the_command_and_the_report_show_them(tmp_path):
     (tmp_path / "export.json").write_text(export())
     arguments = ["report", str(tmp_path / "export.json"), "--html", str(tmp_path / "report.html")]

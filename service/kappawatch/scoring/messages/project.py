@@ -12,6 +12,7 @@ from kappawatch.scoring.results import CoefficientName, Confusion
 
 NO_LABELS_YET = "It has no labels yet."
 NOT_SCORED_YET = "It has not been scored yet."
+NO_SCORE_YET = "it has not been computed yet"
 NO_RATER_IS_WORSE = "No rater is clearly worse than the others."
 ANONYMOUS_LABELS = "Nothing says who gave the anonymous labels, so they are scored for no rater or pair."
 NO_COHEN_WITHOUT_RATERS = "it needs to know which rater gave which label"

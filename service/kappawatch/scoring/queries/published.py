@@ -12,9 +12,11 @@ from kappawatch.domain.policy import SubjectKind, Window
 from kappawatch.scoring.labels.loading import no_labels
 from kappawatch.scoring.labels.selection import select
 from kappawatch.scoring.labels.windows import WindowLabels
+from kappawatch.scoring.messages import project as messages
 from kappawatch.scoring.messages import reasons
 from kappawatch.scoring.results import (
     Category,
+    Coefficient,
     Confusion,
     Flag,
     HistoryPoint,
@@ -95,10 +97,12 @@ def rows_by_question(connection: Connection, asked: Iterable[Question], model: t
 def scores(
     connection: Connection, project: Project, question: Question | None, window: Window, now: datetime
 ) -> Scores:
-    """Return the published scores with their freshness. Before the first recompute they are those of no labels."""
+    """Return the published scores with their freshness. Before the first recompute they count no labels."""
     found = [] if question and question.unsupported else rows(connection, question, Scores, window)
     published = found[0] if found else _of_no_labels(connection, project, question, window)
     freshness = recomputes.freshness(connection, project.id, now).of(question.id if question else None, window)
+    if not found and freshness.stale and question and not question.unsupported:
+        published = _as_waiting(published)
     return published.model_copy(
         update={
             "computed_at": freshness.computed_at if found else None,
@@ -151,6 +155,14 @@ def _of_no_labels(connection: Connection, project: Project, question: Question |
         nothing.reason = nothing.message = reason.text
         nothing.reason_code = reason.code
     return nothing
+
+
+def _as_waiting(nothing: Scores) -> Scores:
+    """Return the scores of no labels without their reasons, which are false of labels that wait to be scored."""
+    waiting = Coefficient(reason=messages.NO_SCORE_YET)
+    coefficients = {name: waiting for name, value in nothing if isinstance(value, Coefficient)}
+    verdict = {"reason": messages.NOT_SCORED_YET, "message": messages.NOT_SCORED_YET, "reason_code": None}
+    return nothing.model_copy(update={**coefficients, **verdict, "items_to_settle": None, "intraclass": None})
 
 
 def comparable_histories(
