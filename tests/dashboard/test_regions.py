@@ -28,7 +28,8 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
     word = span(3, 4) | {"text": "Babbage"}
     service.post_labels(project, given("words", "spans", TEXT, [word], [word], []))
     service.post_labels(project, given("image", "boxes", None, [box, turned], [box], [box]))
-    service.score(project, given("crowd", "boxes", None, crowd, crowd, crowd[:-1]), question="boxes")
+    one_more = [*crowd, box | {"y": 50}]
+    service.score(project, given("crowd", "boxes", None, one_more, crowd, crowd[:-1]), question="boxes")
 
     page = admin.read(f"{project}/items", question="spans", rater="c")
     marks = re.findall(r"<mark( class=\"unmatched\")?>(.*?)</mark>", item_on(page, "text"))
@@ -53,9 +54,22 @@ def test_spans_lie_over_their_text_or_along_a_ruler_and_boxes_in_a_frame(service
     assert (frame.count("<polygon"), "<img" in page, "<image" in page) == (4, False, False)
     assert "Lacks" not in frame  # only one rater has the bus
     crowded = item_on(page, "crowd")
-    assert words(crowded).endswith("499 regions Lacks 1 Not drawn: 1,100 more regions. Unmatched ones come first.")
-    assert (crowded.count("<polygon"), crowded.count(' unmatched"><title>')) == (399, 2)
-    assert "Not drawn: 1,100 more regions" in words(crowded)
+    assert words(crowded).endswith("499 regions Lacks 1 Not drawn: 1,101 more regions. Unmatched ones come first.")
+    assert (crowded.count("<polygon"), crowded.count(' unmatched"><title>')) == (399, 1)
+    assert "Not drawn: 1,101 more regions" in words(crowded)
+
+
+def test_two_raters_who_agree_are_not_marked_for_what_the_third_does(service, project, admin):
+    answers = {"a": [span(0, 19)], "b": [span(0, 19)], "c": [span(15, 19)]}
+    about = {"item": "one", "item_text": TEXT}
+    service.score(project, [about | {"rater": rater, "value": value} for rater, value in answers.items()])
+
+    def marked(**only):
+        marks = re.findall(r"<mark( class=\"unmatched\")?>", item_on(admin.read(f"{project}/items", **only), "one"))
+        return [rater for rater, mark in zip(answers, marks, strict=True) if mark]
+
+    assert marked() == ["c"]
+    assert marked(a="a", b="c") == ["a", "b", "c"]  # one of the two lacks each
 
 
 def test_nobody_lacks_a_lone_region_and_gold_that_matches_is_not_against_the_majority(service, project, admin):

@@ -42,12 +42,14 @@ class ItemRegions:
         self._regions, self._matcher = _with_matcher(self._answers, item.min_iou or DEFAULT_MIN_IOU)
 
     def marks(self, chosen: Collection[str | None]) -> list[list[Mark]]:
-        """Return each label's regions. One is unmatched if at least half of those that it is compared with lack it.
+        """Return each label's regions. One is unmatched if most of the other votes lack it.
 
-        A label is compared with those of the `chosen` raters or, if it is the only such, with the votes.
+        Where there are `chosen` raters other than its own, it is unmatched if at least half of those lack it.
         """
         regions, found = self._regions, self._compare(chosen)
-        is_unmatched = 2 * found.counts.sum(axis=1) >= np.maximum(found.n_compared[regions.answer], 1)
+        meets_chosen = [bool(_chosen_others(self._labels, own, chosen)) for own in range(len(self._labels))]
+        n_needed = np.where(meets_chosen, (found.n_compared + 1) // 2, found.n_compared // 2 + 1)
+        is_unmatched = found.counts.sum(axis=1) >= n_needed[regions.answer]
         marks: list[list[Mark]] = [[] for _ in self._answers]
         for index in np.lexsort((regions.position, regions.answer)).tolist():
             answer = regions.answer[index]
@@ -91,6 +93,9 @@ def _with_matcher(answers: list[list[Region]], min_iou: float) -> tuple[Regions,
 
 def _compared_with(labels: list[ItemLabel], own: int, chosen: Collection[str | None]) -> list[int]:
     others = [index for index in range(len(labels)) if index != own]
-    of_chosen = [index for index in others if labels[index].rater in chosen]
     votes = [index for index in others if labels[index].votes]
-    return (of_chosen or votes or others)[:_MOST_OTHERS]
+    return (_chosen_others(labels, own, chosen) or votes or others)[:_MOST_OTHERS]
+
+
+def _chosen_others(labels: list[ItemLabel], own: int, chosen: Collection[str | None]) -> list[int]:
+    return [index for index, label in enumerate(labels) if index != own and label.rater in chosen]
