@@ -32,6 +32,7 @@ def same(these, those):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(sending, "BATCH_LABELS", 10)
+    monkeypatch.setattr(sending, "RUN_LABELS", 1)
 
 
 @pytest.fixture
@@ -118,6 +119,21 @@ def test_batches_keep_to_the_limits_on_values_and_bytes(service, reviews, monkey
 
     with pytest.raises(SendError, match=r"Row 1 .*150,000 JSON values.* Rows 0 to 0 are stored"):
         reviews.send([*rows(1), *rows(1, ["a"] * 150_000)], question="other")
+
+
+def test_rows_keep_their_numbers_in_batches_of_full_size(service, reviews):
+    reviews.declare_question("label", categories=["a", "b"])
+    given = rows(10_200)
+    given[3]["value"] = given[10_020]["value"] = None
+    given[70]["item_text"] = given[71]["item_text"] = "語" * 2_000  # so their run is encoded label by label
+    given[10_123]["value"] = "c"
+    with pytest.raises(SendError) as caught:
+        reviews.send(given)
+    assert (caught.value.row, caught.value.rows_done) == (10_123, 10_001)
+    assert service.ok("GET", P)["n_labels"] == 10_000
+
+    given[10_123]["value"] = "b"
+    assert reviews.send(given) == (10_198, 198, 0, 2)
 
 
 @pytest.mark.parametrize(("wrong", "cause", "status"), [("c", '"c"', 422), (float("inf"), "is infinite", None)])

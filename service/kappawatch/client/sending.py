@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from kappawatch.client.connection import ApiConnection
@@ -16,6 +17,7 @@ BODY_BYTES = 32 * 2**20
 JSON_VALUES = 150_000
 
 _ENVELOPE = 100  # bytes and values around a batch's labels, at most
+RUN_LABELS, RUN_BYTES = 50, 20_000  # encoded at once, and far within those limits
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -36,8 +38,8 @@ class _BadRowError(Exception):
 
 @dataclass
 class _Batch:
-    labels: list[str] = field(default_factory=list)  # as JSON, in ASCII
-    rows: list[int] = field(default_factory=list)  # the caller's number for each
+    labels: list[str] = field(default_factory=list)  # runs of them as JSON, in ASCII
+    rows: list[int] = field(default_factory=list)  # the caller's number for each label
     is_part: bool = False  # of a send that takes several batches
 
     def body(self) -> bytes:
@@ -103,6 +105,33 @@ class Sending:
         """Yield the labels in batches that keep to every limit. A label that is past one by itself goes alone."""
         batch = _Batch()
         n_bytes = n_values = _ENVELOPE
+        for text, rows in self._encoded():
+            its_bytes, its_values = len(text) + 1, text.count(",") + 1
+            is_full = len(batch.rows) + len(rows) > BATCH_LABELS
+            if batch.rows and (is_full or n_bytes + its_bytes > BODY_BYTES or n_values + its_values > JSON_VALUES):
+                batch.is_part = True
+                yield batch
+                batch = _Batch(is_part=True)
+                n_bytes = n_values = _ENVELOPE
+            batch.labels.append(text)
+            batch.rows += rows
+            n_bytes += its_bytes
+            n_values += its_values
+        if batch.rows:
+            yield batch
+
+    def _encoded(self) -> Iterator[tuple[str, list[int]]]:
+        """Yield the labels as JSON, with their rows. Small ones come in runs, which are much faster to encode."""
+        labels = self._labels()
+        while run := dict(islice(labels, RUN_LABELS)):
+            text = _encode(list(run.values()))[1:-1]
+            if len(text) <= RUN_BYTES:
+                yield text, list(run)
+            else:
+                yield from ((_encode(label), [row]) for row, label in run.items())
+
+    def _labels(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Yield the number and label of each row that is not blank."""
         for number, row in enumerate(self._rows):
             try:
                 label = self._rows.label(row)
@@ -110,21 +139,8 @@ class Sending:
                 raise _BadRowError(number, str(error)) from None
             if label is None:
                 self._n_blank += 1
-                continue
-            text = _encode(label)
-            its_bytes, its_values = len(text) + 1, text.count(",") + 1
-            is_full = len(batch.rows) == BATCH_LABELS
-            if batch.rows and (is_full or n_bytes + its_bytes > BODY_BYTES or n_values + its_values > JSON_VALUES):
-                batch.is_part = True
-                yield batch
-                batch = _Batch(is_part=True)
-                n_bytes = n_values = _ENVELOPE
-            batch.labels.append(text)
-            batch.rows.append(number)
-            n_bytes += its_bytes
-            n_values += its_values
-        if batch.rows:
-            yield batch
+            else:
+                yield number, label
 
     def _in_callers_rows(self, refusal: ClientError, batch: _Batch) -> SendError:
         """Return the service's refusal of a batch, with the caller's row numbers for places in the batch."""

@@ -6,7 +6,7 @@ here. A field that a class gains later is hashed only where it differs from its 
 
 import dataclasses
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -23,32 +23,47 @@ _ANNOTATION = ("id", "rater", "created_at", "updated_at", "answers", "role", "ed
 
 def of_batch(events: Iterable[LabelEvent]) -> str:
     """Return the digest of a batch of labels."""
-    # `_EVENT` written out, since `_record` would add a fifth to the time that a batch takes.
+
+    # `_EVENT` written out, here and below, since `_record` would add a fifth to the time that storing takes.
+    def ending_of(event: LabelEvent) -> str:
+        return (
+            f"question={event.question!r}, labeled_at={_time(event.labeled_at)}, adjudication={event.adjudication}, "
+            f"item_url={event.item_url!r}, item_text={event.item_text!r}{_later_fields_of_event(event)}"
+        )
+
     records = ", ".join(
-        f"LabelEvent(item={event.item!r}, rater={event.rater!r}, value={event.value!r}, question={event.question!r}, "
-        f"labeled_at={_time(event.labeled_at)}, adjudication={event.adjudication}, item_url={event.item_url!r}, "
-        f"item_text={event.item_text!r}{_later_fields_of_event(event)})"
-        for event in events
+        f"LabelEvent(item={event.item!r}, rater={event.rater!r}, value={event.value!r}, {ending})"
+        for event, ending in _with_endings(events, ending_of)
     )
     return hashlib.sha256(f"[{records}]".encode()).hexdigest()
 
 
 def of_import(events: Iterable[LabelEvent], tasks: Iterable[Task]) -> str:
     """Return the digest of what files hold. One of their bytes would miss a file that was only saved again."""
+
+    def ending_of(event: LabelEvent) -> str:
+        return (
+            f"{event.question!a}, {_time(event.labeled_at)}, {event.adjudication}, {event.item_url!a}, "
+            f"{event.item_text!a}{_later_fields_of_event(event)}"
+        )
+
     digest = hashlib.sha256()
-    # `_EVENT` written out, since there may be millions. Most end like the one before, so that text is used again.
-    ending, ending_text = None, ""
-    for event in events:
-        if event[_ENDING] != ending or event.item_attributes:  # equal attributes may differ in their order
-            ending = event[_ENDING]
-            ending_text = (
-                f"{event.question!a}, {_time(event.labeled_at)}, {event.adjudication}, {event.item_url!a}, "
-                f"{event.item_text!a}{_later_fields_of_event(event)}"
-            )
-        digest.update(f"({event.item!a}, {event.rater!a}, {event.value!a}, {ending_text})".encode())
+    for event, ending in _with_endings(events, ending_of):
+        digest.update(f"({event.item!a}, {event.rater!a}, {event.value!a}, {ending})".encode())
     for task in tasks:
         digest.update(_record("Task", task, _TASK, _with_annotations).encode())
     return digest.hexdigest()
+
+
+def _with_endings(
+    events: Iterable[LabelEvent], ending_of: Callable[[LabelEvent], str]
+) -> Iterator[tuple[LabelEvent, str]]:
+    """Yield each event with the text of its fields from `question` on. Most end like the one before."""
+    fields, text = None, ""
+    for event in events:
+        if event[_ENDING] != fields or event.item_attributes:  # equal attributes may differ in their order
+            fields, text = event[_ENDING], ending_of(event)
+        yield event, text
 
 
 def _record(kind: str, record: object, names: tuple[str, ...], literal: Callable[[Any], str]) -> str:
