@@ -84,8 +84,8 @@ def prepare(connection: Connection, project: Project, verdicts: QuestionVerdicts
     with ThreadPoolExecutor(1) as beside:
         beside.submit(lambda: everything.neglect.statuses)
         beside.submit(lambda: everything.humans.habits)
-        pairs = beside.submit(_pair_rows, everything.pairs)
         _ = everything.project.measurement
+        pairs = beside.submit(_pair_rows, everything.pairs)
         trend = _rows(periods.trend(everything.scored))
         recent = describe(verdicts["recent"], now)
         windows: dict[Window, WindowRows] = {"all": describe(everything, now), "recent": recent}
