@@ -72,6 +72,15 @@ def test_two_raters_who_agree_are_not_marked_for_what_the_third_does(service, pr
     assert marked(a="a", b="c") == ["a", "b", "c"]  # one of the two lacks each
 
 
+def test_raters_who_each_match_only_a_neighbour_are_not_said_to_match_all(service, project, admin):
+    starts = {"a": 0, "b": 3, "c": 6}  # neighbours overlap by 7/13, and a and c by 4/16
+    given = [{"item": "one", "rater": rater, "value": [span(at, at + 10)]} for rater, at in starts.items()]
+    service.score(project, given)
+
+    shown = words(item_on(admin.read(f"{project}/items"), "one"))
+    assert (shown.count("1 region"), "matched" in shown) == (3, False)
+
+
 def test_nobody_lacks_a_lone_region_and_gold_that_matches_is_not_against_the_majority(service, project, admin):
     service.ok("PUT", f"{project}/raters/key", {"role": "gold"})
     common, near = span(0, 10), span(0, 9)
